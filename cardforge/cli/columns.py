@@ -1,0 +1,41 @@
+"""Aligned columns of plain text, quick enough for a quarter of a million rows."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import click
+
+
+def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Prints rows under a header. Columns of numbers align right, and None is blank."""
+    body = list(rows)
+    columns = [
+        _aligned(title, [row[index] for row in body]) for index, title in enumerate(header)
+    ]
+    title_line, *lines = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+    click.echo("\n".join([emphasised(title_line), *lines]))
+
+
+def emphasised(text: str) -> str:
+    return click.style(text, bold=True)
+
+
+def width_of(text: str) -> int:
+    """How many terminal cells `text` takes."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        2 if unicodedata.east_asian_width(letter) in "WF" else 1
+        for letter in text
+        if not unicodedata.combining(letter)
+    )
+
+
+def _aligned(title: str, values: list[object]) -> list[str]:
+    cells = [title, *("" if value is None else str(value) for value in values)]
+    widths = [width_of(cell) for cell in cells]
+    widest = max(widths)
+    gaps = (" " * (widest - width) for width in widths)
+    if any(isinstance(value, int | float) for value in values):
+        return [gap + cell for cell, gap in zip(cells, gaps, strict=True)]
+    return [cell + gap for cell, gap in zip(cells, gaps, strict=True)]

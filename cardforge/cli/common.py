@@ -1,0 +1,67 @@
+"""What every command shares: the workspace, --format, messages and progress."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from cardforge.model.errors import CardforgeError
+from cardforge.model.progress import Progress, silent
+from cardforge.workspace.core import Workspace
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="Text for people, JSON for programs.",
+)
+
+
+def current_workspace(ctx: click.Context | None = None) -> Workspace:
+    directory = (ctx or click.get_current_context()).find_root().params.get("directory")
+    return Workspace.find(Path(directory) if directory else None, notify=say)
+
+
+def complete_deck(ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
+    try:
+        return [name for name in current_workspace(ctx).declared().specs if name.startswith(start)]
+    except CardforgeError:
+        return []
+
+
+deck_argument = click.argument("deck_name", metavar="DECK", shell_complete=complete_deck)
+
+
+def say(message: str) -> None:
+    """A message for the person at the terminal, apart from the results."""
+    click.echo(message, err=True)
+
+
+def warn(message: str) -> None:
+    say(f"warning: {message}")
+
+
+def echo_json(result: object) -> None:
+    click.echo(json.dumps(result, ensure_ascii=False))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on standard error if that is a terminal; it leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", visible=False)
+
+        def report(activity: str, done: int, total: int) -> None:
+            bar.update(task, description=activity, completed=done, total=total, visible=True)
+
+        yield report

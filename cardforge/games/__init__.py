@@ -1,0 +1,1 @@
+"""The games that have rules in Python: a referee, bots, checks and a board."""

@@ -1,0 +1,1 @@
+"""Games, decks, rows, changes and queries. Standard library only."""

@@ -1,0 +1,55 @@
+"""The games and decks of a workspace at one moment, wherever they are read from."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError, did_you_mean
+from cardforge.model.fields import Row
+from cardforge.model.game import DeckSpec, Game, waivers_name
+
+
+class Catalog:
+    def __init__(
+        self, games: Mapping[str, Game], load: Callable[[DeckSpec], Sequence[Row]]
+    ) -> None:
+        self.games = games
+        self._load = load
+        self._decks: dict[str, Deck] = {}
+
+    @property
+    def specs(self) -> dict[str, DeckSpec]:
+        """Every deck and table by name."""
+        specs: dict[str, DeckSpec] = {}
+        for game in self.games.values():
+            for name, spec in game.specs.items():
+                if specs.setdefault(name, spec) is not spec:
+                    raise CardforgeError(
+                        f"content/{game.name}/game.toml: {specs[name].game} has a deck "
+                        f"'{name}' too; rename one of them"
+                    )
+        return specs
+
+    @property
+    def deck_names(self) -> list[str]:
+        """The decks of cards, without the tables."""
+        return [name for name, spec in self.specs.items() if not spec.is_table]
+
+    def game(self, name: str) -> Game:
+        if name not in self.games:
+            raise CardforgeError(f"there is no game '{name}'; {did_you_mean(name, self.games)}")
+        return self.games[name]
+
+    def spec(self, name: str) -> DeckSpec:
+        specs = self.specs
+        if name not in specs:
+            raise CardforgeError(f"there is no deck '{name}'; {did_you_mean(name, specs)}")
+        return specs[name]
+
+    def deck(self, name: str) -> Deck:
+        if name not in self._decks:
+            spec = self.spec(name)
+            self._decks[name] = Deck(spec, self._load(spec))
+        return self._decks[name]
+
+    def waivers(self, game: str) -> Deck:
+        return self.deck(waivers_name(game))

@@ -1,0 +1,138 @@
+"""A deck's rows, and the cards that they make."""
+
+import hashlib
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.fields import Row, Value, as_text
+from cardforge.model.game import DeckSpec, Kind
+from cardforge.model.terms import fold, spelled
+
+# Without digits and vowels, an id is never a number, a date or a word.
+_ID_LETTERS = bytes(b"bcdfghjkmnpqrstvwxz"[byte % 19] for byte in range(256))
+_CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
+
+
+def new_id() -> str:
+    return os.urandom(9).translate(_ID_LETTERS).decode()
+
+
+@dataclass(frozen=True)
+class Card:
+    """One piece of cardboard. Copies are cards of their own, each with its number."""
+
+    number: int
+    rows: tuple[Row, ...]
+    """In the order that the card shows them."""
+    kind: Kind
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes exactly when the card's printed content does."""
+        content = [[row[name] for name in self.kind.printed] for row in self.rows]
+        text = "\n".join("\t".join(map(as_text, values)) for values in content)
+        return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+
+    @property
+    def code(self) -> str:
+        """The fingerprint in four letters, as printed in the card's corner."""
+        number, base = int(self.fingerprint, 16), len(_CODE_LETTERS)
+        return "".join(_CODE_LETTERS[number // base**place % base] for place in range(4))
+
+
+@dataclass(frozen=True)
+class Deck:
+    spec: DeckSpec
+    rows: Sequence[Row]
+    """In file order. Each row has every column, and is never changed in place."""
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def kind(self) -> Kind:
+        return self.spec.kind
+
+    def id_of(self, row: Row) -> str:
+        return str(row[self.kind.key])
+
+    def label_of(self, row: Row) -> str:
+        return as_text(row[self.kind.label])
+
+    def split_of(self, row: Row) -> str:
+        """The row's split if it has one that spells the term, else the bare term."""
+        term, column = self.label_of(row), self.kind.role("split")
+        split = as_text(row[column]) if column else ""
+        return split if spelled(split) == term else term
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Row]:
+        return {self.id_of(row): row for row in self.rows}
+
+    @cached_property
+    def pool(self) -> list[Row]:
+        """The rows that are on no card yet."""
+        column = self.kind.role("card")
+        return [row for row in self.rows if row[column] is None] if column else []
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        """By rising number."""
+        if column := self.kind.role("card"):
+            return self._grouped_by(column)
+        copies = (row for row in self.rows for _ in range(self.copies_of(row)))
+        return [Card(number, (row,), self.kind) for number, row in enumerate(copies, 1)]
+
+    def copies_of(self, row: Row) -> int:
+        column = self.kind.role("copies")
+        return int(row[column] or 0) if column else 1
+
+    def card(self, number: int) -> Card:
+        for card in self.cards:
+            if card.number == number:
+                return card
+        raise CardforgeError(
+            f"{self.name} has no card {number}; it has {counted(len(self.cards), 'card')}"
+        )
+
+    def updated(self, values_by_id: Mapping[str, Row]) -> "Deck":
+        """This deck with some fields of some rows changed."""
+        return self.with_rows(
+            {**row, **values} if (values := values_by_id.get(self.id_of(row))) else row
+            for row in self.rows
+        )
+
+    def with_rows(self, rows: Iterable[Row]) -> "Deck":
+        return Deck(self.spec, list(rows))
+
+    def _grouped_by(self, column: str) -> list[Card]:
+        groups: defaultdict[int, list[Row]] = defaultdict(list)
+        for row in self.rows:
+            if (number := row[column]) is not None:
+                groups[int(number)].append(row)
+        return [
+            Card(number, tuple(sorted(groups[number], key=self._place_on_card)), self.kind)
+            for number in sorted(groups)
+        ]
+
+    def _place_on_card(self, row: Row) -> list[tuple[float, str, str]]:
+        return [_sort_key(row[name]) for name in self.kind.order]
+
+
+def _sort_key(value: Value) -> tuple[float, str, str]:
+    if isinstance(value, str):
+        return 0, fold(value), value
+    return (float("inf") if value is None else value), "", ""
+
+
+def new_row(kind: Kind, values: Row) -> Row:
+    """A whole row from some values: the rest take their defaults, and a missing id is made."""
+    row = {name: values.get(name, field.default) for name, field in kind.fields.items()}
+    if row[kind.key] is None:
+        row[kind.key] = new_id()
+    return row

@@ -1,0 +1,121 @@
+"""A column of a deck. Its type owns the parsing of its values."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cardforge.model.errors import did_you_mean, quoted
+from cardforge.model.limits import MAX_COPIES, MAX_TERM_LENGTH, MAX_TEXT_LENGTH
+from cardforge.model.terms import BAR, fold
+
+Value = str | int | float | None
+Row = Mapping[str, Value]
+
+# A kind of deck has at most one field of each role, and cardforge gives that field a meaning.
+ROLES = ("term", "split", "card", "copies", "suggested")
+TYPES = ("text", "integer", "number", "choice", "list", *ROLES)
+JOINER = "+"
+
+_NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,15})?|[.,]\d{1,15})")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class BadValue(ValueError):
+    """A value that its field cannot hold. The message is the cause, without the place."""
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: str = "text"
+    required: bool = False
+    printed: bool = True
+    """Whether a change to this field outdates a printed card."""
+    default: Value = None
+    minimum: int | None = None
+    maximum: int | None = None
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Each allowed value, with the other words that editors use for it."""
+    aliases: tuple[str, ...] = ()
+    """Other headers under which editors keep this column."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.type in ("integer", "number", "card", "copies")
+
+    def parse(self, typed: str) -> Value:
+        """The value that an editor means by `typed`. Raises BadValue."""
+        text = tidy(typed)
+        if not text:
+            if self.required and self.default is None:
+                raise BadValue(f"{self.name} is empty")
+            return self.default
+        if self.is_numeric:
+            return self._number(text)
+        if self.type == "choice":
+            return self._choice(text)
+        return self._text(text)
+
+    def _number(self, text: str) -> int | float:
+        if not _NUMBER.fullmatch(text):
+            raise BadValue(f"{self.name} is {quoted(text)}, which is not a number")
+        if _THOUSANDS.fullmatch(text) and (self.type != "number" or "," in text):
+            raise BadValue(
+                f"{self.name} is {quoted(text)}, which can be read two ways; "
+                "write it without a thousands separator"
+            )
+        number = float(text.replace(",", "."))
+        if self.type != "number" and not number.is_integer():
+            raise BadValue(f"{self.name} is {quoted(text)}, which is not a whole number")
+        if self.minimum is not None and number < self.minimum:
+            raise BadValue(f"{self.name} is {text}, but must be at least {self.minimum:,}")
+        if self.type == "copies" and number > MAX_COPIES:
+            raise BadValue(f"{self.name} is {text}, past the limit of {MAX_COPIES:,} copies a card")
+        if self.maximum is not None and number > self.maximum:
+            raise BadValue(f"{self.name} is {text}, but must be at most {self.maximum:,}")
+        return int(number) if number.is_integer() else number
+
+    def _choice(self, text: str) -> str:
+        if choice := self._choice_by_word.get(fold(text)):
+            return choice
+        raise BadValue(f"{self.name} is {quoted(text)}; {did_you_mean(text, self.choices)}")
+
+    @cached_property
+    def _choice_by_word(self) -> dict[str, str]:
+        return {
+            fold(word): choice
+            for choice, aliases in self.choices.items()
+            for word in (*aliases, choice)
+        }
+
+    def _text(self, text: str) -> str:
+        limit = MAX_TERM_LENGTH if self.type in ("term", "split") else MAX_TEXT_LENGTH
+        if len(text) > limit and (length := len(text.replace(BAR, ""))) > limit:
+            raise BadValue(f"{self.name} has {length:,} characters, past the limit of {limit:,}")
+        if not text.isprintable() and _CONTROL.search(text):
+            raise BadValue(f"{self.name} is {quoted(text)}, which holds a control character")
+        if self.type in ("list", "suggested"):
+            if not (entries := members(text)):
+                raise BadValue(f"{self.name} is {quoted(text)}, which names nothing")
+            return JOINER.join(entries)
+        return text
+
+
+def tidy(text: str) -> str:
+    """Text without stray spaces and invisible marks, its accents composed."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def as_text(value: Value) -> str:
+    return "" if value is None else str(value)
+
+
+def members(value: Value) -> list[str]:
+    """The entries of a list value: `rope+axe` has two."""
+    return [entry.strip() for entry in as_text(value).split(JOINER) if entry.strip()]

@@ -1,0 +1,53 @@
+"""Reading and writing users' files so that a failure is clear and loses nothing."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cardforge.model.errors import CardforgeError
+from cardforge.model.limits import MAX_FILE_BYTES
+
+
+def read_bytes(path: Path, source: str | None = None) -> bytes:
+    """A file's bytes, within the size limit. `source` is its name in messages."""
+    try:
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
+            data = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise CardforgeError(f"{source or path}: cannot be read: {error.strerror}") from None
+    if too_large or len(data) > MAX_FILE_BYTES:
+        raise CardforgeError(f"{source or path}: past the limit of 50 MB a file; split it")
+    return data
+
+
+def read_toml_text(path: Path, source: str) -> str:
+    """The text of a TOML file, which Notepad may have saved with a mark or as UTF-16."""
+    return decode_toml(read_bytes(path, source), source)
+
+
+def decode_toml(data: bytes, source: str) -> str:
+    try:
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise CardforgeError(f"{source}:{line}: not UTF-8; save the file as UTF-8") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a scratch file that takes the place of `path` only if the block succeeds."""
+    scratch = path.parent / f".{path.name[:100]}.{os.getpid()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield scratch
+        scratch.replace(path)
+    except OSError as error:
+        raise CardforgeError(
+            f"{path}: cannot be written: {error.strerror or error}; "
+            "close it, make room or choose another place"
+        ) from None
+    finally:
+        with suppress(OSError):
+            scratch.unlink()

@@ -1,0 +1,122 @@
+"""What `game.toml` declares: a game, its kinds of deck, and its decks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cardforge.model.errors import CardforgeError, did_you_mean
+from cardforge.model.fields import Field
+
+
+@dataclass(frozen=True)
+class Balance:
+    """Targets for a deck whose rows have a `mode` and `points`."""
+
+    total_spread: int = 1
+    """How far a card's total may lie from the target, which follows the deck's mean."""
+    easy: int = 2
+    """Each card offers a term of at most these points..."""
+    hard: int = 4
+    """...and one of at least these."""
+    mode_share_spread: float = 0.02
+    mode_mean_spread: float = 0.15
+    max_part_uses: int = 25
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The columns and the look that decks of one kind share."""
+
+    name: str
+    fields: Mapping[str, Field]
+    """Every column in file order, the key among them."""
+    key: str = "id"
+    label: str = "id"
+    """The field that names a row in messages, and that a bare query word searches."""
+    rows_per_card: int = 1
+    order: tuple[str, ...] = ()
+    """The fields by which a card sorts its rows."""
+    front: str | None = None
+    back: str | None = None
+    balance: Balance | None = None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(self.fields)
+
+    def role(self, type: str) -> str | None:
+        """The name of the field that is the `term`, `split`, `card`, `copies` or `suggested`."""
+        return self._first_of_type.get(type)
+
+    def field(self, name: str) -> Field:
+        if name not in self.fields:
+            raise CardforgeError(f"there is no field '{name}'; {did_you_mean(name, self.fields)}")
+        return self.fields[name]
+
+    @cached_property
+    def printed(self) -> tuple[str, ...]:
+        return tuple(name for name, each in self.fields.items() if each.printed)
+
+    @cached_property
+    def _first_of_type(self) -> dict[str, str]:
+        return {each.type: name for name, each in reversed(list(self.fields.items()))}
+
+
+@dataclass(frozen=True)
+class DeckSpec:
+    """A deck as declared. A table (a board, the waivers) is stored alike but has no cards."""
+
+    name: str
+    game: str
+    kind: Kind
+    file: str
+    title: str
+    language: str | None = None
+    cards: int | None = None
+    """How many cards the deck must have."""
+    card_total: tuple[int, int] | None = None
+    """The lowest and highest total of a card, where it does not follow the deck's mean."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """Queries, and how many cards must match each."""
+    is_table: bool = False
+
+    @property
+    def path(self) -> str:
+        """The file's place under `content/`."""
+        return f"{self.game}/{self.file}"
+
+    @property
+    def source(self) -> str:
+        """The file, as messages name it."""
+        return f"content/{self.path}"
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    title: str
+    kinds: Mapping[str, Kind]
+    specs: Mapping[str, DeckSpec]
+    """Decks and tables by name."""
+
+    @property
+    def decks(self) -> list[DeckSpec]:
+        return [spec for spec in self.specs.values() if not spec.is_table]
+
+
+WAIVERS = Kind(
+    name="waivers",
+    label="terms",
+    fields={
+        "id": Field("id"),
+        "deck": Field("deck", required=True),
+        "code": Field("code", required=True),
+        "terms": Field("terms"),
+        "reason": Field("reason", required=True),
+    },
+)
+
+
+def waivers_name(game: str) -> str:
+    """The name under which a game's `waivers.csv` is listed and edited like a deck."""
+    return f"{game}-waivers"

@@ -1,0 +1,166 @@
+"""Reads `game.toml`."""
+
+import re
+from dataclasses import fields as dataclass_fields
+from dataclasses import replace
+
+from cardforge.model.errors import did_you_mean
+from cardforge.model.fields import ROLES, TYPES, BadValue, Field
+from cardforge.model.game import WAIVERS, Balance, DeckSpec, Game, Kind, waivers_name
+from cardforge.model.settings import Settings
+
+FORMAT = 1
+GAME_FILE = "game.toml"
+NAME_RULE = "use up to 60 letters, digits, - and _, starting with a letter or digit"
+
+_NAME = re.compile(r"[^\W_][\w-]{0,59}")
+_FIELD_NAME = re.compile(r"[^\W\d_]\w*")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")
+_BOOKKEEPING = ("card", "copies", "suggested")
+_LEAST = {"card": 1, "copies": 0}
+
+
+def is_name(text: str) -> bool:
+    """Whether `text` is safe as a deck's name, which is also its file's."""
+    return bool(_NAME.fullmatch(text))
+
+
+def is_language(text: str) -> bool:
+    return bool(_LANGUAGE.fullmatch(text))
+
+
+def parse_game(name: str, text: str) -> Game:
+    top = Settings.parse(text, f"content/{name}/{GAME_FILE}")
+    if top.get("format", int, FORMAT) > FORMAT:
+        raise top.error("format", "is newer than this cardforge reads; upgrade cardforge")
+    top.allow("format", "title", "kinds", "decks", "tables")
+    title = top.get("title", str, name.capitalize())
+    kinds = {kind: _kind(kind, table) for kind, table in top.tables("kinds")}
+
+    waivers = DeckSpec(waivers_name(name), name, WAIVERS, "waivers.csv", title, is_table=True)
+    specs: dict[str, DeckSpec] = {}
+    for section in ("decks", "tables"):
+        for deck, table in top.tables(section):
+            if not is_name(deck):
+                raise top.error(f"{section}.{deck}", f"is not a usable name; {NAME_RULE}")
+            spec = _deck(deck, name, title, table, kinds)
+            for other in (*specs.values(), waivers):
+                if other.name == deck or other.file.casefold() == spec.file.casefold():
+                    raise top.error(f"{section}.{deck}", f"shares a name or file with {other.name}")
+            specs[deck] = replace(spec, is_table=section == "tables")
+    return Game(name, title, kinds, {**specs, waivers.name: waivers})
+
+
+def _deck(name: str, game: str, title: str, table: Settings, kinds: dict[str, Kind]) -> DeckSpec:
+    table.allow("kind", "title", "file", "language", "cards", "card_total", "counts")
+    kind = next(iter(kinds)) if len(kinds) == 1 and "kind" not in table else table.get("kind", str)
+    if kind not in kinds:
+        raise table.error("kind", f"is '{kind}'; {did_you_mean(kind, kinds)}")
+    file = table.get("file", str, f"{name}.csv")
+    if not (file.endswith(".csv") and is_name(file.removesuffix(".csv"))):
+        raise table.error("file", "must name a .csv file in the game's own folder")
+    language = table.get("language", str, None)
+    if language is not None and not is_language(language):
+        raise table.error("language", "must be a code such as en, de or pt-BR")
+    total = table.get_list("card_total", int)
+    if "card_total" in table and (len(total) != 2 or total[0] > total[1]):
+        raise table.error("card_total", "must be [lowest, highest]")
+    counts = table.table("counts")
+    return DeckSpec(
+        name=name,
+        game=game,
+        kind=kinds[kind],
+        file=file,
+        title=table.get("title", str, title),
+        language=language,
+        cards=table.get("cards", int, None),
+        card_total=(total[0], total[1]) if total else None,
+        counts={query: counts.get(query, int) for query in counts.values},
+    )
+
+
+def _kind(name: str, table: Settings) -> Kind:
+    table.allow("fields", "key", "label", "rows_per_card", "order", "front", "back", "balance")
+    fields = {column: _field(column, entry) for column, entry in table.tables("fields")}
+    if not fields:
+        raise table.error("fields", "must name at least one field")
+    types = [field.type for field in fields.values()]
+    for role in ROLES:
+        if types.count(role) > 1:
+            raise table.error("fields", f"has more than one field of type '{role}'")
+    if "split" in types and "term" not in types:
+        raise table.error("fields", "has a split, so it needs a field of type 'term'")
+    term = next((field.name for field in fields.values() if field.type == "term"), None)
+    label = table.get("label", str, term or next((n for n in fields if n != "id"), "id"))
+    key = table.get("key", str, "id")
+    if key == "id":
+        fields = {"id": Field("id")} | fields | {"id": Field("id", printed=False)}
+    order = table.get_list("order", str)
+    for setting, column in (("key", key), ("label", label), *(("order", each) for each in order)):
+        if column not in fields:
+            raise table.error(setting, f"names '{column}'; {did_you_mean(column, fields)}")
+    if key != "id":
+        fields[key] = replace(fields[key], required=True)
+    rows_per_card = table.get("rows_per_card", int, 1)
+    if not 1 <= rows_per_card <= 100:
+        raise table.error("rows_per_card", "must be from 1 to 100")
+    if rows_per_card > 1 and "card" not in types:
+        raise table.error("rows_per_card", "above 1 needs a field of type 'card'")
+    return Kind(
+        name=name,
+        fields=fields,
+        key=key,
+        label=label,
+        rows_per_card=rows_per_card,
+        order=order,
+        front=table.get("front", str, None),
+        back=table.get("back", str, None),
+        balance=_balance(table, fields) if "balance" in table else None,
+    )
+
+
+def _balance(kind: Settings, fields: dict[str, Field]) -> Balance:
+    for column, type_name in (("mode", "choice"), ("points", "integer")):
+        if column not in fields or fields[column].type != type_name:
+            raise kind.error("balance", f"needs a field '{column}' of type '{type_name}'")
+    table = kind.table("balance")
+    defaults = {target.name: target.default for target in dataclass_fields(Balance)}
+    table.allow(*defaults)
+    targets = {key: table.get(key, type(defaults[key])) for key in table.values}
+    return replace(Balance(), **targets)  # type: ignore[arg-type]
+
+
+def _field(name: str, table: Settings) -> Field:
+    if not _FIELD_NAME.fullmatch(name):
+        raise table.error("type", "belongs to a field whose name is not letters, digits and _")
+    table.allow("type", "required", "printed", "default", "min", "max", "choices", "aliases")
+    type_name = table.get("type", str, "text")
+    if type_name not in TYPES:
+        raise table.error("type", f"is '{type_name}'; {did_you_mean(type_name, TYPES)}")
+    field = Field(
+        name=name,
+        type=type_name,
+        required=table.get("required", bool, type_name == "term"),
+        printed=table.get("printed", bool, type_name not in _BOOKKEEPING),
+        default=1 if type_name == "copies" else None,
+        minimum=table.get("min", int, _LEAST.get(type_name)),
+        maximum=table.get("max", int, None),
+        choices=_choices(table),
+        aliases=table.get_list("aliases", str),
+    )
+    if (type_name == "choice") != bool(field.choices):
+        raise table.error("choices", "and type = \"choice\" go together")
+    if "default" not in table:
+        return field
+    try:
+        return replace(field, default=field.parse(str(table.values["default"])))
+    except BadValue as cause:
+        raise table.error("default", f"does not fit: {cause}") from None
+
+
+def _choices(table: Settings) -> dict[str, tuple[str, ...]]:
+    """A plain list, or a table that gives each choice its aliases."""
+    if isinstance(table.values.get("choices"), dict):
+        choices = table.table("choices")
+        return {choice: choices.get_list(choice, str) for choice in choices.values}
+    return dict.fromkeys(table.get_list("choices", str), ())

@@ -1,0 +1,8 @@
+"""Sizes past which input is refused at once."""
+
+MAX_ROWS = 250_000
+MAX_FILE_BYTES = 50 * 1024 * 1024
+MAX_TERM_LENGTH = 200
+MAX_TEXT_LENGTH = 2_000
+MAX_COPIES = 1_000
+MAX_PARTS = 4

@@ -1,0 +1,26 @@
+"""Terms and their splits: `snow|ball fight` is the term `snowball fight` in three parts."""
+
+import re
+import unicodedata
+
+BAR = "|"
+_PART_DIVIDERS = re.compile(r"[|\s\-‐‑–]+")
+_UNDECOMPOSABLE = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"})
+
+
+def spelled(split: str) -> str:
+    """The term that a split spells."""
+    return split.replace(BAR, "")
+
+
+def parts(split: str) -> list[str]:
+    """The parts of a split. Spaces and hyphens divide by themselves."""
+    return [part for part in _PART_DIVIDERS.split(split) if part]
+
+
+def fold(text: str) -> str:
+    """Text without case and accents, for searching and sorting."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_UNDECOMPOSABLE))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
