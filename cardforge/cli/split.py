@@ -1,0 +1,63 @@
+"""The `split` command."""
+
+from collections.abc import Iterator
+
+import click
+
+from cardforge.cli.common import echo_json, format_option, progress_bar, say
+from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.game_file import is_language
+from cardforge.model.limits import MAX_TERM_LENGTH
+from cardforge.model.terms import parts
+from cardforge.words.lexicon import lexicon_for
+from cardforge.words.splits import suggest_split
+
+
+@click.command(epilog="Example: cardforge split --lang de Ohrwurm Fußballplatz")
+@click.option("--lang", "language", metavar="CODE", required=True, help="The language: en or de.")
+@format_option
+@click.argument("words", metavar="WORD...", nargs=-1, required=True)
+def split(language: str, output_format: str, words: tuple[str, ...]) -> None:
+    """Suggest how compounds divide, one term a line.
+
+    A WORD of - reads terms from standard input, one a line.
+    """
+    if not is_language(language):
+        raise CardforgeError(f"--lang {quoted(language)} is no language code; use en or de")
+    if lexicon_for(language) is None:
+        say(f"Only English and German compounds are cut, so terms in '{language}' stay whole.")
+    terms = list(_terms(words))
+    splits = []
+    with progress_bar() as progress:
+        for done, term in enumerate(terms):
+            if done % 500 == 0:
+                progress("Splitting", done, len(terms))
+            splits.append(suggest_split(term, language))
+    if output_format == "json":
+        pairs = zip(terms, splits, strict=True)
+        echo_json([{"term": term, "split": cut, "parts": parts(cut)} for term, cut in pairs])
+    elif splits:
+        click.echo("\n".join(splits))
+
+
+def _terms(words: tuple[str, ...]) -> Iterator[str]:
+    for number, word in enumerate(words, 1):
+        if word != "-":
+            yield _checked(word, f"word {number}")
+            continue
+        for line_number, line in enumerate(_standard_input().splitlines(), 1):
+            yield _checked(line, f"standard input:{line_number}")
+
+
+def _standard_input() -> str:
+    data = click.get_binary_stream("stdin").read()
+    return data.decode("utf-8-sig")
+
+
+def _checked(text: str, place: str) -> str:
+    term = " ".join(text.split())
+    if len(term) > MAX_TERM_LENGTH:
+        raise CardforgeError(
+            f"{place}: past the limit of {MAX_TERM_LENGTH} characters a term; give one term a line"
+        )
+    return term

@@ -1,0 +1,1 @@
+"""What cardforge knows about language: duplicates, splits and suggestions."""
