@@ -1,0 +1,1 @@
+"""Activity, the party game of drawing, explaining and pantomime."""

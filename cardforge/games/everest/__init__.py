@@ -1,0 +1,1 @@
+"""Everest, the co-operative climb."""

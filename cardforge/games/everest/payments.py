@@ -1,0 +1,103 @@
+"""Which equipment pays which star (E12 to E14)."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+Cards = tuple[int, ...]
+
+TEAM = "team"
+WHISTLE = "whistle"
+
+
+class Till:
+    """Finds payments, and remembers them.
+
+    A *tally* is a heap of cards as one integer, with a field of bits that counts each design.
+    Masked to the designs that a star can use, it is a small key that many hands share.
+    """
+
+    def __init__(
+        self,
+        designs: Sequence[Sequence[str]],
+        copies: Mapping[int, int],
+        needs_by_position: Sequence[Sequence[str]],
+    ) -> None:
+        self.items = [_counted(items) for items in designs]
+        self._needs = [_counted(needs) for needs in needs_by_position]
+        self._width = max(copies.values(), default=1).bit_length()
+        self.unit = [1 << card * self._width for card in range(len(designs))]
+        """What one card of each design adds to a tally."""
+        self._whistles = self._mask({WHISTLE})
+        self._useful = [self._mask({*needs, TEAM}) if needs else 0 for needs in self._needs]
+        self._payable: dict[tuple[int, int], bool] = {}
+        self._ways: dict[tuple[int, int], list[Cards]] = {}
+
+    def tally(self, cards: Iterable[int]) -> int:
+        return sum(self.unit[card] for card in cards)
+
+    def has_whistle(self, tally: int) -> bool:
+        return bool(tally & self._whistles)
+
+    def can_pay(self, position: int, tally: int) -> bool:
+        key = position, tally & self._useful[position]
+        if key not in self._payable:
+            self._payable[key] = not self.shortfall(position, self._cards(key[1]))
+        return self._payable[key]
+
+    def ways(self, position: int, tally: int) -> list[Cards]:
+        """Every set that pays the star with no card to spare, the cheapest first."""
+        key = position, tally & self._useful[position]
+        if key not in self._ways:
+            covers = self._covers(position, (), self._cards(key[1]))
+            exact = (cards for cards in covers if self.spare_card(position, cards) is None)
+            self._ways[key] = sorted(exact, key=self.cost)
+        return self._ways[key]
+
+    def cost(self, cards: Cards) -> tuple[int, int, int, int]:
+        """Whistles, then team cards, then cards, then items."""
+        supplied = self._supplied(cards)
+        return supplied[WHISTLE], supplied[TEAM], len(cards), supplied.total()
+
+    def shortfall(self, position: int, cards: Iterable[int]) -> int:
+        """How many needs stay open once each team card has filled one."""
+        supplied = self._supplied(cards)
+        wilds = supplied.pop(TEAM, 0)
+        return max(0, (self._needs[position] - supplied).total() - wilds)
+
+    def missing(self, position: int, cards: Iterable[int]) -> list[str]:
+        """The needs that no card names outright."""
+        return list((self._needs[position] - self._supplied(cards)).elements())
+
+    def spare_card(self, position: int, cards: Cards) -> int | None:
+        """A card without which the others would pay too."""
+        for index, card in enumerate(cards):
+            if not self.shortfall(position, cards[:index] + cards[index + 1 :]):
+                return card
+        return None
+
+    def _covers(self, position: int, chosen: Cards, rest: Cards) -> Iterator[Cards]:
+        shortfall = self.shortfall(position, chosen)
+        if not shortfall:
+            yield chosen
+        elif not self.shortfall(position, chosen + rest):
+            for card in dict.fromkeys(rest):
+                if self.shortfall(position, (*chosen, card)) < shortfall:
+                    later = rest[rest.index(card) + 1 :]
+                    yield from self._covers(position, (*chosen, card), later)
+
+    def _supplied(self, cards: Iterable[int]) -> Counter[str]:
+        return Counter([item for card in cards for item in self.items[card].elements()])
+
+    def _mask(self, wanted: set[str]) -> int:
+        field = (1 << self._width) - 1
+        designs = zip(self.unit, self.items, strict=True)
+        return sum(unit * field for unit, items in designs if not wanted.isdisjoint(items))
+
+    def _cards(self, tally: int) -> Cards:
+        field = (1 << self._width) - 1
+        designs = range(len(self.unit))
+        return tuple(card for card in designs for _ in range(tally >> card * self._width & field))
+
+
+def _counted(items: Iterable[str]) -> Counter[str]:
+    return Counter(item.casefold() for item in items)
