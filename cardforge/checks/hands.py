@@ -1,0 +1,144 @@
+"""Cards while they are being put together, and what a swap between two of them gains."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+from cardforge.checks.targets import Targets, category_of, word_parts
+from cardforge.model.deck import Deck
+from cardforge.model.fields import Row
+
+FAULT = 10_000
+"""The cost of a missed target. Terms that are merely alike cost 1, so they never outweigh it."""
+
+_LINKING_OR_PLURAL = re.compile(r"(?<=...)(e?[sn]|e|['’]s)$")
+
+
+@dataclass(eq=False, slots=True)
+class Term:
+    id: str
+    tally: int
+    parts: frozenset[str]
+    themes: tuple[str, ...]
+    """Its category and the stems of its parts, which a card had better not repeat."""
+    fixed: bool = False
+
+
+class Costs(dict[int, int]):
+    """The cost of each tally, worked out once."""
+
+    def __init__(self, targets: Targets | None) -> None:
+        self.targets = targets
+
+    def __missing__(self, tally: int) -> int:
+        self[tally] = FAULT * self.targets.faults(tally).weight if self.targets else 0
+        return self[tally]
+
+
+class Dealer:
+    """Makes the terms and hands of one deck. Without `variety`, only the targets count."""
+
+    def __init__(self, deck: Deck, *, variety: bool) -> None:
+        self.deck = deck
+        self.variety = variety
+        self.targets = Targets.of(deck)
+        self.costs = Costs(self.targets)
+
+    def term(self, row: Row, *, fixed: bool = False) -> Term:
+        parts = word_parts(self.deck, row)
+        themes = [_LINKING_OR_PLURAL.sub("", part) for part in parts if self.variety]
+        if self.variety and (category := category_of(row)):
+            themes.append(f"category {category}")
+        tally = self.targets.tally(row) if self.targets else 0
+        return Term(self.deck.id_of(row), tally, frozenset(parts), tuple(themes), fixed)
+
+    def hand(self, number: int, terms: Iterable[Term]) -> "Hand":
+        return Hand(number, list(terms), self.costs)
+
+    def dealt(self, hands: Iterable["Hand"]) -> Deck:
+        """The deck with each term of these hands on its card, or in the pool."""
+        column = str(self.deck.kind.role("card"))
+        return self.deck.updated(
+            {term.id: {column: hand.number} for hand in hands for term in hand.terms}
+        )
+
+
+class Hand:
+    """The terms of one card or, without a number, a term in the pool, where nothing costs."""
+
+    __slots__ = ("clashes", "cost", "costs", "number", "tally", "terms")
+
+    def __init__(self, number: int | None, terms: list[Term], costs: Costs) -> None:
+        self.number = number
+        self.costs = costs
+        self.hold(terms)
+
+    def hold(self, terms: list[Term]) -> None:
+        self.terms = terms
+        self.tally = sum([term.tally for term in terms])
+        self.clashes = sum([_clash(one, other) for one, other in combinations(terms, 2)])
+        self.cost = self.costs[self.tally] + self.clashes
+
+    def clashes_after(self, given: Term, taken: Term) -> int:
+        clashes = self.clashes
+        for kept in self.terms:
+            if kept is not given:
+                clashes += _clash(kept, taken) - (_clash(kept, given) if self.clashes else 0)
+        return clashes
+
+    def exchange(self, given: Term, taken: Term) -> None:
+        self.hold([*(term for term in self.terms if term is not given), taken])
+
+
+_FREE = Costs(None)
+
+
+def in_pool(term: Term) -> Hand:
+    return Hand(None, [term], _FREE)
+
+
+def _clash(one: Term, other: Term) -> int:
+    if not one.parts.isdisjoint(other.parts):
+        return FAULT
+    for theme in one.themes:
+        if theme in other.themes:
+            return 1
+    return 0
+
+
+class Swap(NamedTuple):
+    gain: int
+    hand: Hand
+    given: Term
+    partner: Hand
+    taken: Term
+
+    def make(self) -> None:
+        self.hand.exchange(self.given, self.taken)
+        self.partner.exchange(self.taken, self.given)
+
+    def take_back(self) -> None:
+        self.hand.exchange(self.taken, self.given)
+        self.partner.exchange(self.given, self.taken)
+
+
+def best_swap(hand: Hand, partner: Hand, least_gain: int) -> Swap | None:
+    """The swap that lowers the two hands' cost most, if it gains at least so much."""
+    best = None
+    before = hand.cost + partner.cost
+    costs, partner_costs = hand.costs, partner.costs
+    offered = [term for term in partner.terms if not term.fixed]
+    for given in hand.terms:
+        if given.fixed:
+            continue
+        for taken in offered:
+            change = taken.tally - given.tally
+            gain = before - costs[hand.tally + change] - partner_costs[partner.tally - change]
+            if gain < least_gain:
+                continue
+            gain -= hand.clashes_after(given, taken) + partner.clashes_after(taken, given)
+            if gain >= least_gain and (gain or change):
+                best, least_gain = Swap(gain, hand, given, partner, taken), gain + 1
+    return best

@@ -1,0 +1,112 @@
+"""What makes a card fair. Checking, dealing and mending all judge by this one measure."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cardforge.model.deck import Deck
+from cardforge.model.fields import Row, as_text
+from cardforge.model.terms import parts
+from cardforge.words.function_words import is_function_word
+
+# A tally is several counters packed into one integer, so that a card's tally is the sum of its
+# rows' and trying a swap costs two additions. The points come last, where they may be any size.
+_COUNTER_BITS = 20
+_EASY, _HARD, _NO_POINTS, _NO_MODE, _FIRST_MODE = range(5)
+
+
+class Faults(NamedTuple):
+    """How a full card misses the targets. A blank field is taken to be whatever the card needs."""
+
+    total_off: int = 0
+    """Points above the highest total or, if negative, below the lowest."""
+    lacks_easy: bool = False
+    lacks_hard: bool = False
+    modes_short: int = 0
+
+    @property
+    def weight(self) -> int:
+        """Squared, so that two cards slightly off are better than one far off."""
+        return self.total_off**2 + self.lacks_easy + self.lacks_hard + self.modes_short
+
+
+@dataclass(frozen=True)
+class Targets:
+    size: int
+    modes: tuple[str, ...]
+    easy: int
+    hard: int
+    total: tuple[int, int]
+    """The lowest and highest total of a card."""
+    points: tuple[int, int]
+    """The lowest and highest points of a term."""
+
+    @classmethod
+    def of(cls, deck: Deck) -> "Targets | None":
+        """None for a kind of deck that declares no balance."""
+        kind, balance = deck.kind, deck.kind.balance
+        if balance is None:
+            return None
+        given = [points for row in deck.rows if (points := points_of(row)) is not None]
+        scale = kind.fields["points"]
+        least = min([balance.easy, *given]) if scale.minimum is None else scale.minimum
+        most = max([balance.hard, *given]) if scale.maximum is None else scale.maximum
+        mean = sum(given) / len(given) if given else (least + most) / 2
+        middle = round(mean * kind.rows_per_card)
+        around_mean = middle - balance.total_spread, middle + balance.total_spread
+        return cls(
+            size=kind.rows_per_card,
+            modes=tuple(kind.fields["mode"].choices),
+            easy=balance.easy,
+            hard=balance.hard,
+            total=deck.spec.card_total or around_mean,
+            points=(least, most),
+        )
+
+    def tally(self, row: Row) -> int:
+        points, mode = points_of(row), row["mode"]
+        tally = _one(_NO_MODE if mode is None else _FIRST_MODE + self.modes.index(str(mode)))
+        if points is None:
+            return tally + _one(_NO_POINTS)
+        tally += (points <= self.easy) * _one(_EASY) + (points >= self.hard) * _one(_HARD)
+        return tally + points * _one(_FIRST_MODE + len(self.modes))
+
+    def faults(self, tally: int) -> Faults:
+        counters = []
+        for _ in range(_FIRST_MODE + len(self.modes)):
+            tally, count = divmod(tally, 1 << _COUNTER_BITS)
+            counters.append(count)
+        total, (easy, hard, no_points, no_mode, *by_mode) = tally, counters
+        over = total + no_points * self.points[0] - self.total[1]
+        under = self.total[0] - total - no_points * self.points[1]
+        modes_short = min(len(self.modes), self.size) - sum(map(bool, by_mode)) - no_mode
+        return Faults(
+            total_off=max(over, 0) - max(under, 0),
+            lacks_easy=not (easy or no_points),
+            lacks_hard=not (hard or no_points),
+            modes_short=max(modes_short, 0),
+        )
+
+    def faults_of(self, rows: Iterable[Row]) -> Faults:
+        return self.faults(sum(map(self.tally, rows)))
+
+
+def _one(counter: int) -> int:
+    return 1 << counter * _COUNTER_BITS
+
+
+def points_of(row: Row) -> int | None:
+    return None if (points := row["points"]) is None else int(points)
+
+
+def category_of(row: Row) -> str:
+    return as_text(row.get("category"))
+
+
+def word_parts(deck: Deck, row: Row) -> list[str]:
+    """The parts that give a term away, in lower case: all but the likes of `of` and `the`."""
+    if not deck.kind.role("term"):
+        return []
+    language = deck.spec.language
+    lowered = dict.fromkeys(parts(deck.split_of(row).lower()))
+    return [part for part in lowered if not is_function_word(part, language)]
