@@ -1,0 +1,1 @@
+"""Everest's board, pawn and rule sheet."""

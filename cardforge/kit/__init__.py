@@ -1,0 +1,1 @@
+"""What the games' print-and-play kits share: tiled boards, pieces, rule sheets, the first page."""
