@@ -1,8 +1,15 @@
 """What every game's rules share."""
 
-from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from cardforge.model.errors import CardforgeError
+
+
+class Action(NamedTuple):
+    """One step of a game, by a player or by chance. Its values are fit for JSON."""
+
+    verb: str
+    values: tuple[Any, ...] = ()
 
 
 class IllegalAction(CardforgeError):
@@ -11,8 +18,3 @@ class IllegalAction(CardforgeError):
     def __init__(self, rule: str, cause: str) -> None:
         super().__init__(f"{cause} (rule {rule})")
         self.rule = rule
-
-
-def is_reordering(cards: Sequence[int], of: Sequence[int]) -> bool:
-    """Whether a shuffle neither made nor lost a card."""
-    return sorted(cards) == sorted(of)

@@ -7,7 +7,7 @@ does that with a random generator.
 from collections.abc import Callable
 from random import Random
 
-from cardforge.games.engine import IllegalAction, is_reordering
+from cardforge.games.engine import Action, IllegalAction
 from cardforge.games.everest import setup as spaces
 from cardforge.games.everest.payments import Cards
 from cardforge.games.everest.setup import Setup
@@ -30,7 +30,6 @@ from cardforge.games.everest.state import (
     TAKE_BACKPACK,
     UNSEEN,
     WON,
-    Action,
     State,
 )
 
@@ -173,7 +172,7 @@ def has_flight(setup: Setup, state: State) -> bool:
 
 
 def _shuffle(setup: Setup, state: State, order: Cards) -> State:
-    if not is_reordering(order, to_shuffle(state) or ()):
+    if sorted(order) != sorted(to_shuffle(state) or ()):
         raise IllegalAction("E4", "a shuffle must hold the same cards as before")
     if state.phase == SHUFFLE_EQUIPMENT:
         return _deal_movers(setup, _take_supplies(setup, state._replace(equipment_pile=order)))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cardforge.games.engine import Action as Action
 from cardforge.games.everest.payments import Cards
 
 # What the game waits for. The two shuffles are chance's to make, the rest the acting seat's.
@@ -13,13 +14,8 @@ WON, RESCUED, LOST = "won", "rescued", "lost"
 UNSEEN = -1
 """A face-down card in a view."""
 
-
-class Action(NamedTuple):
-    verb: str
-    values: tuple[int, ...] = ()
-    """move: the steps; pickup: the star's position; backpack: 1 or 0; pay, drop, shuffle: cards."""
-
-
+# The values of the other actions: `move` has the steps, `pickup` the star's position, and
+# `pay`, `drop` and `shuffle` have cards.
 PASS, DRAW, DECLINE, STUCK = Action("pass"), Action("draw"), Action("decline"), Action("stuck")
 TAKE_BACKPACK, LEAVE_BACKPACK = Action("backpack", (1,)), Action("backpack", (0,))
 
