@@ -1,0 +1,1 @@
+"""From templates and cards to things to draw, and from those to PDFs and images."""

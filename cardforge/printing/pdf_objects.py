@@ -1,0 +1,19 @@
+"""Short ways to make ReportLab's PDF objects."""
+
+import zlib
+from typing import Any
+
+
+from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFStream
+
+
+def dictionary(**entries: Any) -> PDFDictionary:
+    """Strings among the values are PDF syntax, such as `/Name` or `[0 0 1 1]`."""
+    return PDFDictionary({key: value for key, value in entries.items() if value is not None})
+
+
+def stream(data: bytes, **entries: Any) -> PDFStream:
+    """Compressed at once, so that a long document holds no raw pages in memory."""
+    if "Filter" not in entries:
+        data, entries["Filter"] = zlib.compress(data, 3), "/FlateDecode"
+    return PDFStream(dictionary(**entries), data)
