@@ -1,0 +1,15 @@
+"""Players of Everest that are not people. Each decides from its seat's `view` alone.
+
+    bot = BOTS["greedy"](setup, Random(seed))
+    action = bot.choose(view(setup, state, hidden), legal_actions(setup, state))
+
+One bot may play any number of seats.
+"""
+
+from cardforge.games.everest.bots.base import GIVING_UP, Bot, RandomBot
+from cardforge.games.everest.bots.greedy import GreedyBot
+from cardforge.games.everest.bots.planner import Planner
+
+BOTS: dict[str, type[Bot]] = {"random": RandomBot, "greedy": GreedyBot, "planner": Planner}
+
+__all__ = ["BOTS", "GIVING_UP", "Bot"]

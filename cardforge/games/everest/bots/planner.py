@@ -1,0 +1,133 @@
+"""The bot that finds the best order of all the movers that the team holds."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cardforge.games.everest import setup as spaces
+from cardforge.games.everest.bots.greedy import GOAL, SUPPLIES, GreedyBot, Ratings
+from cardforge.games.everest.bots.guessing import imagined
+from cardforge.games.everest.payments import TEAM, Cards
+from cardforge.games.everest.rules import (
+    SLIDE_SPACES,
+    WEIGHT_LIMIT,
+    held_cards,
+    pickups,
+    slide_end,
+)
+from cardforge.games.everest.setup import Setup
+from cardforge.games.everest.state import (
+    BACKPACK,
+    LEAVE_BACKPACK,
+    PAY,
+    TAKE_BACKPACK,
+    Action,
+    State,
+)
+
+_CARD = -2.0
+_TEAM_CARD = -3.0
+_RETREAT = -40.0
+_LONGER_DEALS = 12.0
+"""What deals of six are worth to it, counted in needs ahead that its equipment could fill."""
+
+
+class Planner(GreedyBot):
+    """Tries every order of the held movers, and keeps the equipment that stars ahead ask for."""
+
+    def ratings(self, view: State) -> Ratings:
+        if view.target is not None:
+            return super().ratings(view)
+        return _Plan(self.setup, view).ratings()
+
+    def equip(self, view: State, actions: Sequence[Action]) -> Action:
+        demand = self._demand(view)
+        if view.phase == PAY:
+            return min(actions, key=lambda pay: self._use(pay.values, demand))
+        cards = held_cards(imagined(self.setup, view, self.random))
+        if view.phase == BACKPACK:
+            light, heavy = (self._packed(cards, WEIGHT_LIMIT[on], demand) for on in (False, True))
+            loss = self._use(heavy, demand) - self._use(light, demand)
+            return TAKE_BACKPACK if loss > _LONGER_DEALS else LEAVE_BACKPACK
+        heavy_drops = [drop for drop in actions if self.setup.weight(drop.values)]
+        return min(heavy_drops, key=lambda drop: self._use_a_kilo(drop.values[0], cards, demand))
+
+    def _demand(self, view: State) -> Counter[str]:
+        """How often each item is still asked for; the descent passes every star again."""
+        setup, here = self.setup, view.position
+        ahead = range(here) if view.descending else range(here + 1, setup.summit)
+        again = range(0 if view.descending or setup.quick else setup.summit)
+        unpaid = (position for position in (*ahead, *again) if not view.stacks[position])
+        return Counter(need.casefold() for each in unpaid for need in setup.board[each].needs)
+
+    def _use(self, cards: Cards, demand: Counter[str]) -> float:
+        """The needs that the cards could fill, each further copy of an item counting less."""
+        copies = Counter(item for card in cards for item in self.setup.till.items[card].elements())
+        wilds = copies.pop(TEAM, 0) * (1 + max(demand.values(), default=0))
+        return wilds + sum(demand[item] * (2 - 2.0 ** (1 - n)) for item, n in copies.items())
+
+    def _use_a_kilo(self, card: int, cards: Cards, demand: Counter[str]) -> float:
+        others = tuple((Counter(cards) - Counter([card])).elements())
+        gain = self._use((*others, card), demand) - self._use(others, demand)
+        return gain / self.setup.equipment[card].weight
+
+    def _packed(self, cards: Cards, limit: int, demand: Counter[str]) -> Cards:
+        kept = list(cards)
+        while self.setup.weight(kept) > limit:
+            heavy = {card for card in kept if self.setup.equipment[card].weight}
+            kept.remove(min(heavy, key=lambda card: self._use_a_kilo(card, tuple(kept), demand)))
+        return tuple(kept)
+
+
+class _Plan:
+    """A search of what the held movers can do. Cards not yet drawn play no part in it."""
+
+    def __init__(self, setup: Setup, view: State) -> None:
+        self.setup = setup
+        self.view = view
+        self._known: dict[tuple[object, ...], float] = {}
+
+    def ratings(self) -> Ratings:
+        view = self.view
+        movers = tuple(sorted(sum(view.movers, ())))
+        start = view.position, view.descending, view.held, ()
+        return {steps: self._playing(steps, movers, *start) for steps in set(movers)}
+
+    def _best(self, movers: Cards, at: int, descending: bool, held: int, used: Cards) -> float:
+        """`used` are the stars paid earlier in this plan."""
+        if not movers:
+            return 0
+        key = movers, at, descending, held
+        if key not in self._known:
+            self._known[key] = max(
+                self._playing(steps, movers, at, descending, held, used) for steps in set(movers)
+            )
+        return self._known[key]
+
+    def _playing(
+        self, steps: int, movers: Cards, at: int, descending: bool, held: int, used: Cards
+    ) -> float:
+        setup, view, till = self.setup, self.view, self.setup.till
+        index = movers.index(steps)
+        rest = movers[:index] + movers[index + 1 :]
+        to = at - steps if descending else at + steps
+        if not 0 <= to <= setup.summit:
+            return self._best(rest, at, descending, held, used)
+        kind, _, _, needs = setup.board[to]
+        worth: float = steps
+        if kind == spaces.BASE or (kind == spaces.SUMMIT and setup.quick):
+            return 2 * GOAL + len(rest)
+        if kind == spaces.SUMMIT:
+            descending = True
+            worth += SUPPLIES
+        elif kind == spaces.SLIDE:
+            to = slide_end(setup, to, descending)
+            worth -= SLIDE_SPACES
+        elif kind == spaces.SUPPLY and (view.equipment_pile or pickups(setup, view, to)):
+            worth += SUPPLIES
+        elif needs and not view.stacks[to] and to not in used:
+            if not till.can_pay(to, held):
+                return _RETREAT
+            cards = till.ways(to, held)[0]
+            worth += sum(_TEAM_CARD if TEAM in till.items[card] else _CARD for card in cards)
+            held, used = held - till.tally(cards), (*used, to)
+        return worth + self._best(rest, to, descending, held, used)
