@@ -23,7 +23,9 @@ class Till:
         needs_by_position: Sequence[Sequence[str]],
     ) -> None:
         self.items = [_counted(items) for items in designs]
+        self._listed = [tuple(items.elements()) for items in self.items]
         self._needs = [_counted(needs) for needs in needs_by_position]
+        self._asked = [tuple(needs.elements()) for needs in self._needs]
         self._width = max(copies.values(), default=1).bit_length()
         self.unit = [1 << card * self._width for card in range(len(designs))]
         """What one card of each design adds to a tally."""
@@ -48,21 +50,25 @@ class Till:
         """Every set that pays the star with no card to spare, the cheapest first."""
         key = position, tally & self._useful[position]
         if key not in self._ways:
-            covers = self._covers(position, (), self._cards(key[1]))
-            exact = (cards for cards in covers if self.spare_card(position, cards) is None)
-            self._ways[key] = sorted(exact, key=self.cost)
+            self._ways[key] = self._find_ways(position, self._cards(key[1]))
         return self._ways[key]
 
     def cost(self, cards: Cards) -> tuple[int, int, int, int]:
         """Whistles, then team cards, then cards, then items."""
-        supplied = self._supplied(cards)
-        return supplied[WHISTLE], supplied[TEAM], len(cards), supplied.total()
+        items = [item for card in cards for item in self._listed[card]]
+        return items.count(WHISTLE), items.count(TEAM), len(cards), len(items)
 
     def shortfall(self, position: int, cards: Iterable[int]) -> int:
         """How many needs stay open once each team card has filled one."""
-        supplied = self._supplied(cards)
-        wilds = supplied.pop(TEAM, 0)
-        return max(0, (self._needs[position] - supplied).total() - wilds)
+        unfilled = [*self._asked[position]]
+        wilds = 0
+        for card in cards:
+            for item in self._listed[card]:
+                if item == TEAM:
+                    wilds += 1
+                elif item in unfilled:
+                    unfilled.remove(item)
+        return max(0, len(unfilled) - wilds)
 
     def missing(self, position: int, cards: Iterable[int]) -> list[str]:
         """The needs that no card names outright."""
@@ -75,6 +81,21 @@ class Till:
                 return card
         return None
 
+    def _find_ways(self, position: int, held: Cards) -> list[Cards]:
+        # Copies that no payment could use are left out, so that most hands share one search.
+        needs = self._needs[position]
+        usable: Cards = ()
+        for card in dict.fromkeys(held):
+            items = self.items[card]
+            most = needs.total() if TEAM in items else max(needs[item] for item in items)
+            usable += (card,) * min(held.count(card), most)
+        key = position, self.tally(usable)
+        if key not in self._ways:
+            covers = self._covers(position, (), usable)
+            exact = (cards for cards in covers if self.spare_card(position, cards) is None)
+            self._ways[key] = sorted(exact, key=self.cost)
+        return self._ways[key]
+
     def _covers(self, position: int, chosen: Cards, rest: Cards) -> Iterator[Cards]:
         shortfall = self.shortfall(position, chosen)
         if not shortfall:
@@ -86,7 +107,7 @@ class Till:
                     yield from self._covers(position, (*chosen, card), later)
 
     def _supplied(self, cards: Iterable[int]) -> Counter[str]:
-        return Counter([item for card in cards for item in self.items[card].elements()])
+        return Counter([item for card in cards for item in self._listed[card]])
 
     def _mask(self, wanted: set[str]) -> int:
         field = (1 << self._width) - 1
@@ -95,8 +116,8 @@ class Till:
 
     def _cards(self, tally: int) -> Cards:
         field = (1 << self._width) - 1
-        designs = range(len(self.unit))
-        return tuple(card for card in designs for _ in range(tally >> card * self._width & field))
+        counts = [tally // unit & field for unit in self.unit]
+        return tuple([card for card, count in enumerate(counts) if count for _ in range(count)])
 
 
 def _counted(items: Iterable[str]) -> Counter[str]:

@@ -5,6 +5,7 @@ does that with a random generator.
 """
 
 from collections.abc import Callable
+from functools import cache
 from random import Random
 
 from cardforge.games.engine import Action, IllegalAction
@@ -80,7 +81,7 @@ def settle(setup: Setup, state: State, random: Random | None) -> State:
 def legal_actions(setup: Setup, state: State) -> list[Action]:
     """The acting seat's choices. Payments come cheapest first, and drops one card at a time."""
     if state.phase == MOVE:
-        moves = [Action("move", (steps,)) for steps in sorted(set(state.movers[state.seat]))]
+        moves = _moves(state.movers[state.seat])
         return [*moves, PASS, STUCK] if may_pass(state) else [*moves, STUCK]
     if state.phase == SUPPLY:
         stars = pickups(setup, state, state.position)
@@ -169,6 +170,11 @@ def overweight(setup: Setup, state: State) -> int:
 def has_flight(setup: Setup, state: State) -> bool:
     """Whether a quick game's winners fly home (E22)."""
     return setup.quick and state.outcome == WON and setup.till.has_whistle(state.held)
+
+
+@cache
+def _moves(hand: Cards) -> tuple[Action, ...]:
+    return tuple(Action("move", (steps,)) for steps in sorted(set(hand)))
 
 
 def _shuffle(setup: Setup, state: State, order: Cards) -> State:
@@ -312,8 +318,11 @@ def _take_supplies(setup: Setup, state: State) -> State:
 def _deal_equipment(setup: Setup, state: State, cards: Cards) -> State:
     hands = list(state.equipment)
     clockwise = _clockwise(setup, state.seat)
+    sizes = [len(hands[seat]) for seat in clockwise]
     for card in cards:
-        hands[min(clockwise, key=lambda seat: len(hands[seat]))] += (card,)
+        fewest = sizes.index(min(sizes))
+        sizes[fewest] += 1
+        hands[clockwise[fewest]] += (card,)
     return state._replace(equipment=tuple(hands), held=state.held + setup.till.tally(cards))
 
 

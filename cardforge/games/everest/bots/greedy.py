@@ -8,7 +8,6 @@ from cardforge.games.everest import setup as spaces
 from cardforge.games.everest.bots.base import Bot
 from cardforge.games.everest.bots.guessing import has_hidden_hands, imagined
 from cardforge.games.everest.rules import (
-    SLIDE_SPACES,
     SUPPLY_CARDS,
     WEIGHT_LIMIT,
     held_cards,
@@ -31,7 +30,8 @@ from cardforge.games.everest.state import (
 # What a landing is worth, in steps of progress.
 GOAL = 100.0
 SUPPLIES = 6.0
-PAYMENT = -4.0
+CARD = -3.0
+SLIDE = -8.0
 RETREAT = -30.0
 
 _GUESSES = 4
@@ -49,6 +49,7 @@ class GreedyBot(Bot):
     def __init__(self, setup: Setup, random: Random) -> None:
         super().__init__(setup, random)
         self._rated: Ratings = {}
+        self._best = 0.0
         self._rated_for: object = None
 
     def move(self, view: State, actions: Sequence[Action]) -> Action:
@@ -58,11 +59,13 @@ class GreedyBot(Bot):
             if has_hidden_hands(view):
                 return self._blind_move(view, PASS in actions)
             self._rated_for, self._rated = moment, self.ratings(view)
-        rating = self._rated.__getitem__
-        steps = max(view.movers[view.seat], key=rating, default=0)
-        if (not steps or rating(steps) < max(self._rated.values())) and PASS in actions:
+            self._best = max(self._rated.values())
+        for action in actions:
+            if action.values and self._rated[action.values[0]] == self._best:
+                return action
+        if PASS in actions:
             return PASS
-        return Action("move", (steps,))
+        return Action("move", (max(view.movers[view.seat], key=self._rated.__getitem__),))
 
     def ratings(self, view: State) -> Ratings:
         return {steps: self._worth(view, steps) for steps in set(sum(view.movers, ()))}
@@ -87,11 +90,12 @@ class GreedyBot(Bot):
             return abs(position - view.position) - steps / 10
         kind, _, _, needs = setup.board[position]
         if needs and not view.stacks[position]:
-            return steps + (PAYMENT if setup.till.can_pay(position, view.held) else RETREAT)
+            ways = setup.till.ways(position, view.held)
+            return steps + (CARD * len(ways[0]) if ways else RETREAT)
         if kind == spaces.SUPPLY and (view.equipment_pile or pickups(setup, view, position)):
             return steps + SUPPLIES
         if kind == spaces.SLIDE:
-            return steps - SLIDE_SPACES
+            return steps + SLIDE
         return GOAL if kind in (spaces.BASE, spaces.SUMMIT) else steps
 
     def _gain(self, view: State, action: Action) -> float:

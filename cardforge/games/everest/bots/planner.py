@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cardforge.games.everest import setup as spaces
-from cardforge.games.everest.bots.greedy import GOAL, SUPPLIES, GreedyBot, Ratings
+from cardforge.games.everest.bots.greedy import CARD, GOAL, SUPPLIES, GreedyBot, Ratings
 from cardforge.games.everest.bots.guessing import imagined
 from cardforge.games.everest.payments import TEAM, Cards
 from cardforge.games.everest.rules import (
@@ -24,8 +24,6 @@ from cardforge.games.everest.state import (
     State,
 )
 
-_CARD = -2.0
-_TEAM_CARD = -3.0
 _RETREAT = -40.0
 _LONGER_DEALS = 12.0
 """What deals of six are worth to it, counted in needs ahead that its equipment could fill."""
@@ -125,9 +123,8 @@ class _Plan:
         elif kind == spaces.SUPPLY and (view.equipment_pile or pickups(setup, view, to)):
             worth += SUPPLIES
         elif needs and not view.stacks[to] and to not in used:
-            if not till.can_pay(to, held):
+            if not (ways := till.ways(to, held)):
                 return _RETREAT
-            cards = till.ways(to, held)[0]
-            worth += sum(_TEAM_CARD if TEAM in till.items[card] else _CARD for card in cards)
-            held, used = held - till.tally(cards), (*used, to)
+            worth += CARD * len(ways[0])
+            held, used = held - till.tally(ways[0]), (*used, to)
         return worth + self._best(rest, to, descending, held, used)
