@@ -149,7 +149,7 @@ def _field(name: str, table: Settings) -> Field:
         aliases=table.get_list("aliases", str),
     )
     if (type_name == "choice") != bool(field.choices):
-        raise table.error("choices", "and type = \"choice\" go together")
+        raise table.error("choices", 'and type = "choice" go together')
     if "default" not in table:
         return field
     try:

@@ -1,0 +1,128 @@
+"""A change: what it did to the rows of each file, and how to take that back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.fields import Row, Value
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The rows of one file under `content/`, by id and in order."""
+
+    columns: tuple[str, ...]
+    rows: Mapping[str, Row]
+
+
+class RowEdit(NamedTuple):
+    id: str
+    before: Row | None
+    after: Row | None
+    place: int
+    """Where the row stood before, or for a new row where it stands now."""
+
+    def fields(self) -> Iterator[tuple[str, Value, Value]]:
+        """Each field that differs, with its value before and after."""
+        before, after = self.before or {}, self.after or {}
+        for name in {**before, **after}:
+            if before.get(name) != after.get(name):
+                yield name, before.get(name), after.get(name)
+
+
+class SheetEdit(NamedTuple):
+    path: str
+    columns_before: Sequence[str] | None
+    """None if the file did not exist; likewise `columns_after`."""
+    columns_after: Sequence[str] | None
+    rows: Sequence[RowEdit]
+    order_before: Sequence[str] | None
+    """The old order of the ids, kept only if rows changed places."""
+
+
+@dataclass(frozen=True)
+class Change:
+    number: int
+    time: str
+    author: str
+    summary: str
+    origin: Literal["command", "outside", "undo"]
+    undoes: int | None = None
+
+
+def compare(path: str, old: Sheet | None, new: Sheet | None) -> SheetEdit | None:
+    """What turns `old` into `new`, or None if they are the same."""
+    before, after = old.rows if old else {}, new.rows if new else {}
+    edits = [
+        RowEdit(id, row, after.get(id), place)
+        for place, (id, row) in enumerate(before.items())
+        if not same_values(row, after.get(id))
+    ]
+    edits += (
+        RowEdit(id, None, row, place)
+        for place, (id, row) in enumerate(after.items())
+        if id not in before
+    )
+    reordered = [id for id in before if id in after] != [id for id in after if id in before]
+    old_columns, new_columns = old.columns if old else None, new.columns if new else None
+    if not edits and not reordered and old_columns == new_columns:
+        return None
+    return SheetEdit(path, old_columns, new_columns, edits, list(before) if reordered else None)
+
+
+def same_values(one: Row | None, other: Row | None) -> bool:
+    """Whether two rows are equal, a missing field being an empty one."""
+    if one is None or other is None or one.keys() == other.keys():
+        return one == other
+    return all(one.get(name) == other.get(name) for name in {*one, *other})
+
+
+def revert(sheet: Sheet | None, edit: SheetEdit) -> Sheet | None:
+    """`sheet` without `edit`. Later changes stay, and one that is in the way is an error."""
+    if obstacles := list(_obstacles(sheet, edit)):
+        raise CardforgeError(*(f"content/{edit.path}: {cause}" for cause in obstacles))
+    if edit.columns_before is None:
+        return None
+    rows = dict(sheet.rows) if sheet else {}
+    removed: dict[int, str] = {}
+    for row in edit.rows:
+        if row.before is None:
+            del rows[row.id]
+        elif row.after is None:
+            removed[row.place], rows[row.id] = row.id, row.before
+        else:
+            rows[row.id] = {**rows[row.id], **{name: old for name, old, _ in row.fields()}}
+    order = edit.order_before or _put_back(list(rows), removed)
+    keeps_columns = sheet is not None and edit.columns_before == edit.columns_after
+    columns = sheet.columns if sheet and keeps_columns else tuple(edit.columns_before)
+    return Sheet(columns, {id: rows[id] for id in order if id in rows} | rows)
+
+
+def _put_back(ids: list[str], removed: Mapping[int, str]) -> list[str]:
+    """Moves the restored ids, which stand last, to their old places."""
+    others = iter(ids)
+    return [removed.get(place) or next(others) for place in range(len(ids))]
+
+
+def _obstacles(sheet: Sheet | None, edit: SheetEdit) -> Iterator[str]:
+    if sheet is None and edit.columns_after is not None:
+        yield "the file has been deleted or renamed since"
+        return
+    rows = sheet.rows if sheet else {}
+    if edit.columns_after is None and sheet is not None:
+        yield "a file of this name has been made since"
+    if edit.columns_before is None and len(rows) > len(edit.rows):
+        yield "rows have been added since"
+    for row in edit.rows:
+        now = rows.get(row.id)
+        if row.after is None:
+            if now is not None:
+                yield f"row {row.id} has been added again since"
+        elif now is None:
+            yield f"row {row.id} has been removed since"
+        else:
+            touched = row.after if row.before is None else [name for name, *_ in row.fields()]
+            for name in touched:
+                if now.get(name) != row.after.get(name):
+                    yield f"{name} of row {row.id} has changed since, to {quoted(now.get(name))}"

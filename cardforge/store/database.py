@@ -1,0 +1,163 @@
+"""Connections to SQLite or PostgreSQL: locks, schema versions, and failures in plain words."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, NullPool, create_engine, func, inspect, make_url, select
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from cardforge.model.errors import CardforgeError
+from cardforge.store import schema
+
+FILE_NAME = "cardforge.db"
+LOCK_WAIT_SECONDS = 20
+
+_POSTGRES_LOCK = 0x63617264
+_SET_ASIDE = (
+    "restore a backup, or move it away: the cards come back from content/, "
+    "but history and playtests do not"
+)
+
+
+class Database:
+    def __init__(self, root: Path, shared_url: str | None) -> None:
+        self._url = _parse_url(shared_url) if shared_url else _sqlite_url(root / FILE_NAME)
+        self._is_sqlite = self._url.get_backend_name() == "sqlite"
+        self.name = "the database in CARDFORGE_DB" if shared_url else str(root / FILE_NAME)
+        waiting = {"timeout": LOCK_WAIT_SECONDS} if self._is_sqlite else {"connect_timeout": 10}
+        try:
+            # Transactions are begun by hand: SQLite's driver would let schema changes outlive them.
+            self._engine = create_engine(
+                self._url, isolation_level="AUTOCOMMIT", poolclass=NullPool, connect_args=waiting
+            )
+        except ImportError:
+            raise CardforgeError(
+                "CARDFORGE_DB needs the PostgreSQL driver; install cardforge with its "
+                "`postgres` extra"
+            ) from None
+        self._is_current = False
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A connection that sees one moment of the database."""
+        self._make_current()
+        with self._begun(write=False) as connection:
+            yield connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """A connection that holds the one write lock, and commits if the block succeeds."""
+        self._make_current()
+        with self._begun(write=True) as connection:
+            yield connection
+
+    @contextmanager
+    def _begun(self, write: bool) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:  # Closing it rolls back.
+                for statement in self._beginning(write):
+                    connection.exec_driver_sql(statement)
+                yield connection
+                connection.exec_driver_sql("COMMIT")
+        except DBAPIError as error:
+            raise CardforgeError(f"{self.name}: {self._explain(error)}") from None
+        except json.JSONDecodeError:
+            raise CardforgeError(f"{self.name}: is damaged; {_SET_ASIDE}") from None
+
+    def _beginning(self, write: bool) -> list[str]:
+        if self._is_sqlite:
+            return ["BEGIN IMMEDIATE" if write else "BEGIN"]
+        if not write:
+            return ["BEGIN ISOLATION LEVEL REPEATABLE READ"]
+        return [
+            "BEGIN",
+            f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'",
+            f"SELECT pg_advisory_xact_lock({_POSTGRES_LOCK})",
+        ]
+
+    def _make_current(self) -> None:
+        if self._is_current:
+            return
+        with self._begun(write=False) as connection:
+            version = self._version(connection)
+        if version != schema.current_version():
+            with self._begun(write=True) as connection:
+                self._migrate(connection)
+        self._is_current = True
+
+    def _version(self, connection: Connection) -> int:
+        """0 for a new database."""
+        tables = set(inspect(connection).get_table_names())
+        if schema.schema_versions.name not in tables:
+            if tables and (self._is_sqlite or tables & set(schema.metadata.tables)):
+                raise CardforgeError(f"{self.name}: is another program's database; move it away")
+            return 0
+        version: int = connection.scalar(select(func.max(schema.schema_versions.c.version))) or 0
+        if version > schema.current_version():
+            raise CardforgeError(
+                f"{self.name}: was written by a newer cardforge (schema {version}, and this one "
+                f"reads up to {schema.current_version()}); upgrade cardforge"
+            )
+        return version
+
+    def _migrate(self, connection: Connection) -> None:
+        version = self._version(connection)  # Again: someone else may have held the lock.
+        if version == schema.current_version():
+            return
+        if version == 0:
+            schema.metadata.create_all(connection)
+        else:
+            self._back_up(connection, version)
+            for upgrade in schema.UPGRADES[version - 1 :]:
+                upgrade(connection)
+        connection.execute(schema.schema_versions.insert().values(version=schema.current_version()))
+
+    def _back_up(self, connection: Connection, version: int) -> None:
+        if self._is_sqlite:
+            file = str(self._url.database)
+            with (
+                closing(sqlite3.connect(file)) as original,
+                closing(sqlite3.connect(f"{file}.v{version}.backup")) as copy,
+            ):
+                original.backup(copy)
+            return
+        for table in set(inspect(connection).get_table_names()) & set(schema.metadata.tables):
+            connection.exec_driver_sql(f"CREATE TABLE {table}_v{version}_backup AS TABLE {table}")
+
+    def _explain(self, error: DBAPIError) -> str:
+        cause = " ".join(str(error.orig).partition("\n")[0].split())
+        for secret in (self._url.password, *self._url.normalized_query.get("password", ())):
+            cause = cause.replace(secret, "***") if secret else cause
+        if "locked" in cause or "lock timeout" in cause:
+            return "is locked by another program; let that finish or close it, then try again"
+        if "readonly" in cause or "read-only" in cause or "unable to open" in cause:
+            return f"cannot be written ({cause}); check its permissions and its folder's"
+        if "full" in cause or "I/O" in cause:
+            return f"cannot be written ({cause}); make room on the disk, then try again"
+        if self._is_sqlite:
+            return f"is damaged ({cause}); {_SET_ASIDE}"
+        return f"{cause}; check the server and the URL"
+
+
+def _sqlite_url(file: Path) -> URL:
+    return URL.create("sqlite", database=str(file))
+
+
+def _parse_url(text: str) -> URL:
+    # The text is never repeated, and a stray @ would turn part of a password into the host's name.
+    refusal = CardforgeError(
+        "CARDFORGE_DB is not a URL like postgresql://USER:PASSWORD@HOST/DATABASE "
+        "(write @ in a password as %40)"
+    )
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise refusal from None
+    if url.get_backend_name() == "sqlite" and url.database:
+        return _sqlite_url(Path(url.database))
+    if url.get_backend_name() not in ("postgres", "postgresql") or text.count("@") > 1:
+        raise refusal
+    return url.set(drivername="postgresql+psycopg")

@@ -1,0 +1,146 @@
+"""Replaces several files as one, even if the process is killed half-way.
+
+New contents are staged beside their files and listed in a journal. The first replacement is the
+point of no return: whoever next holds the database's lock finishes the rest, or before that point
+throws everything staged away.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from cardforge.model.errors import CardforgeError
+
+STATE_FOLDER = ".cardforge"
+
+
+class Step(NamedTuple):
+    path: str
+    old_digest: str | None
+    deletes: bool
+
+
+def digest(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.sha256(data).hexdigest()[:32]
+
+
+class Journal:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.file = root / STATE_FOLDER / "journal.json"
+
+    def is_unfinished(self) -> bool:
+        return self.file.exists()
+
+    def write(self, new: Mapping[str, bytes | None], expected: Mapping[str, str | None]) -> None:
+        """Writes the files at these paths under the root; None deletes.
+
+        `expected` holds the digests of the files as the caller read them, so that a save by
+        someone else in between is not overwritten.
+        """
+        steps = [
+            Step(path, expected[path] if path in expected else self._digest(path), data is None)
+            for path, data in sorted(new.items(), key=lambda entry: entry[1] is None)
+        ]
+        at_fault = self.file
+        try:
+            _write_to_disk(self.file, json.dumps(steps).encode())
+            for step in steps:
+                at_fault = self.root / step.path
+                self._stage(step.path, new[step.path])
+            self._refuse_if_changed(steps)
+            at_fault = self.root / steps[0].path
+            self._apply(steps[0])
+        except BaseException as error:
+            self._discard(steps)
+            if not isinstance(error, OSError):
+                raise
+            raise CardforgeError(
+                f"{at_fault.relative_to(self.root)}: cannot be written: {error.strerror}; "
+                "nothing was changed"
+            ) from None
+        self._finish(steps)
+
+    def recover(self) -> None:
+        """Finishes or discards what a killed process left."""
+        if not self.is_unfinished():
+            return
+        try:
+            steps = [Step(*step) for step in json.loads(self.file.read_bytes())]
+        except (ValueError, TypeError):
+            steps = []  # Killed while writing the journal, so before anything was staged.
+        steps = [step for step in steps if self._is_inside(step.path)]
+        if steps and not self._staged(steps[0].path).exists():
+            self._finish(steps)
+        else:
+            self._discard(steps)
+
+    def _stage(self, path: str, data: bytes | None) -> None:
+        target, staged = self.root / path, self._staged(path)
+        _write_to_disk(staged, data or b"")
+        if target.exists():
+            shutil.copymode(target, staged)
+
+    def _refuse_if_changed(self, steps: list[Step]) -> None:
+        for step in steps:
+            if self._digest(step.path) != step.old_digest:
+                raise CardforgeError(
+                    f"{step.path}: another program has just saved it; nothing was changed, "
+                    "so run the command again"
+                )
+
+    def _apply(self, step: Step) -> None:
+        target, staged = self.root / step.path, self._staged(step.path)
+        if step.deletes:
+            target.unlink(missing_ok=True)
+            staged.unlink()
+        else:
+            staged.replace(target)
+        _flush_folder(target.parent)
+
+    def _finish(self, steps: list[Step]) -> None:
+        for step in steps:
+            # A file that was edited after the kill keeps that edit.
+            if self._staged(step.path).exists() and self._digest(step.path) == step.old_digest:
+                self._apply(step)
+        self._discard(steps)
+
+    def _discard(self, steps: list[Step]) -> None:
+        # The first file goes last: without it, the others would look due for finishing.
+        for file in (*(self._staged(step.path) for step in reversed(steps)), self.file):
+            with suppress(OSError):
+                file.unlink()
+
+    def _staged(self, path: str) -> Path:
+        target = self.root / path
+        return target.with_name(f".{target.name}.new")
+
+    def _digest(self, path: str) -> str | None:
+        file = self.root / path
+        return digest(file.read_bytes()) if file.exists() else None
+
+    def _is_inside(self, path: str) -> bool:
+        return Path(os.path.normpath(self.root / path)).is_relative_to(self.root)
+
+
+def _write_to_disk(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    with path.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _flush_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder, and need not.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

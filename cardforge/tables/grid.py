@@ -1,0 +1,45 @@
+"""Cells as a file holds them, before anything is known about their meaning."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cardforge.model.errors import CardforgeError
+from cardforge.model.limits import MAX_ROWS
+
+HEADER_SEARCH_DEPTH = 20
+
+
+class DateCell(str):
+    """A cell that a spreadsheet holds as a date or time: what was typed there is gone."""
+
+
+class Line(NamedTuple):
+    number: int
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    source: str
+    lines: Sequence[Line]
+    """Without the blank ones."""
+    place_format: str = "{source}:{number}"
+
+    def place(self, number: int) -> str:
+        return self.place_format.format(source=self.source, number=number)
+
+
+def filled_lines(lines: Iterable[Line], source: str) -> list[Line]:
+    """The lines that hold something, refusing as soon as there are too many."""
+    filled = []
+    for line in lines:
+        if "".join(line.cells).strip():
+            filled.append(line)
+            if len(filled) > MAX_ROWS + HEADER_SEARCH_DEPTH:
+                raise too_many_rows(source)
+    return filled
+
+
+def too_many_rows(source: str) -> CardforgeError:
+    return CardforgeError(f"{source}: past the limit of {MAX_ROWS:,} rows; split it")
