@@ -132,7 +132,7 @@ def from_rows(
         pile.append(designs.setdefault(design, len(designs)))
     return Setup(
         seats,
-        _track(board, board_source),
+        track(board, board_source),
         tuple(int(row["steps"] or 0) for row in movers),
         tuple(designs),
         tuple(starters),
@@ -141,7 +141,7 @@ def from_rows(
     )
 
 
-def _track(rows: Sequence[Row], source: str) -> tuple[Space, ...]:
+def track(rows: Sequence[Row], source: str) -> tuple[Space, ...]:
     """A draft is playable too: a gap is a safe space, and a star without a number gets one."""
     by_position = {int(row["position"] or 0): row for row in rows}
     summits = [position for position, row in by_position.items() if row["kind"] == SUMMIT]
