@@ -1,23 +1,77 @@
-"""Suggests where a compound divides."""
+"""Suggests where a compound divides: at its likeliest cut, and then within each side."""
 
 import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from cardforge.model.limits import MAX_PARTS
 from cardforge.model.terms import BAR, parts
-from cardforge.words.lexicon import Lexicon, lexicon_for
+from cardforge.words.cuts import cutter_of
+from cardforge.words.languages import WITH_LEXICON, base_language
+from cardforge.words.network import Network
+
+_WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*){4,}")
+_LETTER = re.compile(r".[\u0300-\u036f]*")
+_LONGEST_WORD = 70
+# Chosen by cross-validation, between missing compounds and cutting their look-alikes.
+_LEAST_PROBABILITY = {"de": 0.5, "en": 0.35}
+
+
+class _Bar(NamedTuple):
+    """A cut. Sorting puts the main cuts first and, among equals, the surest."""
+
+    depth: int
+    doubt: float
+    place: int
 
 
 def suggest_split(term: str, language: str | None) -> str:
-    lexicon = lexicon_for(language)
-    if lexicon is None:
+    """The term with bars between its parts. Bars that are there already stand."""
+    base = base_language(language)
+    room = MAX_PARTS - len(parts(term))
+    if base not in WITH_LEXICON or BAR in term or room <= 0:
         return term
-    split = re.sub(r"[^\W\d_]+", lambda word: _cut(word[0], lexicon), term)
-    return split if len(parts(split)) <= MAX_PARTS else term
+    bars = sorted(bar for word in _WORD.finditer(term) for bar in _bars_in(word, base))
+    places = sorted(bar.place for bar in bars[:room])
+    return BAR.join(
+        term[start:end] for start, end in zip([0, *places], [*places, None], strict=True)
+    )
 
 
-def _cut(word: str, lexicon: Lexicon) -> str:
-    for place in range(4, len(word) - 3):
-        halves = word[:place], word[place:]
-        if all(lexicon.frequency(half) > 3 and lexicon.lemmas(half) for half in halves):
-            return BAR.join(halves)
-    return word
+def _bars_in(word: re.Match[str], language: str) -> list[_Bar]:
+    """A word's cuts at their places in the term, however its accents are encoded."""
+    letters = _LETTER.findall(word[0])
+    if len(letters) > _LONGEST_WORD:
+        return []
+    plain = "".join(unicodedata.normalize("NFC", letter).lower()[0] for letter in letters)
+    return [
+        bar._replace(place=word.start() + len("".join(letters[: bar.place])))
+        for bar in _bars(plain, language, 0)
+    ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _bars(word: str, language: str, depth: int) -> tuple[_Bar, ...]:
+    if depth == MAX_PARTS - 1:
+        return ()
+    model = _model(language)
+    cuts = cutter_of(language).cuts(word, is_part=depth > 0)
+    probability, cut = max(
+        ((model.probability(cut.features), cut) for cut in cuts), default=(0.0, None)
+    )
+    if cut is None or probability < _LEAST_PROBABILITY[language]:
+        return ()
+    before = _bars(cut.first, language, depth + 1)
+    after = _bars(cut.last, language, depth + 1)
+    return (
+        _Bar(depth, 1 - probability, cut.place),
+        # A base form may be longer than the letters that stand for it.
+        *(bar for bar in before if bar.place < cut.place - 1),
+        *(bar._replace(place=cut.place + bar.place) for bar in after),
+    )
+
+
+@cache
+def _model(language: str) -> Network:
+    return Network.load(f"splits-{language}")

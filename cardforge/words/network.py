@@ -1,0 +1,27 @@
+"""A small trained network: numbers in, a probability out. It holds weights, and no words."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import tanh
+from operator import mul
+from pathlib import Path
+
+MODELS = Path(__file__).parent / "models"
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer of rectified units. Each row of weights ends with its bias."""
+
+    hidden: list[list[float]]
+    output: list[float]
+
+    @classmethod
+    def load(cls, name: str) -> "Network":
+        return cls(**json.loads((MODELS / f"{name}.json").read_bytes()))
+
+    def probability(self, features: Sequence[float]) -> float:
+        inputs = [*map(float, features), 1.0]
+        units = [max(0.0, sum(map(mul, row, inputs))) for row in self.hidden]
+        return (1 + tanh(sum(map(mul, self.output, [*units, 1.0])) / 2)) / 2

@@ -1,0 +1,69 @@
+"""How readily a run of letters begins or ends compounds.
+
+Most words that begin with `snow` go on with another word, and few that begin with `car` do.
+"""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from cardforge.words.affixes import AFFIXES
+from cardforge.words.lexicon import Lexicon
+from cardforge.words.word_table import cached_table
+
+_WORDS_COUNTED = 250_000
+_COMMON_WORDS = 40_000
+_SHORTEST_PARTNER = 4
+
+
+class Uses(NamedTuple):
+    compounds: int
+    """Words that have these letters at that end, and a common word for the rest."""
+    words: int
+    """Words that have these letters at that end."""
+
+
+class Productivity:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._table = cached_table(f"parts-{lexicon.edition}", lambda: _count(lexicon))
+
+    def as_first(self, letters: str) -> Uses:
+        return self._uses(f"{letters.casefold()}-")
+
+    def as_last(self, letters: str) -> Uses:
+        return self._uses(f"-{letters.casefold()}")
+
+    def _uses(self, key: str) -> Uses:
+        compounds, words = (self._table.get(key) or "0 0").split()
+        return Uses(int(compounds), int(words))
+
+
+def _count(lexicon: Lexicon) -> Iterator[tuple[str, str]]:
+    words = [word for word, _ in islice(lexicon.by_frequency(), _WORDS_COUNTED) if word.isalpha()]
+    affixes = AFFIXES[lexicon.language]
+    common = {
+        word
+        for word in words[:_COMMON_WORDS]
+        if len(word) >= _SHORTEST_PARTNER and lexicon.lemmas(word)
+    } - (affixes.suffixes | affixes.prefixes)
+    for letters, uses in _beginnings(words, common):
+        yield f"{letters}-", uses
+    backwards = _beginnings([word[::-1] for word in words], {word[::-1] for word in common})
+    for letters, uses in backwards:
+        yield f"-{letters[::-1]}", uses
+
+
+def _beginnings(words: list[str], partners: set[str]) -> Iterator[tuple[str, str]]:
+    compounds = Counter(
+        word[:place]
+        for word in words
+        for place in range(2, len(word) - _SHORTEST_PARTNER + 1)
+        if word[place:] in partners
+    )
+    ordered = sorted(words)
+    for letters, count in compounds.items():
+        if count > 1:
+            total = bisect_left(ordered, letters + "\uffff") - bisect_left(ordered, letters)
+            yield letters, f"{count} {total}"
