@@ -29,7 +29,7 @@ class Glyph(NamedTuple):
     id: int
     advance: int
     text: str
-    """The characters that it stands for."""
+    """The characters that it stands for, from left to right."""
     dx: int = 0
     dy: int = 0
 
@@ -77,7 +77,8 @@ class Font:
         hb.shape(self.metrics, buffer, _FEATURES)
         infos = buffer.glyph_infos
         starts = sorted({info.cluster for info in infos})
-        unclaimed = {a: text[a:b] for a, b in zip(starts, [*starts[1:], len(text)], strict=True)}
+        spans = zip(starts, [*starts[1:], len(text)], strict=True)
+        unclaimed = {start: text[start:end][:: -1 if right_to_left else 1] for start, end in spans}
         return [
             (
                 info.cluster,

@@ -14,8 +14,16 @@ _FLAG = re.compile(r"[\s,]*([01])")
 _COMMAND = re.compile(r"([MLHVCSQTAZ])([^MLHVCSQTAZ]*)", re.IGNORECASE)
 # What each argument is: an x, a y, a plain number or a flag.
 _ARGUMENTS = {
-    **{"M": "xy", "L": "xy", "H": "x", "V": "y", "Z": ""},
-    **{"C": "xyxyxy", "S": "xyxy", "Q": "xyxy", "T": "xy", "A": "nnnffxy"},
+    "M": "xy",
+    "L": "xy",
+    "H": "x",
+    "V": "y",
+    "Z": "",
+    "C": "xyxyxy",
+    "S": "xyxy",
+    "Q": "xyxy",
+    "T": "xy",
+    "A": "nnnffxy",
 }
 
 

@@ -1,5 +1,6 @@
 """Pages of things to draw, as a PDF whose bytes depend on nothing else."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from cardforge.printing.pdf_fonts import EmbeddedFonts
 from cardforge.printing.pdf_objects import dictionary, stream
 
 _DUPLEX = {"long": "/DuplexFlipLongEdge", "short": "/DuplexFlipShortEdge", None: "/Simplex"}
+_CALL = re.compile(r"/(X\d+)")
 _EVERYWHERE = "[-9999 -9999 9999 9999]"
 
 
@@ -46,9 +48,8 @@ class _Writer:
         self._cmyk = cmyk
         self._document: Any = PDFDocument(invariant=1, pdfVersion=(1, 7), lang=language)
         self._painter = Painter(self, cmyk)
-        self._resources = dictionary()
-        self._objects: dict[str, Any] = {}
-        self._states: dict[str, str] = {}
+        self._font_table, self._states = dictionary(), dictionary()
+        self._objects: dict[str, str] = {}
         # Each group is kept beside its call, so that no other object can take its id.
         self._forms: dict[int, tuple[Group, str]] = {}
         self._images: dict[bytes, str] = {}
@@ -56,8 +57,8 @@ class _Writer:
     def add(self, page: Page) -> None:
         height = page.height / MM_PER_POINT
         axes = f"{1 / MM_PER_POINT:.8f} 0 0 {-1 / MM_PER_POINT:.8f} 0 {height:.4f} cm\n"
-        content = (axes + self._painter.paint(page.items)).encode()
-        self._document.signature.update(content)
+        content = axes + self._painter.paint(page.items)
+        self._document.signature.update(content.encode())
         media = _rectangle(Box(0, 0, page.width, page.height), page)
         self._document.addPage(
             dictionary(
@@ -66,21 +67,15 @@ class _Writer:
                 MediaBox=media,
                 BleedBox=media if page.trim else None,
                 TrimBox=_rectangle(page.trim, page) if page.trim else None,
-                Resources=self._document.Reference(self._resources),
-                Contents=stream(content),
+                Resources=self._resources(content),
+                Contents=stream(content.encode()),
             )
         )
 
     def finish(self, properties: Mapping[str, str], flip: str | None) -> bytes:
         document = self._document
-        fonts = {
-            font.name: document.Reference(font.definition(document)) for font in self.fonts.values()
-        }
-        self._resources.dict.update(
-            Font=dictionary(**fonts),
-            XObject=dictionary(**self._objects),
-            ExtGState=dictionary(**self._states),
-        )
+        for font in self.fonts.values():
+            self._font_table[font.name] = document.Reference(font.definition(document))
         document.info = dictionary(**{key: PDFString(text) for key, text in properties.items()})
         document.Catalog.Outlines = None
         document.Catalog.ViewerPreferences = dictionary(PrintScaling="/None", Duplex=_DUPLEX[flip])
@@ -94,7 +89,7 @@ class _Writer:
                 Type="/XObject",
                 Subtype="/Form",
                 BBox=_EVERYWHERE,
-                Resources=self._document.Reference(self._resources),
+                Resources=self._resources(content),
             )
             self._forms[id(group)] = group, self._call(form)
         return self._forms[id(group)][1]
@@ -121,8 +116,17 @@ class _Writer:
 
     def _call(self, drawing: Any) -> str:
         name = f"X{len(self._objects)}"
-        self._objects[name] = self._document.Reference(drawing)
+        self._objects[name] = f"/{name} {self._reference(drawing)}"
         return f"/{name} Do "
+
+    def _resources(self, content: str) -> str:
+        """Only the drawings that `content` calls: some readers stumble over a form in itself."""
+        called = " ".join(self._objects[name] for name in dict.fromkeys(_CALL.findall(content)))
+        fonts, states = self._reference(self._font_table), self._reference(self._states)
+        return f"<</Font {fonts} /ExtGState {states} /XObject <<{called}>>>>"
+
+    def _reference(self, target: Any) -> str:
+        return str(self._document.Reference(target).format(self._document), "ascii")
 
 
 def _rectangle(box: Box, page: Page) -> str:

@@ -3,7 +3,6 @@
 import zlib
 from typing import Any
 
-
 from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFStream
 
 

@@ -120,7 +120,7 @@ class Typeface:
             start = end
         # Rule L2 of the Unicode bidirectional algorithm.
         for depth in range(max((run[1] for run in runs), default=0), 0, -1):
-            stretches = groupby(runs, key=lambda run: run[1] >= depth)  # noqa: B023
+            stretches = groupby(runs, key=lambda run: run[1] >= depth)
             runs = [run for deep, some in stretches for run in list(some)[:: -1 if deep else 1]]
         return runs
 

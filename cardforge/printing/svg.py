@@ -55,7 +55,10 @@ class Icon:
         self._painted: dict[object, Group] = {}
 
     def draw(
-        self, box: Box, color: Color = BLACK, recolor: Mapping[Color, Color | None] | None = None
+        self,
+        box: Box,
+        color: Color | None = BLACK,
+        recolor: Mapping[Color, Color | None] | None = None,
     ) -> Group:
         """As large as fits `box`. `color` is the SVG's `currentColor`; `recolor` swaps others."""
         swaps = {**(recolor or {}), _CURRENT: color}

@@ -1,0 +1,99 @@
+"""`images`."""
+
+from pathlib import Path
+
+import click
+
+from cardforge.cli.common import (
+    current_workspace,
+    deck_argument,
+    echo_json,
+    format_option,
+    progress_bar,
+    say,
+    warn,
+)
+from cardforge.cli.printing import cards_option, ink_option, query_argument, shortest, size_option
+from cardforge.model.errors import counted
+from cardforge.printing.sizes import CARD_SIZES
+from cardforge.workspace.printing_options import print_options
+
+
+@click.command(epilog="Example: cardforge images everest-movers --for gamecrafter -o movers")
+@deck_argument
+@query_argument
+@click.option(
+    "--for",
+    "target",
+    type=click.Choice(["plain", "gamecrafter", "mpc", "tts"], case_sensitive=False),
+    default="plain",
+    show_default=True,
+    help="Cards as cut; The Game Crafter; MakePlayingCards; or Tabletop Simulator.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder. [default: output/GAME/DECK-TARGET]",
+)
+@cards_option
+@size_option
+@ink_option
+@click.option(
+    "--dpi", type=click.IntRange(30, 1200), default=300, help="Pixels an inch. [default: 300]"
+)
+@click.option("--base-url", metavar="URL", help="Where you will host Tabletop Simulator's sheets.")
+@format_option
+def images(
+    deck_name: str,
+    query: tuple[str, ...],
+    target: str,
+    output: Path | None,
+    ranges: str | None,
+    size: str | None,
+    ink: str | None,
+    dpi: int,
+    base_url: str | None,
+    output_format: str,
+) -> None:
+    """Write PNG cards and their back, for print shops and online tables.
+
+    The two shops get poker cards with bleed, at their exact sizes. Tabletop Simulator gets sheets
+    of cards, and a saved object that holds the deck.
+    """
+    from cardforge.workspace.printing import choose_cards
+    from cardforge.workspace.printing_images import DPI, SHOPS, write_images
+
+    workspace = current_workspace()
+    deck = workspace.read_for_printing().deck(deck_name)
+    # Low ink that is kept for the home printer must not reach a shop.
+    options = print_options(workspace, deck_name, size=size, ink=ink or "full")
+    if target in SHOPS and (dpi != DPI or (size and options.size != CARD_SIZES["poker"])):
+        raise click.UsageError(f"--for {target} is poker size at {DPI} dpi; drop --size and --dpi")
+    if base_url and (target != "tts" or "://" not in base_url):
+        raise click.UsageError("--base-url goes with --for tts, and begins like https://")
+    cards = choose_cards(deck, query, ranges)
+    folder = output or workspace.output_dir / deck.spec.game / f"{deck.name}-{target}"
+    with progress_bar() as progress:
+        files, leftovers = write_images(
+            workspace,
+            deck,
+            cards,
+            options,
+            folder,
+            target,
+            dpi=dpi,
+            base_url=base_url,
+            progress=progress,
+        )
+    if leftovers:
+        older = counted(len(leftovers), "older image")
+        warn(f"{shortest(folder)} also holds {older} of this deck, such as {leftovers[0].name}")
+    if output_format == "json":
+        echo_json({"folder": str(folder), "cards": len(cards), "files": list(map(str, files))})
+        return
+    click.echo(
+        f"{shortest(folder)}: {counted(len(cards), 'card')} in {counted(len(files), 'file')}"
+    )
+    if target == "tts" and not base_url:
+        say("Only you will see these cards. For other players, host the PNGs and give --base-url.")

@@ -1,0 +1,173 @@
+"""`print` and `align`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cardforge.cli.common import (
+    current_workspace,
+    deck_argument,
+    echo_json,
+    format_option,
+    progress_bar,
+    say,
+    warn,
+)
+from cardforge.model.errors import CardforgeError, counted
+from cardforge.printing.options import CHOICES
+from cardforge.printing.sizes import CARD_SIZES, PAPER_SIZES
+from cardforge.workspace.printing_options import keep_options, print_options
+
+if TYPE_CHECKING:
+    from cardforge.workspace.printing import Outcome
+
+Command = Callable[..., None]
+
+
+def _choice_option(name: str, text: str) -> Callable[[Command], Command]:
+    choices = click.Choice(CHOICES[name], case_sensitive=False)
+    return click.option(f"--{name}", type=choices, help=f"{text} [default: {CHOICES[name][0]}]")
+
+
+query_argument = click.argument("query", nargs=-1)
+cards_option = click.option("--cards", "ranges", metavar="1-9,17", help="Only these card numbers.")
+size_option = click.option(
+    "--size",
+    metavar="SIZE",
+    help=f"{', '.join(CARD_SIZES)}, or 63x88 (mm), or 2.5x3.5in. [default: the template's]",
+)
+ink_option = _choice_option("ink", "Low leaves out the large areas of colour.")
+_paper_option = click.option(
+    "--paper", metavar="SIZE", help=f"{', '.join(PAPER_SIZES)}, or 210x297 (mm). [default: a4]"
+)
+_flip_option = _choice_option("flip", "The edge on which the printer turns a sheet over.")
+_offset_option = click.option(
+    "--offset", metavar="X,Y", help="Move the backs right and down, in mm; `align` tells how far."
+)
+_PDF = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("print", epilog="Example: cardforge print activity-en --cards 1-54 --paper letter")
+@deck_argument
+@query_argument
+@click.option("-o", "--output", type=_PDF, help="The PDF. [default: output/GAME/DECK.pdf]")
+@cards_option
+@size_option
+@_paper_option
+@_choice_option(
+    "layout",
+    "Fronts and backs in turn; either alone; side by side, to fold; "
+    "or a card side a page, with bleed, for a print shop.",
+)
+@_flip_option
+@_offset_option
+@ink_option
+@click.option("--cmyk/--rgb", default=None, help="The colour space. [default: rgb]")
+@click.option(
+    "--since",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="OLD.pdf",
+    help="Only the cards that are new or changed since this print.",
+)
+@click.option("--watch", is_flag=True, help="Print again whenever a card or template is saved.")
+@click.option("--save", is_flag=True, help="Keep the given options in cardforge.toml.")
+@format_option
+def print_deck(
+    deck_name: str,
+    query: tuple[str, ...],
+    output: Path | None,
+    ranges: str | None,
+    since: Path | None,
+    watch: bool,
+    save: bool,
+    output_format: str,
+    **given: Any,
+) -> None:
+    """Write a deck's card sheets as a PDF.
+
+    With a QUERY, only the cards that have a matching row. Options that are not given come from
+    the workspace's cardforge.toml.
+    """
+    from cardforge.workspace import printing
+
+    workspace = current_workspace()
+
+    def print_once() -> None:
+        deck = workspace.read_for_printing().deck(deck_name)
+        options = print_options(workspace, deck_name, **given)
+        if given["offset"] and options.layout not in ("duplex", "backs"):
+            warn(f"--offset moves pages of backs, and --layout {options.layout} has none")
+        cards = printing.choose_cards(deck, query, ranges)
+        if save:
+            say(f"Kept the options in {keep_options(workspace, deck_name, given)}")
+        with progress_bar() as progress:
+            outcome = printing.print_cards(workspace, deck, cards, options, output, since, progress)
+        _report(outcome, output_format)
+
+    if not watch:
+        print_once()
+        return
+    from cardforge.workspace.printing_watch import saves
+
+    print_options(workspace, deck_name, **given)
+    workspace.declared().spec(deck_name)
+    say("Watching content/ and templates/; press Ctrl-C to stop.")
+    for _ in saves(workspace):
+        try:
+            print_once()
+        except CardforgeError as error:
+            say("\n".join(f"error: {line}" for line in error.lines))
+
+
+def _report(outcome: "Outcome", output_format: str) -> None:
+    printed, cards, take_out = outcome
+    if output_format == "json":
+        echo_json(
+            {
+                "file": printed and str(printed.path),
+                "cards": [card.number for card in cards],
+                "sheets": printed.sheets if printed else 0,
+                "pages": printed.pages if printed else 0,
+                "take_out": [
+                    {"card": each.number, "code": each.code, "label": each.label}
+                    for each in take_out
+                ],
+            }
+        )
+        return
+    if printed:
+        extent = f"{counted(printed.cards, 'card')} on {counted(printed.pages, 'page')}"
+        click.echo(f"{shortest(printed.path)}: {extent}")
+    else:
+        click.echo("No card is new or changed, so no PDF was written.")
+    if take_out:
+        click.echo(f"Take {counted(len(take_out), 'card')} out of the box:")
+        click.echo("\n".join(f"{e.number:6}  {e.code}  {e.label}" for e in take_out))
+
+
+def shortest(path: Path) -> Path:
+    """From the current folder, if it lies there."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+@click.command(epilog="Example: cardforge align --paper letter --flip short")
+@click.option("-o", "--output", type=_PDF, help="The PDF. [default: output/align.pdf]")
+@_paper_option
+@_flip_option
+@_offset_option
+@format_option
+def align(output: Path | None, output_format: str, **given: str | None) -> None:
+    """Write a two-sided test sheet from which to read --offset.
+
+    Its scales reach 4 mm to either side of the offset that is given or kept.
+    """
+    from cardforge.workspace.printing import write_alignment_sheet
+
+    workspace = current_workspace()
+    path = write_alignment_sheet(workspace, print_options(workspace, None, **given), output)
+    if output_format == "json":
+        echo_json({"file": str(path)})
+    else:
+        click.echo(f"{shortest(path)}: print it two-sided, and follow the steps on it")
