@@ -1,5 +1,6 @@
 """What every game's rules share."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from cardforge.model.errors import CardforgeError
@@ -18,3 +19,8 @@ class IllegalAction(CardforgeError):
     def __init__(self, rule: str, cause: str) -> None:
         super().__init__(f"{cause} (rule {rule})")
         self.rule = rule
+
+
+def listed(words: Sequence[str]) -> str:
+    """'Ann', 'Ann and Ben', 'Ann, Ben and Cy'."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -58,10 +58,18 @@ class Turn(NamedTuple):
     """The number of the term being performed."""
     elapsed: float = 0.0
     running: bool = False
+    set_aside: tuple[Attempt, ...] = ()
+    """The flagged terms of a card that gave way to a printed one."""
 
     @property
     def has_begun(self) -> bool:
         return any(attempt.ending != UNTRIED for attempt in self.attempts)
+
+    @property
+    def noteworthy(self) -> tuple[Attempt, ...]:
+        """The terms that were performed or flagged."""
+        own = (each for each in self.attempts if each.ending != UNTRIED or each.flags)
+        return (*self.set_aside, *own)
 
 
 class State(NamedTuple):
@@ -78,6 +86,10 @@ class State(NamedTuple):
     @property
     def turns(self) -> tuple[Turn, ...]:
         return (*self.past, self.turn) if self.turn else self.past
+
+    @property
+    def performances(self) -> list[Attempt]:
+        return [each for turn in self.turns for each in turn.attempts if each.ending != UNTRIED]
 
 
 def start(setup: Setup) -> State:
@@ -118,14 +130,15 @@ def apply(setup: Setup, state: State, action: Action) -> State:
     return _VERBS[verb](setup, state, state.turn, *values)
 
 
-def _with_card(state: State, card: Card) -> State:
-    return state._replace(turn=Turn(state.performer, card, tuple(map(Attempt, card.terms))))
+def _with_card(state: State, card: Card, set_aside: tuple[Attempt, ...] = ()) -> State:
+    attempts = tuple(map(Attempt, card.terms))
+    return state._replace(turn=Turn(state.performer, card, attempts, set_aside=set_aside))
 
 
 def _card(setup: Setup, state: State, turn: Turn, card: Card) -> State:
     if turn.has_begun:
         raise IllegalAction("A4", "a turn has one card, and this one is already being performed")
-    return state if card == turn.card else _with_card(state, card)
+    return state if card == turn.card else _with_card(state, card, turn.noteworthy)
 
 
 def _perform(setup: Setup, state: State, turn: Turn, number: int) -> State:

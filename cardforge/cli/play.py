@@ -1,0 +1,163 @@
+"""`play`: the referee, at the table or from a script."""
+
+import secrets
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cardforge.cli.common import complete_deck, current_workspace, echo_json, format_option, say
+from cardforge.games.referee import REFEREES, referee_class
+from cardforge.games.script import named, whole_number
+from cardforge.games.sitting import BOTS, PEOPLE, SCRIPT, Sitting, player_names
+from cardforge.model.errors import CardforgeError
+from cardforge.model.files import read_bytes
+from cardforge.tables.encoding import decode
+from cardforge.workspace.playing import Table, new_table, resumed_table
+
+_LATEST = "latest"
+_USUAL_PLAYERS = "4"
+_SEEDS = 10**9
+
+
+def _complete_game(_ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
+    return [game for game in REFEREES if game.startswith(start)]
+
+
+@click.command(epilog="Example: cardforge play activity --players Ann,Ben,Cy")
+@click.argument("game", required=False, shell_complete=_complete_game)
+@click.option("--players", metavar="NAMES|N", help="Names joined by commas, or a count (4).")
+@click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="NAME",
+    help="two-minute; or any of quick, challenge and backpack. Repeatable.",
+)
+@click.option(
+    "--deck",
+    "decks",
+    multiple=True,
+    metavar="DECK",
+    shell_complete=complete_deck,
+    help="A deck to play in place of the game's first of its kind.",
+)
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="NAME[=KIND]",
+    help="Everest: a bot plays this seat: random, greedy or planner (the default). Repeatable.",
+)
+@click.option("--hidden", is_flag=True, help="Everest: each player sees only their own hand.")
+@click.option("--focus", is_flag=True, help="Activity: deal the least-tested cards first.")
+@click.option("--seed", type=click.IntRange(-(10**15), 10**15), metavar="N", help="Fixes shuffles.")
+@click.option("--in-order", is_flag=True, help="Shuffle nothing: deal from the first row on.")
+@click.option(
+    "--script",
+    type=click.Path(allow_dash=True, path_type=Path),
+    metavar="FILE",
+    help="Read one action a line in place of the keyboard; - is standard input.",
+)
+@click.option(
+    "--resume",
+    is_flag=False,
+    flag_value=_LATEST,
+    metavar="[N]",
+    help="Go on with the latest unfinished game, or with stored game N.",
+)
+@format_option
+def play(
+    game: str | None, script: Path | None, resume: str | None, output_format: str, **terms: Any
+) -> None:
+    """Referee a game of activity or everest, and keep it as a playtest.
+
+    At the table, ? shows the keys. A script has one of these on each line, or undo:
+
+    \b
+      activity  perform N, wait SECONDS, guessed NAME..., violation, end,
+                card N, flag N NOTE, flag-last N NOTE
+      everest   move STEPS, pass, draw, decline, pickup STAR, pay [CARD...],
+                backpack yes|no, drop CARD..., stuck
+    """
+    text = _read(script) if script else None
+    table = _table(game, resume, text is not None, terms)
+    match, referee = table.match, table.match.referee
+    if text is not None:
+        table.play_script(text, _name(script))
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        table.save()
+        referee.screen(match).run(table.save)
+    elif len(referee.sitting.bots) == len(referee.players):
+        match.run_bots()
+        table.save()
+    else:
+        raise CardforgeError("play needs a terminal; without one, give it --script FILE")
+    if output_format == "json":
+        echo_json(referee.summary(match.state))
+        return
+    story = match.narrate(match.steps) if script else []
+    click.echo("\n".join([*story, *referee.describe(match.state)]))
+    if table.number:
+        command = "replay" if match.is_over else "play --resume"
+        purpose = "steps through it" if match.is_over else "goes on"
+        say(f"Kept as game {table.number}; `cardforge {command} {table.number}` {purpose}.")
+
+
+def _read(script: Path) -> str:
+    data = sys.stdin.buffer.read() if str(script) == "-" else read_bytes(script)
+    return decode(data, _name(script))[0]
+
+
+def _name(script: Path | None) -> str:
+    return "standard input" if str(script) == "-" else str(script)
+
+
+def _table(game: str | None, resume: str | None, by_script: bool, terms: dict[str, Any]) -> Table:
+    ws = current_workspace()
+    if resume in REFEREES and game is None:
+        game, resume = resume, _LATEST
+    if game is not None:
+        referee_class(game)
+    if resume is not None:
+        number = None if resume == _LATEST else whole_number(resume, "the game to resume")
+        table = resumed_table(ws, game, number, by_script)
+        _refuse_other_terms(table.match.referee.sitting, terms)
+        return table
+    if game is None:
+        raise click.UsageError(f"name a game ({' or '.join(REFEREES)}), or give --resume")
+    usual = Sitting(game, player_names(_USUAL_PLAYERS), seed=secrets.randbelow(_SEEDS))
+    sitting = _with_terms(usual, terms)
+    source = SCRIPT if by_script else BOTS if sitting.bots else PEOPLE
+    return new_table(ws, replace(sitting, source=source))
+
+
+def _with_terms(sitting: Sitting, terms: dict[str, Any]) -> Sitting:
+    """The sitting with whatever options were given."""
+    given = {key: value for key, value in terms.items() if value is not False}
+    given = {key: value for key, value in given.items() if value not in (None, ())}
+    if "players" in given:
+        given["players"] = player_names(given["players"])
+    if "variants" in given:
+        names = (name.strip().lower() for each in given["variants"] for name in each.split(","))
+        given["variants"] = tuple(sorted(set(names)))
+    if "bots" in given:
+        given["bots"] = _bots(given["bots"], given.get("players", sitting.players))
+    return replace(sitting, **given)
+
+
+def _bots(typed: tuple[str, ...], players: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
+    kinds = {}
+    for each in typed:
+        names, _, kind = each.partition("=")
+        for name in named(names, players, "player"):
+            kinds[players.index(name)] = kind.strip().lower() or "planner"
+    return tuple(sorted(kinds.items()))
+
+
+def _refuse_other_terms(stored: Sitting, terms: dict[str, Any]) -> None:
+    asked = _with_terms(stored, terms)
+    if replace(asked, decks=stored.decks) != stored or not set(asked.decks) <= set(stored.decks):
+        raise click.UsageError("a resumed game keeps its players and options; leave them out")

@@ -1,0 +1,116 @@
+"""`playtests` and `replay`: the stored games."""
+
+import sys
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from cardforge.cli.columns import echo_table
+from cardforge.cli.common import current_workspace, echo_json, format_option, say
+from cardforge.games.match import as_stored
+from cardforge.games.referee import REFEREES
+from cardforge.model.errors import counted
+from cardforge.workspace.playtests import Playtest, shelf, stored_game, stored_games
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.group(invoke_without_command=True, epilog="Example: cardforge playtests --game activity")
+@click.option("--game", type=click.Choice(list(REFEREES)), help="List only this game's.")
+@format_option
+@click.pass_context
+def playtests(ctx: click.Context, game: str | None, output_format: str) -> None:
+    """List the stored games; delete, export or import some."""
+    if ctx.invoked_subcommand:
+        return
+    games = list(stored_games(current_workspace(), game))
+    if output_format == "json":
+        echo_json([each.overview() for each in games])
+    elif games:
+        echo_table(["no", "game", "started", "by", "players", "result"], map(_row, games))
+    else:
+        say("No game is stored yet; `cardforge play GAME` plays one.")
+
+
+@playtests.command(epilog="Example: cardforge playtests delete 3")
+@click.argument("numbers", metavar="N...", type=int, nargs=-1, required=True)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete(numbers: tuple[int, ...], yes: bool) -> None:
+    """Delete stored games, for good."""
+    numbers = tuple(dict.fromkeys(numbers))
+    which = f"game{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+    if not yes and sys.stdin.isatty():
+        click.confirm(f"Delete {which} for good?", abort=True, err=True)
+    shelf(current_workspace()).delete(numbers)
+    click.echo(f"Deleted {which}.")
+
+
+@playtests.command(epilog="Example: cardforge playtests export friday.json 4 5")
+@click.argument("file", type=_FILE)
+@click.argument("numbers", metavar="[N]...", type=int, nargs=-1)
+@format_option
+def export(file: Path, numbers: tuple[int, ...], output_format: str) -> None:
+    """Write the stored games, or those named, to a file."""
+    from cardforge.workspace.playtest_files import export_games
+
+    count = export_games(current_workspace(), file, numbers)
+    if output_format == "json":
+        echo_json({"file": str(file), "games": count})
+    else:
+        click.echo(f"Wrote {counted(count, 'game')} to {file}.")
+
+
+@playtests.command("import", epilog="Example: cardforge playtests import friday.json")
+@click.argument("file", type=_FILE)
+@format_option
+def import_file(file: Path, output_format: str) -> None:
+    """Take in the games of an exported file, once each."""
+    from cardforge.workspace.playtest_files import import_games
+
+    result = import_games(current_workspace(), file)
+    if output_format == "json":
+        echo_json(asdict(result))
+        return
+    others = (len(result.continued), "played further"), (result.skipped, "here already")
+    notes = "".join(f"; {count:,} {what}" for count, what in others if count)
+    click.echo(f"Imported {counted(len(result.added), 'game')}{notes}.")
+
+
+@click.command(epilog="Example: cardforge replay 3")
+@click.argument("number", metavar="N", type=int)
+@click.option("--all", "at_once", is_flag=True, help="Print every step without waiting for a key.")
+@format_option
+def replay(number: int, at_once: bool, output_format: str) -> None:
+    """Step through stored game N, with the cards as they were then.
+
+    In a terminal the arrow keys step; otherwise every step is printed. The JSON is the state
+    as `play` gave it, with the game's steps and details added.
+    """
+    playtest = stored_game(current_workspace(), number)
+    match, referee = playtest.match, playtest.match.referee
+    story = match.narrate(match.steps)
+    if output_format == "json":
+        told = zip(match.steps, story, strict=True)
+        steps = [{"action": as_stored(step.action), "text": text} for step, text in told]
+        additions = {"playtest": playtest.overview(), **referee.details(match.state)}
+        echo_json({**referee.summary(match.state), **additions, "steps": steps})
+    elif not at_once and match.steps and sys.stdin.isatty() and sys.stdout.isatty():
+        referee.screen(match).replay()
+    else:
+        lines = (f"{index:4}  {text}" for index, text in enumerate(story, 1))
+        click.echo("\n".join([*lines, *referee.describe(match.state)]))
+
+
+def _row(playtest: Playtest) -> list[object]:
+    sitting, match = playtest.sitting, playtest.match
+    started = datetime.fromisoformat(playtest.started).astimezone()
+    return [
+        playtest.number,
+        " ".join((sitting.game, *sitting.variants)),
+        f"{started:%Y-%m-%d %H:%M}",
+        sitting.source,
+        ", ".join(sitting.players),
+        match.referee.standing(match.state),
+    ]

@@ -1,0 +1,193 @@
+"""Activity's referee: the rules, with names on the seats and a deck to draw from."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from cardforge.games.activity import rules, telling
+from cardforge.games.activity.cards import Card, Term, cards_of, chosen_deck, top_of_pile
+from cardforge.games.activity.rules import State
+from cardforge.games.engine import Action, IllegalAction
+from cardforge.games.match import Match
+from cardforge.games.referee import Referee
+from cardforge.games.script import named, whole_number
+from cardforge.games.shapes import shaped
+from cardforge.games.sitting import Sitting
+from cardforge.model.catalog import Catalog
+from cardforge.model.errors import CardforgeError, counted, quoted
+from cardforge.model.terms import spelled
+
+if TYPE_CHECKING:
+    from cardforge.games.terminal import Screen
+
+_CARD = (int, str, [(str, str, str, int)])
+_SECONDS = re.compile(r"[0-9]{1,15}(\.[0-9]*)?|\.[0-9]+")
+
+
+class ActivityReferee(Referee[State]):
+    seats = rules.PLAYERS
+    variants = rules.VARIANTS
+    options = ("focus",)
+    usage: ClassVar[Mapping[str, str]] = {
+        "perform": "N",
+        "wait": "SECONDS",
+        "guessed": "NAME...",
+        "violation": "",
+        "end": "",
+        "card": "N",
+        "flag": "N NOTE",
+        "flag-last": "N NOTE",
+    }
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        if len(sitting.decks) != 1:
+            raise CardforgeError("Activity is played with one deck")
+        self.deck = sitting.decks[0]
+        self.setup = rules.Setup(len(sitting.players), "two-minute" in sitting.variants)
+        self._pile: list[Card] = []
+
+    @classmethod
+    def furnish(cls, sitting: Sitting, catalog: Catalog) -> Sitting:
+        # There are no components: each card is stored with the action that draws it.
+        return replace(sitting, decks=sitting.decks or (chosen_deck(catalog, None).name,))
+
+    def prepare(self, catalog: Catalog, tested: Callable[[], Iterable[State]]) -> list[str]:
+        self._pile = cards_of(chosen_deck(catalog, self.deck))
+        if random := self._random():
+            random.shuffle(self._pile)
+        if self.sitting.focus:
+            times = Counter(each.term.id for state in tested() for each in state.performances)
+            self._pile.sort(key=lambda card: _mean_tests(card, times))
+        terms = [term for card in self._pile for term in card.terms]
+        flaws = (
+            (sum(len(card.terms) != 4 for card in self._pile), "card", "without four terms"),
+            (sum(not term.points for term in terms), "term", "without points"),
+            (sum(not term.mode for term in terms), "term", "without a mode"),
+        )
+        return [f"{self.deck} has {counted(n, noun)} {flaw}" for n, noun, flaw in flaws if n]
+
+    @property
+    def signatures(self) -> Mapping[str, Any]:
+        return {
+            "draw": (_CARD,),
+            "card": (_CARD,),
+            "perform": (int,),
+            "wait": (float,),
+            "guessed": [range(len(self.players))],
+            "violation": (),
+            "end": (),
+            "flag": (int, str),
+            "flag-last": (int, str),
+        }
+
+    def start(self) -> State:
+        return rules.start(self.setup)
+
+    def apply(self, state: State, action: Action) -> State:
+        if action.verb in ("draw", "card"):
+            number, code, terms = action.values[0]
+            card = Card(number, code, tuple(Term(*term) for term in terms))
+            action = Action(action.verb, (card,))
+        return rules.apply(self.setup, state, action)
+
+    def is_over(self, state: State) -> bool:
+        return state.over
+
+    def is_chance(self, state: State) -> bool:
+        return state.turn is None and not state.over
+
+    def chance(self, state: State) -> Action:
+        played = (turn.card.number for turn in state.past)
+        return Action("draw", (top_of_pile(self._pile, played, self._random("discards")),))
+
+    def parse(self, state: State, verb: str, rest: str) -> Action:
+        if verb == "perform":
+            return Action(verb, (whole_number(rest, "the term"),))
+        if verb == "wait":
+            if not _SECONDS.fullmatch(rest):
+                raise CardforgeError(f"seconds are a number such as 12 or 7.5, not {quoted(rest)}")
+            return Action(verb, (float(rest),))
+        if verb == "guessed":
+            return Action(verb, tuple(map(self.players.index, named(rest, self.players, "player"))))
+        if verb == "card":
+            return Action(verb, (self._printed(whole_number(rest, "the card")),))
+        if verb in ("flag", "flag-last"):
+            number, _, note = rest.partition(" ")
+            return Action(verb, (whole_number(number, "the term"), shaped(note, str, "the note")))
+        return Action(verb)
+
+    def summary(self, state: State) -> dict[str, Any]:
+        turn = state.turn
+        return {
+            "scores": dict(zip(self.players, state.scores, strict=True)),
+            "performer": self.players[state.performer],
+            "over": state.over,
+            "winners": [self.players[seat] for seat in rules.winners(state)],
+            "round": self.round(state),
+            "last_round": state.is_last_round,
+            "card": turn and turn.card.number,
+            "code": turn and turn.card.code,
+            "terms": [self._attempt(attempt) for attempt in turn.attempts] if turn else [],
+            "performing": turn and turn.current,
+            "elapsed": turn.elapsed if turn else 0.0,
+            "running": bool(turn and turn.running),
+        }
+
+    def details(self, state: State) -> dict[str, Any]:
+        attempts = [
+            {"performer": self.players[turn.performer], **self._attempt(attempt)}
+            for turn in state.turns
+            for attempt in turn.noteworthy
+        ]
+        return {"attempts": attempts}
+
+    def standing(self, state: State) -> str:
+        if state.over:
+            return telling.result(self.players, state)
+        return f"unfinished, in round {self.round(state)}"
+
+    def describe(self, state: State) -> list[str]:
+        scores = ", ".join(map("{} {}".format, self.players, state.scores))
+        if state.over:
+            return [f"Scores: {scores}.", f"{self.standing(state)}."]
+        last = ", the last" if state.is_last_round else ""
+        performer = self.players[state.performer]
+        return [f"Scores: {scores}.", f"Round {self.round(state)}{last}: {performer} performs."]
+
+    def narrate(self, before: State, action: Action, after: State) -> str:
+        return telling.narrate(self.players, before, action, after)
+
+    def screen(self, match: Match[State]) -> "Screen[State]":
+        from cardforge.games.activity.screen import ActivityScreen
+
+        return ActivityScreen(match, self)
+
+    def round(self, state: State) -> int:
+        return (len(state.past) - state.over) // len(self.players) + 1
+
+    def _attempt(self, attempt: rules.Attempt) -> dict[str, Any]:
+        return {
+            **attempt.term._asdict(),
+            "term": spelled(attempt.term.split),
+            "seconds": attempt.seconds,
+            "ending": attempt.ending,
+            "guessers": [self.players[seat] for seat in attempt.guessers],
+            "flags": attempt.flags,
+        }
+
+    def _printed(self, number: int) -> Card:
+        for card in self._pile:
+            if card.number == number:
+                return card
+        raise IllegalAction("A2", f"{self.deck} has no card {number}")
+
+    def _random(self, purpose: str = "deck") -> Random | None:
+        return None if self.sitting.in_order else Random(f"{self.sitting.seed} {purpose}")
+
+
+def _mean_tests(card: Card, times: Mapping[str, int]) -> float:
+    return sum(times[term.id] for term in card.terms) / len(card.terms)

@@ -1,0 +1,221 @@
+"""Everest's referee: the rules, with names on the seats, bots, and cards called by their items."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from cardforge.games.engine import Action, IllegalAction
+from cardforge.games.everest import rules, setup, telling
+from cardforge.games.everest.bots import BOTS, Bot
+from cardforge.games.everest.payments import Cards
+from cardforge.games.everest.state import LEAVE_BACKPACK, TAKE_BACKPACK, State
+from cardforge.games.match import Match
+from cardforge.games.referee import Referee
+from cardforge.games.script import named, whole_number
+from cardforge.games.shapes import shaped
+from cardforge.games.sitting import Sitting
+from cardforge.model.catalog import Catalog
+from cardforge.model.errors import CardforgeError, did_you_mean, quoted
+from cardforge.model.fields import JOINER, Row, members
+
+if TYPE_CHECKING:
+    from cardforge.games.terminal import Screen
+
+_FROM_0, _FROM_1 = range(10**15), range(1, 10**15)
+_COLUMNS: dict[str, dict[str, Any]] = {
+    "board": {"position": _FROM_0, "kind": str, "star": _FROM_0, "situation": str, "needs": str},
+    "movers": {"steps": _FROM_1},
+    "equipment": {"items": str, "weight": _FROM_0, "starter": str},
+}
+_COMPONENTS = {kind: [columns] for kind, columns in _COLUMNS.items()}
+
+
+class EverestReferee(Referee[State]):
+    seats = setup.PLAYERS
+    variants = setup.VARIANTS
+    options = ("bots", "hidden")
+    usage: ClassVar[Mapping[str, str]] = {
+        "move": "STEPS",
+        "pass": "",
+        "draw": "",
+        "decline": "",
+        "pickup": "STAR",
+        "pay": "[CARD...]",
+        "backpack": "yes|no",
+        "drop": "CARD...",
+        "stuck": "",
+    }
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        rows = shaped(sitting.components, _COMPONENTS, "components")
+        self.setup = setup.from_rows(len(sitting.players), sitting.variants, **rows)
+        self.teller = telling.Teller(self.setup, sitting.players, sitting.hidden)
+        random = Random(f"{sitting.seed} bots")
+        by_kind = {kind: _bot(kind)(self.setup, random) for _, kind in sitting.bots}
+        self.bots = {seat: by_kind[kind] for seat, kind in sitting.bots}
+
+    @classmethod
+    def furnish(cls, sitting: Sitting, catalog: Catalog) -> Sitting:
+        # Built here for its complaints, which name the workspace's files.
+        setup.from_catalog(catalog, len(sitting.players), sitting.variants, sitting.decks)
+        decks = setup.chosen_decks(catalog, sitting.decks)
+        components = {
+            kind: [
+                _kept(row, _COLUMNS[kind]) for row in deck.rows for _ in range(deck.copies_of(row))
+            ]
+            for kind, deck in decks.items()
+        }
+        names = tuple(deck.name for deck in decks.values())
+        return replace(sitting, decks=names, components=components)
+
+    def prepare(self, catalog: Catalog, tested: Callable[[], Iterable[State]]) -> list[str]:
+        return []
+
+    @property
+    def signatures(self) -> Mapping[str, Any]:
+        cards = [range(len(self.setup.equipment))]
+        return {
+            **dict.fromkeys(("pass", "draw", "decline", "stuck"), ()),
+            "shuffle": [int],
+            "move": (int,),
+            "pickup": (range(len(self.setup.board)),),
+            "pay": cards,
+            "drop": cards,
+            "backpack": (range(2),),
+        }
+
+    def start(self) -> State:
+        return rules.start(self.setup)
+
+    def apply(self, state: State, action: Action) -> State:
+        return rules.apply(self.setup, state, action)
+
+    def is_over(self, state: State) -> bool:
+        return state.outcome is not None
+
+    def is_chance(self, state: State) -> bool:
+        return rules.to_shuffle(state) is not None
+
+    def chance(self, state: State) -> Action:
+        order = list(rules.to_shuffle(state) or ())
+        if not self.sitting.in_order:
+            Random(f"{self.sitting.seed} {state.phase} {state.mover_shuffles}").shuffle(order)
+        return Action("shuffle", tuple(order))
+
+    def is_bots_turn(self, state: State) -> bool:
+        return state.seat in self.bots and not self.is_over(state)
+
+    def bot_action(self, state: State) -> Action | None:
+        only_bots = len(self.bots) == len(self.players)
+        if not self.is_bots_turn(state) or (only_bots and state.moves >= rules.MOVER_LIMIT):
+            return None
+        actions = rules.legal_actions(self.setup, state)
+        if len(actions) == 1:
+            return actions[0]
+        view = rules.view(self.setup, state, self.sitting.hidden)
+        return self.bots[state.seat].choose(view, actions)
+
+    def parse(self, state: State, verb: str, rest: str) -> Action:
+        rules.require_turn_for(state, verb)
+        if verb == "move":
+            return Action(verb, (whole_number(rest, "the steps"),))
+        if verb == "pickup":
+            return Action(verb, (self._star(state, whole_number(rest, "the star")),))
+        if verb == "backpack":
+            if rest.lower() not in ("yes", "no"):
+                raise CardforgeError(f"the answer is yes or no, not {quoted(rest)}")
+            return TAKE_BACKPACK if rest.lower() == "yes" else LEAVE_BACKPACK
+        if verb == "pay" and not rest:
+            cheapest = self.setup.till.ways(state.position, state.held)[0]
+            return Action(verb, self.first_held(state, self.teller.texts(cheapest)))
+        if verb in ("pay", "drop"):
+            return Action(verb, self._typed_cards(state, verb, rest))
+        return Action(verb)
+
+    def summary(self, state: State) -> dict[str, Any]:
+        board, texts = self.setup.board, self.teller.texts
+        stacks = {board[at].star: texts(cards) for at, cards in enumerate(state.stacks) if cards}
+        return {
+            "position": state.position,
+            "leg": "down" if state.descending else "up",
+            "retreating": state.target is not None,
+            "seat": state.seat,
+            "movers": [list(hand) for hand in state.movers],
+            "equipment": [texts(hand) for hand in state.equipment],
+            "outcome": state.outcome,
+            "phase": state.phase,
+            "paid": list(stacks),
+            "backpack": state.backpack,
+            "flight": rules.has_flight(self.setup, state),
+            "stacks": {str(star): cards for star, cards in stacks.items()},
+            "target": state.target,
+            "weight": self.setup.weight(rules.held_cards(state)),
+            "mover_pile": len(state.mover_pile),
+            "equipment_pile": len(state.equipment_pile),
+            "movers_played": state.moves,
+        }
+
+    def details(self, state: State) -> dict[str, Any]:
+        return {"star": self.setup.board[state.position].star or None}
+
+    def standing(self, state: State) -> str:
+        return self.teller.standing(state)
+
+    def describe(self, state: State) -> list[str]:
+        return self.teller.describe(state)
+
+    def narrate(self, before: State, action: Action, after: State) -> str:
+        return self.teller.narrate(before, action, after)
+
+    def screen(self, match: Match[State]) -> "Screen[State]":
+        from cardforge.games.everest.screen import EverestScreen
+
+        return EverestScreen(match, self)
+
+    def first_held(self, state: State, texts: Iterable[str], rule: str = "E12") -> Cards:
+        """Each card from its first holder: cards of the same items may differ in weight."""
+        held = list(rules.held_cards(state))
+        cards: list[int] = []
+        for text in texts:
+            alike = [card for card in held if _key(self.setup.equipment[card].text) == _key(text)]
+            if not alike:
+                another = "another " if text in self.teller.texts(cards) else ""
+                raise IllegalAction(rule, f"no hand holds {another}{text}")
+            cards.append(min(alike, key=lambda card: self.setup.equipment[card].text != text))
+            held.remove(cards[-1])
+        return tuple(cards)
+
+    def _typed_cards(self, state: State, verb: str, typed: str) -> Cards:
+        rule = "E12" if verb == "pay" else "E24"
+        known = [card.text for card in self.setup.equipment]
+        try:
+            texts = named(re.sub(r" ?\+ ?", JOINER, typed), known, "card", _key)
+        except CardforgeError as error:
+            raise IllegalAction(rule, str(error)) from None
+        return self.first_held(state, texts, rule)
+
+    def _star(self, state: State, number: int) -> int:
+        board = self.setup.board
+        # The nearest come first, in case a draft gives two stars one number.
+        offered = rules.pickups(self.setup, state, state.position)
+        for position in (*offered, *range(len(board))):
+            if number and board[position].star == number:
+                return position
+        raise IllegalAction("E10", f"the board has no star {number}")
+
+
+def _bot(kind: str) -> type[Bot]:
+    if kind not in BOTS:
+        raise CardforgeError(f"there is no bot {quoted(kind)}; {did_you_mean(kind, BOTS)}")
+    return BOTS[kind]
+
+
+def _kept(row: Row, columns: Mapping[str, Any]) -> Row:
+    return {name: row.get(name) or ("" if shape is str else 0) for name, shape in columns.items()}
+
+
+def _key(text: str) -> str:
+    return JOINER.join(sorted(members(text.casefold())))

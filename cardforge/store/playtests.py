@@ -1,0 +1,138 @@
+"""Stored games: a set-up and a list of actions each, as JSON that only their referee reads."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from cardforge.model.errors import CardforgeError
+from cardforge.store.database import Database
+from cardforge.store.schema import playtest_actions, playtests
+
+
+@dataclass(frozen=True)
+class Record:
+    uid: str
+    """The same in every workspace that holds the game."""
+    game: str
+    started: str
+    setup: Any
+    actions: Sequence[Any]
+    number: int = 0
+    """This database's name for the game."""
+
+
+class Playtests:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self, game: str | None = None) -> list[Record]:
+        with self._database.reading() as connection:
+            return _read(connection, *([playtests.c.game == game] if game else []))
+
+    def numbered(self, number: int) -> Record:
+        with self._database.reading() as connection:
+            return _numbered(connection, number)
+
+    def add(self, record: Record) -> int:
+        with self._database.transaction() as connection:
+            return _add(connection, record)
+
+    def revise(self, uid: str, setup: Any, had: int, keep: int, actions: Sequence[Any]) -> None:
+        """Keeps the first `keep` of the `had` actions, and puts `actions` after them."""
+        with self._database.transaction() as connection:
+            number = connection.scalar(select(playtests.c.number).where(playtests.c.uid == uid))
+            own = playtest_actions.c.playtest == number
+            if number is None or connection.scalar(select(func.count()).where(own)) != had:
+                raise CardforgeError("this game has been deleted, or played on elsewhere")
+            connection.execute(delete(playtest_actions).where(own, playtest_actions.c.step >= keep))
+            _append(connection, number, keep, actions)
+            if setup is not None:
+                _set_setup(connection, number, setup)
+
+    def merge(self, records: Iterable[Record]) -> tuple[list[int], list[int]]:
+        """Takes each game once. Gives the numbers of the new ones, and of those played further."""
+        added, continued = [], []
+        with self._database.transaction() as connection:
+            for record in records:
+                if not (known := _read(connection, playtests.c.uid == record.uid)):
+                    added.append(_add(connection, record))
+                elif _goes_further(record, known[0]):
+                    number, had = known[0].number, len(known[0].actions)
+                    _append(connection, number, had, record.actions[had:])
+                    _set_setup(connection, number, record.setup)
+                    continued.append(number)
+        return added, continued
+
+    def delete(self, numbers: Iterable[int]) -> None:
+        with self._database.transaction() as connection:
+            for number in numbers:
+                _require(connection, number)
+                own = playtest_actions.c.playtest == number
+                connection.execute(delete(playtest_actions).where(own))
+                connection.execute(delete(playtests).where(playtests.c.number == number))
+
+
+def _goes_further(record: Record, known: Record) -> bool:
+    had = len(known.actions)
+    same_table = {**record.setup, "source": None} == {**known.setup, "source": None}
+    return same_table and len(record.actions) > had and record.actions[:had] == known.actions
+
+
+def _require(connection: Connection, number: int) -> None:
+    if number not in connection.scalars(select(playtests.c.number)).all():
+        raise CardforgeError(f"there is no stored game {number}; `cardforge playtests` lists them")
+
+
+def _numbered(connection: Connection, number: int) -> Record:
+    _require(connection, number)
+    return _read(connection, playtests.c.number == number)[0]
+
+
+def _read(connection: Connection, *conditions: Any) -> list[Record]:
+    steps = select(playtest_actions).join(
+        playtests, playtests.c.number == playtest_actions.c.playtest
+    )
+    actions = defaultdict(list)
+    for row in connection.execute(steps.where(*conditions).order_by(playtest_actions.c.step)):
+        actions[row.playtest].append(row.action)
+    games = connection.execute(select(playtests).where(*conditions).order_by(playtests.c.number))
+    return [_record(row, actions[row.number]) for row in games]
+
+
+def _record(row: Any, actions: list[str]) -> Record:
+    try:
+        setup, steps = json.loads(row.setup), json.loads(f"[{','.join(actions)}]")
+    except ValueError:
+        raise CardforgeError(
+            f"stored game {row.number} is damaged; `cardforge playtests delete {row.number}`"
+        ) from None
+    return Record(row.uid, row.game, row.started, setup, steps, row.number)
+
+
+def _add(connection: Connection, record: Record) -> int:
+    row = {"uid": record.uid, "game": record.game, "started": record.started}
+    added = connection.execute(insert(playtests).values(**row, setup=_text(record.setup)))
+    assert added.inserted_primary_key
+    number: int = added.inserted_primary_key[0]
+    _append(connection, number, 0, record.actions)
+    return number
+
+
+def _append(connection: Connection, number: int, first: int, actions: Sequence[Any]) -> None:
+    if actions:
+        steps = enumerate(actions, first)
+        rows = [{"playtest": number, "step": step, "action": _text(each)} for step, each in steps]
+        connection.execute(insert(playtest_actions), rows)
+
+
+def _set_setup(connection: Connection, number: int, setup: Any) -> None:
+    game = playtests.c.number == number
+    connection.execute(update(playtests).where(game).values(setup=_text(setup)))
+
+
+def _text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,100 @@
+"""Stored games in a file, to carry them between workspaces. docs/playtesting.md has the format."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from cardforge.games.shapes import shaped
+from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.files import read_bytes, replacing
+from cardforge.model.limits import MAX_FILE_BYTES
+from cardforge.store.playtests import Record
+from cardforge.workspace.core import Workspace
+from cardforge.workspace.playtests import match_of, shelf
+
+FORMAT = "cardforge-playtests"
+VERSION = 1
+
+_GAME = {"uid": str, "game": str, "started": str, "setup": object, "actions": [object]}
+_LONGEST_UID = 32
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: list[int]
+    continued: list[int]
+    """Games that were here already, and that the file has further."""
+    skipped: int
+
+
+def export_games(ws: Workspace, path: Path, numbers: Sequence[int] = ()) -> int:
+    """Writes those games, or all, one a line. Gives how many."""
+    games = shelf(ws)
+    records = [games.numbered(n) for n in dict.fromkeys(numbers)] if numbers else games.all()
+    lines = (
+        json.dumps({key: getattr(record, key) for key in _GAME}, ensure_ascii=False)
+        for record in records
+    )
+    head = f'{{"format": "{FORMAT}", "version": {VERSION}, "games": [\n'
+    data = (head + ",\n".join(lines) + "\n]}\n").encode()
+    if len(data) > MAX_FILE_BYTES:
+        raise CardforgeError(f"{path}: would be past the limit of 50 MB a file; name fewer games")
+    _refuse_other_files(path)
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+    return len(records)
+
+
+def import_games(ws: Workspace, path: Path) -> Imported:
+    """All or nothing: every game must replay."""
+    records = []
+    for number, entry in enumerate(_games_in(path), 1):
+        try:
+            records.append(_record(entry))
+        except CardforgeError as error:
+            raise CardforgeError(f"{path}: game {number}: {error}; nothing was imported") from None
+    added, continued = shelf(ws).merge(records)
+    return Imported(added, continued, len(records) - len(added) - len(continued))
+
+
+def _refuse_other_files(path: Path) -> None:
+    """A slip such as `export cardforge.db` must not cost the file."""
+    if path.suffix.lower() != ".json" and path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if FORMAT.encode() not in file.read(100):
+                raise CardforgeError(f"{path}: exists, and holds no playtests; choose another name")
+
+
+def _games_in(path: Path) -> list[Any]:
+    try:
+        top = json.loads(read_bytes(path))
+    except json.JSONDecodeError as error:
+        raise CardforgeError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        top = None
+    if not isinstance(top, dict) or top.get("format") != FORMAT:
+        raise CardforgeError(f"{path}: not a file from `cardforge playtests export`")
+    if top.get("version") != VERSION:
+        raise CardforgeError(
+            f"{path}: its version is {quoted(top.get('version'))}, "
+            f"and this cardforge reads version {VERSION}; upgrade cardforge"
+        )
+    if not isinstance(games := top.get("games"), list):
+        raise CardforgeError(f"{path}: 'games' must be a list")
+    return games
+
+
+def _record(entry: object) -> Record:
+    fields = shaped(entry, _GAME, "the game")
+    record = Record(**{**fields, "actions": list(fields["actions"])})
+    if not 0 < len(record.uid) <= _LONGEST_UID:
+        raise CardforgeError(f"uid must have 1 to {_LONGEST_UID} characters")
+    try:
+        datetime.fromisoformat(record.started).astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise CardforgeError(f"started is {quoted(record.started)}, which is not a time") from None
+    match_of(record)
+    return record
