@@ -89,7 +89,7 @@ def play(
         table.play_script(text, _name(script))
     elif sys.stdin.isatty() and sys.stdout.isatty():
         table.save()
-        referee.screen(match).run(table.save)
+        referee.screen(match).run(table.save, table.warnings)
     elif len(referee.sitting.bots) == len(referee.players):
         match.run_bots()
         table.save()

@@ -54,15 +54,23 @@ class Match(Generic[S]):
         while action := self.referee.bot_action(self.state):
             self.do(action)
 
-    def undo(self) -> Step[S]:
-        """Takes back a person's latest action, with all that chance and bots did after it."""
-        for index in reversed(range(len(self.steps))):
-            step = self.steps[index]
-            if not (self.referee.is_chance(step.before) or self.referee.is_bots_turn(step.before)):
-                del self.steps[index:]
-                self.state = step.before
+    def latest(self) -> Step[S] | None:
+        """A person's latest action, as against chance's and the bots'."""
+        referee = self.referee
+        step: Step[S]
+        for step in reversed(self.steps):
+            if not (referee.is_chance(step.before) or referee.is_bots_turn(step.before)):
                 return step
-        raise CardforgeError("there is nothing to undo")
+        return None
+
+    def undo(self) -> Step[S]:
+        """Takes back the latest action, with all that chance and bots did after it."""
+        if (step := self.latest()) is None:
+            raise CardforgeError("there is nothing to undo")
+        while self.steps.pop() is not step:
+            pass
+        self.state = step.before
+        return step
 
     def narrate(self, steps: Sequence[Step[S]]) -> list[str]:
         return [self.referee.narrate(*step) for step in steps]

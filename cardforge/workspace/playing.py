@@ -22,6 +22,7 @@ class Table:
     def __init__(self, ws: Workspace, match: Match[Any], stored: Playtest | None = None) -> None:
         self.match = match
         self.number = stored.number if stored else None
+        self.warnings: list[str] = []
         self._ws = ws
         self._uid = stored.uid if stored else uuid.uuid4().hex
         self._saved: list[Step[Any]] = list(match.steps)
@@ -59,7 +60,8 @@ class Table:
         self._saved, self._saved_sitting = list(steps), sitting
 
     def prepare(self, catalog: Catalog) -> None:
-        for warning in self.match.referee.prepare(catalog, self._tested):
+        self.warnings = self.match.referee.prepare(catalog, self._tested)
+        for warning in self.warnings:
             self._ws.notify(f"warning: {warning}")
         self.match.settle()
 
@@ -95,5 +97,8 @@ def resumed_table(ws: Workspace, game: str | None, number: int | None, by_script
     if game not in (None, stored.sitting.game):
         raise CardforgeError(f"game {number} is one of {stored.sitting.game}, not of {game}")
     table = Table(ws, stored.match, stored)
-    table.prepare(catalog)
+    try:
+        table.prepare(catalog)
+    except CardforgeError as error:
+        raise CardforgeError(f"game {stored.number} cannot go on: {error}") from None
     return table

@@ -52,27 +52,27 @@ class Teller:
         }
         return names.get(kind, f"space {position}")
 
-    def prospect(self, state: State, steps: int) -> str:
-        """What a mover would do."""
-        setup = self.setup
-        to = rules.landing(setup, state, steps)
-        if to is None:
-            goal = self.place(0 if state.descending else setup.summit)
-            return f"overshoots {goal}: the pawn stays"
-        if state.target is not None:
-            return f"back to {to}" + (", supplies" if to == state.target else "")
-        kind, star, _, needs = setup.board[to]
-        if kind == spaces.SLIDE:
-            return f"to {to}, star {star}: slides to {rules.slide_end(setup, to, state.descending)}"
-        if needs and not state.stacks[to]:
-            return f"to {to}, star {star}: {self._price(state, to)}"
-        arrivals = {
-            spaces.TROUBLE: f"star {star}: paid, safe",
-            spaces.SUPPLY: "supplies",
-            spaces.SUMMIT: "the summit!",
-            spaces.BASE: "base camp!",
-        }
-        return f"to {to}, {arrivals.get(kind, 'safe')}"
+    def offer(self, state: State, action: Action) -> str:
+        """A legal action, with what it would bring."""
+        setup, (verb, values) = self.setup, action
+        if verb == "move":
+            return f"move {values[0]}: {self._prospect(state, values[0])}"
+        if verb == "draw":
+            cards = min(len(state.equipment_pile), rules.SUPPLY_CARDS)
+            return f"draw {counted(cards, 'card')}" if cards else "draw: the pile is empty"
+        if verb == "pickup":
+            cards_there = listed(self.texts(state.stacks[values[0]]))
+            return f"pick up {cards_there}; star {setup.board[values[0]].star} is then unpaid again"
+        if verb == "pay":
+            cheapest = values == setup.till.ways(state.position, state.held)[0]
+            return f"pay {listed(self.texts(values))}{' (the cheapest)' * cheapest}"
+        if verb == "drop":
+            return f"drop {listed(self.texts(values))}, {setup.weight(values)} kg"
+        if verb == "backpack":
+            on = bool(values[0])
+            terms = f"up to {rules.WEIGHT_LIMIT[on]} kg, deals of {rules.MOVERS_A_DEAL[on]} movers"
+            return f"go on {'with' if on else 'without'} it: {terms}"
+        return {"pass": "pass", "decline": "take nothing", "stuck": "give up"}[verb]
 
     def standing(self, state: State) -> str:
         movers = counted(state.moves, "mover")
@@ -94,13 +94,15 @@ class Teller:
         return [*lines, f"{self.players[state.seat]} {_DUE.get(state.phase, 'shuffles')}."]
 
     def narrate(self, before: State, action: Action, after: State) -> str:
+        deeds = self.deeds(before, action, after)
+        return f"{deeds} {self.ending(after)}" if after.outcome else deeds
+
+    def deeds(self, before: State, action: Action, after: State) -> str:
         sentences = [self._deed(before, action, after)]
         if after.mover_pile != before.mover_pile and action.verb != "shuffle" and any(after.movers):
             sentences.append("New movers are dealt.")
         if after.outcome and after.outcome != WON and action.verb != "stuck":
             sentences.append("No mover is left.")
-        if after.outcome:
-            sentences.append(self.ending(after))
         return " ".join(sentences)
 
     def ending(self, state: State) -> str:
@@ -116,13 +118,34 @@ class Teller:
         steps = " ".join(map(str, movers)) or "none"
         return f"{name}: movers {steps}; equipment {', '.join(self.texts(equipment)) or 'none'}"
 
+    def _prospect(self, state: State, steps: int) -> str:
+        setup = self.setup
+        to = rules.landing(setup, state, steps)
+        if to is None:
+            goal = self.place(0 if state.descending else setup.summit)
+            return f"overshoots {goal}: the pawn stays"
+        if state.target is not None:
+            return f"back to space {to}" + (", supplies" if to == state.target else "")
+        kind, star, _, needs = setup.board[to]
+        if kind == spaces.SLIDE:
+            return f"to space {to}, star {star}, slides to {rules.slide_end(setup, to, state.descending)}"
+        if needs and not state.stacks[to]:
+            return f"to space {to}, star {star}, {self._price(state, to)}"
+        arrivals = {
+            spaces.TROUBLE: f"star {star}, paid and safe",
+            spaces.SUPPLY: "supplies",
+            spaces.SUMMIT: "the summit!",
+            spaces.BASE: "base camp!",
+        }
+        return f"to space {to}, {arrivals.get(kind, 'safe')}"
+
     def _price(self, state: State, position: int) -> str:
         till = self.setup.till
         if self.hidden:
             return f"needs {'+'.join(self.setup.board[position].needs)}"
         if till.can_pay(position, state.held):
-            return f"pay {', '.join(self.texts(till.ways(position, state.held)[0]))}"
-        return f"retreat! No {', '.join(till.missing(position, rules.held_cards(state)))}"
+            return f"costs {listed(self.texts(till.ways(position, state.held)[0]))}"
+        return f"RETREAT for lack of {listed(till.missing(position, rules.held_cards(state)))}"
 
     def _deed(self, before: State, action: Action, after: State) -> str:
         name, (verb, values) = self.players[before.seat], action

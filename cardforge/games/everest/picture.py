@@ -1,0 +1,182 @@
+"""The parts of Everest's screen: the mountain, the stars and the hands."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import accumulate, pairwise
+
+from cardforge.games.everest import setup as spaces
+from cardforge.games.everest.setup import Setup
+from cardforge.games.everest.state import State
+from cardforge.games.everest.telling import Teller
+from cardforge.games.lines import (
+    BOLD,
+    FAINT,
+    MARKED,
+    Line,
+    flowed,
+    padded,
+    plain,
+    width_of,
+)
+from cardforge.games.terminal import WIDTH
+
+MOUNTAIN_HEIGHT = 6
+_WIDENING = 3
+"""How many more spaces a switchback has than the one above it."""
+_UNPAID, _PAID, _SLIDE = "bold ansired", "ansigreen", "ansimagenta"
+_SIGNS = {
+    spaces.BASE: (BOLD, "⌂"),
+    spaces.SUMMIT: (BOLD, "TOP"),
+    spaces.SAFE: ("ansibrightblue", "·"),
+    spaces.SUPPLY: ("ansiyellow", "▲"),
+}
+_LEGEND: Sequence[tuple[Line, Line]] = (
+    ([(BOLD, "[ ]"), ("", " the team")], [(_UNPAID, "★"), ("", " star  ")]),
+    ([(BOLD, "( )"), ("", " next stop")], [(_PAID, "✓"), ("", " paid  ")]),
+    ([("ansiyellow", " ▲ "), ("", " supplies")], [(_SLIDE, "~"), ("", " slide ")]),
+)
+_NAME_WIDTH = 12
+
+
+def mountain(setup: Setup, state: State, aim: int | None) -> list[Line]:
+    """The track in switchbacks; of a very long one, those around the pawn."""
+    cell = max(5, *(len(str(space.star)) + 3 for space in setup.board))
+    rows = _switchbacks(len(setup.board), (WIDTH - 3) // cell)
+    pawns_row = next(index for index, row in enumerate(rows) if state.position in row)
+    lowest = max(0, min(pawns_row - MOUNTAIN_HEIGHT // 2, len(rows) - MOUNTAIN_HEIGHT))
+    lines = [
+        _switchback(setup, state, aim, rows[index], cell, rightwards=index % 2 == 0)
+        for index in reversed(range(lowest, min(lowest + MOUNTAIN_HEIGHT, len(rows))))
+    ]
+    lines = [*([] for _ in range(MOUNTAIN_HEIGHT - len(lines))), *lines]
+    legend = list(_LEGEND) if width_of(lines[len(_LEGEND) - 1]) <= WIDTH - 28 else []
+    corners = legend + [([], [])] * (len(lines) - len(legend))
+    return [_centred(line, *corner) for line, corner in zip(lines, corners, strict=True)]
+
+
+def stars_ahead(setup: Setup, state: State) -> list[Line]:
+    """The unpaid stars that come next, with their needs."""
+    here = state.position if state.target is None else state.target
+    ahead = range(here - 1, 0, -1) if state.descending else range(here + 1, setup.summit)
+    units = [plain("Ahead:")]
+    for position in ahead[:100]:
+        space = setup.board[position]
+        if space.needs and not state.stacks[position]:
+            needs = f" {'+'.join(space.needs)}"
+            units.append([sign(setup, state, position), ("", needs)])
+    return flowed(units, WIDTH, "  ") if len(units) > 1 else []
+
+
+def star_list(teller: Teller, state: State) -> list[Line]:
+    setup = teller.setup
+    lines = [plain(f"{'star':6}{'space':>5}  {'situation':26}needs, or the cards paid", BOLD)]
+    for position, space in enumerate(setup.board):
+        if space.star:
+            paid = ", ".join(teller.texts(state.stacks[position]))
+            wants = "slides back 3" if space.kind == spaces.SLIDE else "+".join(space.needs)
+            lines.append(
+                [
+                    *padded([sign(setup, state, position)], 6),
+                    ("", f"{position:5}  "),
+                    *padded(plain(space.situation), 25),
+                    (_PAID, f" paid: {paid}") if paid else ("", f" {wants}"),
+                ]
+            )
+    return lines
+
+
+def hands(
+    teller: Teller, state: State, names: Sequence[str], open_seats: Iterable[int], height: int
+) -> list[Line]:
+    """A line a seat, and more for the fullest hands while `height` allows."""
+    name_width = min(max(width_of(plain(name)) for name in names), _NAME_WIDTH)
+    mover_width = 2 * -(-6 // len(names)) + 1
+    mover_width = max(mover_width, *(len(" ".join(map(str, hand))) + 2 for hand in state.movers))
+    indent = 4 + name_width + mover_width
+    seen = set(open_seats)
+    fronts, blocks = [], []
+    for seat, name in enumerate(names):
+        is_up = seat == state.seat and not state.outcome
+        movers = " ".join(str(steps) if seat in seen else "?" for steps in state.movers[seat])
+        label = padded(plain(name, BOLD if is_up else ""), name_width)
+        fronts.append(
+            [(BOLD, "▶ " if is_up else "  "), *label, (BOLD, f"  {movers:{mover_width}}")]
+        )
+        cards = _cards(teller, state.equipment[seat], seat in seen)
+        blocks.append(flowed(cards, WIDTH - indent, "  ") or [[]])
+    while sum(map(len, blocks)) > max(height, len(blocks)):
+        fullest = max(blocks, key=len)
+        fullest[-2:] = [[*fullest[-2], ("", "  "), *fullest[-1]]]
+    return [
+        [*(plain(" " * indent) if index else front), *line]
+        for front, block in zip(fronts, blocks, strict=True)
+        for index, line in enumerate(block)
+    ]
+
+
+def sign(setup: Setup, state: State, position: int) -> tuple[str, str]:
+    kind, star, _, needs = setup.board[position]
+    if kind == spaces.SLIDE:
+        return _SLIDE, f"~{star}"
+    if kind == spaces.TROUBLE:
+        return (
+            (_UNPAID, f"★{star}") if needs and not state.stacks[position] else (_PAID, f"✓{star}")
+        )
+    return _SIGNS[kind]
+
+
+def _cards(teller: Teller, hand: Sequence[int], face_up: bool) -> list[Line]:
+    if not face_up:
+        return [plain("▒ " * len(hand), FAINT)]
+    units = []
+    for card, copies in Counter(hand).items():
+        design = teller.setup.equipment[card]
+        weight = f"({design.weight})" if teller.setup.backpack and design.weight else ""
+        units.append([("", design.text), (FAINT, weight), ("", f"×{copies}" * (copies > 1))])
+    return units
+
+
+@cache
+def _switchbacks(spaces_in_all: int, longest: int) -> list[range]:
+    """The positions of each row, from the foot of the mountain up, as near a triangle as fits."""
+    ideal = [1]
+    while sum(ideal) < spaces_in_all and len(ideal) < MOUNTAIN_HEIGHT:
+        ideal.insert(0, ideal[0] + _WIDENING)
+    while (longest - 1) * len(ideal) < spaces_in_all:
+        ideal.insert(0, ideal[0])
+    lengths = [1] * len(ideal)
+    for _ in range(spaces_in_all - len(ideal)):
+        # The lowest row bears no number, which leaves room for one more space.
+        with_room = (row for row, length in enumerate(lengths) if length < longest - bool(row))
+        lengths[min(with_room, key=lambda row: (lengths[row] + 1) / ideal[row])] += 1
+    return [range(*ends) for ends in pairwise(accumulate(lengths, initial=0))]
+
+
+def _switchback(
+    setup: Setup, state: State, aim: int | None, row: range, width: int, rightwards: bool
+) -> Line:
+    cells: Line = []
+    for position in row if rightwards else reversed(row):
+        style, text = sign(setup, state, position)
+        if position == state.position:
+            style, text = f"bold {MARKED}", f"[{text}]"
+        elif position == aim:
+            style, text = f"{style} underline", f"({text})"
+        left = (width - len(text)) // 2
+        cells += [("", " " * left), (style, text), ("", " " * (width - len(text) - left))]
+    if len(row) == 1:
+        return [(FAINT, "/"), *cells, (FAINT, "\\")]
+    arrow = "→" if rightwards != state.descending else "←"
+    if not row[0]:
+        return [(FAINT, f"/{arrow}"), *cells, (FAINT, "\\")]
+    # Each row bears the number of its lowest space, beside that space.
+    if rightwards:
+        return [(FAINT, f"/{row[0]}{arrow}"), *cells, (FAINT, "\\")]
+    return [(FAINT, "/"), *cells, (FAINT, f"{arrow}{row[0]}\\")]
+
+
+def _centred(line: Line, left: Line, right: Line) -> Line:
+    before = max(0, (WIDTH - width_of(line)) // 2)
+    middle = [*padded(left, before), *line] if before else line
+    return [*padded(middle, WIDTH - width_of(right)), *right]

@@ -1,0 +1,76 @@
+"""Styled lines of text, measured in terminal cells."""
+
+from collections.abc import Iterable, Sequence
+
+from prompt_toolkit.utils import get_cwidth
+
+Piece = tuple[str, str]
+"""A style and its text. Styles only ever repeat what the text says, for screens without colour."""
+Line = list[Piece]
+
+BOLD, FAINT, MARKED, ALERT = "bold", "ansibrightblack", "reverse", "bold ansired"
+
+
+def plain(text: str, style: str = "") -> Line:
+    return [(style, text)]
+
+
+def width_of(line: Line) -> int:
+    return sum(get_cwidth(text) for _, text in line)
+
+
+def padded(line: Line, width: int) -> Line:
+    """Exactly `width` cells; what does not fit ends in an ellipsis."""
+    if width_of(line) > width:
+        line, room = list(line), max(width - 1, 0)
+        while line and width_of(line) > room:
+            style, text = line.pop()
+            line += [(style, text[: min(len(text) - 1, width)])] if len(text) > 1 else []
+        line.append(("", "…"))
+    return [*line, ("", " " * (width - width_of(line)))]
+
+
+def spread(left: Line, right: Line, width: int, filler: str = " ") -> Line:
+    """One line with `left` and `right` at its ends."""
+    gap = width - width_of(left) - width_of(right)
+    if gap < 1:
+        return [*padded(left, width - width_of(right) - 1), ("", " "), *right]
+    return [*left, (FAINT, filler * gap), *right]
+
+
+def ruled(title: Line, width: int, note: Line | None = None) -> Line:
+    right = [("", " "), *note, (FAINT, " ─")] if note else []
+    return spread([(FAINT, "─ "), *title, ("", " ")], right, width, "─")
+
+
+def flowed(units: Iterable[Line], width: int, gap: str = " ") -> list[Line]:
+    """Units side by side, on as many lines as they need."""
+    lines: list[Line] = []
+    for unit in units:
+        if lines and width_of(lines[-1]) + len(gap) + width_of(unit) <= width:
+            lines[-1] += [("", gap), *unit]
+        else:
+            lines.append(list(unit))
+    return lines
+
+
+def wrapped(text: str, width: int, style: str = "") -> list[Line]:
+    return flowed((plain(word, style) for word in text.split()), width)
+
+
+def key_hints(keys: Iterable[tuple[str, str]], width: int) -> list[Line]:
+    return flowed(([(BOLD, key), ("", f" {meaning}")] for key, meaning in keys), width, "   ")
+
+
+def sized(lines: Sequence[Line], height: int) -> list[Line]:
+    """Exactly `height` lines."""
+    return [*lines[:height], *([] for _ in range(height - len(lines)))]
+
+
+def stacked(blocks: Sequence[Sequence[Line]], height: int) -> list[Line]:
+    """The blocks one below the other, with a blank line between as many as there is room for."""
+    spare = height - sum(map(len, blocks))
+    lines: list[Line] = []
+    for index, block in enumerate(blocks):
+        lines += [[], *block] if 0 < index <= spare else block
+    return sized(lines, height)
