@@ -1,10 +1,17 @@
 """What a check reports."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
+
+from cardforge.model.deck import Deck
+from cardforge.model.fields import Row
 
 Severity = Literal["error", "warning", "hint"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")
+
+Fix = Mapping[str, Row | None]
+"""New values by row id; None removes the row."""
 
 
 @dataclass(frozen=True)
@@ -19,3 +26,64 @@ class Finding:
     card: int | None = None
     file: str | None = None
     line: int | None = None
+    subject: str = ""
+    """What a waiver names, so that it lapses when this changes: as a rule, the terms."""
+    fix: Fix = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Code:
+    """One kind of finding. Its name never changes, since scripts and waivers hold it."""
+
+    name: str
+    severity: Severity
+    meaning: str
+    fixable: bool = False
+    waivable: bool = True
+
+    def finding(
+        self,
+        deck: Deck,
+        rows: Sequence[Row],
+        message: str,
+        *,
+        severity: Severity | None = None,
+        subject: str | None = None,
+        fix: Fix | None = None,
+    ) -> Finding:
+        ids, terms = tuple(map(deck.id_of, rows)), tuple(map(deck.label_of, rows))
+        return Finding(
+            code=self.name,
+            severity=severity or self.severity,
+            deck=deck.name,
+            ids=ids,
+            terms=terms,
+            message=message,
+            card=card_of(deck, rows[0]) if rows else None,
+            file=deck.spec.source,
+            subject=subject_of(terms if all(terms) else ids) if subject is None else subject,
+            fix=fix or {},
+        )
+
+
+def subject_of(terms: Sequence[str]) -> str:
+    return " | ".join(sorted(terms))
+
+
+def card_of(deck: Deck, row: Row) -> int | None:
+    column = deck.kind.role("card")
+    return int(number) if column and (number := row[column]) is not None else None
+
+
+def fails(findings: Sequence[Finding], *, strict: bool = False) -> bool:
+    """Hints never fail a check."""
+    failing = ("error", "warning") if strict else ("error",)
+    return any(finding.severity in failing for finding in findings)
+
+
+def listed(words: Sequence[object], conjunction: str = "and", most: int = 6) -> str:
+    """`a, b and c`, or `a, b and 7 more`."""
+    texts = [str(word) for word in words[:most]]
+    if len(words) > most:
+        texts.append(f"{len(words) - most:,} more")
+    return f" {conjunction} ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))

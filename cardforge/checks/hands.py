@@ -88,6 +88,9 @@ class Hand:
                 clashes += _clash(kept, taken) - (_clash(kept, given) if self.clashes else 0)
         return clashes
 
+    def cost_after(self, given: Term, taken: Term) -> int:
+        return self.costs[self.tally + taken.tally - given.tally] + self.clashes_after(given, taken)
+
     def exchange(self, given: Term, taken: Term) -> None:
         self.hold([*(term for term in self.terms if term is not given), taken])
 
@@ -118,10 +121,6 @@ class Swap(NamedTuple):
     def make(self) -> None:
         self.hand.exchange(self.given, self.taken)
         self.partner.exchange(self.taken, self.given)
-
-    def take_back(self) -> None:
-        self.hand.exchange(self.taken, self.given)
-        self.partner.exchange(self.given, self.taken)
 
 
 def best_swap(hand: Hand, partner: Hand, least_gain: int) -> Swap | None:

@@ -1,9 +1,11 @@
 """What dealing or mending did to a deck, and what it could not do."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from cardforge.checks.hands import FAULT, Dealer
+from cardforge.checks.lints import card_balance
 from cardforge.checks.shortages import Shortage, shortages
+from cardforge.checks.targets import Targets
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Value
 
@@ -29,29 +31,28 @@ class Outcome:
     shortages: list[Shortage]
 
 
-def outcome(before: Deck, after: Deck) -> Outcome:
+def outcome(before: Deck, after: Deck, accepted: Collection[int] = ()) -> Outcome:
+    """The `accepted` cards count as good, whatever their faults."""
     column, size = str(after.kind.role("card")), after.kind.rows_per_card
     moves = [
         Move(after.id_of(new), after.label_of(new), old[column], new[column])
         for old, new in zip(before.rows, after.rows, strict=True)
         if old[column] != new[column]
     ]
-    touched = {int(card) for move in moves for card in (move.source, move.target) if card}
+    touched = {
+        int(card) for move in moves for card in (move.source, move.target) if card is not None
+    }
     existing = {row[column] for row in before.rows}
-    dealer = Dealer(after, variety=False)
-    off_target = [
-        card.number
-        for card in after.cards
-        if dealer.targets
-        and len(card.rows) == size
-        and dealer.hand(card.number, map(dealer.term, card.rows)).cost >= FAULT
-    ]
+    targets = Targets.of(after)
+    judged = [card for card in after.cards if card.number not in accepted]
+    missed = card_balance.misses(after, targets, judged) if targets else ()
+    off_target = sorted({finding.card for finding in missed if finding.card is not None})
     return Outcome(
         deck=after,
         moves=moves,
         new_cards=sorted(touched - existing),
         changed_cards=sorted(card for card in touched if card in existing),
-        incomplete_cards=[card.number for card in after.cards if len(card.rows) < size],
+        incomplete_cards=[card.number for card in judged if len(card.rows) < size],
         cards_off_target=off_target,
-        shortages=shortages(after, dealer.targets) if dealer.targets and off_target else [],
+        shortages=shortages(after, targets) if targets and off_target else [],
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row, as_text
 from cardforge.model.terms import parts
 from cardforge.words.function_words import is_function_word
@@ -62,6 +63,19 @@ class Targets:
             total=deck.spec.card_total or around_mean,
             points=(least, most),
         )
+
+    @classmethod
+    def required(cls, deck: Deck) -> "Targets":
+        if targets := cls.of(deck):
+            return targets
+        raise CardforgeError(
+            f"{deck.name} has no balance targets: content/{deck.spec.game}/game.toml "
+            f"has no [kinds.{deck.kind.name}.balance]"
+        )
+
+    @property
+    def total_text(self) -> str:
+        return " to ".join(map(str, dict.fromkeys(self.total)))
 
     def tally(self, row: Row) -> int:
         points, mode = points_of(row), row["mode"]

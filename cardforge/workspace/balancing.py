@@ -1,8 +1,11 @@
 """Dealing and mending a deck's cards, each as one change."""
 
-from cardforge.checks import dealing
+from cardforge.checks import dealing, mending
+from cardforge.checks.lints import card_balance, counts
 from cardforge.checks.moves import Outcome, outcome
+from cardforge.checks.scope import Scope
 from cardforge.model.progress import Progress, silent
+from cardforge.workspace.checking import run, unwaived
 from cardforge.workspace.core import Workspace
 
 
@@ -20,3 +23,32 @@ def deal(
         after = dealing.deal(before, everything=everything, seed=seed, progress=progress)
         draft.put(after)
     return outcome(before, after)
+
+
+def mend(
+    workspace: Workspace,
+    deck_name: str,
+    *,
+    seed: int = 0,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> Outcome:
+    with workspace.change(f"balance {deck_name} --apply", dry_run) as draft:
+        before = draft.deck(deck_name)
+        accepted = _accepted_cards(Scope(draft, before, workspace.templates_dir))
+        after = mending.mend(before, accepted=accepted, seed=seed, progress=progress)
+        draft.put(after)
+    return outcome(before, after, accepted)
+
+
+def _accepted_cards(scope: Scope) -> set[int]:
+    """The cards that have faults, all of them waived."""
+    if not scope.catalog.waivers(scope.deck.spec.game).rows:
+        return set()
+    findings = run(scope, [counts, card_balance])
+    still_failing = {finding.card for finding in unwaived(scope.catalog, findings)}
+    return {
+        finding.card
+        for finding in findings
+        if finding.card is not None and finding.card not in still_failing
+    }

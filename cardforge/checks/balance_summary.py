@@ -1,0 +1,77 @@
+"""A deck's balance as plain data, for the terminal, JSON and the HTML report."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from cardforge.checks.lints import card_balance, deck_balance
+from cardforge.checks.mode_mix import ModeFigures, mode_mix
+from cardforge.checks.shortages import shortages
+from cardforge.checks.targets import Targets, category_of, points_of
+from cardforge.model.deck import Card, Deck
+
+
+@dataclass(frozen=True)
+class CardOffTarget:
+    card: int
+    total: int
+    terms: list[str]
+    faults: list[str]
+
+
+@dataclass(frozen=True)
+class BalanceSummary:
+    deck: str
+    cards: int
+    terms: int
+    pool: int
+    target_total: tuple[int, int]
+    card_totals: dict[int, int]
+    """How many full cards have each total."""
+    modes: list[ModeFigures]
+    categories: dict[str, int]
+    """Terms in each, the largest first."""
+    off_target: list[CardOffTarget]
+    """The furthest off first."""
+    incomplete_cards: list[int]
+    """Those with too few or too many terms, which are not judged."""
+    advice: list[str]
+    """Targets that no swap can meet, with the terms to add."""
+
+
+def summarise(deck: Deck) -> BalanceSummary:
+    """Raises CardforgeError for a deck whose kind declares no balance."""
+    targets = Targets.required(deck)
+    full = [card for card in deck.cards if len(card.rows) == targets.size]
+    categories = Counter(filter(None, map(category_of, deck.rows)))
+    return BalanceSummary(
+        deck=deck.name,
+        cards=len(deck.cards),
+        terms=len(deck.rows),
+        pool=len(deck.pool),
+        target_total=targets.total,
+        card_totals=dict(sorted(Counter(map(_total, full)).items())),
+        modes=mode_mix(deck),
+        categories=dict(sorted(categories.items(), key=lambda entry: (-entry[1], entry[0]))),
+        off_target=_off_target(deck, targets, full),
+        incomplete_cards=[card.number for card in deck.cards if len(card.rows) != targets.size],
+        advice=[each.message for each in shortages(deck, targets)]
+        + [each.message for each in deck_balance.misses(deck)],
+    )
+
+
+def _total(card: Card) -> int:
+    return sum(points_of(row) or 0 for row in card.rows)
+
+
+def _off_target(deck: Deck, targets: Targets, cards: list[Card]) -> list[CardOffTarget]:
+    faults: defaultdict[int | None, list[str]] = defaultdict(list)
+    for finding in card_balance.misses(deck, targets, cards):
+        faults[finding.card].append(finding.message.removeprefix(f"card {finding.card} "))
+    failing = [card for card in cards if card.number in faults]
+    failing.sort(key=lambda card: -targets.faults_of(card.rows).weight - len(faults[card.number]))
+    return [
+        CardOffTarget(
+            card.number, _total(card), list(map(deck.label_of, card.rows)), faults[card.number]
+        )
+        for card in failing
+    ]

@@ -1,0 +1,23 @@
+"""The checks that apply to any game. A game's own are in `games/NAME/checks.py`.
+
+A lint is a module with its `Code`s and a function `find(scope)`, which yields findings and
+passes over a deck that lacks the fields it needs. To add one, list it in `LINTS`.
+"""
+
+from types import ModuleType
+
+from cardforge.checks.findings import Code
+from cardforge.checks.lints import (
+    card_balance,
+    counts,
+    deck_balance,
+    duplicates,
+    print_fit,
+    splits,
+)
+
+LINTS = (duplicates, splits, counts, card_balance, deck_balance, print_fit)
+
+
+def codes_of(lint: ModuleType) -> list[Code]:
+    return [value for value in vars(lint).values() if isinstance(value, Code)]

@@ -1,0 +1,77 @@
+"""Cards that miss the balance targets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from cardforge.checks.findings import Code, Finding, listed
+from cardforge.checks.scope import Scope
+from cardforge.checks.shortages import shortages
+from cardforge.checks.targets import Targets, points_of, word_parts
+from cardforge.model.deck import Card, Deck
+from cardforge.model.errors import counted, quoted
+from cardforge.model.fields import Row
+
+CARD_TOTAL = Code("card-total", "warning", "A card's points add up to too few or too many.")
+POINT_RANGE = Code("point-range", "warning", "A card offers no easy term, or no hard one.")
+MODE_MIX = Code("mode-mix", "warning", "A card lacks one of the modes.")
+SHARED_PART = Code("shared-part", "warning", "Terms on one card share a word part.")
+MISSING_VALUE = Code("missing-value", "warning", "A term on a card has no mode or no points.")
+
+_A_HANDFUL = 5
+
+
+def find(scope: Scope) -> Iterator[Finding]:
+    deck, targets = scope.deck, Targets.of(scope.deck)
+    if targets is None:
+        return
+    yield from _softened(deck, targets, list(misses(deck, targets, scope.cards)))
+    for row in (row for card in scope.cards for row in card.rows):
+        if blank := [column for column in ("mode", "points") if row[column] is None]:
+            message = f"{quoted(deck.label_of(row))} has no {' and no '.join(blank)}"
+            yield MISSING_VALUE.finding(deck, [row], message)
+
+
+def misses(deck: Deck, targets: Targets, cards: Iterable[Card]) -> Iterator[Finding]:
+    """Each target that a full card misses."""
+    for card in cards:
+        if len(card.rows) == targets.size:
+            yield from _points_and_modes(deck, targets, card)
+            yield from _shared_parts(deck, card)
+
+
+def _points_and_modes(deck: Deck, targets: Targets, card: Card) -> Iterator[Finding]:
+    faults, name = targets.faults_of(card.rows), f"card {card.number}"
+    if faults.total_off:
+        total = counted(sum(points_of(row) or 0 for row in card.rows), "point")
+        message = f"{name} totals {total}, not {targets.total_text}"
+        yield CARD_TOTAL.finding(deck, card.rows, message)
+    if faults.lacks_easy or faults.lacks_hard:
+        lacks = [f"no easy term ({targets.easy} or less)"] * faults.lacks_easy
+        lacks += [f"no hard term ({targets.hard} or more)"] * faults.lacks_hard
+        yield POINT_RANGE.finding(deck, card.rows, f"{name} has {listed(lacks)}")
+    if faults.modes_short:
+        present = {row["mode"] for row in card.rows}
+        absent = [mode for mode in targets.modes if mode not in present]
+        yield MODE_MIX.finding(deck, card.rows, f"{name} has no {listed(absent, 'or')} term")
+
+
+def _shared_parts(deck: Deck, card: Card) -> Iterator[Finding]:
+    rows_by_part: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in card.rows:
+        for part in word_parts(deck, row):
+            rows_by_part[part].append(row)
+    for part, rows in rows_by_part.items():
+        if len(rows) > 1:
+            terms = listed([quoted(deck.label_of(row)) for row in rows])
+            message = f"card {card.number} has {quoted(part)} in {terms}"
+            yield SHARED_PART.finding(deck, rows, message)
+
+
+def _softened(deck: Deck, targets: Targets, findings: list[Finding]) -> Iterator[Finding]:
+    """Many cards that fail for one shortage are hints; the shortage is what needs mending."""
+    counts = Counter(finding.code for finding in findings)
+    many = {code for code, count in counts.items() if count > _A_HANDFUL}
+    unavoidable = many and many & {shortage.code for shortage in shortages(deck, targets)}
+    for finding in findings:
+        yield replace(finding, severity="hint") if finding.code in unavoidable else finding

@@ -1,0 +1,60 @@
+"""How many rows a card has, and how many cards a deck has."""
+
+from collections.abc import Iterator, Sequence
+
+from cardforge.checks.findings import Code, Finding, card_of
+from cardforge.checks.scope import Scope
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.fields import Row
+from cardforge.model.query import select
+
+CARD_SIZE = Code("card-size", "error", "A card has too few or too many terms.")
+DECK_SIZE = Code(
+    "deck-size", "warning", "A deck that is dealt does not have the `cards` of `game.toml`."
+)
+COMPONENT_COUNT = Code(
+    "component-count",
+    "error",
+    "Any other deck does not have its `cards`, or a deck misses one of its `counts`.",
+)
+
+
+def find(scope: Scope) -> Iterator[Finding]:
+    if scope.deck.kind.role("card"):
+        yield from _card_sizes(scope)
+    if scope.is_whole:
+        yield from _declared_counts(scope.deck)
+
+
+def _card_sizes(scope: Scope) -> Iterator[Finding]:
+    deck, size = scope.deck, scope.deck.kind.rows_per_card
+    noun = "term" if deck.kind.role("term") else "row"
+    for card in scope.cards:
+        if (count := len(card.rows)) != size:
+            cure = "`deal` fills it from the pool" if count < size else "move the surplus off it"
+            message = f"card {card.number} has {counted(count, noun)}, not {size}; {cure}"
+            yield CARD_SIZE.finding(deck, card.rows, message)
+
+
+def _declared_counts(deck: Deck) -> Iterator[Finding]:
+    spec, game_file = deck.spec, f"content/{deck.spec.game}/game.toml"
+    if spec.cards is not None and (count := _cards(deck, deck.rows)) != spec.cards:
+        code = DECK_SIZE if deck.kind.role("card") else COMPONENT_COUNT
+        message = f"{counted(count, 'card')}, but {game_file} says cards = {spec.cards}"
+        yield code.finding(deck, [], message, subject=counted(count, "card"))
+    for query, wanted in spec.counts.items():
+        try:
+            count = _cards(deck, select(deck, query.split()))
+        except CardforgeError as cause:
+            raise CardforgeError(f"{game_file}: counts of {deck.name}: {cause}") from None
+        if count != wanted:
+            found = f"{counted(count, 'card')} with {query}"
+            message = f"{found}, but {game_file} counts {wanted}"
+            yield COMPONENT_COUNT.finding(deck, [], message, subject=found)
+
+
+def _cards(deck: Deck, rows: Sequence[Row]) -> int:
+    if deck.kind.role("card"):
+        return len({card_of(deck, row) for row in rows} - {None})
+    return sum(map(deck.copies_of, rows))

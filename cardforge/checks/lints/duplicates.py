@@ -1,0 +1,75 @@
+"""The same term twice, within a deck or between two."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from cardforge.checks.findings import Code, Finding, card_of, listed, subject_of
+from cardforge.checks.scope import Scope
+from cardforge.checks.waivers import subject_against
+from cardforge.model.deck import Deck
+from cardforge.model.errors import quoted
+from cardforge.model.fields import Row
+from cardforge.words.duplicates import find_duplicates
+
+DUPLICATE = Code(
+    "duplicate",
+    "error",
+    "The same term, perhaps in another case, spacing or umlaut spelling, or with an article.",
+)
+NEAR_DUPLICATE = Code(
+    "near-duplicate",
+    "warning",
+    "A plural, a typo, another spelling or another word order of a term.",
+)
+
+
+def find(scope: Scope) -> Iterator[Finding]:
+    if scope.deck.kind.role("term"):
+        yield from _within(scope)
+        for other in scope.against:
+            yield from _between(scope, other)
+
+
+def _within(scope: Scope) -> Iterator[Finding]:
+    deck, among = scope.deck, None
+    if scope.only is not None:
+        among = {index for index, row in enumerate(deck.rows) if deck.id_of(row) in scope.only}
+    for match in find_duplicates(_terms(deck), deck.spec.language, scope.progress, among):
+        rows = [deck.rows[index] for index in sorted(match.indexes)]
+        code = DUPLICATE if match.exact else NEAR_DUPLICATE
+        yield code.finding(deck, rows, f"{_placed(deck, rows)}: {match.reason}")
+
+
+def _between(scope: Scope, other: Deck) -> Iterator[Finding]:
+    deck, size = scope.deck, len(scope.deck.rows)
+    terms = _terms(deck) + _terms(other)
+    for match in find_duplicates(terms, deck.spec.language, scope.progress, range(size)):
+        ours = [deck.rows[index] for index in sorted(match.indexes) if index < size]
+        theirs = [other.rows[index - size] for index in sorted(match.indexes) if index >= size]
+        if not (ours and theirs):
+            continue
+        code = DUPLICATE if match.exact else NEAR_DUPLICATE
+        message = f"{_placed(deck, ours)} and, in {other.name}, {_placed(other, theirs)}"
+        finding = code.finding(deck, ours, f"{message}: {match.reason}")
+        both = (*finding.terms, *map(other.label_of, theirs))
+        yield replace(
+            finding,
+            ids=(*finding.ids, *map(other.id_of, theirs)),
+            terms=both,
+            subject=subject_against(subject_of(both), other.name),
+        )
+
+
+def _terms(deck: Deck) -> list[str]:
+    column = str(deck.kind.role("term"))
+    return [str(row[column] or "") for row in deck.rows]
+
+
+def _placed(deck: Deck, rows: Sequence[Row]) -> str:
+    def placed(row: Row) -> str:
+        term, card = quoted(deck.label_of(row)), card_of(deck, row)
+        if not deck.kind.role("card"):
+            return term
+        return f"{term} ({'pool' if card is None else f'card {card}'})"
+
+    return listed([placed(row) for row in rows])

@@ -1,0 +1,125 @@
+"""A deck's balance as bar charts in the terminal."""
+
+from collections.abc import Sequence
+
+import click
+
+from cardforge.checks.balance_summary import BalanceSummary
+from cardforge.checks.findings import listed
+from cardforge.cli.columns import emphasised, width_of
+from cardforge.model.errors import counted
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_BAR_WIDTH = 36
+_MOST_CATEGORIES = 12
+_MOST_CARDS = 10
+
+
+def echo_summary(summary: BalanceSummary) -> None:
+    sizes = f"{counted(summary.cards, 'card')}, {counted(summary.terms, 'term')}"
+    pool = f", {summary.pool:,} of them in the pool" if summary.pool else ""
+    lines = [f"{emphasised(summary.deck)}: {sizes}{pool}"]
+    lowest, highest = summary.target_total
+    for title, body in {
+        f"Card totals (target {lowest} to {highest})": _totals(summary),
+        "Modes": _modes(summary),
+        "Points by mode": _points_by_mode(summary),
+        "Categories": _categories(summary),
+        "Furthest off": _furthest_off(summary),
+        "What no swap can mend": summary.advice,
+    }.items():
+        if body:
+            lines += ["", emphasised(title), *(f"  {line}".rstrip() for line in body)]
+    click.echo("\n".join([*lines, "", _verdict(summary)]))
+
+
+def _totals(summary: BalanceSummary) -> list[str]:
+    if not summary.card_totals:
+        return []
+    lowest, highest = summary.target_total
+    totals = sorted({*summary.card_totals, lowest, (lowest + highest) // 2, highest})
+    return _chart(
+        [
+            (
+                str(total),
+                summary.card_totals.get(total, 0),
+                "" if lowest <= total <= highest else "off target",
+            )
+            for total in totals
+        ],
+        flag_notes=True,
+    )
+
+
+def _modes(summary: BalanceSummary) -> list[str]:
+    if not any(mode.terms for mode in summary.modes):
+        return []
+    return _chart([(mode.name, mode.terms, f"{mode.share:6.1%}") for mode in summary.modes])
+
+
+def _points_by_mode(summary: BalanceSummary) -> list[str]:
+    """One small chart for each mode, side by side and to one scale."""
+    modes = [mode for mode in summary.modes if mode.by_points]
+    if not modes:
+        return []
+    most = max(count for mode in modes for count in mode.by_points.values())
+    digits, bar_width = len(f"{most:,}"), 15
+    width = max(digits + bar_width + 1, *(width_of(mode.name) for mode in modes))
+    lines = ["      " + "  ".join(_padded(mode.name, width) for mode in modes)]
+    for points in sorted({points for mode in modes for points in mode.by_points}):
+        counts = [mode.by_points.get(points, 0) for mode in modes]
+        cells = (f"{n:{digits},} {_bar(n / most, bar_width, width - digits - 1)}" for n in counts)
+        lines.append(f"{points:4}  " + "  ".join(cells))
+    return [*lines, "mean  " + "  ".join(_padded(f"{mode.mean:.2f}", width) for mode in modes)]
+
+
+def _categories(summary: BalanceSummary) -> list[str]:
+    categories = list(summary.categories.items())
+    shown, rest = categories[:_MOST_CATEGORIES], categories[_MOST_CATEGORIES:]
+    lines = _chart([(name, count, f"{count / summary.terms:6.1%}") for name, count in shown])
+    if rest:
+        lines.append(f"... and {len(rest):,} more, with {counted(sum(n for _, n in rest), 'term')}")
+    return lines
+
+
+def _furthest_off(summary: BalanceSummary) -> list[str]:
+    lines = []
+    for card in summary.off_target[:_MOST_CARDS]:
+        terms = click.style(f"  {', '.join(card.terms)}", dim=True)
+        lines += [f"card {card.card} {'; '.join(card.faults)}", terms]
+    return lines
+
+
+def _verdict(summary: BalanceSummary) -> str:
+    if not summary.cards:
+        return f"No cards yet; `cardforge deal {summary.deck}` makes them from the pool."
+    faults = []
+    if summary.off_target:
+        faults.append(f"Off target: {len(summary.off_target):,} of {summary.cards:,} cards.")
+    if summary.incomplete_cards:
+        faults.append(f"Too few or too many terms: card {listed(summary.incomplete_cards)}.")
+    if not faults:
+        return "Every card meets the targets."
+    return " ".join([*faults, f"`cardforge balance {summary.deck} --apply` mends what it can."])
+
+
+def _chart(bars: Sequence[tuple[str, int, str]], flag_notes: bool = False) -> list[str]:
+    """A line for each label, count and note. With `flag_notes`, a note colours its bar."""
+    most = max((count for _, count, _ in bars), default=0) or 1
+    label_width = max((width_of(label) for label, _, _ in bars), default=0)
+    lines = []
+    for label, count, note in bars:
+        color = "yellow" if note and flag_notes else "cyan"
+        bar = _bar(count / most, _BAR_WIDTH, _BAR_WIDTH, color)
+        lines.append(f"{_padded(label, label_width)}  {bar} {count:{len(f'{most:,}')},}  {note}")
+    return lines
+
+
+def _bar(share: float, length: int, width: int, color: str = "cyan") -> str:
+    eighths = max(round(share * length * 8), share > 0)
+    bar = ("█" * (eighths // 8) + _EIGHTHS[eighths % 8]).rstrip()
+    return click.style(bar, fg=color) + " " * (width - len(bar))
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - width_of(text))

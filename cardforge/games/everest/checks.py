@@ -1,0 +1,160 @@
+"""What can be wrong with Everest's board and decks, beyond the counts in `game.toml`."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from cardforge.checks.findings import Code, Finding, listed
+from cardforge.checks.scope import Scope
+from cardforge.games.everest.payments import TEAM, WHISTLE
+from cardforge.games.everest.rules import SLIDE_SPACES
+from cardforge.games.everest.setup import BASE, SLIDE, SUMMIT, TROUBLE, chosen_decks
+from cardforge.model.deck import Deck
+from cardforge.model.errors import counted, quoted
+from cardforge.model.fields import Row, Value, members
+
+UNPAYABLE_STAR = Code(
+    "unpayable-star", "error", "Everest: all the equipment together cannot pay a star."
+)
+MISSING_ITEM = Code(
+    "missing-item",
+    "warning",
+    "Everest: no card has an item that a star needs, the whistle, or a plain tent.",
+)
+UNNEEDED_ITEM = Code("unneeded-item", "warning", "Everest: no star needs an item.")
+SLIDE_OFF_TRACK = Code(
+    "slide-off-track", "error", "Everest: a slide leaves the track, on the way up or down."
+)
+NO_SINGLE_STEP = Code(
+    "no-single-step", "error", "Everest: no mover is a 1, so the summit may be out of reach."
+)
+BAD_BOARD = Code(
+    "bad-board", "error", "Everest: a gap in the track, a misplaced end, or a faulty star."
+)
+
+
+def find(scope: Scope) -> Iterator[Finding]:
+    deck = scope.deck
+    if deck.kind.name == "movers":
+        yield from _movers(deck)
+    if deck.kind.name == "board":
+        yield from _track(deck)
+        yield from _stars(deck)
+        yield from _slides(deck)
+    if deck.kind.name in ("board", "equipment"):
+        game = chosen_decks(scope.catalog, [deck.name])
+        yield from _payments(game["board"], game["equipment"])
+        if deck.kind.name == "equipment":
+            yield from _items(game["board"], deck)
+
+
+def _movers(movers: Deck) -> Iterator[Finding]:
+    if not any(row.get("steps") == 1 and movers.copies_of(row) for row in movers.rows):
+        message = "no mover shows 1, so the pawn may never land exactly on the summit"
+        yield NO_SINGLE_STEP.finding(movers, [], message)
+
+
+def _track(board: Deck) -> Iterator[Finding]:
+    rows = sorted(board.rows, key=_position)
+    if len(rows) < 2:
+        yield BAD_BOARD.finding(board, [], "the track needs at least a base and a summit")
+        return
+    expected = 0
+    for row in rows:
+        position, kind = _position(row), row.get("kind")
+        if position > expected:
+            gap = " to ".join(map(str, dict.fromkeys([expected, position - 1])))
+            yield _bad(board, row, f"follows a gap: the track has no position {gap}")
+        end = BASE if row is rows[0] else SUMMIT if row is rows[-1] else None
+        if end and kind != end:
+            yield _bad(board, row, f"is an end of the track, so it must be the {end}, not {kind}")
+        elif not end and kind in (BASE, SUMMIT):
+            yield _bad(board, row, f"is a {kind}, but not at an end of the track")
+        expected = position + 1
+
+
+def _stars(board: Deck) -> Iterator[Finding]:
+    first_at: dict[Value, int] = {}
+    for row in board.rows:
+        kind, star = row.get("kind"), row.get("star")
+        if kind in (TROUBLE, SLIDE):
+            if star is None:
+                yield _bad(board, row, f"is a {kind} space without a star number")
+            elif first_at.setdefault(star, _position(row)) != _position(row):
+                yield _bad(board, row, f"has star {star}, as position {first_at[star]} does")
+        elif star is not None:
+            yield _bad(board, row, f"is a {kind} space, which has no star")
+        if kind == TROUBLE and not row.get("needs"):
+            yield _bad(board, row, "is a trouble space that needs nothing")
+        elif kind != TROUBLE and row.get("needs"):
+            yield _bad(board, row, f"is a {kind} space, which cannot need items")
+
+
+def _bad(board: Deck, row: Row, fault: str) -> Finding:
+    message = f"position {_position(row)} {fault}"
+    return BAD_BOARD.finding(board, [row], message, subject=message)
+
+
+def _slides(board: Deck) -> Iterator[Finding]:
+    summit = max(map(_position, board.rows), default=0)
+    for row in board.rows:
+        room = {"up": _position(row), "down": summit - _position(row)}
+        legs = [leg for leg, spaces in room.items() if spaces < SLIDE_SPACES]
+        if row.get("kind") == SLIDE and legs:
+            message = (
+                f"the slide at position {_position(row)} leaves the track on the way "
+                f"{listed(legs)}; keep it {SLIDE_SPACES} spaces from both ends"
+            )
+            yield SLIDE_OFF_TRACK.finding(board, [row], message)
+
+
+def _payments(board: Deck, equipment: Deck) -> Iterator[Finding]:
+    stock = _stock(equipment)
+    wilds = stock.pop(TEAM, 0)
+    for row in board.rows:
+        if row.get("kind") != TROUBLE:
+            continue
+        unfilled = Counter(_folded(row.get("needs"))) - stock
+        star = f"star {row.get('star') or '?'} needs {row.get('needs')}"
+        lacking = listed([quoted(item) for item in unfilled if item != TEAM])
+        if unfilled.total() > wilds:
+            has = f"{equipment.name} has {counted(wilds, 'team card')}"
+            message = f"{star}, but {has}" + (f" and lacks {lacking}" if lacking else "")
+            yield UNPAYABLE_STAR.finding(board, [row], message)
+        elif lacking:
+            message = f"{star}, but {equipment.name} lacks {lacking}; only team cards can pay it"
+            yield MISSING_ITEM.finding(board, [row], message)
+
+
+def _items(board: Deck, equipment: Deck) -> Iterator[Finding]:
+    stock = _stock(equipment)
+    troubles = [row for row in board.rows if row.get("kind") == TROUBLE]
+    needed = {TEAM, WHISTLE, *(item for row in troubles for item in _folded(row.get("needs")))}
+    for item in (item for item in stock if item not in needed):
+        rows = [row for row in equipment.rows if item in _folded(row.get("items"))]
+        message = f"no star of {board.name} needs {quoted(item)}"
+        yield UNNEEDED_ITEM.finding(equipment, rows, message, subject=item)
+    if not stock[WHISTLE]:
+        message = "no card has the whistle, so a stuck team can never be rescued"
+        yield MISSING_ITEM.finding(equipment, [], message, subject=WHISTLE)
+    others = [row for row in equipment.rows if row.get("starter") != "yes"]
+    if not any(
+        _folded(row.get("items")) == ["tent"] and equipment.copies_of(row) for row in others
+    ):
+        message = "no card but the starters is a plain tent, which the set-up deals"
+        yield MISSING_ITEM.finding(equipment, [], message, subject="tent")
+
+
+def _stock(equipment: Deck) -> Counter[str]:
+    stock: Counter[str] = Counter()
+    for row in equipment.rows:
+        for item in _folded(row.get("items")):
+            stock[item] += equipment.copies_of(row)
+    return +stock
+
+
+def _folded(items: Value) -> list[str]:
+    return [item.casefold() for item in members(items)]
+
+
+def _position(row: Row) -> int:
+    return int(row.get("position") or 0)
