@@ -26,6 +26,8 @@ class Bot(ABC):
             self._retreating = view.target is not None
             if view.target is not None and not self._offers(view, view.target):
                 return STUCK
+            if len(actions) == 1:
+                return actions[0]
             return self.move(view, actions)
         if view.phase == SUPPLY:
             # Whoever walked back for cards takes some.

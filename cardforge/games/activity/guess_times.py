@@ -1,0 +1,220 @@
+"""How long terms take to guess: a log-normal model, and its fit to playtests.
+
+    log(seconds) = log(median) + slope * (difficulty - 3) + the group's pace + the mode's + luck
+
+A term's difficulty is on the scale of points, and is not known: the editor's points are where the
+fit starts. A performance that ended without a guess says only that the term takes longer.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from operator import mul
+from statistics import NormalDist
+from typing import Any
+
+MIDDLE_POINTS = 3
+
+# Nobody guesses faster: a shorter time is a late key press.
+_LEAST_SECONDS = 1.0
+# Some performances are flukes, which say nothing about their term.
+_FLUKES = 0.01
+# "3 points" stands for any difficulty from 2.5 to 3.5.
+_WITHIN_A_POINT = (-1 / 3, 0.0, 1 / 3)
+# The odds, before any playtest, of a term being 0, 1, 2 or more points from the editor's.
+_ODDS_BY_DISTANCE = (1.0, 0.03, 0.06, 0.01)
+
+# How many performances the assumed model is worth when it meets real ones.
+_WEIGHT_OF_MEDIAN = 2
+_WEIGHT_OF_SLOPE = 50
+_WEIGHT_OF_SIGMA = 20
+_WEIGHT_OF_GROUP = 5
+_WEIGHT_OF_MODE = 30
+# Points must mean something, or no time could speak for any of them.
+_LEAST_SLOPE = 0.15
+_ROUNDS_OF_FITTING = 5
+_STEPS_A_ROUND = 2
+
+_NORMAL = NormalDist()
+
+
+@dataclass(frozen=True)
+class Performance:
+    """All the time that one group spent on one term."""
+
+    group: Hashable
+    seconds: float
+    guessed: bool
+    """If not, `seconds` is a lower bound."""
+
+    @property
+    def log_seconds(self) -> float:
+        return math.log(max(self.seconds, _LEAST_SECONDS))
+
+
+@dataclass(frozen=True)
+class TimedTerm:
+    points: int
+    mode: str
+    performances: Sequence[Performance]
+
+
+@dataclass(frozen=True)
+class GuessTimes:
+    """The defaults are an assumption, not a measurement."""
+
+    median: float = 18.0
+    """Seconds, for a term of 3 points and an average group."""
+    slope: float = math.log(2) / 2
+    sigma: float = 0.7
+    group_pace: Mapping[Hashable, float] = field(default_factory=dict)
+    mode_pace: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def points_to_double(self) -> float:
+        return math.log(2) / self.slope
+
+    def log_median(self, difficulty: float, mode: str, group: Hashable = None) -> float:
+        pace = self.mode_pace.get(mode, 0.0) + self.group_pace.get(group, 0.0)
+        return math.log(self.median) + self.slope * (difficulty - MIDDLE_POINTS) + pace
+
+
+ASSUMED = GuessTimes()
+
+
+def prior_odds(points: int, editors_points: int) -> float:
+    return _ODDS_BY_DISTANCE[min(abs(points - editors_points), len(_ODDS_BY_DISTANCE) - 1)]
+
+
+def likelihoods(model: GuessTimes, term: TimedTerm, scale: range) -> dict[int, float]:
+    """How well each number of points on the scale explains the term's times, relatively."""
+    fine = _fine_likelihoods(model, term, _difficulties(scale))
+    width = len(_WITHIN_A_POINT)
+    return {points: sum(fine[i * width : (i + 1) * width]) for i, points in enumerate(scale)}
+
+
+def fit(terms: Sequence[TimedTerm], scale: range) -> GuessTimes:
+    """Expectation-maximisation: estimate each term from the model, then the model from them."""
+    model = ASSUMED
+    for _ in range(_ROUNDS_OF_FITTING):
+        estimates = [_difficulty(model, term, scale) for term in terms]
+        for _ in range(_STEPS_A_ROUND):
+            model = _improved(model, list(_residuals(model, terms, estimates)))
+    return model
+
+
+def _difficulties(scale: range) -> list[float]:
+    return [points + offset for points in scale for offset in _WITHIN_A_POINT]
+
+
+def _fine_likelihoods(model: GuessTimes, term: TimedTerm, grid: Sequence[float]) -> list[float]:
+    unit = model.sigma * math.sqrt(2)
+    shifts = [model.slope * difficulty / unit for difficulty in grid]
+    product = [1.0] * len(grid)
+    for each in term.performances:
+        z = (each.log_seconds - model.log_median(0, term.mode, each.group)) / unit
+        if each.guessed:
+            factors = [math.exp(-(z - shift) * (z - shift)) + _FLUKES for shift in shifts]
+        else:
+            factors = [math.erfc(z - shift) / 2 + _FLUKES for shift in shifts]
+        product = list(map(mul, product, factors))
+        if (largest := max(product)) < 1e-50:
+            product = [value / largest for value in product]
+    return product
+
+
+def _difficulty(model: GuessTimes, term: TimedTerm, scale: range) -> tuple[float, float]:
+    """The mean and variance of the term's difficulty, given its points and its times."""
+    grid = _difficulties(scale)
+    weights = [
+        likelihood * prior_odds(round(difficulty), term.points)
+        for difficulty, likelihood in zip(grid, _fine_likelihoods(model, term, grid), strict=True)
+    ]
+    total = sum(weights)
+    mean = sum(map(mul, weights, grid)) / total
+    return mean, sum(w * (x - mean) ** 2 for w, x in zip(weights, grid, strict=True)) / total
+
+
+@dataclass(slots=True)
+class _Residual:
+    """What the model leaves unexplained of one performance's log time."""
+
+    group: Hashable
+    mode: str
+    above_middle: float
+    doubt: float
+    """The variance of the term's difficulty."""
+    error: float
+    variance: float = 0.0
+    """Of `error`, which for a lower bound is only an expectation."""
+
+
+def _residuals(
+    model: GuessTimes, terms: Sequence[TimedTerm], estimates: Sequence[tuple[float, float]]
+) -> Iterable[_Residual]:
+    for term, (difficulty, doubt) in zip(terms, estimates, strict=True):
+        for each in term.performances:
+            error = each.log_seconds - model.log_median(difficulty, term.mode, each.group)
+            residual = _Residual(each.group, term.mode, difficulty - MIDDLE_POINTS, doubt, error)
+            if not each.guessed:
+                bound = min(error / model.sigma, 6.0)
+                beyond = _NORMAL.pdf(bound) / _NORMAL.cdf(-bound)
+                residual.error = model.sigma * beyond
+                residual.variance = model.sigma**2 * (1 + bound * beyond - beyond**2)
+            yield residual
+
+
+def _improved(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
+    """Lets each part of the model in turn take up what it can of the residuals."""
+    for refit in (_with_median, _with_slope, _with_paces, _with_sigma):
+        model = refit(model, residuals)
+    return model
+
+
+def _with_median(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
+    pull = _WEIGHT_OF_MEDIAN * math.log(ASSUMED.median / model.median)
+    step = (sum(each.error for each in residuals) + pull) / (len(residuals) + _WEIGHT_OF_MEDIAN)
+    for each in residuals:
+        each.error -= step
+    return replace(model, median=model.median * math.exp(step))
+
+
+def _with_slope(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
+    pull = _WEIGHT_OF_SLOPE * (ASSUMED.slope - model.slope)
+    trend = sum(each.error * each.above_middle - model.slope * each.doubt for each in residuals)
+    spread = sum(each.above_middle**2 + each.doubt for each in residuals)
+    slope = max(model.slope + (trend + pull) / (spread + _WEIGHT_OF_SLOPE), _LEAST_SLOPE)
+    for each in residuals:
+        each.error -= (slope - model.slope) * each.above_middle
+    return replace(model, slope=slope)
+
+
+def _with_paces(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
+    return replace(
+        model,
+        group_pace=_paces(model.group_pace, residuals, "group", _WEIGHT_OF_GROUP),
+        mode_pace=_paces(model.mode_pace, residuals, "mode", _WEIGHT_OF_MODE),
+    )
+
+
+def _paces(
+    before: Mapping[Any, float], residuals: Sequence[_Residual], factor: str, weight: float
+) -> dict[Any, float]:
+    """The pace of each group or mode, drawn towards the average where little is known of it."""
+    members = defaultdict(list)
+    for each in residuals:
+        members[getattr(each, factor)].append(each)
+    paces = {}
+    for name, own in members.items():
+        old = before.get(name, 0.0)
+        paces[name] = sum(each.error + old for each in own) / (len(own) + weight)
+        for each in own:
+            each.error -= paces[name] - old
+    return paces
+
+
+def _with_sigma(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
+    squares = sum(each.error**2 + each.variance + model.slope**2 * each.doubt for each in residuals)
+    pooled = (squares + _WEIGHT_OF_SIGMA * ASSUMED.sigma**2) / (len(residuals) + _WEIGHT_OF_SIGMA)
+    return replace(model, sigma=math.sqrt(pooled))

@@ -1,0 +1,139 @@
+"""Bot games of Everest on the referee's engine, and what they add up to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from cardforge.games import estimates
+from cardforge.games.batches import generator
+from cardforge.games.estimates import Estimate
+from cardforge.games.everest.bots import BOTS
+from cardforge.games.everest.rules import MOVER_LIMIT, apply, legal_actions, settle, start, view
+from cardforge.games.everest.setup import VARIANTS, Equipment, Setup, Space
+from cardforge.games.everest.state import LOST, PASS, PAY, RESCUED, SHUFFLE_MOVERS, WON
+
+SECONDS_A_MOVER, SECONDS_A_PASS = 20, 4
+"""Assumed, to turn a game's length into minutes."""
+
+
+class Expedition(NamedTuple):
+    outcome: str | None
+    """None for a game that reached the limit of movers."""
+    movers: int
+    passes: int
+    failed_at: int | None
+    """The position of the star that the team could not pay."""
+    paid: tuple[int, ...]
+    """The designs of equipment that paid a star."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Everything about a bot game but its number."""
+
+    setup: Setup
+    bot: str
+    seed: int
+    hidden: bool = False
+
+    @property
+    def variants(self) -> list[str]:
+        return [name for name in VARIANTS if getattr(self.setup, name)]
+
+    def __call__(self, number: int) -> Expedition:
+        setup, hidden = self.setup, self.hidden
+        chance = generator(self.seed, number, "shuffles")
+        choose = BOTS[self.bot](setup, generator(self.seed, number, "bot")).choose
+        state = settle(setup, start(setup), chance)
+        passes = 0
+        paid: set[int] = set()
+        while state.outcome is None and state.moves < MOVER_LIMIT:
+            action = choose(view(setup, state, hidden), legal_actions(setup, state))
+            if action is PASS:
+                passes += 1
+            elif state.phase == PAY:
+                paid.update(action.values)
+            state = apply(setup, state, action)
+            if state.phase == SHUFFLE_MOVERS:
+                state = settle(setup, state, chance)
+        # A bot gives up on the star itself, so with movers left that is where the pawn stands.
+        gave_up = state.outcome in (RESCUED, LOST) and any(state.movers)
+        failed_at = state.position if gave_up else None
+        return Expedition(state.outcome, state.moves, passes, failed_at, tuple(paid))
+
+
+class FatalStar(NamedTuple):
+    position: int
+    space: Space
+    defeats: int
+    share: float
+    """Of all defeats."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    table: Table
+    expeditions: Sequence[Expedition]
+
+    @property
+    def games(self) -> int:
+        return len(self.expeditions)
+
+    @cached_property
+    def outcomes(self) -> Counter[str | None]:
+        return Counter(each.outcome for each in self.expeditions)
+
+    @property
+    def defeats(self) -> int:
+        return self.outcomes[RESCUED] + self.outcomes[LOST]
+
+    def rate(self, outcome: str | None) -> Estimate:
+        return estimates.share(self.outcomes[outcome], self.games)
+
+    @property
+    def movers(self) -> Estimate:
+        return estimates.mean([each.movers for each in self.expeditions])
+
+    @property
+    def usual_movers(self) -> list[float]:
+        return estimates.usual_range([each.movers for each in self.expeditions])
+
+    @property
+    def minutes(self) -> float:
+        passes = sum(each.passes for each in self.expeditions) / self.games
+        return (self.movers.value * SECONDS_A_MOVER + passes * SECONDS_A_PASS) / 60
+
+    @cached_property
+    def fatal_stars(self) -> list[FatalStar]:
+        """The worst first."""
+        board = self.table.setup.board
+        counts = Counter(each.failed_at for each in self.expeditions if each.failed_at)
+        ranked = sorted(counts, key=lambda position: (-counts[position], position))
+        return [FatalStar(at, board[at], counts[at], counts[at] / self.defeats) for at in ranked]
+
+    @property
+    def out_of_movers(self) -> int:
+        """The defeats that no star caused."""
+        return self.defeats - sum(star.defeats for star in self.fatal_stars)
+
+    @cached_property
+    def card_use(self) -> list[tuple[Equipment, float]]:
+        """Each design of equipment, with the share of games in which it paid; the least first."""
+        counts = Counter(card for each in self.expeditions for card in each.paid)
+        designs = enumerate(self.table.setup.equipment)
+        return sorted(((card, counts[i] / self.games) for i, card in designs), key=lambda u: u[1])
+
+    @property
+    def never_used(self) -> list[Equipment]:
+        return [card for card, use in self.card_use if not use]
+
+    def wins_over(self, other: "Summary") -> Estimate:
+        """The difference in win rate, game by game."""
+        ours, theirs = ([each.outcome == WON for each in s.expeditions] for s in (self, other))
+        return estimates.paired_difference(ours, theirs)
+
+    def movers_over(self, other: "Summary") -> Estimate:
+        pairs = zip(self.expeditions, other.expeditions, strict=True)
+        return estimates.mean([ours.movers - theirs.movers for ours, theirs in pairs])

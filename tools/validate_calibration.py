@@ -1,0 +1,193 @@
+"""Measures `calibrate` on synthetic playtests, in which the truth about every term is known.
+
+    python tools/validate_calibration.py
+
+A tenth of the terms are two points off. Times are log-normal (sigma 0.7), with a median of 18 s
+at 3 points that doubles every two points. 40 groups differ in pace (log-sd 0.3), and so do terms
+of equal points (log-sd 0.1). An attempt is cut off at 30 s, or by the sandglass of the referee's
+engine. With --write, such games are made for a workspace's deck, for `playtests import`.
+"""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+import click
+
+from cardforge.games.activity import rules
+from cardforge.games.activity.calibration import calibrate
+from cardforge.games.activity.cards import Card, cards_of
+from cardforge.games.activity.evidence import Evidence, PlayedGame, gather
+from cardforge.games.activity.referee import ActivityReferee
+from cardforge.games.engine import Action
+from cardforge.games.match import Match, as_stored
+from cardforge.games.sitting import Sitting
+from cardforge.model.deck import Deck, new_row
+from cardforge.model.fields import Row
+from cardforge.workspace.core import Workspace
+from cardforge.workspace.playtest_files import FORMAT, VERSION
+
+POINTS = range(1, 6)
+GROUPS, PLAYERS = 40, 4
+PATIENCE = 30
+
+
+class Score(NamedTuple):
+    found: float
+    """The share of the wrong terms that were moved the right way."""
+    exact: float
+    """The share of the wrong terms that were given their true points."""
+    disturbed: float
+    """The share of the right terms that were changed."""
+
+
+def median_seconds(points: float) -> float:
+    return 18 * 2 ** ((points - 3) / 2)
+
+
+def made_up_deck(terms: int, random: Random) -> Deck:
+    spec = Workspace(None).declared().spec("activity-en")
+    modes = list(spec.kind.field("mode").choices)
+    rows = []
+    for n in range(terms):
+        row: Row = {"id": f"t{n}", "card": n // 4 + 1, "term": f"term {n}"}
+        drawn: Row = {"mode": random.choice(modes), "points": random.choice(POINTS)}
+        rows.append(new_row(spec.kind, {**row, **drawn}))
+    return Deck(spec, rows)
+
+
+def true_points(deck: Deck, random: Random) -> dict[str, int]:
+    truth = {term.id: term.points for card in cards_of(deck) for term in card.terms}
+    for wrong in random.sample(list(truth), len(truth) // 10):
+        truth[wrong] = random.choice([p for p in POINTS if abs(p - truth[wrong]) == 2])
+    return truth
+
+
+class Playtesters:
+    """Groups who play until every term has been performed as often as asked."""
+
+    def __init__(self, deck: Deck, truth: Mapping[str, int], random: Random) -> None:
+        self.deck = deck
+        self.random = random
+        self.paces = [random.gauss(0, 0.3) for _ in range(GROUPS)]
+        self.log_medians = {
+            term: math.log(median_seconds(points)) + random.gauss(0, 0.1)
+            for term, points in truth.items()
+        }
+        self.due: Counter[str] = Counter()
+
+    def games(self, performances: int) -> Iterator[Match[rules.State]]:
+        self.due = Counter(dict.fromkeys(self.log_medians, performances))
+        cards = cards_of(self.deck)
+        while pile := [card for card in cards if any(self.due[term.id] for term in card.terms)]:
+            self.random.shuffle(pile)
+            while pile:
+                yield self._game(pile)
+
+    def _game(self, pile: list[Card]) -> Match[rules.State]:
+        group = self.random.randrange(GROUPS)
+        players = tuple(f"G{group + 1}-{seat + 1}" for seat in range(PLAYERS))
+        match = Match(ActivityReferee(Sitting("activity", players, decks=(self.deck.name,))))
+        while pile and not match.is_over:
+            self._turn(match, pile.pop(), self.paces[group])
+        return match
+
+    def _turn(self, match: Match[rules.State], card: Card, pace: float) -> None:
+        def do(verb: str, *values: object) -> None:
+            match.restore([json.loads(json.dumps([verb, *values]))])
+
+        do("draw", card)
+        guessers = [seat for seat in range(PLAYERS) if seat != match.state.performer]
+        terms = [(n, term.id) for n, term in enumerate(card.terms, 1) if self.due[term.id]]
+        self.random.shuffle(terms)
+        for number, term in terms:
+            self.due[term] -= 1
+            seconds = round(self.random.lognormvariate(self.log_medians[term] + pace, 0.7), 2)
+            do("perform", number)
+            do("wait", min(seconds, PATIENCE))
+            if match.state.turn and seconds < PATIENCE:
+                do("guessed", self.random.choice(guessers))
+            if not match.state.turn:
+                return
+        do("end")
+
+
+def synthetic_evidence(terms: int, performances: int, seed: int) -> tuple[Evidence, dict[str, int]]:
+    random = Random(seed)
+    deck = made_up_deck(terms, random)
+    truth = true_points(deck, random)
+    matches = Playtesters(deck, truth, random).games(performances)
+    games = (PlayedGame(n, each.referee.sitting, each.state) for n, each in enumerate(matches, 1))
+    return gather(deck, games), truth
+
+
+def by_calibration(evidence: Evidence) -> dict[str, int]:
+    return {str(each.record.row["id"]): each.proposed for each in calibrate(evidence).proposals}
+
+
+def by_averaging(evidence: Evidence) -> dict[str, int]:
+    """For comparison: the points nearest to the average of the times, if two or more off."""
+    changes = {}
+    for record in evidence.timed:
+        average = fmean(each.seconds for each in record.performances)
+        nearest = min(POINTS, key=lambda points: abs(math.log(median_seconds(points) / average)))
+        if abs(nearest - int(record.row["points"] or 0)) >= 2:
+            changes[str(record.row["id"])] = nearest
+    return changes
+
+
+def score(deck: Deck, truth: Mapping[str, int], changes: Mapping[str, int]) -> Score:
+    points = {term: int(deck.by_id[term]["points"] or 0) for term in truth}
+    wrong = [term for term in truth if truth[term] != points[term]]
+    right = [term for term in truth if truth[term] == points[term]]
+    after = points | dict(changes)
+    return Score(
+        fmean((after[t] - points[t]) * (truth[t] - points[t]) > 0 for t in wrong),
+        fmean(after[term] == truth[term] for term in wrong),
+        fmean(term in changes for term in right),
+    )
+
+
+def write_playtests(deck: Deck, performances: int, seed: int, path: Path) -> dict[str, int]:
+    """Gives the true points."""
+    random = Random(seed)
+    truth = true_points(deck, random)
+    games = [
+        {
+            "uid": f"synthetic-{seed}-{number}",
+            "game": "activity",
+            "started": "2000-01-01T00:00:00+00:00",
+            "setup": match.referee.sitting.to_json(),
+            "actions": [as_stored(step.action) for step in match.steps],
+        }
+        for number, match in enumerate(Playtesters(deck, truth, random).games(performances))
+    ]
+    path.write_text(json.dumps({"format": FORMAT, "version": VERSION, "games": games}), "utf-8")
+    return truth
+
+
+@click.command(help=__doc__)
+@click.option("--performances", type=int, multiple=True, default=(2, 10, 15), help="Of each term.")
+@click.option("--seed", type=int, default=100, help="The first of five.")
+@click.option("--write", type=(str, Path), metavar="DECK FILE", help="Only write games.")
+def main(performances: tuple[int, ...], seed: int, write: tuple[str, Path] | None) -> None:
+    if write:
+        deck = Workspace.find().declared().deck(write[0])
+        write_playtests(deck, performances[-1], seed, write[1])
+        return
+    click.echo("Performances  Method      Wrong found  Set exactly  Right changed")
+    for count in performances:
+        trials = [synthetic_evidence(1_000, count, each) for each in range(seed, seed + 5)]
+        for name, method in (("calibrate", by_calibration), ("averaging", by_averaging)):
+            scores = [score(evidence.deck, truth, method(evidence)) for evidence, truth in trials]
+            found, exact, disturbed = map(fmean, zip(*scores, strict=True))
+            click.echo(f"{count:12}  {name:10}  {found:11.1%}  {exact:11.1%}  {disturbed:13.1%}")
+
+
+if __name__ == "__main__":
+    main()
