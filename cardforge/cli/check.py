@@ -67,7 +67,7 @@ def check(
             )
     if output_format == "json":
         result = {"findings": findings} | ({"fixed": fixed} if fix else {})
-        echo_json({key: list(map(_as_json, each)) for key, each in result.items()})
+        echo_json({key: list(map(as_json, each)) for key, each in result.items()})
     else:
         _echo_fixed(fixed, in_full)
         _echo_findings(findings, in_full)
@@ -104,7 +104,7 @@ def waive(
     """
     waived = waiving.waive(current_workspace(), deck_name, code, query, reason)
     if output_format == "json":
-        echo_json({"waived": list(map(_as_json, waived))})
+        echo_json({"waived": list(map(as_json, waived))})
         return
     for finding in waived:
         click.echo(f"Waived {finding.code}: {finding.message}")
@@ -117,7 +117,7 @@ def described(finding: Finding) -> str:
     return f"{place}: {label}: {finding.message}"
 
 
-def _as_json(finding: Finding) -> dict[str, object]:
+def as_json(finding: Finding) -> dict[str, object]:
     return {key: getattr(finding, key) for key in _JSON_KEYS} | {"fixable": bool(finding.fix)}
 
 

@@ -39,7 +39,7 @@ size_option = click.option(
     help=f"{', '.join(CARD_SIZES)}, or 63x88 (mm), or 2.5x3.5in. [default: the template's]",
 )
 ink_option = _choice_option("ink", "Low leaves out the large areas of colour.")
-_paper_option = click.option(
+paper_option = click.option(
     "--paper", metavar="SIZE", help=f"{', '.join(PAPER_SIZES)}, or 210x297 (mm). [default: a4]"
 )
 _flip_option = _choice_option("flip", "The edge on which the printer turns a sheet over.")
@@ -55,7 +55,7 @@ _PDF = click.Path(dir_okay=False, path_type=Path)
 @click.option("-o", "--output", type=_PDF, help="The PDF. [default: output/GAME/DECK.pdf]")
 @cards_option
 @size_option
-@_paper_option
+@paper_option
 @_choice_option(
     "layout",
     "Fronts and backs in turn; either alone; side by side, to fold; "
@@ -154,7 +154,7 @@ def shortest(path: Path) -> Path:
 
 @click.command(epilog="Example: cardforge align --paper letter --flip short")
 @click.option("-o", "--output", type=_PDF, help="The PDF. [default: output/align.pdf]")
-@_paper_option
+@paper_option
 @_flip_option
 @_offset_option
 @format_option

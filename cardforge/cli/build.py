@@ -1,0 +1,87 @@
+"""`build`."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import click
+
+from cardforge.checks.findings import Finding, fails
+from cardforge.cli.check import as_json, described
+from cardforge.cli.common import current_workspace, echo_json, format_option, progress_bar, say
+from cardforge.cli.printing import ink_option, paper_option, shortest
+from cardforge.model.errors import CardforgeError, counted
+from cardforge.workspace.checking import check
+
+if TYPE_CHECKING:
+    from cardforge.workspace.building import KitFile
+
+_MOST_ERRORS_SHOWN = 20
+
+
+def _complete_game(ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
+    try:
+        return [name for name in current_workspace(ctx).declared().games if name.startswith(start)]
+    except CardforgeError:
+        return []
+
+
+@click.command(epilog="Example: cardforge build activity --lang de --paper letter")
+@click.argument("game_names", metavar="[GAME]...", nargs=-1, shell_complete=_complete_game)
+@paper_option
+@click.option("--lang", metavar="CODE", help="Only this language. [default: each that has a deck]")
+@ink_option
+@format_option
+def build(
+    game_names: tuple[str, ...], lang: str | None, output_format: str, **given: str | None
+) -> None:
+    """Check, then write each game's print-and-play kit to output/GAME/.
+
+    Exits 1 and writes nothing if the check finds an error. Options that are not given, and those
+    that only `print` has, come from the workspace's cardforge.toml.
+    """
+    from cardforge.workspace import building
+
+    workspace = current_workspace()
+    catalog = workspace.read_for_printing()
+    editions = building.plan(workspace, catalog, game_names, lang, given)
+    with progress_bar() as progress:
+        findings = check(workspace, catalog, building.sources(editions), progress=progress)
+        files = [] if fails(findings) else building.build(workspace, editions, given, progress)
+    if output_format == "json":
+        listed = [_file_as_json(file) for file in files]
+        echo_json({"files": listed, "findings": list(map(as_json, findings))})
+    else:
+        _echo_files(files)
+    _say_findings(findings)
+    if fails(findings):
+        raise SystemExit(1)
+
+
+def _file_as_json(file: "KitFile") -> dict[str, object]:
+    values = file._asdict()
+    return {"file": str(values.pop("path")), **values}
+
+
+def _echo_files(files: Sequence["KitFile"]) -> None:
+    width = max((len(str(shortest(file.path))) for file in files), default=0)
+    for (game, language), kit in groupby(files, lambda file: (file.game, file.language)):
+        click.secho(f"{game} ({language})", bold=True)
+        for file in kit:
+            sheets = f"{file.sheets:3} {'sheet' if file.sheets == 1 else 'sheets':6}"
+            click.echo(f"  {shortest(file.path)!s:{width}}  {sheets}  {file.title}")
+    if files:
+        say(f"Open {shortest(files[0].path)} first: it says what to print, and on what.")
+
+
+def _say_findings(findings: Sequence[Finding]) -> None:
+    errors = [finding for finding in findings if finding.severity == "error"]
+    for finding in errors[:_MOST_ERRORS_SHOWN]:
+        say(described(finding))
+    if errors:
+        say(
+            f"Nothing was built: the check found {counted(len(errors), 'error')}. "
+            "`cardforge check` lists them; mend or waive them, then build again."
+        )
+    elif warnings := sum(finding.severity == "warning" for finding in findings):
+        say(f"The check found {counted(warnings, 'warning')}; `cardforge check` has the details.")

@@ -1,0 +1,134 @@
+"""Activity's board: a track that winds twice around the piles and a reminder of the modes."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from cardforge.games.activity.kit.symbols import MODES, mode_badge
+from cardforge.games.activity.rules import FINISH, LAST_SPACE
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.boards import Board
+from cardforge.kit.route import Route, arc
+from cardforge.kit.wording import Wording
+from cardforge.printing.colors import mix
+from cardforge.printing.drawing import WHITE, Box, Color, Group, Item, Shape, rotate, translate
+from cardforge.printing.outlines import circle, polygon, polyline, rectangle, star
+from cardforge.printing.text import fit_text, label
+
+_AREA = Box(0, 0, 504, 372)
+_START = Box(14, 290, 70, 70)
+_START_PAD = polygon([(_START.x, _START.y), *arc(_START.center, _START.width / 2, -80, 180)])
+_HALF_WIDTH = 19.0
+_LINE_WIDTH = 9.5
+"""Of the finish line, which takes this much of the track for itself."""
+_MIDDLE = Box(117, 109, 270, 154)
+_OUTER_LAP = [
+    (33, _START.y),
+    *arc((107, 107), 74, 180, 270),
+    *arc((397, 107), 74, 270, 360),
+    *arc((397, 265), 74, 0, 90),
+    *arc((187, 233), 106, 90, 180),
+]
+_INNER_LAP = [
+    *arc((125, 125), 44, 180, 270),
+    *arc((379, 125), 44, 270, 360),
+    *arc((379, 247), 44, 0, 90),
+    (222, 291),
+]
+_TRACK = Route([*_OUTER_LAP, *_INNER_LAP])
+_GOAL = (197.0, 291.0)
+_GOAL_PAD = polygon([(222, 272), (222, 310), *arc((192, 291), _HALF_WIDTH, 90, 270)])
+_STEP = (_TRACK.length - _LINE_WIDTH) / (LAST_SPACE - 1)
+
+
+def board(art: Artwork, say: Wording) -> Board:
+    items = [*_ground(art), *_track(art), *_start(art, say), *_middle(art, say)]
+    return Board(_AREA.width, _AREA.height, items)
+
+
+def _ground(art: Artwork) -> Iterator[Item]:
+    if art.low_ink:
+        return
+    yield Shape(rectangle(_AREA), art["cream"])
+    tone = mix(art["cream"], art["gold"], 0.3)
+    for row, column in product(range(17), range(22)):
+        x, y = column * 24 + row % 2 * 12, row * 23 + 2
+        symbol = art.icon(f"mode-{MODES[(column + row % 2 * 2) % 3]}", Box.around(x, y, 11), tone)
+        yield Group((symbol,), rotate(-18, x, y))
+    yield Shape(polygon([*_OUTER_LAP[:-8], (80, 290)]), art["cream"])
+
+
+def _begins(space: int) -> float:
+    return (space - 1) * _STEP + _LINE_WIDTH * (space >= FINISH)
+
+
+def _track(art: Artwork) -> Iterator[Item]:
+    if not art.low_ink:
+        yield Shape(polyline(_TRACK.points), None, art["ink"], 2 * _HALF_WIDTH + 3.6, join="round")
+        yield Shape(_START_PAD + _GOAL_PAD, None, art["ink"], 3.6, join="round")
+    for space in range(1, LAST_SPACE):
+        along = [_begins(space) + _STEP * share / 8 for share in range(9)]
+        left = [_TRACK.beside(distance, -_HALF_WIDTH) for distance in along]
+        right = [_TRACK.beside(distance, _HALF_WIDTH) for distance in reversed(along)]
+        color = _color(art, space)
+        yield Shape(polygon(left + right), color, color if art.low_ink else WHITE, 1, join="round")
+    yield Shape(_GOAL_PAD, art["night"], WHITE, 1)
+    yield Shape(star(_GOAL[0], _GOAL[1] + 0.8, 17.5, inner=0.62), art["gold"])
+    yield from _finish_line(art)
+    for space in range(1, LAST_SPACE + 1):
+        yield from _number(art, space)
+
+
+def _color(art: Artwork, space: int) -> Color:
+    """Cool at the start, hotter towards the line, and gold beyond it."""
+    if space >= FINISH:
+        return mix(art["gold"], WHITE, 0.3 * (space % 2))
+    stops = [art["draw"], mix(art["night"], "#6a62e8", 0.6), art["pantomime"], art["explain"]]
+    stop, share = divmod((space - 1) / (FINISH - 1) * (len(stops) - 1), 1)
+    return mix(mix(stops[int(stop)], stops[int(stop) + 1], share), WHITE, 0.13 * (space % 2))
+
+
+def _number(art: Artwork, space: int) -> Iterator[Item]:
+    x, y = _GOAL if space == LAST_SPACE else _TRACK.at(_begins(space) + _STEP / 2)
+    is_milestone = space % 10 == 0 and space < LAST_SPACE
+    if is_milestone:
+        yield Shape(circle(x, y, 11.5), WHITE)
+    color = "ink" if is_milestone or space >= FINISH or art.low_ink else WHITE
+    yield label(str(space), x, y, art.type(34, "bold", color, "center"))
+
+
+def _finish_line(art: Artwork) -> Iterator[Item]:
+    distance = _begins(FINISH) - _LINE_WIDTH / 2
+    side = _LINE_WIDTH / 3
+    band = Box.around(0, 0, _LINE_WIDTH, 14 * side)
+    squares = [
+        Shape(rectangle(Box(band.x + column * side, band.y + row * side, side, side)), "#000000")
+        for row, column in product(range(14), range(3))
+        if (row + column) % 2 == 0
+    ]
+    place = translate(*_TRACK.at(distance)) @ rotate(_TRACK.heading(distance))
+    yield Group((Shape(rectangle(band), WHITE, "#000000", 0.6), *squares), place)
+
+
+def _start(art: Artwork, say: Wording) -> Iterator[Item]:
+    x, y = _START.center
+    yield Shape(_START_PAD, art["night"], WHITE, 1, join="round")
+    yield Shape(polygon([(33, y - 27), (41, y - 16), (25, y - 16)]), art["gold"])
+    yield label(say("start"), x, y + 1, art.type(46, "bold", WHITE, "center"))
+
+
+def _middle(art: Artwork, say: Wording) -> Iterator[Item]:
+    x = _MIDDLE.center[0]
+    yield Shape(rectangle(_MIDDLE, 18), art["night"])
+    logo = Box.around(x, _MIDDLE.y + 28, 170, 40)
+    yield art.icon("logo-activity", logo, "ink" if art.low_ink else WHITE)
+    for key, left in (("pile", _MIDDLE.x + 10), ("discards", _MIDDLE.right - 76)):
+        slot = Box(left, _MIDDLE.bottom - 101, 66, 91)
+        faint = mix(art["night"], WHITE, 0.55)
+        yield Shape(rectangle(slot, 8), art["night-pattern"], faint, 0.6, (3, 2))
+        yield label(say(key), *slot.center, art.type(18, "bold", faint, "center"))
+    for index, mode in enumerate(MODES):
+        y = _MIDDLE.y + 65 + index * 29.5
+        yield from mode_badge(art, mode, Box.around(x - 38, y + 2, 22))
+        yield label(say(mode), x - 22, y - 3, art.type(22, "bold", WHITE))
+        hint = Box(x - 22, y + 2, 77, 9)
+        yield fit_text(say(f"{mode}_hint"), hint, art.type(12, color=WHITE)._replace(valign="top"))

@@ -1,0 +1,71 @@
+"""Everest's board: the track of `board.csv`, climbing the mountain."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from cardforge.games.everest.kit import legend, symbols
+from cardforge.games.everest.kit.geometry import HEIGHT, WIDTH, Layout, lay_out
+from cardforge.games.everest.kit.scenery import scenery
+from cardforge.games.everest.setup import Space
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.boards import Board
+from cardforge.kit.route import Point
+from cardforge.kit.wording import Wording
+from cardforge.model.errors import CardforgeError
+from cardforge.printing.drawing import WHITE, Box, Item, Shape
+from cardforge.printing.outlines import circle, polyline
+from cardforge.printing.text import label
+
+MOST_SPACES = 300
+SMALLEST_PITCH = 28.0
+"""A safe spot is four fifths of this across, which just holds the pawn's foot."""
+_SMALLEST_ROW = 11.0
+
+
+def board(art: Artwork, say: Wording, spaces: Sequence[Space], source: str) -> Board:
+    """A long track or a long list of troubles makes the board larger, never its spaces smaller."""
+    if len(spaces) > MOST_SPACES:
+        raise CardforgeError(
+            f"{source}: {len(spaces):,} spaces are past the limit of {MOST_SPACES} for a printed "
+            "board; shorten the track"
+        )
+    layout = lay_out(len(spaces))
+    row_height = legend.row_height(sum(bool(space.star) for space in spaces))
+    needed = max(1, SMALLEST_PITCH / layout.pitch, _SMALLEST_ROW / row_height)
+    items = [
+        *scenery(art),
+        art.icon("logo-everest", Box(124, 13, 88, 18), "ink" if art.low_ink else WHITE),
+        art.icon("helicopter", Box(336, 14, 40, 29)),
+        *legend.troubles(art, say, spaces, source),
+        *legend.key(art, say),
+        *_trail(art, layout),
+        *_spaces(art, say, spaces, layout),
+    ]
+    return Board(WIDTH, HEIGHT, items, math.ceil(needed * 2) / 2)
+
+
+def _trail(art: Artwork, layout: Layout) -> Iterator[Item]:
+    path, width = polyline(layout.trail.points), layout.pitch * 0.26
+    if art.low_ink:
+        yield Shape(path, None, art["ink"], 0.4, (1.5, 1.2), "round")
+        return
+    yield Shape(path, None, art["trail-edge"], width + 1, join="round")
+    yield Shape(path, None, art["trail"], width, join="round")
+    yield Shape(path, None, art["trail-edge"], width * 0.2, (0.01, width * 0.42), "round")
+
+
+def _spaces(art: Artwork, say: Wording, spaces: Sequence[Space], layout: Layout) -> Iterator[Item]:
+    for space, centre in list(zip(spaces, layout.spaces, strict=True))[1:-1]:
+        yield from symbols.space(art, space.kind, Box.around(*centre, layout.pitch), space.star)
+    size = layout.pitch * 0.64
+    yield from _end(art, layout.spaces[0], size, "supply", "item-tent", say("base"))
+    yield from _end(art, layout.spaces[-1], size, WHITE, "flag", say("summit"))
+
+
+def _end(
+    art: Artwork, centre: Point, radius: float, color: str, icon: str, name: str
+) -> Iterator[Item]:
+    x, y = centre
+    yield Shape(circle(x, y, radius), art[color], art["ink"], radius * 0.06)
+    yield art.icon(icon, Box.around(x, y - radius * 0.24, radius * 1.1))
+    yield label(name, x, y + radius * 0.48, art.type(radius * 0.68, "bold", align="center"))

@@ -1,0 +1,46 @@
+"""Everest's sheet with the pawn, and a pair of markers for each star that can be paid."""
+
+from collections.abc import Iterator, Sequence
+
+from cardforge.games.everest.kit import symbols
+from cardforge.games.everest.setup import TROUBLE, Space
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.edition import Document, Edition
+from cardforge.kit.flow import paragraph
+from cardforge.kit.pieces import FACE, LENGTH, TOP, fold_up, pieces_page
+from cardforge.kit.stationery import AREA
+from cardforge.kit.wording import Wording
+from cardforge.printing.drawing import WHITE, Box, Item, Shape
+from cardforge.printing.outlines import circle, rectangle
+from cardforge.printing.text import fit_text
+
+_MARKER = 22.0
+_COLUMNS, _ROWS = 6, 8
+_PAIRS_A_SHEET = _COLUMNS * _ROWS // 2
+
+
+def pieces(edition: Edition, say: Wording, spaces: Sequence[Space]) -> Document:
+    art = edition.art
+    face = [symbols.item(art, "team", FACE.inset(0.8))]
+    pawns = [fold_up(art, face, art["supply"], 8, TOP + y) for y in (0, LENGTH + 10)]
+    stars = sorted(space.star for space in spaces if space.kind == TROUBLE)
+    left = AREA.width - _COLUMNS * _MARKER
+    how = paragraph(say("markers_how"), _COLUMNS * _MARKER, art.type(10))
+    pages = []
+    for first in range(0, len(stars) or 1, _PAIRS_A_SHEET):
+        markers = _markers(art, stars[first : first + _PAIRS_A_SHEET], left)
+        items = [*pawns, *markers, how.at(left, TOP + _ROWS * _MARKER + 5)]
+        pages.append(pieces_page(edition, say("pieces"), say("pieces_how"), items))
+    title, note = say("pieces"), say("pieces_note")
+    return Document(f"pieces-{say.language}", say.language, title, note, pages, "card")
+
+
+def _markers(art: Artwork, stars: Sequence[int], left: float) -> Iterator[Item]:
+    for index, number in enumerate(stars):
+        row, pair = divmod(index, _COLUMNS // 2)
+        red = Box(left + 2 * pair * _MARKER, TOP + row * _MARKER, _MARKER, _MARKER)
+        blue = red._replace(x=red.right)
+        yield from symbols.space(art, TROUBLE, red.inset(1.5), number)
+        yield Shape(circle(*blue.center, _MARKER / 2 - 1.5), art["safe"])
+        yield fit_text(str(number), blue.inset(4), art.type(21, "bold", WHITE, "center"))
+        yield Shape(rectangle(red) + rectangle(blue), None, art["quiet"], 0.15)

@@ -1,0 +1,45 @@
+"""The shapes of the spaces and the icons of the items, for the board and the rules alike."""
+
+from cardforge.games.everest.setup import SAFE, SLIDE, SUPPLY, TROUBLE
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.route import around
+from cardforge.printing.colors import mix
+from cardforge.printing.drawing import MM_PER_POINT, WHITE, Box, Item, Outline, Shape
+from cardforge.printing.outlines import circle, polygon, star
+from cardforge.printing.text import fit_text
+
+
+def space(art: Artwork, kind: str, box: Box, number: int = 0) -> list[Item]:
+    """A safe spot, a supply spot, or a star; a slide is a star on a patch of ice."""
+    (x, y), radius = box.center, box.width / 2
+
+    def badge(outline: Outline, color: str, rim: str = WHITE) -> Shape:
+        stroke = art[color] if art.low_ink else art[rim]
+        return Shape(outline, art[color], stroke, radius * 0.075, join="round")
+
+    if kind == SAFE:
+        ring = Shape(circle(x, y, radius * 0.55), None, mix(art["safe"], WHITE, 0.3), radius * 0.06)
+        return [badge(circle(x, y, radius * 0.8), "safe"), ring]
+    if kind == SUPPLY:
+        corners = (around((x, y + radius * 0.2), radius * 1.15, turn) for turn in (30, 150, 270))
+        pack = art.icon("backpack", Box.around(x, y + radius * 0.2, radius * 0.9))
+        return [badge(polygon(corners), "supply", "ink"), pack]
+    items: list[Item] = [badge(star(x, y + radius * 0.05, radius, inner=0.6), "trouble")]
+    if kind == SLIDE:
+        items.insert(0, badge(circle(x, y + radius * 0.05, radius), "ice", "ink"))
+    if number:
+        style = art.type(radius * 0.8 / MM_PER_POINT, "bold", WHITE, "center")
+        room = Box.around(x, y + radius * 0.07, radius * 1.1, radius)
+        items.append(fit_text(str(number), room, style._replace(min_size=1)))
+    return items
+
+
+def item(art: Artwork, name: str, box: Box) -> Item:
+    return art.icon(f"item-{name}", box, fallback="item-other")
+
+
+def symbol(art: Artwork, name: str, box: Box) -> list[Item]:
+    """A kind of space, or an icon by its file's name."""
+    if name in (SAFE, SUPPLY, TROUBLE, SLIDE):
+        return space(art, name, box)
+    return [art.icon(name, box, "ink")]

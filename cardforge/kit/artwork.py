@@ -1,0 +1,57 @@
+"""A game's colours, icons and item names, which its kit shares with its card templates."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cardforge.model.errors import CardforgeError
+from cardforge.printing.assets import Assets, Unavailable
+from cardforge.printing.drawing import BLACK, Box, Color, Group
+from cardforge.printing.inheritance import with_ancestors
+from cardforge.printing.svg import Icon
+from cardforge.printing.template import read_colors, read_words
+from cardforge.printing.text import Style
+
+_PLAIN = {"ink": "#222831", "quiet": "#6b7280", "rule": "#d3d7de", "night": "#2f3b52"}
+
+
+class Artwork:
+    """From `GAME-base.toml` and `icons/`. What one folder lacks is taken from the next."""
+
+    def __init__(self, folders: Sequence[Path], game: str, language: str, low_ink: bool) -> None:
+        self.low_ink = low_ink
+        self._folders = [Assets(folder) for folder in folders]
+        self._colors = dict(_PLAIN)
+        self._names: dict[str, str] = {}
+        for assets in reversed(self._folders):
+            with suppress(Unavailable):
+                base = with_ancestors(assets.template(f"{game}-base"), assets)
+                colors = read_colors(base, "full")
+                self._colors |= {name: color for name, color in colors.items() if color}
+                self._names |= read_words(base, language)
+
+    def __getitem__(self, color: str) -> Color:
+        """A colour by its name; `#rrggbb` stands for itself."""
+        return color if color.startswith("#") else self._colors[color]
+
+    def name_of(self, item: str) -> str:
+        return self._names.get(item, item)
+
+    def type(
+        self, size: float, font: str = "regular", color: str = "ink", align: str = "left"
+    ) -> Style:
+        return Style(font, size, self[color], align, min_size=min(size, 6))
+
+    def icon(self, name: str, box: Box, color: str = BLACK, fallback: str = "") -> Group:
+        if icon := self._find(name) or self._find(fallback):
+            return icon.draw(box, self[color])
+        raise CardforgeError(f"templates/icons/{name}.svg is missing; put it back")
+
+    def has_icon(self, name: str) -> bool:
+        return self._find(name) is not None
+
+    def _find(self, name: str) -> Icon | None:
+        for assets in self._folders if name else ():
+            with suppress(Unavailable):
+                return assets.icon(name)
+        return None

@@ -1,0 +1,170 @@
+"""A board as one large page, and tiled over home paper."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.edition import Document, Edition
+from cardforge.kit.stationery import MARGIN
+from cardforge.model.errors import CardforgeError
+from cardforge.printing.drawing import (
+    MM_PER_POINT,
+    WHITE,
+    Box,
+    Group,
+    Item,
+    Page,
+    Shape,
+    Text,
+    moved,
+    rotate,
+    scale,
+    translate,
+)
+from cardforge.printing.fonts import EM
+from cardforge.printing.outlines import line, rectangle
+from cardforge.printing.sizes import Size
+from cardforge.printing.text import fit_text
+
+_FLAP = 6.0
+_OVERLAP = 1.2
+"""How far the picture runs on under the next sheet, so that a wavy cut leaves no white."""
+_CAPTION = 5.0
+_SMALLEST_TILE = 60.0
+_BORDER = 10.0
+
+
+class Board(NamedTuple):
+    width: float
+    height: float
+    items: Sequence[Item]
+    enlargement: float = 1
+    """How many times its drawn size it is printed."""
+
+    @property
+    def size(self) -> Size:
+        return Size(self.width * self.enlargement, self.height * self.enlargement)
+
+
+class _Grid(NamedTuple):
+    paper: Size
+    columns: int
+    rows: int
+
+
+def board_documents(edition: Edition, board: Board, language: str) -> list[Document]:
+    say, grid = edition.say, _grid(board.size, edition.paper)
+    places = product(range(grid.rows), range(grid.columns))
+    tiles = [_tile(edition, board, grid, column, row) for row, column in places]
+    width, height = (round(side / 10) for side in board.size)
+    how = say("board_how", columns=grid.columns, rows=grid.rows, width=width, height=height)
+    whole = Box(0, 0, *board.size)
+    picture = moved([_window(board, whole), _edge(edition.art, whole)], _BORDER, _BORDER)
+    large = Page(whole.width + 2 * _BORDER, whole.height + 2 * _BORDER, (picture,))
+    large_how = say("large_how", width=round(large.width), height=round(large.height))
+    name = f"board-{language}"
+    return [
+        Document(name, language, say("board"), how, tiles, "card"),
+        Document(f"{name}-large", language, say("large"), large_how, [large], "poster", True),
+    ]
+
+
+def _grid(board: Size, paper: Size) -> _Grid:
+    """The paper upright or on its side, whichever takes fewer sheets."""
+    spare = 2 * MARGIN + _FLAP
+    if min(paper) - spare - _CAPTION < _SMALLEST_TILE:
+        raise CardforgeError(f"paper of {paper} mm is too small for a board; use a5 or larger")
+    grids = (
+        _Grid(
+            sheet,
+            math.ceil(board.width / (sheet.width - spare)),
+            math.ceil(board.height / (sheet.height - spare - _CAPTION)),
+        )
+        for sheet in (paper, Size(paper.height, paper.width))
+    )
+    return min(grids, key=lambda grid: grid.columns * grid.rows)
+
+
+def _tile(edition: Edition, board: Board, grid: _Grid, column: int, row: int) -> Page:
+    """Each sheet is cut at its left and top, and glued on the flaps of its neighbours there."""
+    art, say = edition.art, edition.say
+    width, height = board.size.width / grid.columns, board.size.height / grid.rows
+    tile = Box(column * width, row * height, width, height)
+    number = row * grid.columns + column + 1
+    right, below = column + 1 < grid.columns, row + 1 < grid.rows
+    shown = tile._replace(width=width + _OVERLAP * right, height=height + _OVERLAP * below)
+    items: list[Item] = [_window(board, shown), _edge(art, tile)]
+    if right:
+        flap = _flap(art, height, say("glue", number=number + 1))
+        items.append(Group(flap, translate(tile.right, tile.bottom) @ rotate(-90)))
+    if below:
+        flap = _flap(art, width, say("glue", number=number + grid.columns))
+        items.append(Group(flap, translate(tile.x, tile.bottom)))
+    items += _joining_marks(art, tile, (column > 0, row > 0, right, below))
+    items += _caption(edition, grid, number, Box(tile.x, tile.y - _CAPTION, width, _CAPTION - 1))
+    x = (grid.paper.width - width - _FLAP) / 2
+    y = (grid.paper.height - height - _FLAP + _CAPTION) / 2
+    return Page(*grid.paper, (moved(items, x - tile.x, y - tile.y),))
+
+
+def _window(board: Board, box: Box) -> Group:
+    drawn = Box(*(length / board.enlargement for length in box))
+    shown = tuple(item for item in board.items if _may_show(item, drawn))
+    return Group(shown, scale(board.enlargement), rectangle(drawn))
+
+
+def _may_show(item: Item, box: Box) -> bool:
+    """Text that lies on another sheet is left out, or a search would find it here too."""
+    if not isinstance(item, Text):
+        return True
+    em = item.size * MM_PER_POINT
+    return any(
+        box.y - em < run.y < box.bottom + em
+        and run.x < box.right
+        and run.x + sum(glyph.advance for glyph in run.glyphs) * em / EM > box.x
+        for run in item.runs
+    )
+
+
+def _edge(art: Artwork, box: Box) -> Shape:
+    return Shape(rectangle(box), None, art["quiet"], 0.12)
+
+
+def _flap(art: Artwork, length: float, text: str) -> tuple[Item, ...]:
+    strip = Box(0.1, _OVERLAP, length - 0.2, _FLAP - _OVERLAP - 0.2)
+    return (
+        Shape(rectangle(strip), None, art["rule"], 0.2, (1, 1)),
+        fit_text(text, strip, art.type(8, color="quiet", align="center")),
+    )
+
+
+def _joining_marks(art: Artwork, tile: Box, joined: Sequence[bool]) -> Iterator[Shape]:
+    """Two ticks on each edge that meets another sheet: left, top, right, bottom."""
+    xs, ys = (tile.x + 6, tile.right - 6), (tile.y + 6, tile.bottom - 6)
+    edges = (
+        [line(tile.x, y, tile.x + 2, y) for y in ys],
+        [line(x, tile.y, x, tile.y + 2) for x in xs],
+        [line(tile.right - 2, y, tile.right + _FLAP - 1, y) for y in ys],
+        [line(x, tile.bottom - 2, x, tile.bottom + _FLAP - 1) for x in xs],
+    )
+    for (first, second), is_joined in zip(edges, joined, strict=True):
+        if is_joined:
+            yield Shape(first + second, None, WHITE, 0.7)
+            yield Shape(first + second, None, art["ink"], 0.25)
+
+
+def _caption(edition: Edition, grid: _Grid, number: int, box: Box) -> Iterator[Item]:
+    """A small map with this sheet's place on it, and what to do with the sheet."""
+    art, count = edition.art, grid.columns * grid.rows
+    width, height = 5.5 / grid.columns, (box.height - 0.2) / grid.rows
+    for index in range(count):
+        row, column = divmod(index, grid.columns)
+        cell = rectangle(Box(box.x + column * width, box.y + 0.2 + row * height, width, height))
+        yield Shape(cell, art["ink"] if index + 1 == number else None, art["ink"], 0.15)
+    row, column = divmod(number - 1, grid.columns)
+    task = {(False, False): "cut_none", (True, False): "cut_left", (False, True): "cut_top"}
+    words = edition.say("tile", number=number, count=count)
+    words += "  ·  " + edition.say(task.get((column > 0, row > 0), "cut_both"))
+    yield fit_text(words, box._replace(x=box.x + 8, width=box.width - 8), art.type(8))

@@ -1,0 +1,126 @@
+"""The kit's first page: what to print, on what, and how to cut it."""
+
+from collections.abc import Sequence
+from itertools import product, repeat
+from typing import NamedTuple
+
+from cardforge.kit import flow
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.edition import Contents, Document, Edition, Part
+from cardforge.kit.flow import Block, paragraph, stack
+from cardforge.kit.stationery import AREA, BANNER, FOOT, banner, heading, numbered, page
+from cardforge.printing.drawing import Box, Item, Outline, Shape
+from cardforge.printing.options import PrintOptions
+from cardforge.printing.outlines import line, rectangle
+from cardforge.printing.sizes import PAPER_SIZES
+from cardforge.printing.text import fit_text, label
+
+_SIZE = 9.5
+_GAP = 2.6
+_HALF = (AREA.width - 8) / 2
+_CUT_A_GRID = ["cut_cards", "cut_order"]
+_CUTTING = {"fold": ["cut_fold"], "shop": ["cut_shop"]}
+
+
+class Entry(NamedTuple):
+    """One line of the list of what to print."""
+
+    part: Part
+    file: str
+    pages: int
+    sheets: int
+    options: PrintOptions | None = None
+    """How its cards are laid out, if it has any."""
+
+    @property
+    def sides(self) -> str:
+        """A key of the shared words."""
+        layout = self.options and self.options.layout
+        if self.options and layout == "duplex":
+            return self.options.flip
+        return "shop" if layout == "shop" else "one_side"
+
+
+def guide(edition: Edition, entries: Sequence[Entry], contents: Contents) -> Document:
+    art, say = edition.art, edition.say
+    blocks = [heading(art, say("what"), AREA.width, 13), *(_row(edition, e) for e in entries)]
+    blocks.append(_advice(edition, entries))
+    if contents.also_needed:
+        text = paragraph(f"{contents.also_needed} {say('safety')}", AREA.width, art.type(_SIZE))
+        blocks.append(stack([Block(0), heading(art, say("also"), AREA.width, 13), text], _GAP))
+    names = {size: name.title() for name, size in PAPER_SIZES.items()}
+    paper = names.get(edition.paper, f"{edition.paper} mm")
+    head = banner(edition, say("guide"), say("guide_subtitle", paper=paper))
+    body = Box(0, BANNER, AREA.width, FOOT - BANNER)
+    pages = [
+        page(edition, [*head, flow.spread(column, body, 3.6)], say("guide"))
+        for column in flow.columns(blocks, repeat(body.height), _GAP)
+    ]
+    return Document(f"00-start-here-{edition.language}", say.language, say("guide"), "", pages)
+
+
+def _row(edition: Edition, entry: Entry) -> Block:
+    art, say, part = edition.art, edition.say, entry.part
+    title = part.title + (f" ({say('optional')})" if part.optional else "")
+    about = [paragraph(title, 88, art.type(10.5, "bold"))]
+    if part.how:
+        about.append(paragraph(part.how, 88, art.type(8.5)))
+    words = stack(about, 1.2)
+    height = max(words.height, 8.5) + 2.2
+    stock = say(part.stock if isinstance(part, Document) else "card")
+    amount = f"{say.counted(entry.sheets, 'sheet')}, {stock}"
+    items = [
+        Shape(rectangle(Box(0.2, 0.1, 3.6, 3.6), 0.7), None, art["quiet"], 0.3),
+        words.at(6.5, 0),
+        fit_text(entry.file, Box(97, -1, 42, 6), art.type(8.5, "italic", "night")),
+        label(amount, AREA.width, 1.9, art.type(9.5, "bold", align="right")),
+        label(say(entry.sides), AREA.width, 6.4, art.type(8.5, align="right")),
+        Shape(line(0, height, AREA.width, height), None, art["rule"], 0.15),
+    ]
+    return Block(height, items)
+
+
+def _advice(edition: Edition, entries: Sequence[Entry]) -> Block:
+    art, say = edition.art, edition.say
+    layouts = [entry.options.layout for entry in entries if entry.options]
+    printing = ["actual_size", "stock", *["trial"] * ("duplex" in layouts)]
+    cutting = dict.fromkeys(key for each in layouts for key in _CUTTING.get(each, _CUT_A_GRID))
+    has_board = any(entry.part.name.startswith("board-") for entry in entries)
+
+    def column(title: str, keys: list[str]) -> Block:
+        steps = numbered(art, map(say, keys), _HALF, _SIZE)
+        return stack([Block(0), heading(art, say(title), _HALF, 13), steps], _GAP)
+
+    right = column("cutting", [*cutting, *["cut_board"] * has_board])
+    both = flow.beside(column("printing", printing), AREA.width - _HALF, right)
+    figures = _ruler(art)
+    if "cut_order" in cutting:
+        figures = flow.beside(figures, 122, _cutting_diagram(art))
+    return stack([both, figures], 4)
+
+
+def _ruler(art: Artwork) -> Block:
+    marks: Outline = line(0, 6, 100, 6)
+    for mm in range(101):
+        marks += line(mm, 6, mm, 6 + (4 if mm % 10 == 0 else 2.8 if mm % 5 == 0 else 1.6))
+    style = art.type(8, align="center")
+    numbers = [label(str(cm), cm * 10, 12.4, style) for cm in range(1, 11)]
+    return Block(14, [Shape(marks, None, art["ink"], 0.15), *numbers])
+
+
+def _cutting_diagram(art: Artwork) -> Block:
+    """A sheet cut into strips, and a strip cut into cards."""
+    width, height = 5.0, 7.0
+
+    def cards(left: float, columns: int) -> list[Item]:
+        places = product(range(columns), range(3))
+        boxes = (Box(left + x * width, 1.5 + y * height, width, height) for x, y in places)
+        return [Shape(rectangle(box.inset(0.55), 0.6), art["rule"]) for box in boxes]
+
+    cuts: Outline = ()
+    for step in range(4):
+        cuts += line(6 + step * width, 0, 6 + step * width, 24)
+        cuts += line(41, 1.5 + step * height, 52, 1.5 + step * height)
+    arrow = label("→", 31, 12, art.type(16, color="quiet", align="center"))
+    lines = Shape(cuts, None, art["ink"], 0.25, (1, 0.7))
+    return Block(24, [*cards(6, 3), *cards(44, 1), lines, arrow])

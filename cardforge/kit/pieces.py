@@ -1,0 +1,43 @@
+"""Fold-up pieces: a strip of card that becomes a little tent, standing on its two feet."""
+
+from collections.abc import Iterable, Sequence
+
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.edition import Edition
+from cardforge.kit.flow import paragraph
+from cardforge.kit.stationery import AREA, BANNER, banner, page
+from cardforge.printing.colors import mix
+from cardforge.printing.drawing import WHITE, Box, Color, Group, Item, Page, Shape, moved, rotate
+from cardforge.printing.outlines import line, rectangle
+
+WIDTH, FOOT = 18.0, 13.0
+"""A piece stands on this much of the board."""
+FACE = Box(0, 0, WIDTH, 25)
+LENGTH = 2 * (FOOT + FACE.height)
+TOP = BANNER + 19
+"""Where a sheet's pieces may begin, below its instructions."""
+
+
+def fold_up(art: Artwork, face: Sequence[Item], color: Color, x: float, y: float) -> Group:
+    """`face` is drawn upright in `FACE`, and shows on both sides."""
+    ridge = LENGTH / 2
+    side = moved(face if art.low_ink else [Shape(rectangle(FACE), color), *face], 0, ridge)
+    strip = rectangle(Box(0, 0, WIDTH, LENGTH))
+    items = [
+        Shape(strip, mix(color, WHITE, 0.8)),
+        side,
+        Group((side,), rotate(180, WIDTH / 2, ridge)),
+        *(fold(art, 0, WIDTH, height) for height in (FOOT, ridge, LENGTH - FOOT)),
+        Shape(strip, None, color if art.low_ink else art["ink"], 0.25),
+    ]
+    return moved(items, x, y)
+
+
+def fold(art: Artwork, left: float, right: float, y: float) -> Shape:
+    return Shape(line(left, y, right, y), None, art["ink"], 0.2, (1.2, 1))
+
+
+def pieces_page(edition: Edition, title: str, how: str, items: Iterable[Item]) -> Page:
+    head = banner(edition, title, edition.say("on_card"))
+    instructions = paragraph(how, AREA.width, edition.art.type(10)).at(0, BANNER)
+    return page(edition, [*head, instructions, *items], f"{edition.game.title}  ·  {title}")

@@ -1,0 +1,64 @@
+"""The frame of every page that is not a card sheet or a board."""
+
+from collections.abc import Iterable
+
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.edition import Edition
+from cardforge.kit.flow import Block, paragraph, stack
+from cardforge.printing.drawing import WHITE, Box, Group, Item, Page, Shape, stretch
+from cardforge.printing.outlines import circle, line, rectangle
+from cardforge.printing.text import fit_text, label
+
+MARGIN = 6.35
+"""What home printers cannot reach."""
+AREA = Box(0, 0, 186, 258)
+"""What a page may fill. It lies inside the margins of both A4 and Letter."""
+BANNER = 30.0
+"""The height of a banner with the space below it."""
+FOOT = AREA.height - 7
+
+
+def page(edition: Edition, items: Iterable[Item], footer: str) -> Page:
+    """`AREA` in the middle of the paper; on smaller paper it shrinks."""
+    paper = Box(0, 0, *sorted(edition.paper))
+    room = paper.inset(min(MARGIN, paper.width / 4))
+    size = min(room.width, AREA.width), min(room.height, AREA.height)
+    target = Box.around(*paper.center, *size).fitting(AREA.width, AREA.height)
+    style = edition.art.type(7.5, color="quiet", align="center")
+    foot = fit_text(footer, Box(0, AREA.bottom - 4, AREA.width, 4), style)
+    return Page(paper.width, paper.height, (Group((*items, foot), stretch(AREA, target)),))
+
+
+def banner(edition: Edition, title: str, subtitle: str) -> list[Item]:
+    art, logo = edition.art, f"logo-{edition.game.name}"
+    name: Item
+    if art.has_icon(logo):
+        name = art.icon(logo, Box(8, 5, 62, 14), "ink" if art.low_ink else WHITE)
+    else:
+        name = fit_text(edition.game.title, Box(8, 2, 84, 20), art.type(28, "bold", WHITE))
+    return [
+        Shape(rectangle(Box(0, 0, AREA.width, 24), 4), art["night"]),
+        name,
+        fit_text(title, Box(94, 4.5, 84, 9), art.type(16, "bold", WHITE, "right")),
+        fit_text(subtitle, Box(94, 13.5, 84, 6), art.type(9.5, "regular", WHITE, "right")),
+    ]
+
+
+def heading(art: Artwork, text: str, width: float, size: float) -> Block:
+    words = paragraph(text, width, art.type(size, "bold", "night"))
+    y = words.height + 1.1
+    return Block(y, [*words.items, Shape(line(0, y, width, y), None, art["rule"], 0.35)])
+
+
+def numbered(art: Artwork, steps: Iterable[str], width: float, size: float) -> Block:
+    radius = size * 0.23
+    indent = 2 * radius + 2
+
+    def step(number: int, text: str) -> Block:
+        body = paragraph(text, width - indent, art.type(size))
+        x, y = radius, size * 0.18
+        digit = label(str(number), x, y, art.type(size * 0.85, "bold", WHITE, "center"))
+        disc = Shape(circle(x, y, radius), art["night"])
+        return Block(body.height, [disc, digit, body.at(indent, 0)])
+
+    return stack((step(number, text) for number, text in enumerate(steps, 1)), size * 0.22)
