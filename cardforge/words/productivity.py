@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
+from zlib import crc32
 
 from cardforge.words.affixes import AFFIXES
 from cardforge.words.lexicon import Lexicon
@@ -27,7 +28,10 @@ class Uses(NamedTuple):
 
 class Productivity:
     def __init__(self, lexicon: Lexicon) -> None:
-        self._table = cached_table(f"parts-{lexicon.edition}", lambda: _count(lexicon))
+        affixes = AFFIXES[lexicon.language]
+        no_parts = affixes.prefixes | affixes.suffixes
+        name = f"parts-{lexicon.edition}-{crc32(' '.join(sorted(no_parts)).encode()):08x}"
+        self._table = cached_table(name, lambda: _count(lexicon, no_parts))
 
     def as_first(self, letters: str) -> Uses:
         return self._uses(f"{letters.casefold()}-")
@@ -40,14 +44,13 @@ class Productivity:
         return Uses(int(compounds), int(words))
 
 
-def _count(lexicon: Lexicon) -> Iterator[tuple[str, str]]:
+def _count(lexicon: Lexicon, no_parts: frozenset[str]) -> Iterator[tuple[str, str]]:
     words = [word for word, _ in islice(lexicon.by_frequency(), _WORDS_COUNTED) if word.isalpha()]
-    affixes = AFFIXES[lexicon.language]
     common = {
         word
         for word in words[:_COMMON_WORDS]
         if len(word) >= _SHORTEST_PARTNER and lexicon.lemmas(word)
-    } - (affixes.suffixes | affixes.prefixes)
+    } - no_parts
     for letters, uses in _beginnings(words, common):
         yield f"{letters}-", uses
     backwards = _beginnings([word[::-1] for word in words], {word[::-1] for word in common})

@@ -1,0 +1,148 @@
+"""Judges two terms that look alike: are they one term, and if so, how do they differ?"""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Indel
+
+from cardforge.model.terms import parts
+from cardforge.words.function_words import ARTICLES, is_function_word
+from cardforge.words.lexicon import lexicon_for
+from cardforge.words.plurals import is_plural
+from cardforge.words.spellings import standard
+from cardforge.words.splits import suggest_split
+from cardforge.words.typos import is_typo
+from cardforge.words.wording import Wording, plain
+
+PLURAL = "a plural"
+SPELLING = "another spelling"
+TYPO = "a likely typo"
+ORDER = "another word order"
+FILLER = "a little word more or less"
+
+_FILLERS = {"en": {"to", "your", "my", "ones", "his", "her"}, "de": {"sich", "etwas", "jemanden"}}
+_CONJUNCTIONS = {"and", "or", "und", "oder", "et", "ou", "y", "e", "en"}
+_ADJECTIVE_ENDINGS = ("e", "er", "es", "en")
+
+
+class Judge:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._lexicon = lexicon_for(language)
+        self._fillers = {*ARTICLES.get(language, ()), *_FILLERS.get(language, ())}
+
+    def telling_words(self, wording: Wording) -> Sequence[str]:
+        """The words without articles and the like: `walk dog` for `to walk your dog`."""
+        words = wording.words
+        if len(words) == 1:
+            return words
+        # At the end, as in `vitamin A`, such a word tells much.
+        return [*(word for word in words[:-1] if word.lower() not in self._fillers), words[-1]]
+
+    def difference(self, first: Wording, second: Wording) -> str | None:
+        """How two wordings of one term differ; None if they are different terms."""
+        one, other = self.telling_words(first), self.telling_words(second)
+        plain_one, plain_other = self._plain(one), self._plain(other)
+        if plain_one == plain_other:
+            return FILLER if len(first.words) + len(second.words) > 2 else None
+        if sorted(plain_one) == sorted(plain_other):
+            inverted = "," in first.term + second.term
+            return ORDER if inverted or self._order_is_free(one, other) else None
+        if len(one) != len(other):
+            return self._spaced_difference(first.words, second.words)
+        reasons = [
+            self._word_difference(one[at], other[at], is_last=at == len(one) - 1)
+            for at in range(len(one))
+            if plain_one[at] != plain_other[at]
+        ]
+        return reasons[-1] if all(reasons) else None
+
+    def are_two_words(self, first: Wording, second: Wording) -> bool:
+        """`Maße` and `Masse` have one key, yet neither is a spelling of the other."""
+        one, other = first.words[0].capitalize(), second.words[0].capitalize()
+        if self._lexicon is None or ("ß" in one) == ("ß" in other):
+            return False
+        # Before a vowel, ß and ss have always sounded different; elsewhere it is an old spelling.
+        lemmas = {self._lexicon.lemma(one), self._lexicon.lemma(other)}
+        return None not in lemmas and len({plain(str(it), "de") for it in lemmas}) == 2
+
+    def _plain(self, words: Sequence[str]) -> list[str]:
+        return [plain(word, self._language) for word in words]
+
+    def _spaced_difference(self, one: Sequence[str], other: Sequence[str]) -> str | None:
+        """For `pine cones` and `pinecone`, closes the gap and compares the words."""
+        spaced, closed = sorted((one, other), key=len, reverse=True)
+        first, second = "".join(spaced).capitalize(), "".join(closed).capitalize()
+        reason = self._word_difference(first, second, is_last=True)
+        if reason == TYPO and self._lexicon and all(map(self._lexicon.lemmas, [*one, *other])):
+            return None
+        return reason
+
+    def _word_difference(self, one: str, other: str, is_last: bool) -> str | None:
+        language, lexicon = self._language, self._lexicon
+        if is_plural(one, other, language, lexicon) or is_plural(other, one, language, lexicon):
+            return PLURAL
+        if len({standard(word, language) for word in self._plain([one, other])}) == 1:
+            return SPELLING
+        if language == "de":
+            if not is_last and self._is_one_adjective(one, other):
+                return "another ending"
+            if self._has_optional_letter(*sorted((one, other), key=len)):
+                return SPELLING
+        return TYPO if is_typo(one, other, language, lexicon) else None
+
+    def _is_one_adjective(self, one: str, other: str) -> bool:
+        stems = [
+            {word.lower().removesuffix(end) for end in _ADJECTIVE_ENDINGS if word.endswith(end)}
+            for word in (one, other)
+        ]
+        return bool(stems[0] & stems[1])
+
+    def _has_optional_letter(self, short: str, long: str) -> bool:
+        """A German feminine's last e (`Tür`, `Türe`), or a link (`Schaden(s)ersatz`)."""
+        assert self._lexicon
+        if Indel.distance(short.lower(), long.lower(), score_cutoff=1) != 1:
+            return False
+        if long == short + "e":
+            lemma = self._lexicon.lemma
+            has_genitive = lemma(short + "s") or lemma(short + "es")
+            return short.istitle() and lemma(short) == short and not has_genitive
+        if len(short) < 9:
+            return False
+        *firsts, _ = parts(suggest_split(long.lower(), "de"))
+        return any(
+            part[-1] in "sne" and long.lower().replace(part, part[:-1], 1) == short.lower()
+            for part in firsts
+        )
+
+    def _order_is_free(self, one: Sequence[str], other: Sequence[str]) -> bool:
+        """True for `salt and pepper`; false for `dog house`, where the last word is the thing."""
+        contents = [
+            self._plain([word for word in words if not is_function_word(word, self._language)])
+            for words in (one, other)
+        ]
+        little_words = set(self._plain(one)).difference(contents[0])
+        if len(contents[0]) < 2:
+            return False
+        if little_words & _CONJUNCTIONS or contents[0] == contents[1]:
+            return True
+        if self._language == "de":
+            # A verb may stand at either end; nouns that swap places swap roles.
+            nouns = [
+                [word for word in words if not self._is_german_verb_or_adjective(word)]
+                for words in (one, other)
+            ]
+            return self._plain(nouns[0]) == self._plain(nouns[1])
+        if little_words or self._lexicon is None:
+            return False
+        is_name = not any(self._lexicon.lemma(word) for word in contents[0])
+        return len(one) > 2 or is_name or any(map(self._is_english_gerund, contents[0]))
+
+    def _is_german_verb_or_adjective(self, word: str) -> bool:
+        assert self._lexicon
+        if is_function_word(word, "de") or not self._lexicon.lemma(word.lower()):
+            return False
+        return word.islower() or word.endswith(("en", "ln", "rn")) or not self._lexicon.lemma(word)
+
+    def _is_english_gerund(self, word: str) -> bool:
+        assert self._lexicon
+        return word.endswith("ing") and self._lexicon.lemma(word) not in (word, None)
