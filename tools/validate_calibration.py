@@ -24,7 +24,6 @@ from cardforge.games.activity.calibration import calibrate
 from cardforge.games.activity.cards import Card, cards_of
 from cardforge.games.activity.evidence import Evidence, PlayedGame, gather
 from cardforge.games.activity.referee import ActivityReferee
-from cardforge.games.engine import Action
 from cardforge.games.match import Match, as_stored
 from cardforge.games.sitting import Sitting
 from cardforge.model.deck import Deck, new_row

@@ -35,7 +35,7 @@ class Till:
         self._ways: dict[tuple[int, int], list[Cards]] = {}
 
     def tally(self, cards: Iterable[int]) -> int:
-        return sum(self.unit[card] for card in cards)
+        return sum(map(self.unit.__getitem__, cards))
 
     def has_whistle(self, tally: int) -> bool:
         return bool(tally & self._whistles)
@@ -49,9 +49,9 @@ class Till:
     def ways(self, position: int, tally: int) -> list[Cards]:
         """Every set that pays the star with no card to spare, the cheapest first."""
         key = position, tally & self._useful[position]
-        if key not in self._ways:
-            self._ways[key] = self._find_ways(position, self._cards(key[1]))
-        return self._ways[key]
+        if (ways := self._ways.get(key)) is None:
+            ways = self._ways[key] = self._find_ways(position, self._cards(key[1]))
+        return ways
 
     def cost(self, cards: Cards) -> tuple[int, int, int, int]:
         """Whistles, then team cards, then cards, then items."""

@@ -81,8 +81,7 @@ def settle(setup: Setup, state: State, random: Random | None) -> State:
 def legal_actions(setup: Setup, state: State) -> list[Action]:
     """The acting seat's choices. Payments come cheapest first, and drops one card at a time."""
     if state.phase == MOVE:
-        moves = _moves(state.movers[state.seat])
-        return [*moves, PASS, STUCK] if may_pass(state) else [*moves, STUCK]
+        return [*_turns(state.movers[state.seat], may_pass(state))]
     if state.phase == SUPPLY:
         stars = pickups(setup, state, state.position)
         return [DRAW, *(Action("pickup", (position,)) for position in stars), DECLINE]
@@ -96,8 +95,10 @@ def legal_actions(setup: Setup, state: State) -> list[Action]:
 
 def apply(setup: Setup, state: State, action: Action) -> State:
     """The state after `action`. Raises IllegalAction."""
-    require_turn_for(state, action.verb)
-    return _VERBS[action.verb][0](setup, state, action.values)
+    effect, phases, _, _ = _VERBS[action.verb]
+    if state.phase not in phases:
+        require_turn_for(state, action.verb)
+    return effect(setup, state, action.values)
 
 
 def require_turn_for(state: State, verb: str) -> None:
@@ -173,8 +174,9 @@ def has_flight(setup: Setup, state: State) -> bool:
 
 
 @cache
-def _moves(hand: Cards) -> tuple[Action, ...]:
-    return tuple(Action("move", (steps,)) for steps in sorted(set(hand)))
+def _turns(hand: Cards, passing: bool) -> tuple[Action, ...]:
+    moves = (Action("move", (steps,)) for steps in sorted(set(hand)))
+    return (*moves, PASS, STUCK) if passing else (*moves, STUCK)
 
 
 def _shuffle(setup: Setup, state: State, order: Cards) -> State:
@@ -331,10 +333,12 @@ def _give_up(setup: Setup, state: State, cards: Cards, rule: str) -> State:
     hands = list(state.equipment)
     clockwise = _clockwise(setup, state.seat)
     for card in cards:
-        holder = next((seat for seat in clockwise if card in hands[seat]), None)
-        if holder is None:
+        for seat in clockwise:
+            if card in hands[seat]:
+                hands[seat] = _without(hands[seat], card)
+                break
+        else:
             raise IllegalAction(rule, f"no hand holds {setup.equipment[card].text}")
-        hands[holder] = _without(hands[holder], card)
     return state._replace(equipment=tuple(hands), held=state.held - setup.till.tally(cards))
 
 
@@ -355,7 +359,9 @@ def _without(cards: Cards, card: int) -> Cards:
 
 
 def _replaced(heaps: tuple[Cards, ...], index: int, cards: Cards) -> tuple[Cards, ...]:
-    return (*heaps[:index], cards, *heaps[index + 1 :])
+    changed = [*heaps]
+    changed[index] = cards
+    return tuple(changed)
 
 
 _AT_SUPPLY = "that can be done only on arriving at a supply spot"

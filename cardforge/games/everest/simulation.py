@@ -12,7 +12,7 @@ from cardforge.games.estimates import Estimate
 from cardforge.games.everest.bots import BOTS
 from cardforge.games.everest.rules import MOVER_LIMIT, apply, legal_actions, settle, start, view
 from cardforge.games.everest.setup import VARIANTS, Equipment, Setup, Space
-from cardforge.games.everest.state import LOST, PASS, PAY, RESCUED, SHUFFLE_MOVERS, WON
+from cardforge.games.everest.state import LOST, PASS, PAY, RESCUED, SHUFFLE_MOVERS, WON, State
 
 SECONDS_A_MOVER, SECONDS_A_PASS = 20, 4
 """Assumed, to turn a game's length into minutes."""
@@ -42,20 +42,24 @@ class Table:
     def variants(self) -> list[str]:
         return [name for name in VARIANTS if getattr(self.setup, name)]
 
+    @cached_property
+    def _start(self) -> State:
+        return start(self.setup)
+
     def __call__(self, number: int) -> Expedition:
         setup, hidden = self.setup, self.hidden
         chance = generator(self.seed, number, "shuffles")
-        choose = BOTS[self.bot](setup, generator(self.seed, number, "bot")).choose
-        state = settle(setup, start(setup), chance)
+        plan = BOTS[self.bot](setup, generator(self.seed, number, "bot")).plan
+        state = settle(setup, self._start, chance)
         passes = 0
         paid: set[int] = set()
         while state.outcome is None and state.moves < MOVER_LIMIT:
-            action = choose(view(setup, state, hidden), legal_actions(setup, state))
-            if action is PASS:
-                passes += 1
-            elif state.phase == PAY:
-                paid.update(action.values)
-            state = apply(setup, state, action)
+            for action in plan(view(setup, state, hidden), legal_actions(setup, state)):
+                if action is PASS:
+                    passes += 1
+                elif state.phase == PAY:
+                    paid.update(action.values)
+                state = apply(setup, state, action)
             if state.phase == SHUFFLE_MOVERS:
                 state = settle(setup, state, chance)
         # A bot gives up on the star itself, so with movers left that is where the pawn stands.

@@ -22,22 +22,24 @@ class Bot(ABC):
 
     def choose(self, view: State, actions: Sequence[Action]) -> Action:
         """One of the legal `actions`."""
+        return self.plan(view, actions)[0]
+
+    def plan(self, view: State, actions: Sequence[Action]) -> list[Action]:
+        """One of the legal `actions`, and maybe what this bot would then do in the next seats."""
         if view.phase == MOVE:
             self._retreating = view.target is not None
             if view.target is not None and not self._offers(view, view.target):
-                return STUCK
-            if len(actions) == 1:
-                return actions[0]
-            return self.move(view, actions)
+                return [STUCK]
+            return self.move(view, actions) if len(actions) > 1 else [*actions]
         if view.phase == SUPPLY:
             # Whoever walked back for cards takes some.
             needed = self._offers(view, view.position) if self._retreating else []
-            return self.supply(view, needed or actions)
-        return self.equip(view, actions)
+            return [self.supply(view, needed or actions)]
+        return [self.equip(view, actions)]
 
     @abstractmethod
-    def move(self, view: State, actions: Sequence[Action]) -> Action:
-        """Plays a mover or passes."""
+    def move(self, view: State, actions: Sequence[Action]) -> list[Action]:
+        """Passes, a mover, or both."""
 
     @abstractmethod
     def supply(self, view: State, actions: Sequence[Action]) -> Action:
@@ -53,8 +55,8 @@ class Bot(ABC):
 
 
 class RandomBot(Bot):
-    def move(self, view: State, actions: Sequence[Action]) -> Action:
-        return self.random.choice([action for action in actions if action != STUCK])
+    def move(self, view: State, actions: Sequence[Action]) -> list[Action]:
+        return [self.random.choice([action for action in actions if action != STUCK])]
 
     def supply(self, view: State, actions: Sequence[Action]) -> Action:
         return self.random.choice(actions)

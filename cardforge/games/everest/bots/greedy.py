@@ -1,7 +1,7 @@
 """The bot that looks one mover ahead."""
 
+import math
 from collections.abc import Sequence
-from random import Random
 from statistics import fmean
 
 from cardforge.games.everest import setup as spaces
@@ -14,7 +14,6 @@ from cardforge.games.everest.rules import (
     landing,
     pickups,
 )
-from cardforge.games.everest.setup import Setup
 from cardforge.games.everest.state import (
     BACKPACK,
     DECLINE,
@@ -46,29 +45,28 @@ Ratings = dict[int, float]
 class GreedyBot(Bot):
     """Rates each mover by where it lands, and passes until the holder of the best is up."""
 
-    def __init__(self, setup: Setup, random: Random) -> None:
-        super().__init__(setup, random)
-        self._rated: Ratings = {}
-        self._best = 0.0
-        self._rated_for: object = None
-
-    def move(self, view: State, actions: Sequence[Action]) -> Action:
-        # Passing changes nothing that counts, so a round of passes is rated once.
-        moment = view.moves, view.movers, view.equipment
-        if moment != self._rated_for:
-            if has_hidden_hands(view):
-                return self._blind_move(view, PASS in actions)
-            self._rated_for, self._rated = moment, self.ratings(view)
-            self._best = max(self._rated.values())
-        for action in actions:
-            if action.values and self._rated[action.values[0]] == self._best:
-                return action
-        if PASS in actions:
-            return PASS
-        return Action("move", (max(view.movers[view.seat], key=self._rated.__getitem__),))
+    def move(self, view: State, actions: Sequence[Action]) -> list[Action]:
+        if has_hidden_hands(view):
+            return [self._blind_move(view, PASS in actions)]
+        ratings = self.ratings(view)
+        hands, seat = view.movers, view.seat
+        # Who has passed is not asked again, unless everyone passes (E8).
+        holders = [*filter(None, hands[seat:] + hands[:seat])]
+        unasked = len(holders) - view.passes or 1
+        best, passes, steps = -math.inf, 0, 0
+        for place in range(unasked):
+            for mover in holders[place]:
+                if ratings[mover] > best:
+                    best, passes, steps = ratings[mover], place, mover
+        return [PASS] * passes + [Action("move", (steps,))]
 
     def ratings(self, view: State) -> Ratings:
-        return {steps: self._worth(view, steps) for steps in set(sum(view.movers, ()))}
+        ratings = {}
+        for hand in view.movers:
+            for steps in hand:
+                if steps not in ratings:
+                    ratings[steps] = self._worth(view, steps)
+        return ratings
 
     def supply(self, view: State, actions: Sequence[Action]) -> Action:
         return max(actions, key=lambda action: self._gain(view, action))
@@ -109,8 +107,6 @@ class GreedyBot(Bot):
 
     def _blind_move(self, view: State, may_pass: bool) -> Action:
         own = view.movers[view.seat]
-        if not own:
-            return PASS
         guesses = [imagined(self.setup, view, self.random) for _ in range(_GUESSES)]
         ratings = [self.ratings(guess) for guess in guesses]
         worth, steps = max((fmean(rated[steps] for rated in ratings), steps) for steps in set(own))

@@ -11,7 +11,7 @@ from cardforge.games.everest.state import UNSEEN, State
 
 
 def has_hidden_hands(view: State) -> bool:
-    return UNSEEN in sum(view.movers, ()) or UNSEEN in sum(view.equipment, ())
+    return UNSEEN in sum(view.movers + view.equipment, ())
 
 
 def imagined(setup: Setup, view: State, random: Random) -> State:
