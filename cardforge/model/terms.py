@@ -13,6 +13,11 @@ def spelled(split: str) -> str:
     return split.replace(BAR, "")
 
 
+def clean_split(typed: str) -> str:
+    """A split as people type it (`Ohr | wurm`, `|ear||worm`), with only the bars that cut."""
+    return BAR.join(filter(None, typed.replace(f" {BAR} ", BAR).split(BAR))).strip()
+
+
 def parts(split: str) -> list[str]:
     """The parts of a split. Spaces and hyphens divide by themselves."""
     return [part for part in _PART_DIVIDERS.split(split) if part]

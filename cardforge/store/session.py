@@ -106,7 +106,7 @@ class Session:
 
     def write_files(self, new: NewSheets, last_committed: str | None) -> None:
         """The point of no return: all that remains is the commit."""
-        files = {path: sheet and self._format(path, sheet) for path, sheet in new.items()}
+        files = {path: self._format(path, sheet) if sheet else None for path, sheet in new.items()}
         expected = {f"content/{path}": self._digest_to_replace(path, files[path]) for path in files}
         head = self.history.head()
         digests = self._digests | {path: digest(data) for path, data in files.items()}

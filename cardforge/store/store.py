@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection
-
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row
@@ -58,16 +56,13 @@ class Store:
     def _locked_in_step(self) -> Iterator[Session]:
         while True:
             with self.database.transaction() as connection:
-                session = self._recovered(connection)
+                self._twin.journal.recover()
+                session = Session(connection, self._twin, self._is_shared)
                 if session.is_in_step():
                     yield session
                     return
                 # Committed by itself, so that it stands whatever becomes of the command.
                 session.catch_up(self._notify)
-
-    def _recovered(self, connection: Connection) -> Session:
-        self._twin.journal.recover()
-        return Session(connection, self._twin, self._is_shared)
 
     def _rows(self, spec: DeckSpec) -> list[Row]:
         with self.database.reading() as connection:

@@ -10,8 +10,18 @@ from cardforge.model.limits import MAX_ROWS
 HEADER_SEARCH_DEPTH = 20
 
 
-class DateCell(str):
-    """A cell that a spreadsheet holds as a date or time: what was typed there is gone."""
+class UnusableCell(str):
+    """A cell that is fine in an unused column, but that no field can take."""
+
+    fault = ""
+
+
+class DateCell(UnusableCell):
+    fault = "which the spreadsheet holds as a date or time; format the cell as text and retype it"
+
+
+class NestedCell(UnusableCell):
+    fault = "which is not a single value"
 
 
 class Line(NamedTuple):
@@ -27,7 +37,10 @@ class Grid:
     place_format: str = "{source}:{number}"
 
     def place(self, number: int) -> str:
-        return self.place_format.format(source=self.source, number=number)
+        """0 stands for the file as a whole."""
+        return (
+            self.place_format.format(source=self.source, number=number) if number else self.source
+        )
 
 
 def filled_lines(lines: Iterable[Line], source: str) -> list[Line]:

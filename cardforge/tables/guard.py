@@ -1,0 +1,23 @@
+"""Keeps a spreadsheet from running a CSV's text as a formula or reading it as a number or date."""
+
+import re
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_MONTH = "(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}"
+_VALUE_LIKE = re.compile(
+    rf"true|false|wahr|falsch|(?=.*\d)([\d\s.,:/%$€£()+-]|e|[ap]m|{_MONTH}(?![a-z]))+",
+    re.IGNORECASE,
+)
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _is_at_risk(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _is_at_risk(text) else text
+
+
+def _is_at_risk(text: str) -> bool:
+    bare = text.lstrip("'")
+    return bare.startswith(_FORMULA_STARTS) or bool(_VALUE_LIKE.fullmatch(bare))

@@ -1,0 +1,106 @@
+"""Writes a deck for editors: CSV, TSV, XLSX or JSON."""
+
+import io
+import json
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError
+from cardforge.model.fields import Field, Value, as_text
+from cardforge.model.files import replacing
+from cardforge.tables.delimited import write_delimited
+from cardforge.tables.fingerprints import fingerprints
+from cardforge.tables.guard import guarded
+from cardforge.tables.headers import FINGERPRINT
+
+Cells = Sequence[Sequence[Value]]
+
+_LAST_SHEET_ROW = 1_048_575
+_MAX_DROP_DOWN = 20
+
+
+def write_table(deck: Deck, path: Path) -> None:
+    if (write := _WRITERS.get(path.suffix.lower())) is None:
+        raise CardforgeError(f"{path}: end the name in one of {', '.join(_WRITERS)}")
+    fields = [*deck.kind.fields.values(), FINGERPRINT]
+    cells = [
+        [*map(row.get, deck.kind.fields), fingerprint]
+        for row, fingerprint in zip(deck.rows, fingerprints(deck), strict=True)
+    ]
+    data = write(deck.name, fields, cells)
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def _delimited(separator: str, name: str, fields: Sequence[Field], cells: Cells) -> bytes:
+    rows = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in cells)
+    header = [field.name for field in fields]
+    return write_delimited([header, *rows], separator, "\r\n").encode("utf-8-sig")
+
+
+def _json(name: str, fields: Sequence[Field], cells: Cells) -> bytes:
+    names = [field.name for field in fields]
+    objects = (json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False) for row in cells)
+    return ("[\n" + ",\n".join(objects) + "\n]\n").encode()
+
+
+def _xlsx(name: str, fields: Sequence[Field], cells: Cells) -> bytes:
+    from xlsxwriter import Workbook
+
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet(name[:31])
+        heading = book.add_format({"bold": True, "font_color": "white", "bg_color": "#264653"})
+        for column, field in enumerate(fields):
+            values = [row[column] for row in cells]
+            style = book.add_format(_column_style(field))
+            longest = max((len(as_text(value)) for value in values), default=0)
+            width = 13 if field is FINGERPRINT else min(max(longest, len(field.name) + 3) + 2, 40)
+            sheet.set_column(column, column, width, style)
+            sheet.write_string(0, column, field.name, heading)
+            for row, value in enumerate(values, 1):
+                if isinstance(value, str):
+                    sheet.write_string(row, column, _kept_apostrophe(value), style)
+                elif value is not None:
+                    sheet.write_number(row, column, value, style)
+            if allowed := _drop_down(field):
+                rule = {"validate": "list", "source": allowed}
+                sheet.data_validation(1, column, _LAST_SHEET_ROW, column, rule)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(cells), len(fields) - 1)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    return file.getvalue()
+
+
+def _kept_apostrophe(text: str) -> str:
+    """A workbook needs no guard, but an import takes one off, so a real one is doubled."""
+    return guarded(text) if text.startswith("'") else text
+
+
+def _column_style(field: Field) -> dict[str, Any]:
+    if field.is_numeric:
+        return {"align": "center"}
+    # The text format keeps what editors type from turning into dates and formulas, too.
+    is_bookkeeping = field is FINGERPRINT or field.name == "id"
+    return {"num_format": "@", "font_color": "#8A8A8A" if is_bookkeeping else "black"}
+
+
+def _drop_down(field: Field) -> list[str] | list[int]:
+    if field.choices:
+        fits_excel = len(",".join(field.choices)) <= 255
+        return list(field.choices) if fits_excel else []
+    if field.type == "integer" and field.minimum is not None and field.maximum is not None:
+        numbers = range(field.minimum, field.maximum + 1)
+        return list(numbers) if len(numbers) <= _MAX_DROP_DOWN else []
+    return []
+
+
+_WRITERS: dict[str, Callable[[str, Sequence[Field], Cells], bytes]] = {
+    ".csv": partial(_delimited, ","),
+    ".tsv": partial(_delimited, "\t"),
+    ".xlsx": _xlsx,
+    ".json": _json,
+}
