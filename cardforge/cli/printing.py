@@ -1,5 +1,6 @@
 """`print` and `align`."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -90,6 +91,8 @@ def print_deck(
     With a QUERY, only the cards that have a matching row. Options that are not given come from
     the workspace's cardforge.toml.
     """
+    # Printing makes many small objects and no cycles; looking for them takes a tenth of the time.
+    gc.set_threshold(200_000)
     from cardforge.workspace import printing
 
     workspace = current_workspace()

@@ -14,11 +14,12 @@ from cardforge.printing.options import PrintOptions
 from cardforge.printing.text import Style, fit_text, label
 
 _STEPS = [step / 2 for step in range(-8, 9)]
-_PITCH = 7.0
+_PITCH = 10.0  # wider than two steps can differ, so that no line meets its neighbour
 _LENGTH = 18
-_NEEDED = 140, 195
-_NUMBER = Style(size=7.5, align="center")
+_NEEDED = 195, 250
+_NUMBER = Style(size=9, align="center")
 _AXIS = Style("bold", 14, align="center")
+_PROSE = Style(size=11, valign="top", leading=1.6)
 _INSTRUCTIONS = (
     "1. Print this sheet two-sided at 100%, flipping on the {flip} edge.\n"
     "2. Hold it up to a light, with this side facing you.\n"
@@ -33,11 +34,11 @@ def alignment_pages(options: PrintOptions) -> list[Page]:
     paper = options.paper
     if paper.width < _NEEDED[0] or paper.height < _NEEDED[1]:
         raise CardforgeError(f"the test sheet needs paper of {_NEEDED[0]}x{_NEEDED[1]} mm or more")
-    area = Box.around(paper.width / 2, paper.height / 2, 126, 180)
-    notes = Box(area.x + 44, area.y + 62, 80, 80)
+    area = Box.around(paper.width / 2, paper.height / 2, 180, 232)
+    notes = Box(area.x + 50, area.y + 80, 124, 80)
     front = [
-        label("Line up the backs", notes.x, notes.y - 6, Style("bold", 18)),
-        fit_text(_INSTRUCTIONS.format(flip=options.flip), notes, Style(valign="top", leading=1.5)),
+        label("Line up the backs", notes.x, notes.y - 8, Style("bold", 18)),
+        fit_text(_INSTRUCTIONS.format(flip=options.flip), notes, _PROSE),
         *_scales(area, options, is_back=False),
     ]
     back = list(_scales(area, options, is_back=True))

@@ -76,6 +76,11 @@ class Transform(NamedTuple):
             *self.apply(inner.e, inner.f),
         )
 
+    def inverse(self) -> "Transform":
+        a, b, c, d, e, f = self
+        area = a * d - b * c
+        return Transform(d / area, -b / area, -c / area, a / area) @ translate(-e, -f)
+
     def apply(self, x: float, y: float) -> Point:
         return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
 

@@ -1,8 +1,9 @@
 """Font files, and the glyphs that HarfBuzz picks from them. Measures are thousandths of an em."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import uharfbuzz as hb
 
@@ -25,13 +26,19 @@ BUILT_IN = {
 _FEATURES = {"liga": False, "clig": False, "dlig": False}
 
 
-class Glyph(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class Glyph:
+    """Made by `make_glyph`, so that equal ones are one object, which is quick to look up."""
+
     id: int
     advance: int
     text: str
     """The characters that it stands for, from left to right."""
-    dx: int = 0
-    dy: int = 0
+    dx: int
+    dy: int
+
+
+make_glyph = cache(Glyph)
 
 
 class Font:
@@ -82,7 +89,7 @@ class Font:
         return [
             (
                 info.cluster,
-                Glyph(
+                make_glyph(
                     info.codepoint,
                     place.x_advance,
                     unclaimed.pop(info.cluster, ""),

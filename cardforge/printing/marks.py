@@ -17,7 +17,7 @@ from cardforge.printing.drawing import (
 from cardforge.printing.fonts import built_in_font
 from cardforge.printing.grid import MARGIN, OUTER_BLEED, Grid
 from cardforge.printing.sizes import Size
-from cardforge.printing.text import Style, label, text_width
+from cardforge.printing.text import Overflow, Style, fit_text, label, text_width
 
 _HAIRLINE = 0.12
 _MARK_GAP = OUTER_BLEED + 0.3
@@ -25,7 +25,7 @@ _MARK_LENGTH = 6
 _TICK = 1.0
 _RULER = 50
 _LEGEND_HEIGHT = 2.2
-_LEGEND_STYLE = Style(size=6, color="#333333")
+_LEGEND_STYLE = Style(size=6, min_size=4.5, max_lines=1, color="#333333")
 
 
 def crop_marks(slots: Sequence[Box], cards: Box, room: Box) -> Shape:
@@ -59,18 +59,16 @@ def corner_ticks(slots: Sequence[Box]) -> list[Item]:
     ]
 
 
-def fold_line(grid: Grid) -> Shape:
-    width, height = grid.paper
-    ends = (
-        (width / 2, 0, width / 2, height) if grid.sideways else (0, height / 2, width, height / 2)
-    )
+def fold_line(grid: Grid, room: Box) -> Shape:
+    x, y = grid.paper.width / 2, grid.paper.height / 2
+    ends = (x, 0, x, room.bottom) if grid.sideways else (0, y, room.right, y)
     return Shape(outlines.line(*ends), stroke=BLACK, stroke_width=0.2, dash=(2, 1.5))
 
 
 class Legend:
     """A ruler and a line of text, along the wider of the bottom and the right margin."""
 
-    def __init__(self, paper: Size, cards: Box) -> None:
+    def __init__(self, paper: Size, cards: Box, advice: str) -> None:
         below, beside = paper.height - cards.bottom, paper.width - cards.right
         spare = max(below, beside) - _MARK_GAP - _LEGEND_HEIGHT
         inset = min(MARGIN, spare) + _LEGEND_HEIGHT
@@ -83,16 +81,23 @@ class Legend:
             self.room = self.room._replace(width=paper.width - inset - 0.4)
             self._place = translate(paper.width - inset, paper.height - MARGIN - 4) @ rotate(-90)
         self._length = (paper.width if below >= beside else paper.height) - 2 * (MARGIN + 4)
-        self._ruler = Group(_ruler(), reused=True)
+        self._constant = Group((*_ruler(), *self._text(advice, _RULER + 12)), reused=True)
+        self._rest = _RULER + 16 + text_width(advice, _LEGEND_STYLE)
 
-    def draw(self, *phrases: str) -> Group:
-        """On small paper, the last phrases are left out."""
-        font, start = built_in_font("regular"), _RULER + 12
-        texts = ["".join(filter(font.has, phrase)) for phrase in phrases]
-        while texts and text_width(" · ".join(texts), _LEGEND_STYLE) > self._length - start:
-            texts.pop()
-        line = label(" · ".join(texts), start, _LEGEND_HEIGHT / 2, _LEGEND_STYLE)
-        return Group((self._ruler, line), self._place)
+    def draw(self, sheet: str) -> Group:
+        """With the ruler and the advice, which sheet this is."""
+        if not sheet.isascii():
+            sheet = "".join(filter(built_in_font("regular").has, sheet))
+        return Group((self._constant, *self._text(sheet, self._rest)), self._place)
+
+    def _text(self, text: str, start: float) -> tuple[Item, ...]:
+        """Nothing, where small paper has no room for it."""
+        try:
+            return (
+                fit_text(text, Box(start, 0, self._length - start, _LEGEND_HEIGHT), _LEGEND_STYLE),
+            )
+        except Overflow:
+            return ()
 
 
 def _ruler() -> tuple[Item, ...]:

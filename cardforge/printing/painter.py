@@ -56,7 +56,7 @@ class Painter:
 
     def group(self, group: Group) -> str:
         transform = _matrix(group.transform) if group.transform else ""
-        clip = f"{_path(group.clip)}W n " if group.clip else ""
+        clip = _clip(group.clip) if group.clip else ""
         return f"q {transform}{clip}{self.paint(group.items)}Q\n"
 
     def _shape(self, shape: Shape) -> str:
@@ -111,6 +111,11 @@ class _Inks(dict[Color, str]):
 @lru_cache(maxsize=256)
 def _matrix(transform: Transform) -> str:
     return "".join(f"{number:.6f}".rstrip("0").rstrip(".") + " " for number in transform) + "cm "
+
+
+@lru_cache(maxsize=256)
+def _clip(outline: Outline) -> str:
+    return f"{_path(outline)}W n "
 
 
 def _path(outline: Outline) -> str:

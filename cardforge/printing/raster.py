@@ -1,5 +1,6 @@
 """PDF pages as PNG files, on all cores. Worker processes import only this module."""
 
+import ctypes
 import os
 import signal
 import struct
@@ -58,16 +59,18 @@ def rasterize_all(batches: Iterable[Batch], in_parallel: bool) -> Iterator[Seque
 
 
 def rasterize(batch: Batch) -> Sequence[Png]:
+    """All of a batch's images have the same size, and are drawn on one bitmap in turn."""
+    width, height = batch.images[0].width, batch.images[0].height
+    bitmap = pypdfium2.PdfBitmap.new_native(width, height, pdfium.FPDFBitmap_BGR)
+    as_rgb = pdfium.FPDF_REVERSE_BYTE_ORDER
     with pypdfium2.PdfDocument(batch.pdf) as document:
         for page, image in zip(document, batch.images, strict=True):
-            whole = 0, 0, image.width, image.height
-            bitmap = pypdfium2.PdfBitmap.new_native(*whole[2:], pdfium.FPDFBitmap_BGR, True)
-            bitmap.fill_rect((255, 255, 255, 255), *whole)
-            pdfium.FPDF_RenderPageBitmap(bitmap, page, *whole, 0, pdfium.FPDF_REVERSE_BYTE_ORDER)
+            ctypes.memset(bitmap.buffer, 255, len(bitmap.buffer))
+            pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, as_rgb)
+            page.close()
             with replacing(image.path) as scratch:
                 scratch.write_bytes(_png(memoryview(bitmap.buffer), bitmap.stride, image))
-            bitmap.close()
-            page.close()
+    bitmap.close()
     return batch.images
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import add, attrgetter
 from typing import NamedTuple
 
-from cardforge.printing.fonts import Font, Glyph, built_in_font
+from cardforge.printing.fonts import Font, Glyph, built_in_font, make_glyph
 
 SPLIT = "\u200b"
 """Stands in text where a compound divides: a mark is drawn there, and a line may break."""
@@ -52,7 +52,7 @@ class _Pairs(dict[str, Glyph]):
     def __missing__(self, pair: str) -> Glyph:
         if pair[1] == SPLIT:
             glyph = self[pair[0] + "\n"]
-            glyph = glyph._replace(advance=glyph.advance + SPLIT_GAP)
+            glyph = make_glyph(glyph.id, glyph.advance + SPLIT_GAP, glyph.text, glyph.dx, glyph.dy)
         else:
             shaped = self.font.shape(pair.rstrip("\n"), language=self.language)
             glyph = shaped[0][1]

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from cardforge.printing import marks, outlines
-from cardforge.printing.drawing import Box, Group, Item, Page, moved, translate
+from cardforge.printing.drawing import Box, Group, Item, Page, moved
 from cardforge.printing.grid import best_grid
-from cardforge.printing.layout import Faces
+from cardforge.printing.layout import Face, Faces
 from cardforge.printing.options import PrintOptions
 from cardforge.printing.placement import BLEED
 from cardforge.printing.sizes import Size
@@ -34,7 +34,7 @@ _WORDS = {
 }
 
 
-def single_card(items: Sequence[Item], size: Size, bleed: float = BLEED) -> Page:
+def single_card(items: Face, size: Size, bleed: float = BLEED) -> Page:
     width, height = size.width + 2 * bleed, size.height + 2 * bleed
     return Page(width, height, (moved(items, bleed, bleed),), Box(bleed, bleed, *size))
 
@@ -52,45 +52,53 @@ class Sheets:
                 grid.paper.width - 2 * grid.area.x,
                 grid.paper.height - 2 * grid.area.y,
             )
-        self._legend = marks.Legend(grid.paper, self._block)
+        how = self._words.get(options.layout, self._words[options.flip])
+        self._legend = marks.Legend(grid.paper, self._block, f"{self._words['scale']}, {how}")
         self._frames: dict[tuple[int, bool], list[Group]] = {}
         self._marks: dict[tuple[int, bool], Group] = {}
+        self._last_backs: tuple[Sequence[Face], Group] = (), Group(())
 
     def count(self, cards: int) -> int:
         return math.ceil(cards / self._grid.capacity)
 
     def pages(self, cards: Iterable[Faces], total: int) -> Iterator[Page]:
         """Takes the `total` cards a sheet at a time, so that they need not all be in memory."""
-        layout, words, waiting = self._options.layout, self._words, iter(cards)
-        advice = words["scale"], words.get(layout, words[self._options.flip])
-        for number in range(1, self.count(total) + 1):
+        layout, waiting, sheets = self._options.layout, iter(cards), self.count(total)
+        for number in range(1, sheets + 1):
             fronts, backs = zip(*islice(waiting, self._grid.capacity), strict=True)
             if layout != "backs":
-                sheet = words["sheet"].format(number, self.count(total))
                 items = self._side(fronts, is_back=False)
                 if layout == "fold":
-                    items += [*self._side(backs, is_back=True), marks.fold_line(self._grid)]
-                items.append(self._legend.draw(*advice, sheet, self._name))
-                yield Page(*self._grid.paper, tuple(items))
+                    items += (self._backs(backs), marks.fold_line(self._grid, self._legend.room))
+                yield self._page(items, self._words["sheet"].format(number, sheets))
             if layout in ("duplex", "backs"):
-                legend = self._legend.draw(*advice, words["reverse"].format(number), self._name)
-                shifted = Group(tuple(self._side(backs, True)), translate(*self._options.offset))
-                yield Page(*self._grid.paper, (shifted, legend))
+                shifted = moved([self._backs(backs)], *self._options.offset)
+                yield self._page([shifted], self._words["reverse"].format(number))
 
-    def _side(self, faces: Sequence[Sequence[Item]], is_back: bool) -> list[Item]:
+    def _page(self, items: Sequence[Item], sheet: str) -> Page:
+        return Page(*self._grid.paper, (*items, self._legend.draw(f"{self._name}, {sheet}")))
+
+    def _backs(self, faces: Sequence[Face]) -> Group:
+        """Most sheets have the same backs as the one before."""
+        if faces != self._last_backs[0]:
+            self._last_backs = faces, Group(tuple(self._side(faces, is_back=True)), reused=True)
+        return self._last_backs[1]
+
+    def _side(self, faces: Sequence[Face], is_back: bool) -> list[Item]:
         if (key := (len(faces), is_back)) not in self._frames:
             self._frames[key] = [self._frame(index, *key) for index in range(len(faces))]
             self._marks[key] = Group(tuple(self._cutting_marks(*key)), reused=True)
         cards = [
-            Group((Group(tuple(face), frame.transform),), clip=frame.clip)
+            Group(tuple(face), frame.transform, frame.clip)
             for face, frame in zip(faces, self._frames[key], strict=True)
         ]
         return [*cards, self._marks[key]]
 
     def _frame(self, index: int, filled: int, is_back: bool) -> Group:
-        window = self._grid.window(index, filled)
+        """An empty group that places a card in its slot, and trims its bleed."""
+        window, place = self._grid.window(index, filled), self._grid.placement(index, is_back)
         clip = outlines.rectangle(self._grid.behind(window) if is_back else window)
-        return Group((), self._grid.placement(index, is_back), clip)
+        return Group((), place, outlines.transformed(clip, place.inverse()))
 
     def _cutting_marks(self, filled: int, is_back: bool) -> list[Item]:
         slots = [self._grid.slot(index) for index in range(filled)]

@@ -1,0 +1,46 @@
+"""Writes made-up terms for the benchmarks: `make_terms.py COUNT FILE [--dealt]`.
+
+They are all different, two in three are compounds, and every four of them make a fair card.
+"""
+
+import csv
+import random
+import sys
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+
+from wordfreq import top_n_list
+
+MODES = ("draw", "explain", "pantomime")
+HANDS = ((1, 2, 4, 5), (2, 3, 3, 4), (1, 3, 3, 5))
+PATTERNS = ("{}|{}", "{}|{}", "{} {}", "{}", "{}|{} {}", "{}|{}")
+
+
+def splits() -> Iterator[str]:
+    words = [
+        word
+        for word in top_n_list("en", 60_000)[300:]
+        if 3 <= len(word) <= 7 and word.isascii() and word.isalpha()
+    ]
+    chance, seen = random.Random(1), set()
+    for pattern in cycle(PATTERNS):
+        split = pattern.format(*chance.sample(words, 3))
+        if (term := split.replace("|", "")) not in seen:
+            seen.add(term)
+            yield split
+
+
+def write_terms(count: int, path: Path, dealt: bool) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["id", "card", "term", "split", "mode", "points", "category", "suggested"])
+        for index, split in enumerate(islice(splits(), count)):
+            card, place = divmod(index, 4)
+            mode, points = MODES[index % 3], HANDS[card // 3 % 3][place]
+            term, number = split.replace("|", ""), card + 1 if dealt else ""
+            writer.writerow([f"t{index}", number, term, split, mode, points, "made up", ""])
+
+
+if __name__ == "__main__":
+    write_terms(int(sys.argv[1]), Path(sys.argv[2]), dealt="--dealt" in sys.argv)
