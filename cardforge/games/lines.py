@@ -67,6 +67,20 @@ def sized(lines: Sequence[Line], height: int) -> list[Line]:
     return [*lines[:height], *([] for _ in range(height - len(lines)))]
 
 
+def in_columns(cells: Sequence[Line], chosen: int, width: int, height: int) -> list[Line]:
+    """Cells down one column or several; of too many, the page that has the chosen one."""
+    columns = max(1, width // (max(map(width_of, cells)) + 1))
+    is_paged = len(cells) > columns * height
+    rows = height - is_paged
+    page, pages = chosen // (columns * rows), -(-len(cells) // (columns * rows))
+    shown = cells[page * columns * rows :][: columns * rows]
+    lines = [
+        [piece for cell in shown[row::rows] for piece in padded(cell, width // columns)]
+        for row in range(rows)
+    ]
+    return [*lines, plain(f"  ↓ page {page + 1} of {pages}", FAINT)] if is_paged else lines
+
+
 def stacked(blocks: Sequence[Sequence[Line]], height: int) -> list[Line]:
     """The blocks one below the other, with a blank line between as many as there is room for."""
     spare = height - sum(map(len, blocks))

@@ -56,12 +56,7 @@ class Match(Generic[S]):
 
     def latest(self) -> Step[S] | None:
         """A person's latest action, as against chance's and the bots'."""
-        referee = self.referee
-        step: Step[S]
-        for step in reversed(self.steps):
-            if not (referee.is_chance(step.before) or referee.is_bots_turn(step.before)):
-                return step
-        return None
+        return next(filter(self._is_a_persons, reversed(self.steps)), None)
 
     def undo(self) -> Step[S]:
         """Takes back the latest action, with all that chance and bots did after it."""
@@ -74,6 +69,9 @@ class Match(Generic[S]):
 
     def narrate(self, steps: Sequence[Step[S]]) -> list[str]:
         return [self.referee.narrate(*step) for step in steps]
+
+    def _is_a_persons(self, step: Step[S]) -> bool:
+        return not (self.referee.is_chance(step.before) or self.referee.is_bots_turn(step.before))
 
     def _take(self, action: Action) -> None:
         if len(self.steps) >= MOST_STEPS:

@@ -5,8 +5,16 @@ import re
 from cardforge.words.lexicon import Lexicon
 
 _IRREGULAR = {
-    **{"children": "child", "people": "person", "teeth": "tooth", "feet": "foot", "oxen": "ox"},
-    **{"geese": "goose", "mice": "mouse", "lice": "louse", "dice": "die", "men": "man"},
+    "children": "child",
+    "people": "person",
+    "teeth": "tooth",
+    "feet": "foot",
+    "oxen": "ox",
+    "geese": "goose",
+    "mice": "mouse",
+    "lice": "louse",
+    "dice": "die",
+    "men": "man",
 }
 _IRREGULAR_END = re.compile(f"(?:{'|'.join(_IRREGULAR)})$")
 _ENDINGS = {

@@ -1,19 +1,25 @@
 """Starting and resuming games, and keeping them as they are played."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+from cardforge.checks.findings import SEVERITIES, Finding
+from cardforge.checks.lints import LINTS, counts
+from cardforge.checks.scope import Scope
 from cardforge.games.match import Match, Step, as_stored
 from cardforge.games.referee import referee_class
 from cardforge.games.script import run_script
 from cardforge.games.sitting import PEOPLE, SCRIPT, Sitting
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
+from cardforge.workspace import checking
 from cardforge.workspace.core import Workspace
 from cardforge.workspace.playtests import Playtest, shelf, stored_game, stored_games
+
+_MOST_WARNINGS = 8
 
 
 class Table:
@@ -47,8 +53,7 @@ class Table:
         from cardforge.store.playtests import Record
 
         sitting, steps = self.match.referee.sitting, self.match.steps
-        same = (old is new for old, new in zip(self._saved, steps, strict=False))
-        keep = sum(same)
+        keep = sum(old is new for old, new in zip(self._saved, steps, strict=False))
         actions = [as_stored(step.action) for step in steps[keep:]]
         if self.number is None:
             started = datetime.now(UTC).isoformat(timespec="seconds")
@@ -59,8 +64,8 @@ class Table:
             shelf(self._ws).revise(self._uid, setup, len(self._saved), keep, actions)
         self._saved, self._saved_sitting = list(steps), sitting
 
-    def prepare(self, catalog: Catalog) -> None:
-        self.warnings = self.match.referee.prepare(catalog, self._tested)
+    def prepare(self, catalog: Catalog, warnings: Iterable[str] = ()) -> None:
+        self.warnings = [*warnings, *self.match.referee.prepare(catalog, self._tested)]
         for warning in self.warnings:
             self._ws.notify(f"warning: {warning}")
         self.match.settle()
@@ -75,11 +80,25 @@ def new_table(ws: Workspace, sitting: Sitting) -> Table:
     referee = referee_class(sitting.game)
     referee.check(sitting)
     catalog = ws.read()
-    table = Table(ws, Match(referee(referee.furnish(sitting, catalog))))
-    if ws.root is None:
-        ws.notify("warning: outside a workspace no game is kept; `cardforge init` makes one")
-    table.prepare(catalog)
+    sitting = referee.furnish(sitting, catalog)
+    table = Table(ws, Match(referee(sitting)))
+    unkept = [] if ws.root else ["outside a workspace no game is kept; `cardforge init` makes one"]
+    table.prepare(catalog, unkept + play_warnings(ws, catalog, sitting.decks))
     return table
+
+
+def play_warnings(ws: Workspace, catalog: Catalog, decks: Iterable[str]) -> list[str]:
+    """The gravest of the findings that bear on play: the counts, and the game's own."""
+    found: list[Finding] = []
+    for deck in map(catalog.deck, decks):
+        own = [lint for lint in checking.lints_for(deck.spec.game) if lint not in LINTS]
+        found += checking.run(Scope(catalog, deck, ws.templates_dir), [*own, counts])
+    found = checking.unwaived(catalog, list(dict.fromkeys(found)))
+    found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    lines = [f"{finding.deck}: {finding.message}" for finding in found]
+    if len(lines) > _MOST_WARNINGS:
+        return [*lines[:_MOST_WARNINGS], "`cardforge check` lists more"]
+    return lines
 
 
 def resumed_table(ws: Workspace, game: str | None, number: int | None, by_script: bool) -> Table:

@@ -63,12 +63,15 @@ class ActivityReferee(Referee[State]):
             times = Counter(each.term.id for state in tested() for each in state.performances)
             self._pile.sort(key=lambda card: _mean_tests(card, times))
         terms = [term for card in self._pile for term in card.terms]
-        flaws = (
-            (sum(len(card.terms) != 4 for card in self._pile), "card", "without four terms"),
-            (sum(not term.points for term in terms), "term", "without points"),
-            (sum(not term.mode for term in terms), "term", "without a mode"),
-        )
-        return [f"{self.deck} has {counted(n, noun)} {flaw}" for n, noun, flaw in flaws if n]
+        lacking = {
+            "points": sum(not term.points for term in terms),
+            "a mode": sum(not term.mode for term in terms),
+        }
+        return [
+            f"{self.deck}: {counted(count, 'term')} without {what}"
+            for what, count in lacking.items()
+            if count
+        ]
 
     @property
     def signatures(self) -> Mapping[str, Any]:

@@ -11,7 +11,7 @@ from cardforge.games.lines import (
     FAINT,
     MARKED,
     Line,
-    padded,
+    in_columns,
     plain,
     ruled,
     sized,
@@ -152,10 +152,9 @@ class EverestScreen(Screen[State]):
             or state.seat not in self._open_seats()
         ):
             return []
-        actions = rules.legal_actions(self.setup, state)
         numbers = iter("123456789")
         choices = []
-        for action in [each for each in actions if each != STUCK] or actions:
+        for action in self._offered():
             if action.verb == "move":
                 key = str(action.values[0])
             elif action.verb == "backpack":
@@ -164,6 +163,16 @@ class EverestScreen(Screen[State]):
                 key = _KEYS.get(action.verb) or next(numbers, "")
             choices.append(Choice(key, self.teller.offer(state, action), action))
         return choices
+
+    def _offered(self) -> list[Action]:
+        """Giving up has a key apart, and nobody wants to drop what weighs nothing."""
+        actions = rules.legal_actions(self.setup, self.state)
+        kilos = {each: self.setup.weight(each.values) for each in actions if each.verb == "drop"}
+        drops = sorted(filter(kilos.get, kilos), key=kilos.__getitem__, reverse=True)
+        return [
+            *(each for each in actions if each != STUCK and each not in kilos),
+            *drops,
+        ] or actions
 
     def _aim(self, choices: list[Choice]) -> int | None:
         """Where the chosen mover lands, or else where a retreat leads."""
@@ -205,16 +214,12 @@ class EverestScreen(Screen[State]):
     def _menu(self, choices: list[Choice], height: int) -> list[Line]:
         if not choices:
             return sized(self._instead_of_choices(), height)
-        first = max(0, min(self._cursor - height // 2, len(choices) - height))
-        lines = []
-        for index, choice in list(enumerate(choices))[first : first + height]:
+        cells: list[Line] = []
+        for index, choice in enumerate(choices):
             is_chosen = index == self._cursor
             key = (f"{BOLD} {MARKED}" if is_chosen else BOLD, f" {choice.key:1} ")
-            lines.append([(BOLD, "▶" if is_chosen else " "), key, ("", f" {choice.text}")])
-        if below := len(choices) - first - height:
-            more = plain(f" ↓ {below} more" if below > 0 else "", FAINT)
-            lines[-1] = [*padded(lines[-1], WIDTH - len(more[0][1])), *more]
-        return sized(lines, height)
+            cells.append([(BOLD, "▶" if is_chosen else " "), key, ("", f" {choice.text}")])
+        return in_columns(cells, self._cursor, WIDTH, height)
 
     def _instead_of_choices(self) -> list[Line]:
         state = self.state

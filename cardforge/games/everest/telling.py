@@ -128,7 +128,8 @@ class Teller:
             return f"back to space {to}" + (", supplies" if to == state.target else "")
         kind, star, _, needs = setup.board[to]
         if kind == spaces.SLIDE:
-            return f"to space {to}, star {star}, slides to {rules.slide_end(setup, to, state.descending)}"
+            end = rules.slide_end(setup, to, state.descending)
+            return f"to space {to}, star {star}, slides to {end}"
         if needs and not state.stacks[to]:
             return f"to space {to}, star {star}, {self._price(state, to)}"
         arrivals = {
