@@ -16,7 +16,7 @@ from cardforge.cli.common import (
 from cardforge.cli.printing import cards_option, ink_option, query_argument, shortest, size_option
 from cardforge.model.errors import counted
 from cardforge.printing.sizes import CARD_SIZES
-from cardforge.workspace.printing_options import print_options
+from cardforge.workspace.printing.settings import print_options
 
 
 @click.command(epilog="Example: cardforge images everest-movers --for gamecrafter -o movers")
@@ -61,8 +61,8 @@ def images(
     The two shops get poker cards with bleed, at their exact sizes. Tabletop Simulator gets sheets
     of cards, and a saved object that holds the deck.
     """
-    from cardforge.workspace.printing import choose_cards
-    from cardforge.workspace.printing_images import DPI, SHOPS, write_images
+    from cardforge.workspace.printing.cards import choose_cards
+    from cardforge.workspace.printing.images import DPI, SHOPS, write_images
 
     workspace = current_workspace()
     deck = workspace.read_for_printing().deck(deck_name)

@@ -19,10 +19,10 @@ from cardforge.cli.common import (
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.printing.options import CHOICES
 from cardforge.printing.sizes import CARD_SIZES, PAPER_SIZES
-from cardforge.workspace.printing_options import keep_options, print_options
+from cardforge.workspace.printing.settings import keep_options, print_options
 
 if TYPE_CHECKING:
-    from cardforge.workspace.printing import Outcome
+    from cardforge.workspace.printing.cards import Outcome
 
 Command = Callable[..., None]
 
@@ -93,7 +93,7 @@ def print_deck(
     """
     # Printing makes many small objects and no cycles; looking for them takes a tenth of the time.
     gc.set_threshold(200_000)
-    from cardforge.workspace import printing
+    from cardforge.workspace.printing import cards as printing
 
     workspace = current_workspace()
 
@@ -112,7 +112,7 @@ def print_deck(
     if not watch:
         print_once()
         return
-    from cardforge.workspace.printing_watch import saves
+    from cardforge.workspace.printing.watching import saves
 
     print_options(workspace, deck_name, **given)
     workspace.declared().spec(deck_name)
@@ -166,7 +166,7 @@ def align(output: Path | None, output_format: str, **given: str | None) -> None:
 
     Its scales reach 4 mm to either side of the offset that is given or kept.
     """
-    from cardforge.workspace.printing import write_alignment_sheet
+    from cardforge.workspace.printing.cards import write_alignment_sheet
 
     workspace = current_workspace()
     path = write_alignment_sheet(workspace, print_options(workspace, None, **given), output)

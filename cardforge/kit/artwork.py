@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardforge.model.errors import CardforgeError
-from cardforge.printing.assets import Assets, Unavailable
-from cardforge.printing.drawing import BLACK, Box, Color, Group
-from cardforge.printing.inheritance import with_ancestors
-from cardforge.printing.svg import Icon
-from cardforge.printing.template import read_colors, read_words
-from cardforge.printing.text import Style
+from cardforge.printing.graphics.drawing import BLACK, Box, Color, Group
+from cardforge.printing.graphics.svg import Icon
+from cardforge.printing.templates.assets import Assets, Unavailable
+from cardforge.printing.templates.inheritance import with_ancestors
+from cardforge.printing.templates.template import read_colors, read_words
+from cardforge.printing.typesetting.text import Style
 
 _PLAIN = {"ink": "#222831", "quiet": "#6b7280", "rule": "#d3d7de", "night": "#2f3b52"}
 

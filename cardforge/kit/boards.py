@@ -9,7 +9,7 @@ from cardforge.kit.artwork import Artwork
 from cardforge.kit.edition import Document, Edition
 from cardforge.kit.stationery import MARGIN
 from cardforge.model.errors import CardforgeError
-from cardforge.printing.drawing import (
+from cardforge.printing.graphics.drawing import (
     MM_PER_POINT,
     WHITE,
     Box,
@@ -23,10 +23,10 @@ from cardforge.printing.drawing import (
     scale,
     translate,
 )
-from cardforge.printing.fonts import EM
-from cardforge.printing.outlines import line, rectangle
+from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.sizes import Size
-from cardforge.printing.text import fit_text
+from cardforge.printing.typesetting.fonts import EM
+from cardforge.printing.typesetting.text import fit_text
 
 _FLAP = 6.0
 _OVERLAP = 1.2

@@ -9,7 +9,7 @@ from cardforge.kit.wording import Wording
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
 from cardforge.model.game import Game
-from cardforge.printing.drawing import Page
+from cardforge.printing.graphics.drawing import Page
 from cardforge.printing.sizes import Size
 
 

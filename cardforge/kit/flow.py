@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cardforge.printing.drawing import Box, Item, moved
-from cardforge.printing.text import Style, label, text_height, wrap
+from cardforge.printing.graphics.drawing import Box, Item, moved
+from cardforge.printing.typesetting.text import Style, label, text_height, wrap
 
 LEADING = 1.32
 

@@ -9,11 +9,11 @@ from cardforge.kit.artwork import Artwork
 from cardforge.kit.edition import Contents, Document, Edition, Part
 from cardforge.kit.flow import Block, paragraph, stack
 from cardforge.kit.stationery import AREA, BANNER, FOOT, banner, heading, numbered, page
-from cardforge.printing.drawing import Box, Item, Outline, Shape
+from cardforge.printing.graphics.drawing import Box, Item, Outline, Shape
+from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.options import PrintOptions
-from cardforge.printing.outlines import line, rectangle
 from cardforge.printing.sizes import PAPER_SIZES
-from cardforge.printing.text import fit_text, label
+from cardforge.printing.typesetting.text import fit_text, label
 
 _SIZE = 9.5
 _GAP = 2.6

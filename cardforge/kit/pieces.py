@@ -6,9 +6,19 @@ from cardforge.kit.artwork import Artwork
 from cardforge.kit.edition import Edition
 from cardforge.kit.flow import paragraph
 from cardforge.kit.stationery import AREA, BANNER, banner, page
-from cardforge.printing.colors import mix
-from cardforge.printing.drawing import WHITE, Box, Color, Group, Item, Page, Shape, moved, rotate
-from cardforge.printing.outlines import line, rectangle
+from cardforge.printing.graphics.colors import mix
+from cardforge.printing.graphics.drawing import (
+    WHITE,
+    Box,
+    Color,
+    Group,
+    Item,
+    Page,
+    Shape,
+    moved,
+    rotate,
+)
+from cardforge.printing.graphics.outlines import line, rectangle
 
 WIDTH, FOOT = 18.0, 13.0
 """A piece stands on this much of the board."""

@@ -10,8 +10,8 @@ from cardforge.kit.edition import Document, Edition
 from cardforge.kit.flow import Block, paragraph, stack
 from cardforge.kit.stationery import AREA, BANNER, FOOT, banner, heading, numbered, page
 from cardforge.kit.wording import Wording
-from cardforge.printing.drawing import Box, Item, Page
-from cardforge.printing.text import fit_text
+from cardforge.printing.graphics.drawing import Box, Item, Page
+from cardforge.printing.typesetting.text import fit_text
 
 Symbol = Callable[[Artwork, str, Box], Sequence[Item]]
 """Draws the picture that an entry names."""

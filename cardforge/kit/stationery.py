@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.edition import Edition
 from cardforge.kit.flow import Block, paragraph, stack
-from cardforge.printing.drawing import WHITE, Box, Group, Item, Page, Shape, stretch
-from cardforge.printing.outlines import circle, line, rectangle
-from cardforge.printing.text import fit_text, label
+from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Page, Shape, stretch
+from cardforge.printing.graphics.outlines import circle, line, rectangle
+from cardforge.printing.typesetting.text import fit_text, label
 
 MARGIN = 6.35
 """What home printers cannot reach."""

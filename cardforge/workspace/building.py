@@ -14,11 +14,11 @@ from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import Game
 from cardforge.model.progress import Progress, silent
-from cardforge.printing.line_art import LineArt
-from cardforge.printing.pdf import write_pdf
+from cardforge.printing.graphics.line_art import LineArt
+from cardforge.printing.pdf.document import write_pdf
 from cardforge.workspace.core import Workspace, bundled_folder
-from cardforge.workspace.printing import write_cards
-from cardforge.workspace.printing_options import print_options
+from cardforge.workspace.printing.cards import write_cards
+from cardforge.workspace.printing.settings import print_options
 
 Options = Mapping[str, str | None]
 """Print options as given on the command line; the workspace's settings supply the rest."""

@@ -39,7 +39,7 @@ def _edited_cards(scope: Scope) -> Deck:
 
 
 def _problems(scope: Scope, deck: Deck) -> Iterator[Finding]:
-    from cardforge.printing.layout import find_problems
+    from cardforge.printing.templates.faces import find_problems
 
     for problem in find_problems(deck, scope.templates_dir):
         code = OVERFLOW if problem.code == OVERFLOW.name else MISSING_GLYPH

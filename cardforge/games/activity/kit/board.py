@@ -9,10 +9,19 @@ from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board
 from cardforge.kit.route import Route, arc
 from cardforge.kit.wording import Wording
-from cardforge.printing.colors import mix
-from cardforge.printing.drawing import WHITE, Box, Color, Group, Item, Shape, rotate, translate
-from cardforge.printing.outlines import circle, polygon, polyline, rectangle, star
-from cardforge.printing.text import fit_text, label
+from cardforge.printing.graphics.colors import mix
+from cardforge.printing.graphics.drawing import (
+    WHITE,
+    Box,
+    Color,
+    Group,
+    Item,
+    Shape,
+    rotate,
+    translate,
+)
+from cardforge.printing.graphics.outlines import circle, polygon, polyline, rectangle, star
+from cardforge.printing.typesetting.text import fit_text, label
 
 _AREA = Box(0, 0, 504, 372)
 _START = Box(14, 290, 70, 70)

@@ -5,9 +5,9 @@ from cardforge.kit.edition import Document, Edition
 from cardforge.kit.pieces import FACE, LENGTH, TOP, fold, fold_up, pieces_page
 from cardforge.kit.route import around
 from cardforge.kit.wording import Wording
-from cardforge.printing.drawing import WHITE, Box, Group, Item, Shape, moved, rotate
-from cardforge.printing.outlines import circle, polygon, star
-from cardforge.printing.text import fit_text
+from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Shape, moved, rotate
+from cardforge.printing.graphics.outlines import circle, polygon, star
+from cardforge.printing.typesetting.text import fit_text
 
 # Each piece has a figure of its own too, for greyscale and for colour-blind players.
 _PIECES = {

@@ -1,7 +1,7 @@
 """The three modes' badges, as the cards show them."""
 
 from cardforge.kit.artwork import Artwork
-from cardforge.printing.drawing import WHITE, Box, Item
+from cardforge.printing.graphics.drawing import WHITE, Box, Item
 
 MODES = ("draw", "explain", "pantomime")
 

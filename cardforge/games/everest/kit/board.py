@@ -12,9 +12,9 @@ from cardforge.kit.boards import Board
 from cardforge.kit.route import Point
 from cardforge.kit.wording import Wording
 from cardforge.model.errors import CardforgeError
-from cardforge.printing.drawing import WHITE, Box, Item, Shape
-from cardforge.printing.outlines import circle, polyline
-from cardforge.printing.text import label
+from cardforge.printing.graphics.drawing import WHITE, Box, Item, Shape
+from cardforge.printing.graphics.outlines import circle, polyline
+from cardforge.printing.typesetting.text import label
 
 MOST_SPACES = 300
 SMALLEST_PITCH = 28.0

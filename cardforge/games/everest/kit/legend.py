@@ -10,11 +10,11 @@ from cardforge.games.everest.setup import SAFE, SLIDE, SUPPLY, TROUBLE, Space
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.wording import Wording
 from cardforge.model.errors import CardforgeError, quoted
-from cardforge.printing.colors import mix
-from cardforge.printing.drawing import WHITE, Box, Group, Item, Shape
-from cardforge.printing.outlines import line, rectangle
-from cardforge.printing.shaping import MissingGlyph
-from cardforge.printing.text import Overflow, Style, fit_text, label
+from cardforge.printing.graphics.colors import mix
+from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Shape
+from cardforge.printing.graphics.outlines import line, rectangle
+from cardforge.printing.typesetting.shaping import MissingGlyph
+from cardforge.printing.typesetting.text import Overflow, Style, fit_text, label
 
 _PANEL_WIDTH, _EDGE, _HEAD = 106.0, 7.0, 9.0
 # The panels end above the middle of the board, where its sheets are joined.

@@ -10,9 +10,9 @@ from cardforge.kit.flow import paragraph
 from cardforge.kit.pieces import FACE, LENGTH, TOP, fold_up, pieces_page
 from cardforge.kit.stationery import AREA
 from cardforge.kit.wording import Wording
-from cardforge.printing.drawing import WHITE, Box, Item, Shape
-from cardforge.printing.outlines import circle, rectangle
-from cardforge.printing.text import fit_text
+from cardforge.printing.graphics.drawing import WHITE, Box, Item, Shape
+from cardforge.printing.graphics.outlines import circle, rectangle
+from cardforge.printing.typesetting.text import fit_text
 
 _MARKER = 22.0
 _COLUMNS, _ROWS = 6, 8

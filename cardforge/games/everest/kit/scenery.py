@@ -5,9 +5,9 @@ from itertools import cycle
 
 from cardforge.games.everest.kit.geometry import HEIGHT, OUTLINE, WIDTH
 from cardforge.kit.artwork import Artwork
-from cardforge.printing.colors import mix
-from cardforge.printing.drawing import WHITE, Box, Group, Item, Outline, Shape
-from cardforge.printing.outlines import CLOSE, circle, polygon, polyline, rectangle, smooth
+from cardforge.printing.graphics.colors import mix
+from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Outline, Shape
+from cardforge.printing.graphics.outlines import CLOSE, circle, polygon, polyline, rectangle, smooth
 
 # fmt: off
 _FAR_RANGE = (

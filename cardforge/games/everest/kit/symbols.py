@@ -3,10 +3,10 @@
 from cardforge.games.everest.setup import SAFE, SLIDE, SUPPLY, TROUBLE
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.route import around
-from cardforge.printing.colors import mix
-from cardforge.printing.drawing import MM_PER_POINT, WHITE, Box, Item, Outline, Shape
-from cardforge.printing.outlines import circle, polygon, star
-from cardforge.printing.text import fit_text
+from cardforge.printing.graphics.colors import mix
+from cardforge.printing.graphics.drawing import MM_PER_POINT, WHITE, Box, Item, Outline, Shape
+from cardforge.printing.graphics.outlines import circle, polygon, star
+from cardforge.printing.typesetting.text import fit_text
 
 
 def space(art: Artwork, kind: str, box: Box, number: int = 0) -> list[Item]:

@@ -1,0 +1,1 @@
+"""Things to draw: shapes, colours, icons and pictures."""

@@ -1,0 +1,47 @@
+"""Reading, mixing and converting colours."""
+
+import re
+
+from cardforge.printing.graphics.drawing import Color
+
+_HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
+_MOST_INK = 2.4  # print shops refuse more than 240% coverage
+
+
+def parse_color(text: str) -> Color | None:
+    """A colour written as in CSS, or None if it is none."""
+    text = text.strip().lower()
+    if _HEX.fullmatch(text):
+        return text if len(text) == 7 else "#" + "".join(digit * 2 for digit in text[1:])
+    from PIL.ImageColor import getrgb
+
+    try:
+        channels = getrgb(text)
+    except ValueError:
+        return None
+    return "#" + bytes(channels).hex() if len(channels) == 3 and max(channels) < 256 else None
+
+
+def rgb(color: Color) -> tuple[float, ...]:
+    return tuple(channel / 255 for channel in bytes.fromhex(color[1:]))
+
+
+def cmyk(color: Color) -> tuple[float, ...]:
+    """Greys take black ink alone, so that small type stays sharp."""
+    light = max(rgb(color))
+    inks = [(light - channel) / light if light else 0 for channel in rgb(color)]
+    black = 1 - light
+    share = min(1, (_MOST_INK - black) / (sum(inks) or 1))
+    return (*(ink * share for ink in inks), black)
+
+
+def mix(color: Color, other: Color, share: float) -> Color:
+    """`color` with this share (0 to 1) of `other` in it."""
+    pairs = zip(rgb(color), rgb(other), strict=True)
+    return "#" + bytes(round(255 * (a + (b - a) * share)) for a, b in pairs).hex()
+
+
+def lightness(color: Color) -> float:
+    """From 0 for black to 1 for white."""
+    red, green, blue = rgb(color)
+    return 0.299 * red + 0.587 * green + 0.114 * blue

@@ -1,0 +1,1 @@
+"""Where finished cards go on a page: one module for each way to print."""

@@ -1,0 +1,101 @@
+"""Where cards lie on a sheet of paper. Pure geometry, apart from what the cards show."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cardforge.model.errors import CardforgeError
+from cardforge.printing.graphics.drawing import Box, Transform, rotate, translate
+from cardforge.printing.options import PrintOptions
+from cardforge.printing.sizes import Size
+
+MARGIN = 6.35
+"""What home printers cannot reach."""
+OUTER_BLEED = 3.0
+_OVERLAP = 0.03  # neighbours overlap by a hair, or viewers show a light seam between them
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cards edge to edge, so that they share their cuts, filled row by row."""
+
+    paper: Size
+    card: Size
+    area: Box
+    columns: int
+    rows: int
+    turned: bool
+    """Whether the cards lie on their side."""
+    sideways: bool
+    """Whether backs mirror their fronts from left to right, and not from top to bottom."""
+
+    @property
+    def capacity(self) -> int:
+        return self.columns * self.rows
+
+    def slot(self, index: int) -> Box:
+        row, column = divmod(index, self.columns)
+        width, height = self.area.width / self.columns, self.area.height / self.rows
+        return Box(self.area.x + column * width, self.area.y + row * height, width, height)
+
+    def window(self, index: int, filled: int) -> Box:
+        """The slot, with bleed on each side that has no neighbour among the `filled` first."""
+        column = index % self.columns
+        left, top, right, bottom = (
+            _OVERLAP if has_neighbour else OUTER_BLEED
+            for has_neighbour in (
+                column > 0,
+                index >= self.columns,
+                column < self.columns - 1 and index + 1 < filled,
+                index + self.columns < filled,
+            )
+        )
+        x, y, width, height = self.slot(index)
+        return Box(x - left, y - top, left + width + right, top + height + bottom)
+
+    def behind(self, box: Box) -> Box:
+        """The place that meets `box` when the sheet is turned over or folded."""
+        return mirrored(box, self.paper, self.sideways)
+
+    def placement(self, index: int, is_back: bool) -> Transform:
+        """From a card's own coordinates to its slot. Positions are mirrored, art never is."""
+        box, angle = self.slot(index), 90 * self.turned
+        if is_back:
+            box, angle = self.behind(box), (0 if self.sideways else 180) - angle
+        middle = translate(-self.card.width / 2, -self.card.height / 2)
+        return translate(*box.center) @ rotate(angle) @ middle
+
+
+def mirrored(box: Box, paper: Size, sideways: bool) -> Box:
+    if sideways:
+        return box._replace(x=paper.width - box.right)
+    return box._replace(y=paper.height - box.bottom)
+
+
+def best_grid(card: Size, options: PrintOptions) -> Grid:
+    """The grid that holds the most cards; upright ones, if turning them gains nothing."""
+    best = max(_grids(card, options), key=lambda grid: grid.capacity)
+    if not best.capacity:
+        what = "a front and a back" if options.layout == "fold" else "a card"
+        raise CardforgeError(
+            f"{what} of {card} mm will not fit on paper of {options.paper} mm with margins of "
+            f"{MARGIN} mm; choose a smaller --size, a larger --paper or --layout shop"
+        )
+    return best
+
+
+def _grids(card: Size, options: PrintOptions) -> Iterator[Grid]:
+    paper, folded = options.paper, options.layout == "fold"
+    for turned in (False, True):
+        width, height = reversed(card) if turned else card
+        for sideways in (True, False) if folded else (options.flips_sideways,):
+            x, columns = _along(paper.width, width, folded and sideways)
+            y, rows = _along(paper.height, height, folded and not sideways)
+            area = Box(x, y, columns * width, rows * height)
+            yield Grid(paper, card, area, columns, rows, turned, sideways)
+
+
+def _along(paper: float, card: float, ends_at_fold: bool) -> tuple[float, int]:
+    """Where the first card starts along one edge of the paper, and how many fit."""
+    end = paper / 2 - OUTER_BLEED if ends_at_fold else paper - MARGIN
+    count = max(0, int((end - MARGIN + 0.001) / card))
+    return end - count * card if ends_at_fold else (paper - count * card) / 2, count

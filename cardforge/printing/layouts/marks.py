@@ -1,0 +1,109 @@
+"""What a sheet carries besides cards: crop marks, the fold, a ruler and a legend."""
+
+from collections.abc import Sequence
+
+from cardforge.printing.graphics import outlines
+from cardforge.printing.graphics.drawing import (
+    BLACK,
+    WHITE,
+    Box,
+    Group,
+    Item,
+    Outline,
+    Shape,
+    rotate,
+    translate,
+)
+from cardforge.printing.layouts.grid import MARGIN, OUTER_BLEED, Grid
+from cardforge.printing.sizes import Size
+from cardforge.printing.typesetting.fonts import built_in_font
+from cardforge.printing.typesetting.text import Overflow, Style, fit_text, label, text_width
+
+_HAIRLINE = 0.12
+_MARK_GAP = OUTER_BLEED + 0.3
+_MARK_LENGTH = 6
+_TICK = 1.0
+_RULER = 50
+_LEGEND_HEIGHT = 2.2
+_LEGEND_STYLE = Style(size=6, min_size=4.5, max_lines=1, color="#333333")
+
+
+def crop_marks(slots: Sequence[Box], cards: Box, room: Box) -> Shape:
+    """Lines that continue every cut outside the block of `cards`, as far as `room` reaches."""
+    near, far = cards.inset(-_MARK_GAP), cards.inset(-_MARK_GAP - _MARK_LENGTH)
+    lines: Outline = ()
+    for x in sorted({round(x, 3) for slot in slots for x in (slot.x, slot.right)}):
+        lines += outlines.line(x, near.y, x, min(near.y, max(far.y, room.y)))
+        lines += outlines.line(x, near.bottom, x, max(near.bottom, min(far.bottom, room.bottom)))
+    for y in sorted({round(y, 3) for slot in slots for y in (slot.y, slot.bottom)}):
+        lines += outlines.line(near.x, y, far.x, y)
+        lines += outlines.line(near.right, y, max(near.right, min(far.right, room.right)), y)
+    return Shape(lines, stroke=BLACK, stroke_width=_HAIRLINE)
+
+
+def corner_ticks(slots: Sequence[Box]) -> list[Item]:
+    """Small crosses on the cuts. They outlast the first cut, and show on dark cards too."""
+    corners = {
+        (round(x, 3), round(y, 3))
+        for slot in slots
+        for x in (slot.x, slot.right)
+        for y in (slot.y, slot.bottom)
+    }
+    crosses: Outline = ()
+    for x, y in sorted(corners):
+        crosses += outlines.line(x - _TICK, y, x + _TICK, y)
+        crosses += outlines.line(x, y - _TICK, x, y + _TICK)
+    return [
+        Shape(crosses, stroke=WHITE, stroke_width=3 * _HAIRLINE),
+        Shape(crosses, stroke=BLACK, stroke_width=_HAIRLINE),
+    ]
+
+
+def fold_line(grid: Grid, room: Box) -> Shape:
+    x, y = grid.paper.width / 2, grid.paper.height / 2
+    ends = (x, 0, x, room.bottom) if grid.sideways else (0, y, room.right, y)
+    return Shape(outlines.line(*ends), stroke=BLACK, stroke_width=0.2, dash=(2, 1.5))
+
+
+class Legend:
+    """A ruler and a line of text, along the wider of the bottom and the right margin."""
+
+    def __init__(self, paper: Size, cards: Box, advice: str) -> None:
+        below, beside = paper.height - cards.bottom, paper.width - cards.right
+        spare = max(below, beside) - _MARK_GAP - _LEGEND_HEIGHT
+        inset = min(MARGIN, spare) + _LEGEND_HEIGHT
+        self.room = Box(0, 0, *paper)
+        """The part of the paper that the legend leaves to crop marks."""
+        if below >= beside:
+            self.room = self.room._replace(height=paper.height - inset - 0.4)
+            self._place = translate(MARGIN + 4, paper.height - inset)
+        else:
+            self.room = self.room._replace(width=paper.width - inset - 0.4)
+            self._place = translate(paper.width - inset, paper.height - MARGIN - 4) @ rotate(-90)
+        self._length = (paper.width if below >= beside else paper.height) - 2 * (MARGIN + 4)
+        self._constant = Group((*_ruler(), *self._text(advice, _RULER + 12)), reused=True)
+        self._rest = _RULER + 16 + text_width(advice, _LEGEND_STYLE)
+
+    def draw(self, sheet: str) -> Group:
+        """With the ruler and the advice, which sheet this is."""
+        if not sheet.isascii():
+            sheet = "".join(filter(built_in_font("regular").has, sheet))
+        return Group((self._constant, *self._text(sheet, self._rest)), self._place)
+
+    def _text(self, text: str, start: float) -> tuple[Item, ...]:
+        """Nothing, where small paper has no room for it."""
+        try:
+            return (
+                fit_text(text, Box(start, 0, self._length - start, _LEGEND_HEIGHT), _LEGEND_STYLE),
+            )
+        except Overflow:
+            return ()
+
+
+def _ruler() -> tuple[Item, ...]:
+    lines = outlines.line(0, _LEGEND_HEIGHT, _RULER, _LEGEND_HEIGHT)
+    for mm in range(_RULER + 1):
+        top = 0 if mm % 10 == 0 else 0.7 if mm % 5 == 0 else 1.4
+        lines += outlines.line(mm, top, mm, _LEGEND_HEIGHT)
+    length = label(f"{_RULER} mm", _RULER + 1, _LEGEND_HEIGHT / 2, _LEGEND_STYLE)
+    return Shape(lines, stroke=BLACK, stroke_width=_HAIRLINE), length

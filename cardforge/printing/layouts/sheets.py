@@ -1,0 +1,112 @@
+"""Laid-out cards as pages: sheets for a home printer, or single cards for a print shop."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from cardforge.printing.graphics import outlines
+from cardforge.printing.graphics.drawing import Box, Group, Item, Page, moved
+from cardforge.printing.layouts import marks
+from cardforge.printing.layouts.grid import best_grid
+from cardforge.printing.options import PrintOptions
+from cardforge.printing.sizes import Size
+from cardforge.printing.templates.faces import Face, Faces
+from cardforge.printing.templates.placement import BLEED
+
+_WORDS = {
+    "en": {
+        "scale": "Print at 100% (actual size)",
+        "long": "two-sided, flip on long edge",
+        "short": "two-sided, flip on short edge",
+        "fronts": "one-sided",
+        "fold": "one-sided; fold on the dashed line, glue, then cut",
+        "sheet": "sheet {} of {}",
+        "reverse": "reverse of sheet {}",
+    },
+    "de": {
+        "scale": "Mit 100 % drucken (tatsächliche Größe)",
+        "long": "beidseitig, an langer Kante wenden",
+        "short": "beidseitig, an kurzer Kante wenden",
+        "fronts": "einseitig",
+        "fold": "einseitig; an der Strichlinie falten, kleben, schneiden",
+        "sheet": "Bogen {} von {}",
+        "reverse": "Rückseite von Bogen {}",
+    },
+}
+
+
+def single_card(items: Face, size: Size, bleed: float = BLEED) -> Page:
+    width, height = size.width + 2 * bleed, size.height + 2 * bleed
+    return Page(width, height, (moved(items, bleed, bleed),), Box(bleed, bleed, *size))
+
+
+class Sheets:
+    def __init__(self, size: Size, options: PrintOptions, name: str, language: str | None) -> None:
+        self._grid = grid = best_grid(size, options)
+        self._options = options
+        self._name = name
+        self._words = _WORDS.get((language or "").partition("-")[0], _WORDS["en"])
+        self._block = grid.area
+        if options.layout == "fold":
+            self._block = Box.around(
+                *Box(0, 0, *grid.paper).center,
+                grid.paper.width - 2 * grid.area.x,
+                grid.paper.height - 2 * grid.area.y,
+            )
+        how = self._words.get(options.layout, self._words[options.flip])
+        self._legend = marks.Legend(grid.paper, self._block, f"{self._words['scale']}, {how}")
+        self._frames: dict[tuple[int, bool], list[Group]] = {}
+        self._marks: dict[tuple[int, bool], Group] = {}
+        self._last_backs: tuple[Sequence[Face], Group] = (), Group(())
+
+    def count(self, cards: int) -> int:
+        return math.ceil(cards / self._grid.capacity)
+
+    def pages(self, cards: Iterable[Faces], total: int) -> Iterator[Page]:
+        """Takes the `total` cards a sheet at a time, so that they need not all be in memory."""
+        layout, waiting, sheets = self._options.layout, iter(cards), self.count(total)
+        for number in range(1, sheets + 1):
+            fronts, backs = zip(*islice(waiting, self._grid.capacity), strict=True)
+            if layout != "backs":
+                items = self._side(fronts, is_back=False)
+                if layout == "fold":
+                    items += (self._backs(backs), marks.fold_line(self._grid, self._legend.room))
+                yield self._page(items, self._words["sheet"].format(number, sheets))
+            if layout in ("duplex", "backs"):
+                shifted = moved([self._backs(backs)], *self._options.offset)
+                yield self._page([shifted], self._words["reverse"].format(number))
+
+    def _page(self, items: Sequence[Item], sheet: str) -> Page:
+        return Page(*self._grid.paper, (*items, self._legend.draw(f"{self._name}, {sheet}")))
+
+    def _backs(self, faces: Sequence[Face]) -> Group:
+        """Most sheets have the same backs as the one before."""
+        if faces != self._last_backs[0]:
+            self._last_backs = faces, Group(tuple(self._side(faces, is_back=True)), reused=True)
+        return self._last_backs[1]
+
+    def _side(self, faces: Sequence[Face], is_back: bool) -> list[Item]:
+        if (key := (len(faces), is_back)) not in self._frames:
+            self._frames[key] = [self._frame(index, *key) for index in range(len(faces))]
+            self._marks[key] = Group(tuple(self._cutting_marks(*key)), reused=True)
+        cards = [
+            Group(tuple(face), frame.transform, frame.clip)
+            for face, frame in zip(faces, self._frames[key], strict=True)
+        ]
+        return [*cards, self._marks[key]]
+
+    def _frame(self, index: int, filled: int, is_back: bool) -> Group:
+        """An empty group that places a card in its slot, and trims its bleed."""
+        window, place = self._grid.window(index, filled), self._grid.placement(index, is_back)
+        clip = outlines.rectangle(self._grid.behind(window) if is_back else window)
+        return Group((), place, outlines.transformed(clip, place.inverse()))
+
+    def _cutting_marks(self, filled: int, is_back: bool) -> list[Item]:
+        slots = [self._grid.slot(index) for index in range(filled)]
+        if is_back:
+            slots = [self._grid.behind(slot) for slot in slots]
+        lines = marks.crop_marks(slots, self._block, self._legend.room)
+        # Cards are cut from the front; ticks on a back that has drifted would stay on the card.
+        if is_back and self._options.layout != "backs":
+            return [lines]
+        return [lines, *marks.corner_ticks(slots)]

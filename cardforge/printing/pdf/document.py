@@ -1,0 +1,134 @@
+"""Pages of things to draw, as a PDF whose bytes depend on nothing else."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from reportlab.pdfbase.pdfdoc import PDFDocument, PDFString
+
+from cardforge.model.files import replacing
+from cardforge.printing.graphics import pictures
+from cardforge.printing.graphics.drawing import MM_PER_POINT, Box, Group, Page
+from cardforge.printing.pdf.embedding import EmbeddedFonts
+from cardforge.printing.pdf.objects import dictionary, stream
+from cardforge.printing.pdf.painter import Painter
+
+_DUPLEX = {"long": "/DuplexFlipLongEdge", "short": "/DuplexFlipShortEdge", None: "/Simplex"}
+_CALL = re.compile(r"/(X\d+)")
+_EVERYWHERE = "[-9999 -9999 9999 9999]"
+
+
+def write_pdf(path: Path, pages: Iterable[Page], title: str, **options: Any) -> None:
+    """Takes the options of `render_pdf`. If anything fails, the old file stays whole."""
+    data = render_pdf(pages, title, **options)
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def render_pdf(
+    pages: Iterable[Page],
+    title: str,
+    *,
+    flip: str | None = None,
+    cmyk: bool = False,
+    language: str | None = None,
+    notes: Mapping[str, str] | None = None,
+) -> bytes:
+    """`flip` is `long` or `short` for two-sided pages. `notes` join the document's properties."""
+    writer = _Writer(cmyk, language)
+    for page in pages:
+        writer.add(page)
+    return writer.finish({"Title": title, "Creator": "cardforge", **(notes or {})}, flip)
+
+
+class _Writer:
+    def __init__(self, cmyk: bool, language: str | None) -> None:
+        self.fonts = EmbeddedFonts()
+        self._cmyk = cmyk
+        self._document: Any = PDFDocument(invariant=1, pdfVersion=(1, 7), lang=language)
+        self._painter = Painter(self, cmyk)
+        self._font_table, self._states = dictionary(), dictionary()
+        self._objects: dict[str, str] = {}
+        # Each group is kept beside its call, so that no other object can take its id.
+        self._forms: dict[int, tuple[Group, str]] = {}
+        self._images: dict[bytes, str] = {}
+
+    def add(self, page: Page) -> None:
+        height = page.height / MM_PER_POINT
+        axes = f"{1 / MM_PER_POINT:.8f} 0 0 {-1 / MM_PER_POINT:.8f} 0 {height:.4f} cm\n"
+        content = axes + self._painter.paint(page.items)
+        self._document.signature.update(content.encode())
+        media = _rectangle(Box(0, 0, page.width, page.height), page)
+        self._document.addPage(
+            dictionary(
+                Type="/Page",
+                Parent=self._document.Pages,
+                MediaBox=media,
+                BleedBox=media if page.trim else None,
+                TrimBox=_rectangle(page.trim, page) if page.trim else None,
+                Resources=self._resources(content),
+                Contents=stream(content.encode()),
+            )
+        )
+
+    def finish(self, properties: Mapping[str, str], flip: str | None) -> bytes:
+        document = self._document
+        for font in self.fonts.values():
+            self._font_table[font.name] = document.Reference(font.definition(document))
+        document.info = dictionary(**{key: PDFString(text) for key, text in properties.items()})
+        document.Catalog.Outlines = None
+        document.Catalog.ViewerPreferences = dictionary(PrintScaling="/None", Duplex=_DUPLEX[flip])
+        return bytes(document.format())
+
+    def form(self, group: Group) -> str:
+        if id(group) not in self._forms:
+            content = self._painter.group(group)
+            form = stream(
+                content.encode(),
+                Type="/XObject",
+                Subtype="/Form",
+                BBox=_EVERYWHERE,
+                Resources=self._resources(content),
+            )
+            self._forms[id(group)] = group, self._call(form)
+        return self._forms[id(group)][1]
+
+    def image(self, data: bytes) -> str:
+        if data not in self._images:
+            pixels = pictures.pixels(data, self._cmyk)
+            width, height = pixels.size
+            frame = {"Subtype": "/Image", "Width": width, "Height": height, "BitsPerComponent": 8}
+            image = stream(
+                pixels.data,
+                ColorSpace=pixels.color_space,
+                SMask=pixels.alpha and stream(pixels.alpha, ColorSpace="/DeviceGray", **frame),
+                **frame,
+                **({"Filter": "/DCTDecode"} if pixels.is_jpeg else {}),
+            )
+            self._images[data] = self._call(image)
+        return self._images[data]
+
+    def transparency(self, opacity: float) -> str:
+        percent = max(0, round(opacity * 100))
+        self._states[f"A{percent}"] = f"<</ca {percent / 100} /CA {percent / 100}>>"
+        return f"/A{percent} gs "
+
+    def _call(self, drawing: Any) -> str:
+        name = f"X{len(self._objects)}"
+        self._objects[name] = f"/{name} {self._reference(drawing)}"
+        return f"/{name} Do "
+
+    def _resources(self, content: str) -> str:
+        """Only the drawings that `content` calls: some readers stumble over a form in itself."""
+        called = " ".join(self._objects[name] for name in dict.fromkeys(_CALL.findall(content)))
+        fonts, states = self._reference(self._font_table), self._reference(self._states)
+        return f"<</Font {fonts} /ExtGState {states} /XObject <<{called}>>>>"
+
+    def _reference(self, target: Any) -> str:
+        return str(self._document.Reference(target).format(self._document), "ascii")
+
+
+def _rectangle(box: Box, page: Page) -> str:
+    corners = box.x, page.height - box.bottom, box.right, page.height - box.y
+    return f"[{' '.join(f'{round(corner / MM_PER_POINT, 3):.7g}' for corner in corners)}]"

@@ -1,0 +1,137 @@
+"""Embedding the glyphs that a PDF uses, so that its text prints anywhere and can be searched.
+
+ReportLab's own fonts are addressed by character, which shaped text cannot be, and exclude the
+CFF outlines that most CJK fonts have.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import uharfbuzz as hb
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary
+
+from cardforge.model.errors import CardforgeError
+from cardforge.printing.pdf.objects import dictionary, stream
+from cardforge.printing.typesetting.fonts import Font, Glyph
+
+_SUBSET_FLAGS = (
+    hb.SubsetFlags.RETAIN_GIDS
+    | hb.SubsetFlags.CFF_IDENTITY_CHARSET
+    | hb.SubsetFlags.NO_HINTING
+    | hb.SubsetFlags.NO_LAYOUT_CLOSURE
+)
+_SHAPING_TABLES = (b"GSUB", b"GPOS", b"GDEF", b"BASE", b"MATH")
+_UNICODE_MAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
+/CIDSystemInfo <</Registry (Adobe) /Ordering (UCS) /Supplement 0>> def
+/CMapName /Adobe-Identity-UCS def /CMapType 2 def
+1 begincodespacerange <0000> <ffff> endcodespacerange
+{}endcmap CMapName currentdict /CMap defineresource pop end end"""
+
+
+class EmbeddedFont(dict[Glyph, str]):
+    """Each glyph used so far, as a piece of a TJ array."""
+
+    def __init__(self, font: Font, name: str) -> None:
+        self.font = font
+        self.name = name
+        self._texts: dict[int, str] = {}
+        self._has_raised_glyphs = False
+
+    def __missing__(self, glyph: Glyph) -> str:
+        if len(self._texts.get(glyph.id, "")) != 1 and (glyph.text or glyph.id not in self._texts):
+            self._texts[glyph.id] = glyph.text
+        self._has_raised_glyphs |= glyph.dy != 0
+        kerning = self._width(glyph.id) + glyph.dx - glyph.advance
+        self[glyph] = f"{-glyph.dx or ''}<{glyph.id:04x}>{f'{kerning} ' if kerning else ''}"
+        return self[glyph]
+
+    def strings(self, glyphs: Sequence[Glyph]) -> Iterable[tuple[int, str]]:
+        """The contents of TJ arrays that all start at the run's origin, each with its rise."""
+        string = "".join(map(self.__getitem__, glyphs)).replace("><", "")
+        if not self._has_raised_glyphs:
+            return ((0, string),)
+        stretches: list[tuple[int, str]] = []
+        pen = 0
+        for glyph in glyphs:
+            same_rise = stretches and stretches[-1][0] == glyph.dy
+            before = stretches.pop()[1] if same_rise else f"{-pen} " if pen else ""
+            stretches.append((glyph.dy, before + self[glyph]))
+            pen += glyph.advance
+        return [(rise, string.replace("><", "")) for rise, string in stretches]
+
+    def definition(self, document: Any) -> PDFDictionary:
+        ids = sorted(self._texts)
+        tag = "".join(chr(65 + byte % 26) for byte in hashlib.sha256(str(ids).encode()).digest())
+        own_name = self.font.face.get_name(hb.OTNameIdPredefined.POSTSCRIPT_NAME) or self.name
+        name = f"/{tag[:6]}+{re.sub('[^A-Za-z0-9-]', '', own_name)}"
+        is_truetype = "glyf" in self.font.face.table_tags
+        glyphs = dictionary(
+            Type="/Font",
+            Subtype="/CIDFontType2" if is_truetype else "/CIDFontType0",
+            BaseFont=name,
+            CIDSystemInfo="<</Registry (Adobe) /Ordering (Identity) /Supplement 0>>",
+            CIDToGIDMap="/Identity" if is_truetype else None,
+            FontDescriptor=document.Reference(self._descriptor(name, is_truetype)),
+            W=f"[{' '.join(f'{each} [{self._width(each)}]' for each in ids)}]",
+        )
+        return dictionary(
+            Type="/Font",
+            Subtype="/Type0",
+            BaseFont=name,
+            Encoding="/Identity-H",
+            DescendantFonts=PDFArray([document.Reference(glyphs)]),
+            ToUnicode=stream(self._unicode_map().encode()),
+        )
+
+    def _width(self, glyph_id: int) -> int:
+        return int(self.font.metrics.get_glyph_h_advance(glyph_id))
+
+    def _descriptor(self, name: str, is_truetype: bool) -> PDFDictionary:
+        subset = self._subset()
+        if is_truetype:
+            file = {"FontFile2": stream(subset.blob.data, Length1=len(subset.blob.data))}
+        else:
+            outlines = subset.reference_table("CFF ").data
+            file = {"FontFile3": stream(outlines, Subtype="/CIDFontType0C")}
+        extents = self.font.metrics.get_font_extents("ltr")
+        return dictionary(
+            Type="/FontDescriptor",
+            FontName=name,
+            Flags=4,
+            FontBBox=f"[-1000 {extents.descender} 2000 {extents.ascender}]",
+            ItalicAngle=0,
+            Ascent=extents.ascender,
+            Descent=extents.descender,
+            CapHeight=self.font.cap_height,
+            StemV=80,
+            **file,
+        )
+
+    def _subset(self) -> Any:
+        wanted = hb.SubsetInput()
+        wanted.flags = _SUBSET_FLAGS
+        wanted.glyph_set.update(self._texts)
+        wanted.drop_table_tag_set.update(int.from_bytes(tag) for tag in _SHAPING_TABLES)
+        try:
+            return hb.subset(self.font.face, wanted)
+        except RuntimeError:
+            raise CardforgeError(f"{self.font.source}: damaged, so it cannot be embedded") from None
+
+    def _unicode_map(self) -> str:
+        entries = [
+            f"<{glyph_id:04x}> <{text.encode('utf-16-be').hex()}>\n"
+            for glyph_id, text in sorted(self._texts.items())
+            if text
+        ]
+        blocks = (entries[start : start + 100] for start in range(0, len(entries), 100))
+        return _UNICODE_MAP.format(
+            "".join(f"{len(block)} beginbfchar\n{''.join(block)}endbfchar\n" for block in blocks)
+        )
+
+
+class EmbeddedFonts(dict[Font, EmbeddedFont]):
+    def __missing__(self, font: Font) -> EmbeddedFont:
+        self[font] = EmbeddedFont(font, f"F{len(self)}")
+        return self[font]

@@ -1,0 +1,122 @@
+"""Things to draw, as the operators of a PDF content stream."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Protocol
+
+from cardforge.printing.graphics import colors
+from cardforge.printing.graphics.drawing import (
+    MM_PER_POINT,
+    Color,
+    Group,
+    Item,
+    Outline,
+    Picture,
+    Shape,
+    Text,
+    Transform,
+)
+from cardforge.printing.pdf.embedding import EmbeddedFonts
+from cardforge.printing.typesetting.fonts import EM
+
+_VERBS = {"M": "%.3f %.3f m ", "L": "%.3f %.3f l ", "C": "%.3f " * 6 + "c ", "Z": "h "}
+_CAPS = {"round": "1 J ", "square": "2 J "}
+_JOINS = {"round": "1 j ", "bevel": "2 j "}
+# Type is set in points and upright, on a page that is in millimetres with y running down.
+_TEXT_AXES = f"{MM_PER_POINT:.8f} 0 0 -{MM_PER_POINT:.8f}"
+
+
+class Resources(Protocol):
+    """What a content stream can call by name."""
+
+    fonts: EmbeddedFonts
+
+    def form(self, group: Group) -> str: ...
+    def image(self, data: bytes) -> str: ...
+    def transparency(self, opacity: float) -> str: ...
+
+
+class Painter:
+    def __init__(self, resources: Resources, cmyk: bool) -> None:
+        self._resources = resources
+        self._fill, self._stroke = (_Inks(verb) for verb in (("k", "K") if cmyk else ("rg", "RG")))
+
+    def paint(self, items: Iterable[Item]) -> str:
+        operators = []
+        for item in items:
+            if type(item) is Text:
+                operators.append(self._text(item))
+            elif type(item) is Group:
+                operators.append(self._resources.form(item) if item.reused else self.group(item))
+            elif type(item) is Shape:
+                operators.append(self._shape(item))
+            elif type(item) is Picture:
+                operators.append(self._picture(item))
+        return "".join(operators)
+
+    def group(self, group: Group) -> str:
+        transform = _matrix(group.transform) if group.transform else ""
+        clip = _clip(group.clip) if group.clip else ""
+        return f"q {transform}{clip}{self.paint(group.items)}Q\n"
+
+    def _shape(self, shape: Shape) -> str:
+        if not shape.outline or not (shape.fill or shape.stroke):
+            return ""
+        state = self._resources.transparency(shape.opacity) if shape.opacity < 1 else ""
+        verb = "S"
+        if shape.fill:
+            state += self._fill[shape.fill]
+            verb = ("B" if shape.stroke else "f") + "*" * shape.even_odd
+        if shape.stroke:
+            state += f"{self._stroke[shape.stroke]}{shape.stroke_width:.3f} w "
+            state += _CAPS.get(shape.cap, "") + _JOINS.get(shape.join, "")
+            if sum(shape.dash) >= 0.01:
+                state += f"[{' '.join(f'{length:.3f}' for length in shape.dash)}] 0 d "
+        return f"q {state}{_path(shape.outline)}{verb} Q\n"
+
+    def _text(self, text: Text) -> str:
+        shown = ""
+        for font, glyphs, x, y in text.runs:
+            embedded = self._resources.fonts[font]
+            for rise, string in embedded.strings(glyphs):
+                baseline = y - rise * text.size * MM_PER_POINT / EM
+                shown += (
+                    f"/{embedded.name} {text.size:.3g} Tf "
+                    f"{_TEXT_AXES} {x:.2f} {baseline:.2f} Tm[{string}]TJ "
+                )
+        if text.reading:
+            reading = text.reading.encode("utf-16-be").hex()
+            shown = f"/Span<</ActualText<feff{reading}>>>BDC {shown}EMC "
+        marks = f"{self._fill[text.mark_color]}{_path(text.marks)}f\n" if text.marks else ""
+        return f"{self._fill[text.color]}BT {shown}ET\n{marks}"
+
+    def _picture(self, picture: Picture) -> str:
+        box = picture.box
+        place = _matrix(Transform(box.width, 0, 0, -box.height, box.x, box.bottom))
+        return f"q {place}{self._resources.image(picture.data)}Q\n"
+
+
+class _Inks(dict[Color, str]):
+    """The operator that chooses each colour."""
+
+    def __init__(self, verb: str) -> None:
+        self._verb = verb
+
+    def __missing__(self, color: Color) -> str:
+        channels = colors.cmyk(color) if self._verb in "kK" else colors.rgb(color)
+        self[color] = "".join(f"{round(channel, 3):g} " for channel in channels) + f"{self._verb} "
+        return self[color]
+
+
+@lru_cache(maxsize=256)
+def _matrix(transform: Transform) -> str:
+    return "".join(f"{number:.6f}".rstrip("0").rstrip(".") + " " for number in transform) + "cm "
+
+
+@lru_cache(maxsize=256)
+def _clip(outline: Outline) -> str:
+    return f"{_path(outline)}W n "
+
+
+def _path(outline: Outline) -> str:
+    return "".join([_VERBS[verb] % numbers for verb, numbers in outline])

@@ -1,0 +1,1 @@
+"""Templates read from TOML, and filled in to give each card's front and back."""

@@ -1,0 +1,67 @@
+"""The files that templates name. Nothing outside the workspace is ever opened."""
+
+from pathlib import Path
+
+from cardforge.model.errors import did_you_mean, quoted
+from cardforge.model.files import read_bytes, read_toml_text
+from cardforge.model.settings import Settings
+from cardforge.printing.graphics.pictures import PictureFile, read_picture
+from cardforge.printing.graphics.svg import Icon, read_icon
+from cardforge.printing.typesetting.fonts import BUILT_IN, Font, built_in_font
+
+
+class Unavailable(Exception):
+    """A file that is not there, or out of bounds. The message follows the key that names it."""
+
+
+class Assets:
+    def __init__(self, templates_dir: Path) -> None:
+        self._folder = templates_dir
+        self._bounds = templates_dir.resolve(), templates_dir.parent.resolve()
+        self._icons: dict[tuple[str, str], Icon] = {}
+        self._pictures: dict[tuple[str, str], PictureFile] = {}
+        self._fonts: dict[str, Font] = {}
+
+    def template(self, name: str) -> Settings:
+        file = f"{name.removesuffix('.toml')}.toml"
+        path, source = self._find(file)
+        return Settings.parse(read_toml_text(path, source), source)
+
+    def icon(self, name: str, fallback: str = "") -> Icon:
+        if (key := (name, fallback)) not in self._icons:
+            names = [each.removesuffix(".svg") for each in (name, name.lower(), fallback) if each]
+            self._icons[key] = read_icon(*self._find(*(f"icons/{each}.svg" for each in names)))
+        return self._icons[key]
+
+    def picture(self, file: str, fallback: str = "") -> PictureFile:
+        if (key := (file, fallback)) not in self._pictures:
+            self._pictures[key] = read_picture(*self._find(*filter(None, key)))
+        return self._pictures[key]
+
+    def font(self, name: str) -> Font:
+        if name in BUILT_IN:
+            return built_in_font(name)
+        if name not in self._fonts:
+            path, source = self._find(name)
+            self._fonts[name] = Font(source, lambda: read_bytes(path, source))
+        return self._fonts[name]
+
+    def _find(self, *files: str) -> tuple[Path, str]:
+        """The first of the files that exists, and its name in messages."""
+        for file in files:
+            try:
+                path = (self._folder / file.replace("\\", "/")).resolve()
+                if not any(map(path.is_relative_to, self._bounds)):
+                    raise Unavailable(f"names {quoted(file)}, which is outside the workspace")
+                if path.is_file():
+                    return path, f"templates/{file}"
+            except (OSError, ValueError, RuntimeError):
+                continue
+        wanted = Path(files[-1])
+        similar = sorted(
+            each.relative_to(self._folder).as_posix()
+            for each in self._folder.rglob("*")
+            if each.suffix == wanted.suffix and each.is_file()
+        )
+        hint = did_you_mean(files[-1], similar[:200])
+        raise Unavailable(f"needs {quoted(files[-1])}, which is not in templates/; {hint}")

@@ -1,0 +1,246 @@
+"""One side of a deck's cards: a template laid out at one size.
+
+The template is turned into functions from a card's values to things to draw. What depends on few
+values (a frame, a mode's symbol, the points) is drawn once for each of them, and then reused.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from cardforge.model.fields import Row
+from cardforge.model.game import Kind
+from cardforge.printing.graphics import outlines
+from cardforge.printing.graphics.drawing import Box, Group, Item, Outline, moved, rotate
+from cardforge.printing.sizes import Size
+from cardforge.printing.templates import leaves
+from cardforge.printing.templates.assets import Assets
+from cardforge.printing.templates.placement import Frame, Properties
+from cardforge.printing.templates.template import Element, Template, blaming
+from cardforge.printing.templates.values import CODE, COUNT, INDEX, ITEM, NUMBER, ROW, ROWS, Scope
+from cardforge.printing.typesetting.shaping import MissingGlyph
+from cardforge.printing.typesetting.text import Overflow, fit_text
+
+Drawer = Callable[[Scope], Sequence[Item]]
+
+MOST_COPIES = 20_000
+# How often a drawing changes over a deck.
+_NEVER, _SELDOM, _ALWAYS = range(3)
+
+
+class Fault(NamedTuple):
+    code: str
+    row: Row
+    text: str
+    cause: str
+    """Follows the text in a sentence."""
+
+
+class _Place(NamedTuple):
+    box: Box
+    changes: int = _ALWAYS
+    copies: int = 1
+    """How often the repeats around it draw what stands here."""
+
+
+class Side:
+    def __init__(self, template: Template, size: Size, kind: Kind, assets: Assets) -> None:
+        factor = min(size.width / template.size.width, size.height / template.size.height)
+        self._frame = Frame(Box(0, 0, *size), factor)
+        self._template = template
+        self._assets = assets
+        self._rows_per_card = kind.rows_per_card
+        free_text = ("term", "split", "text", "card")
+        self._ever_new = {ROWS, NUMBER, CODE}
+        self._ever_new |= {name for name, field in kind.fields.items() if field.type in free_text}
+        self._faults: list[Fault] = []
+        self._draw = self._elements(template.elements, _Place(self._frame.card))
+
+    def draw(self, scope: Scope) -> tuple[Sequence[Item], list[Fault]]:
+        self._faults = []
+        return self._draw(scope), self._faults
+
+    def _elements(self, elements: Iterable[Element], place: _Place) -> Drawer:
+        drawers: list[Drawer] = []
+        for changes, alike in groupby(elements, self._changes):
+            bundle = list(alike)
+            inner = place._replace(changes=min(changes, place.changes))
+            parts = [self._element(element, inner) for element in bundle]
+            if changes < place.changes:
+                reads = frozenset().union(*(element.reads for element in bundle))
+                parts = [self._reused(_joined(parts), reads)]
+            drawers += parts
+        return _joined(drawers)
+
+    def _changes(self, element: Element) -> int:
+        reads = element.reads
+        return _ALWAYS if reads & self._ever_new else _SELDOM if reads else _NEVER
+
+    def _reused(self, draw: Drawer, reads: frozenset[str]) -> Drawer:
+        key_of = _getter(reads)
+        known: dict[object, Sequence[Item]] = {}
+
+        def reuse(scope: Scope) -> Sequence[Item]:
+            if (drawn := known.get(key := key_of(scope))) is None:
+                faults = len(self._faults)
+                items = tuple(draw(scope))
+                drawn = (Group(items, reused=True),) if items else ()
+                if len(self._faults) == faults:
+                    known[key] = drawn
+            return drawn
+
+        return reuse
+
+    def _element(self, element: Element, place: _Place) -> Drawer:
+        if not element.switches:
+            return self._variant(element, element.chosen({}), place)
+        key_of = _getter(element.switches)
+        variants: dict[object, Drawer] = {}
+
+        def draw(scope: Scope) -> Sequence[Item]:
+            if (key := key_of(scope)) not in variants:
+                variants[key] = self._variant(element, element.chosen(scope), place)
+            return variants[key](scope)
+
+        return draw
+
+    def _variant(self, element: Element, properties: Properties | None, place: _Place) -> Drawer:
+        if properties is None:
+            return lambda scope: ()
+        box = self._frame.box(properties, place.box)
+        draw = self._content(element, properties, place._replace(box=box))
+        turns = properties.get("rotate") and element.type != "pattern"
+        turn = rotate(properties["rotate"], *box.center) if turns else None
+        clip = self._clip(
+            properties.get("clip", "rect" if "tile" in properties else None), properties, box
+        )
+        if turn or clip:
+            return lambda scope: (Group(tuple(draw(scope)), turn, clip),)
+        return draw
+
+    def _clip(self, shape: str | None, properties: Properties, box: Box) -> Outline | None:
+        return leaves.outline(shape, properties, box, self._frame.factor) if shape else None
+
+    def _content(self, element: Element, properties: Properties, place: _Place) -> Drawer:
+        match element.type:
+            case "text":
+                return self._text(element, properties, place.box)
+            case "icon" | "picture":
+                return self._file(element, properties, place.box)
+            case "pattern":
+                return self._pattern(element, properties, place)
+            case "group" if element.repeat:
+                return self._repeat(element, properties, place)
+            case "group":
+                return self._elements(element.children, place)
+        shape = (leaves.shape(element.type, properties, place.box, self._frame.factor),)
+        return lambda scope: shape
+
+    def _text(self, element: Element, properties: Properties, box: Box) -> Drawer:
+        style = leaves.style(properties, self._template.default_typeface, self._frame.factor)
+        phrase = properties["text"].text
+        case = {"upper": str.upper, "lower": str.lower}.get(properties.get("case", ""), str)
+        where = f"{element.table.path[:-1]} in {element.table.source}"
+
+        def draw(scope: Scope) -> Sequence[Item]:
+            text = case(phrase(scope))
+            try:
+                return (fit_text(text, box, style),) if text.strip() and style.color else ()
+            except Overflow as cause:
+                advice = f"shorten it, give it a split, or enlarge {where}"
+                fault = Fault("overflow", scope[ROW], text, f"{cause}; {advice}")
+            except MissingGlyph as cause:
+                advice = f"change it, or name a fallback font in {element.table.source}"
+                fault = Fault(
+                    "missing-glyph", scope[ROW], text, f"cannot be set: {cause}; {advice}"
+                )
+            self._faults.append(fault)
+            return ()
+
+        return draw
+
+    def _file(self, element: Element, properties: Properties, box: Box) -> Drawer:
+        key, place = ("icon", leaves.icon) if element.type == "icon" else ("file", leaves.picture)
+
+        def draw(scope: Scope) -> Sequence[Item]:
+            if not (name := properties[key].text(scope)) or not (box.width and box.height):
+                return ()
+            fallback = properties["fallback"].text(scope) if "fallback" in properties else ""
+            with blaming(element.table, key):
+                return (place(self._assets, name, fallback, properties, box),)
+
+        return draw
+
+    def _repeat(self, element: Element, properties: Properties, place: _Place) -> Drawer:
+        repeat = element.repeat
+        assert repeat is not None
+        by_count: dict[int, list[Drawer]] = {0: []}
+
+        def cells(count: int) -> list[Drawer]:
+            if count not in by_count:
+                inner = _multiplied(place, count, element, "repeat")
+                by_count[count] = [
+                    self._elements(element.children, inner._replace(box=cell))
+                    for cell in self._frame.cells(properties, place.box, count)
+                ]
+            return by_count[count]
+
+        def draw_rows(scope: Scope) -> Sequence[Item]:
+            rows, items = scope[ROWS], list[Item]()
+            slots = cells(max(len(rows), self._rows_per_card))
+            for index, row in enumerate(rows):
+                own = {**scope, **row, ROW: row, INDEX: index + 1, COUNT: len(rows)}
+                items += slots[index](own)
+            return items
+
+        def draw(scope: Scope) -> Sequence[Item]:
+            (count, entries), items = repeat.entries(scope), list[Item]()
+            for index, cell in enumerate(cells(count)):
+                entry = {ITEM: entries[index]} if entries else {}
+                items += cell({**scope, **entry, INDEX: index + 1, COUNT: count})
+            return items
+
+        return draw_rows if repeat.over == "rows" else draw
+
+    def _pattern(self, element: Element, properties: Properties, place: _Place) -> Drawer:
+        width, height = (side * self._frame.factor for side in properties["tile"])
+        box, angle = place.box, properties.get("rotate", 0)
+        area = outlines.bounds(outlines.transformed(outlines.rectangle(box), rotate(-angle)))
+        columns, rows = math.ceil(area.width / width / 2), math.ceil(area.height / height / 2)
+        inner = _multiplied(place, (2 * columns + 2) * (2 * rows + 1), element, "tile")
+        tile = self._elements(element.children, inner._replace(box=Box.around(0, 0, width, height)))
+        shift = width / 2 if properties.get("stagger") else 0
+        x, y = box.center
+
+        def draw(scope: Scope) -> Sequence[Item]:
+            one = (Group(tuple(tile(scope)), reused=True),)
+            across = (moved(one, each * width, 0) for each in range(-columns - 1, columns + 1))
+            row = (Group(tuple(across), reused=True),)
+            down = (moved(row, x + i % 2 * shift, y + i * height) for i in range(-rows, rows + 1))
+            return (Group(tuple(down), rotate(angle, x, y)),)
+
+        return draw
+
+
+def _multiplied(place: _Place, count: int, element: Element, key: str) -> _Place:
+    if (copies := place.copies * count) > MOST_COPIES:
+        raise element.table.error(
+            key, f"makes {copies:,} copies, past the limit of {MOST_COPIES:,}"
+        )
+    return place._replace(copies=copies)
+
+
+def _getter(keys: frozenset[str]) -> Callable[[Scope], object]:
+    return itemgetter(*keys) if keys else lambda scope: None
+
+
+def _joined(drawers: Sequence[Drawer]) -> Drawer:
+    def draw(scope: Scope) -> Sequence[Item]:
+        items: list[Item] = []
+        for drawer in drawers:
+            items += drawer(scope)
+        return items
+
+    return drawers[0] if len(drawers) == 1 else draw

@@ -1,0 +1,257 @@
+"""A template read and checked for one deck: a tree of elements."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from cardforge.model.errors import did_you_mean, quoted
+from cardforge.model.fields import as_text, members
+from cardforge.model.game import DeckSpec
+from cardforge.model.settings import Settings
+from cardforge.printing.graphics.drawing import Color
+from cardforge.printing.sizes import CARD_SIZES, Size
+from cardforge.printing.templates.assets import Assets, Unavailable
+from cardforge.printing.templates.inheritance import with_ancestors
+from cardforge.printing.templates.properties import (
+    BY_TYPE,
+    COMMON,
+    REQUIRED,
+    Names,
+    Reader,
+    read_color,
+    read_pair,
+)
+from cardforge.printing.templates.values import COUNT, INDEX, ITEM, ROWS, Scope, Value, Values
+from cardforge.printing.typesetting.fonts import BUILT_IN
+from cardforge.printing.typesetting.shaping import Typeface
+
+
+class Choice(NamedTuple):
+    by: Value
+    options: Mapping[str, Any]
+
+
+class Condition(NamedTuple):
+    value: Value
+    accepted: frozenset[str]
+
+    def holds(self, scope: Scope) -> bool:
+        return self.value.text(scope) in self.accepted
+
+
+class Repeat(NamedTuple):
+    """Over the card's `rows`, the entries of a `list`, or a `number` of times."""
+
+    over: str
+    value: Value
+
+    def entries(self, scope: Scope) -> tuple[int, list[str]]:
+        """How often, and for a list with what."""
+        if self.over == "list":
+            return len(entries := members(self.value.text(scope))), entries
+        return max(0, int(self.value.text(scope) or 0)), []
+
+
+@dataclass(frozen=True)
+class Element:
+    type: str
+    table: Settings
+    """Its place, for messages."""
+    properties: Mapping[str, Any]
+    when: tuple[Condition, ...]
+    unless: tuple[Condition, ...]
+    repeat: Repeat | None
+    children: tuple["Element", ...]
+
+    def chosen(self, scope: Scope) -> dict[str, Any] | None:
+        """The properties with every choice made, or None if the element is not drawn."""
+        chosen = {}
+        for key, value in self.properties.items():
+            if not isinstance(value, Choice):
+                chosen[key] = value
+            elif (option := value.by.text(scope)) in value.options or "else" in value.options:
+                chosen[key] = value.options.get(option, value.options.get("else"))
+        is_drawn = (
+            all(each.holds(scope) for each in self.when)
+            and not (self.unless and all(each.holds(scope) for each in self.unless))
+            and not chosen.get("hidden")
+            and (self.type not in REQUIRED or REQUIRED[self.type] in chosen)
+        )
+        return chosen if is_drawn else None
+
+    @property
+    def switches(self) -> frozenset[str]:
+        """The keys of the scope on which `chosen` depends."""
+        values = [each.by for each in self.properties.values() if isinstance(each, Choice)]
+        values += [condition.value for condition in (*self.when, *self.unless)]
+        return frozenset().union(*(value.reads for value in values))
+
+    @property
+    def reads(self) -> frozenset[str]:
+        """The keys of the scope on which its drawing depends."""
+        reads = frozenset().union(*(child.reads for child in self.children))
+        if self.repeat:
+            reads -= {INDEX, COUNT, ITEM} if self.repeat.over == "list" else {INDEX, COUNT}
+            reads |= self.repeat.value.reads
+        for value in self.properties.values():
+            options = value.options.values() if isinstance(value, Choice) else [value]
+            reads = reads.union(*(each.reads for each in options if isinstance(each, Value)))
+        return reads | self.switches
+
+
+class Template(NamedTuple):
+    size: Size
+    elements: tuple[Element, ...]
+    default_typeface: Typeface
+    minds_ink: bool
+    """Whether it has a look of its own for low ink."""
+
+
+def read_template(file: Settings, assets: Assets, spec: DeckSpec, ink: str) -> Template:
+    top = with_ancestors(file, assets)
+    top.allow("extends", "size", "colors", "low_ink", "fonts", "words", "draw")
+    names = Names(
+        Values.of_deck(spec, read_words(top, spec.language or ""), ink),
+        read_colors(top, ink),
+        _typefaces(top.table("fonts"), assets, spec.language),
+    )
+    elements = tuple(_element(table, names) for _, table in top.tables("draw"))
+    if not elements:
+        raise top.error("draw", "is missing; add an element, such as [draw.title]")
+    size = Size(*read_pair(top, "size")) if "size" in top else CARD_SIZES["standard"]
+    return Template(size, elements, names.typefaces["regular"], "low_ink" in top)
+
+
+@contextmanager
+def blaming(table: Settings, key: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, Unavailable) as cause:
+        raise table.error(key, str(cause)) from None
+
+
+def read_words(top: Settings, language: str) -> dict[str, str]:
+    tables = dict(top.tables("words"))
+    words = {name: {key: t.get(key, str) for key in t.values} for name, t in tables.items()}
+    first = next(iter(words.values()), {})
+    return first | words.get(language.partition("-")[0], {}) | words.get(language, {})
+
+
+def read_colors(top: Settings, ink: str) -> dict[str, Color | None]:
+    table, low = top.table("colors"), top.table("low_ink")
+    low.allow(*table.values)
+    colors: dict[str, Color | None] = {}
+    for name in table.values:
+        colors[name] = read_color(table, name, colors)
+    sparing = {name: read_color(low, name, colors) for name in low.values}
+    return colors | sparing if ink == "low" else colors
+
+
+def _typefaces(table: Settings, assets: Assets, language: str | None) -> dict[str, Typeface]:
+    fonts = {name: [assets.font(name)] for name in BUILT_IN}
+    for name, value in table.values.items():
+        files = [value] if isinstance(value, str) else table.get_list(name, str)
+        with blaming(table, name):
+            fonts[name] = [assets.font(file) for file in files]
+    fallbacks = fonts.pop("fallback", [])
+    return {name: Typeface([*own, *fallbacks], language) for name, own in fonts.items()}
+
+
+def _element(table: Settings, names: Names) -> Element:
+    if "type" not in table:
+        raise table.error("type", f"is missing; choose from {', '.join(BY_TYPE)}")
+    if (type_name := table.get("type", str)) not in BY_TYPE:
+        raise table.error("type", f"is {quoted(type_name)}; {did_you_mean(type_name, BY_TYPE)}")
+    readers = COMMON | BY_TYPE[type_name]
+    own = ["type", "when", "unless", *(["repeat"] if type_name == "group" else [])]
+    children = [
+        key
+        for key, value in table.values.items()
+        if type_name in ("group", "pattern") and _is_child(key, value, [*own, *readers])
+    ]
+    table.allow(*own, *readers, *children)
+    if type_name in REQUIRED and REQUIRED[type_name] not in table:
+        raise table.error(REQUIRED[type_name], "is missing")
+    repeat = _repeat(table, names.values) if "repeat" in table else None
+    inner = (
+        replace(names, values=names.values.in_repeat(repeat.over == "list")) if repeat else names
+    )
+    return Element(
+        type=type_name,
+        table=table,
+        properties={
+            key: _property(table, key, readers[key], names)
+            for key in table.values
+            if key not in (*own, *children)
+        },
+        when=_conditions(table.table("when"), names.values),
+        unless=_conditions(table.table("unless"), names.values),
+        repeat=repeat,
+        children=tuple(_element(table.table(key), inner) for key in children),
+    )
+
+
+def _is_child(key: str, value: object, keys: list[str]) -> bool:
+    """An element may be called `left` or `tile`: its `type` tells it from that key."""
+    if not isinstance(value, dict) or key in ("when", "unless") or "by" in value:
+        return False
+    return "type" in value or key not in keys
+
+
+def _property(table: Settings, key: str, read: Reader, names: Names) -> Any:
+    given = table.values[key]
+    if not (isinstance(given, dict) and "by" in given):
+        with blaming(table, key):
+            return read(table, key, names)
+    choice = table.table(key)
+    with blaming(choice, "by"):
+        by = names.values.named(choice.get("by", str))
+    if by.field and by.field.choices:
+        choice.allow("by", "else", "", *by.field.choices)
+    options = {each: _property(choice, each, read, names) for each in given if each != "by"}
+    for each, option in options.items():
+        if isinstance(option, Choice):
+            raise choice.error(each, "is a choice within a choice; use `when` on two elements")
+    return Choice(by, options)
+
+
+def _conditions(table: Settings, values: Values) -> tuple[Condition, ...]:
+    conditions = []
+    for name, wanted in _flattened(table.values):
+        with blaming(table, name):
+            value = values.named(name)
+            listed = wanted if isinstance(wanted, list) else [wanted]
+            conditions.append(Condition(value, frozenset(_accepted(v, value) for v in listed)))
+    return tuple(conditions)
+
+
+def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `items.count = 1` as a table within a table."""
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _accepted(wanted: Any, value: Value) -> str:
+    if type(wanted) not in (str, int, float):
+        raise ValueError(f"must be text in quotes or a number, not {quoted(wanted)}")
+    text = as_text(wanted).removesuffix(".0") if type(wanted) is float else as_text(wanted)
+    if text and value.field and value.field.choices and text not in value.field.choices:
+        raise ValueError(f"is {quoted(text)}; {did_you_mean(text, value.field.choices)}")
+    return text
+
+
+def _repeat(table: Settings, values: Values) -> Repeat:
+    given = table.values["repeat"]
+    if given == "rows":
+        return Repeat("rows", Value(frozenset([ROWS]), lambda scope: str(len(scope[ROWS]))))
+    if type(given) is int:
+        return Repeat("number", values.phrase(str(given)))
+    with blaming(table, "repeat"):
+        value = values.named(table.get("repeat", str))
+    if value.field is None or value.field.type not in ("list", "integer"):
+        raise table.error("repeat", 'must be "rows", a number, or a list or whole-number field')
+    return Repeat("list" if value.field.type == "list" else "number", value)

@@ -1,0 +1,113 @@
+"""What a template can ask about a card. Values are looked up, never evaluated."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from cardforge.model.errors import did_you_mean, quoted
+from cardforge.model.fields import Field, as_text, members
+from cardforge.model.game import DeckSpec
+from cardforge.model.terms import BAR, spelled
+from cardforge.printing.typesetting.shaping import SPLIT
+
+Scope = Mapping[str, Any]
+"""A row's fields, and the keys below, which no field can be called."""
+ROW, ROWS, NUMBER, CODE = "#row", "#rows", "#number", "#code"
+ITEM, INDEX, COUNT = "#item", "#index", "#count"
+
+_BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
+
+
+class Value(NamedTuple):
+    reads: frozenset[str]
+    """The keys of the scope on which it depends."""
+    text: Callable[[Scope], str]
+    field: Field | None = None
+
+
+def constant(text: str) -> Value:
+    return Value(frozenset(), lambda scope: text)
+
+
+def _variable(key: str, field: Field | None = None) -> Value:
+    return Value(frozenset([key]), lambda scope: as_text(scope[key]), field)
+
+
+class Values:
+    """The values known at one place in a template. Its methods raise ValueError with the cause."""
+
+    def __init__(self, known: Mapping[str, Value], words: Mapping[str, str]) -> None:
+        self._known = known
+        self._words = words
+
+    @classmethod
+    def of_deck(cls, spec: DeckSpec, words: Mapping[str, str], ink: str) -> "Values":
+        known = {
+            "ink": constant(ink),
+            "card.number": _variable(NUMBER),
+            "card.code": _variable(CODE),
+            "deck.name": constant(spec.name),
+            "deck.title": constant(spec.title),
+            "deck.language": constant(spec.language or ""),
+            **{f"words.{key}": constant(word) for key, word in words.items()},
+        }
+        for name, field in spec.kind.fields.items():
+            known[name] = _variable(name, field)
+            if field.type == "list":
+                known[f"{name}.count"] = _count(name)
+            elif field.type == "split":
+                known[name] = _split_term(spec.kind.role("term") or name, name)
+        return cls(known, words)
+
+    def in_repeat(self, over_list: bool) -> "Values":
+        item = {"item": _variable(ITEM)} if over_list else {}
+        place = {"index": _variable(INDEX), "count": _variable(COUNT)}
+        return Values({**place, **self._known, **item}, self._words)
+
+    def named(self, name: str) -> Value:
+        if name not in self._known:
+            raise ValueError(f"names the value {quoted(name)}; {did_you_mean(name, self._known)}")
+        return self._known[name]
+
+    def phrase(self, text: str) -> Value:
+        """Text with values in braces."""
+        parts = [self._part(piece) for piece in _BRACES.split(text) if piece]
+        if len(parts) == 1:
+            return parts[0]
+        reads = frozenset().union(*(part.reads for part in parts))
+        return Value(reads, lambda scope: "".join([part.text(scope) for part in parts]))
+
+    def _part(self, piece: str) -> Value:
+        if piece in ("{", "}"):
+            raise ValueError(f"has a lone {piece}; write {piece * 2} to print one")
+        if piece in ("{{", "}}"):
+            return constant(piece[0])
+        if not piece.startswith("{"):
+            return constant(piece)
+        name = piece[1:-1].strip()
+        value = self.named(name.removesuffix(":words"))
+        return self._translated(value) if name.endswith(":words") else value
+
+    def _translated(self, value: Value) -> Value:
+        is_list = value.field is not None and value.field.type == "list"
+
+        def text(scope: Scope) -> str:
+            entries = members(value.text(scope)) if is_list else [value.text(scope)]
+            return " + ".join(self._words.get(entry, entry) for entry in entries)
+
+        return Value(value.reads, text)
+
+
+def _count(name: str) -> Value:
+    return Value(frozenset([name]), lambda scope: str(len(members(scope[name]))))
+
+
+def _split_term(term: str, split: str) -> Value:
+    def text(scope: Scope) -> str:
+        marked: str = scope[split] or ""
+        # A split that does not spell its term must not change what the card says.
+        if spelled(marked) != scope[term]:
+            return as_text(scope[term])
+        return SPLIT.join(filter(None, marked.split(BAR)))
+
+    return Value(frozenset([term, split]), text)

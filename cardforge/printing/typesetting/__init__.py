@@ -1,0 +1,1 @@
+"""Fonts, and text in any script measured, wrapped and placed."""

@@ -1,0 +1,166 @@
+"""One line of text, in any script, as glyphs from left to right."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from operator import add, attrgetter
+from typing import NamedTuple
+
+from cardforge.printing.typesetting.fonts import Font, Glyph, built_in_font, make_glyph
+
+SPLIT = "\u200b"
+"""Stands in text where a compound divides: a mark is drawn there, and a line may break."""
+SPLIT_GAP = 80  # from a tenth of an em on, PDF readers see a space
+
+# Latin, Greek and Cyrillic letters and punctuation, whose glyphs depend on one neighbour at most.
+_SIMPLE = re.compile("[ -~\xa0-\xac\xae-\u024f\u0370-\u0482\u1e00-\u1fff\u2010-\u2027]*")
+_advance = attrgetter("advance")
+
+
+class MissingGlyph(Exception):
+    def __init__(self, character: str) -> None:
+        name = unicodedata.name(character, "unnamed").lower()
+        super().__init__(f"the font has no '{character}' (U+{ord(character):04X}, {name})")
+
+
+class Piece(NamedTuple):
+    font: Font
+    glyphs: tuple[Glyph, ...]
+    start: int
+
+
+class Line(NamedTuple):
+    """Measures are thousandths of an em from the left end."""
+
+    pieces: tuple[Piece, ...]
+    width: int
+    splits: tuple[float, ...] = ()
+    right_to_left: bool = False
+    reordered: bool = False
+    """Whether the glyphs, read one by one, may not spell the text, as in Hindi."""
+
+
+class _Pairs(dict[str, Glyph]):
+    """A letter's glyph, kerned for the letter after it. Far quicker than shaping each term."""
+
+    def __init__(self, font: Font, language: str | None) -> None:
+        self.font = font
+        self.language = language
+
+    def __missing__(self, pair: str) -> Glyph:
+        if pair[1] == SPLIT:
+            glyph = self[pair[0] + "\n"]
+            glyph = make_glyph(glyph.id, glyph.advance + SPLIT_GAP, glyph.text, glyph.dx, glyph.dy)
+        else:
+            shaped = self.font.shape(pair.rstrip("\n"), language=self.language)
+            glyph = shaped[0][1]
+            if not glyph.id or [each.text for _, each in shaped] != list(pair.rstrip("\n")):
+                raise KeyError(pair)
+        self[pair] = glyph
+        return glyph
+
+
+class Typeface:
+    """A font, and those that stand in for the characters it lacks."""
+
+    def __init__(self, fonts: Sequence[Font], language: str | None = None) -> None:
+        self.fonts = (*fonts, *map(built_in_font, ("regular", "symbols", "symbols-2")))
+        self.language = language
+        self._pairs = _Pairs(self.fonts[0], language)
+
+    def shape(self, text: str, right_to_left: bool | None = None) -> Line:
+        """Raises MissingGlyph. The direction is by default that of the first letter."""
+        if not right_to_left and (text.isascii() or _SIMPLE.fullmatch(text.replace(SPLIT, ""))):
+            try:
+                return self._shape_simple(text)
+            except KeyError:
+                pass
+        return self._shape_any(text, right_to_left)
+
+    def _shape_simple(self, text: str) -> Line:
+        *heads, last = text.split(SPLIT)
+        pair = self._pairs.__getitem__
+        glyphs: tuple[Glyph, ...] = ()
+        splits: tuple[float, ...] = ()
+        for part in heads:
+            glyphs += tuple(map(pair, map(add, part, part[1:] + SPLIT)))
+            splits += (sum(map(_advance, glyphs)) - SPLIT_GAP / 2,)
+        glyphs += tuple(map(pair, map(add, last, last[1:] + "\n")))
+        return Line((Piece(self.fonts[0], glyphs, 0),), sum(map(_advance, glyphs)), splits)
+
+    def _shape_any(self, marked: str, right_to_left: bool | None) -> Line:
+        text = marked.replace(SPLIT, "")
+        places = (index for index, character in enumerate(marked) if character == SPLIT)
+        cuts = {index - earlier for earlier, index in enumerate(places)}
+        if right_to_left is None:
+            right_to_left = is_right_to_left(text)
+        pieces, splits, width, reordered = [], {}, 0, False
+        for font, level, start, end in self._runs(text, right_to_left):
+            backwards = level % 2 == 1
+            shaped = font.shape(text[start:end], backwards, self.language)
+            pieces.append(Piece(font, tuple(glyph for _, glyph in shaped), width))
+            for index, glyph in shaped:
+                if not glyph.id:
+                    raise MissingGlyph(text[start + index])
+                if start + index in cuts and (backwards or start + index not in splits):
+                    splits[start + index] = width + glyph.advance * backwards
+                width += glyph.advance
+                reordered |= len(glyph.text) != 1 and not right_to_left and not backwards
+        return Line(tuple(pieces), width, tuple(splits.values()), right_to_left, reordered)
+
+    def _runs(self, text: str, right_to_left: bool) -> list[tuple[Font, int, int, int]]:
+        """Stretches of one font, direction and script, from left to right."""
+        runs, start = [], 0
+        traits = zip(self._fonts(text), _levels(text, right_to_left), _scripts(text), strict=True)
+        for (font, level, _), characters in groupby(traits):
+            end = start + len(list(characters))
+            runs.append((font, level, start, end))
+            start = end
+        # Rule L2 of the Unicode bidirectional algorithm.
+        for depth in range(max((run[1] for run in runs), default=0), 0, -1):
+            stretches = groupby(runs, key=lambda run: run[1] >= depth)
+            runs = [run for deep, some in stretches for run in list(some)[:: -1 if deep else 1]]
+        return runs
+
+    def _fonts(self, text: str) -> Iterator[Font]:
+        font = self.fonts[0]
+        for character in text:
+            category = unicodedata.category(character)
+            if not (category == "Cf" or (category[0] == "M" and font.has(character))):
+                font = next((each for each in self.fonts if each.has(character)), font)
+            yield font
+
+
+@cache
+def built_in(name: str) -> Typeface:
+    return Typeface([built_in_font(name)])
+
+
+def is_right_to_left(text: str) -> bool:
+    """Whether the first letter is Hebrew, Arabic or the like."""
+    for direction in map(unicodedata.bidirectional, text):
+        if direction in ("L", "R", "AL"):
+            return direction != "L"
+    return False
+
+
+def _levels(text: str, right_to_left: bool) -> list[int]:
+    """Each character's depth of embedding; odd ones run right to left."""
+    if not right_to_left and not {"R", "AL", "AN"} & set(map(unicodedata.bidirectional, text)):
+        return [0] * len(text)
+    from bidi import get_display
+
+    # Only its debugging report gives the levels, one for each byte of UTF-8.
+    report = str(get_display(text, base_dir="R" if right_to_left else "L", debug=True))
+    listed = report.rpartition("levels: [")[2].partition("]")[0]
+    by_byte = zip(text.encode(), re.findall(r"\d+", listed), strict=True)
+    return [int(level) for byte, level in by_byte if byte & 0xC0 != 0x80]
+
+
+def _scripts(text: str) -> list[str]:
+    """Each character's script, by its Unicode name. Signs go with the letter before them."""
+    names = [unicodedata.name(c, "").partition(" ")[0] if c.isalpha() else "" for c in text]
+    script = next(filter(None, names), "")
+    return [script := name or script for name in names]

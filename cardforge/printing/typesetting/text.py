@@ -1,0 +1,188 @@
+"""Measuring, wrapping and placing text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cardforge.printing.graphics import outlines
+from cardforge.printing.graphics.drawing import BLACK, MM_PER_POINT, Box, Color, Outline, Run, Text
+from cardforge.printing.typesetting.fonts import EM
+from cardforge.printing.typesetting.shaping import SPLIT, Line, Typeface, built_in, is_right_to_left
+
+SMALLEST_SIZE = 8.0
+ALIGNMENTS = {"start": 0.0, "left": 0.0, "center": 0.5, "right": 1.0, "end": 1.0}
+VERTICAL_ALIGNMENTS = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
+SPLIT_MARKS = ("wedge", "dot", "none")
+
+_SHRINK_STEP = 0.5
+_HYPHEN_WIDTH = 380
+_IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003ffff"
+_NEVER_FIRST = "、。，．！？：；）」』】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+_NEVER_LAST = "（「『【〈《"
+_WORD_END = re.compile(r"(?<= )|(?<=\w[-‐–—/])(?=[^\W\d])")
+_IDEOGRAPH_END = f"(?<=[{_IDEOGRAPHS}])(?<![{_NEVER_LAST}])(?![{_NEVER_FIRST} {SPLIT}])"
+_PART_END = re.compile(f"(?<={SPLIT})")
+
+
+class Style(NamedTuple):
+    font: str | Typeface = "regular"
+    """A name from `fonts.BUILT_IN`, or a typeface."""
+    size: float = 10
+    color: Color = BLACK
+    align: str = "start"
+    valign: str = "middle"
+    leading: float = 1.15
+    """From baseline to baseline, in type sizes."""
+    min_size: float = SMALLEST_SIZE
+    max_lines: int = 1000
+    split_mark: str = "wedge"
+    split_color: Color = "#808080"
+
+    @property
+    def typeface(self) -> Typeface:
+        return built_in(self.font) if isinstance(self.font, str) else self.font
+
+
+class Overflow(Exception):
+    """Text that does not fit its box even at the smallest size."""
+
+
+def text_width(text: str, style: Style) -> float:
+    return style.typeface.shape(text).width * style.size * MM_PER_POINT / EM
+
+
+def text_height(lines: int, style: Style) -> float:
+    return (1 + (lines - 1) * style.leading) * style.size * MM_PER_POINT
+
+
+def wrap(text: str, width: float, style: Style) -> list[str]:
+    """The lines that `text` takes at the style's full size. A word too wide stands alone."""
+    room = width / (style.size * MM_PER_POINT) * EM
+    return [line.rstrip(" ") for line in next(_Wrapper(text, style.typeface).ways(room))]
+
+
+def label(text: str, x: float, y: float, style: Style) -> Text:
+    """Unwrapped text. The style's `align` and `valign` say which of its points lies at (x, y)."""
+    lines = [style.typeface.shape(line) for line in text.split("\n")]
+    return _placed(lines, Box(x, y, 0, 0), style, style.size, text)
+
+
+def fit_text(text: str, box: Box, style: Style) -> Text:
+    """Wraps at spaces, then at splits, and only then shrinks. Raises Overflow or MissingGlyph."""
+    typeface, size = style.typeface, style.size
+    if "\n" not in text:
+        line, em = typeface.shape(text), size * MM_PER_POINT
+        if line.width * em <= box.width * EM and em <= box.height:
+            return _placed((line,), box, style, size, text)
+    wrapper = _Wrapper(text, typeface)
+    while True:
+        em = size * MM_PER_POINT
+        room = box.width / em * EM
+        most = min(style.max_lines, 1 + (box.height / em - 1 + 1e-6) // style.leading)
+        for lines in wrapper.ways(room):
+            if len(lines) <= most and max(map(wrapper.width, lines)) <= room:
+                broken = [line.endswith(SPLIT) for line in lines]
+                return _placed(list(map(wrapper.shape, lines)), box, style, size, text, broken)
+        if size <= style.min_size:
+            raise Overflow(f"does not fit {box.width:.0f} × {box.height:.0f} mm at {size:.3g} pt")
+        size = max(style.min_size, size - max(_SHRINK_STEP, size // 20))
+
+
+class _Wrapper:
+    """The ways to break one text into lines. A line that ends in SPLIT gets a drawn hyphen."""
+
+    def __init__(self, text: str, typeface: Typeface) -> None:
+        self._typeface = typeface
+        self._right_to_left = is_right_to_left(text)
+        self._paragraphs = [_words(paragraph) for paragraph in text.split("\n")]
+        self._has_splits = SPLIT in text
+        self._shaped: dict[str, Line] = {}
+
+    def shape(self, line: str) -> Line:
+        if line not in self._shaped:
+            shaped = self._typeface.shape(line.rstrip(" " + SPLIT), self._right_to_left)
+            self._shaped[line] = shaped
+        return self._shaped[line]
+
+    def width(self, line: str) -> int:
+        return self.shape(line).width + _HYPHEN_WIDTH * line.endswith(SPLIT)
+
+    def ways(self, room: float) -> Iterator[list[str]]:
+        """The better way first: with only those words divided that need it, then with any."""
+        for widest_word in (room, 0) if self._has_splits else (room,):
+            yield [
+                line
+                for words in self._paragraphs
+                for line in self._filled(self._divided(words, widest_word), room)
+            ]
+
+    def _divided(self, words: list[str], widest: float) -> Iterator[str]:
+        for word in words:
+            if SPLIT in word and self.width(word) > widest:
+                yield from _PART_END.split(word)
+            else:
+                yield word
+
+    def _filled(self, pieces: Iterator[str], room: float) -> list[str]:
+        lines = [next(pieces)]
+        for piece in pieces:
+            if self.width(lines[-1] + piece) <= room:
+                lines[-1] += piece
+            else:
+                lines.append(piece)
+        return lines
+
+
+def _words(paragraph: str) -> list[str]:
+    words = _WORD_END.split(paragraph)
+    if max(paragraph, default="") >= _IDEOGRAPHS[0]:
+        words = [piece for word in words for piece in re.split(_IDEOGRAPH_END, word)]
+    return list(filter(None, words)) or [""]
+
+
+def _placed(
+    lines: Sequence[Line],
+    box: Box,
+    style: Style,
+    size: float,
+    text: str,
+    broken: Sequence[bool] = (),
+) -> Text:
+    em = size * MM_PER_POINT
+    unit, pitch = em / EM, em * style.leading
+    spare = box.height - em - (len(lines) - 1) * pitch
+    # Within its em, a line is centred by its capitals, as the eye expects.
+    rise = (EM + style.typeface.fonts[0].cap_height) / 2 * unit
+    y = box.y + spare * VERTICAL_ALIGNMENTS[style.valign] + rise
+    share = ALIGNMENTS[style.align]
+    if lines[0].right_to_left and style.align in ("start", "end"):
+        share = 1 - share
+    runs: list[Run] = []
+    marks: Outline = ()
+    needs_reading = len(lines) > 1 and len(text) <= 200 and "\n" not in text
+    for index, line in enumerate(lines):
+        hyphen = _HYPHEN_WIDTH if broken and broken[index] else 0
+        x = box.x + (box.width - (line.width + hyphen) * unit) * share
+        if hyphen:
+            marks += _hyphen(x if line.right_to_left else x + line.width * unit, y, em)
+            x += hyphen * unit * line.right_to_left
+        for font, glyphs, start in line.pieces:
+            runs.append(Run(font, glyphs, x + start * unit, y))
+        for place in line.splits:
+            marks += _split_mark(style.split_mark, x + place * unit, y, em)
+        needs_reading |= line.reordered
+        y += pitch
+    # Readers turn right-to-left text round themselves, and would do so to a reading too.
+    reading = text.replace(SPLIT, "") if needs_reading and not lines[0].right_to_left else None
+    return Text(tuple(runs), size, style.color, reading, marks, style.split_color)
+
+
+def _hyphen(x: float, baseline: float, em: float) -> Outline:
+    return outlines.rectangle(Box(x + 0.06 * em, baseline - 0.34 * em, 0.3 * em, 0.09 * em))
+
+
+def _split_mark(kind: str, x: float, baseline: float, em: float) -> Outline:
+    if kind == "wedge":
+        foot, half = baseline + 0.25 * em, 0.11 * em
+        return ("M", (x, baseline + 0.05 * em)), ("L", (x + half, foot)), ("L", (x - half, foot))
+    return outlines.circle(x, baseline - 0.28 * em, 0.055 * em) if kind == "dot" else ()

@@ -1,0 +1,1 @@
+"""What `print`, `align` and `images` do."""
