@@ -1,5 +1,6 @@
 """The `split` command."""
 
+import sys
 from collections.abc import Iterator
 
 import click
@@ -50,7 +51,7 @@ def _terms(words: tuple[str, ...]) -> Iterator[str]:
 
 
 def _standard_input() -> str:
-    data = click.get_binary_stream("stdin").read()
+    data = sys.stdin.buffer.read()
     return data.decode("utf-8-sig")
 
 

@@ -1,7 +1,7 @@
 """Finds terms that are the same, or as good as."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -108,7 +108,7 @@ def _candidates(
     def bag_of_roots(wording: Wording) -> str:
         return " ".join(sorted(map(root, judge.telling_words(wording))))
 
-    indexes = (
+    indexes: tuple[Callable[[Wording], str], ...] = (
         lambda wording: root(wording.key),
         bag_of_roots,
         lambda wording: sound(wording.key, language),
