@@ -9,9 +9,9 @@ from cardforge.model.progress import Progress, silent
 from cardforge.model.terms import fold
 from cardforge.words.candidates import EditIndex, Pair, groups, sharing_a_key
 from cardforge.words.languages import base_language
-from cardforge.words.likeness import Judge
+from cardforge.words.likeness import Judge, without_ing
 from cardforge.words.plurals import stem
-from cardforge.words.spellings import sound, standard
+from cardforge.words.spellings import skeleton, standard
 from cardforge.words.wording import Wording, plain, wording_of
 
 _ACTIVITY = "Looking for duplicates"
@@ -106,12 +106,15 @@ def _candidates(
         return stem(standard(plain(word, language), language), language)
 
     def bag_of_roots(wording: Wording) -> str:
-        return " ".join(sorted(map(root, judge.telling_words(wording))))
+        words = judge.telling_words(wording)
+        if len(words) == 1:
+            return root(words[0])
+        return " ".join(sorted(root(without_ing(word)) for word in words if word != "of"))
 
     indexes: tuple[Callable[[Wording], str], ...] = (
         lambda wording: root(wording.key),
         bag_of_roots,
-        lambda wording: sound(wording.key, language),
+        lambda wording: skeleton(wording.key, language),
         lambda wording: fold("".join(wording.words)),
     )
     # The bar's first half is for these indexes, and its second for single letters.

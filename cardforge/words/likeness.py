@@ -1,5 +1,6 @@
 """Judges two terms that look alike: are they one term, and if so, how do they differ?"""
 
+import re
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Indel
@@ -17,11 +18,18 @@ PLURAL = "a plural"
 SPELLING = "another spelling"
 TYPO = "a likely typo"
 ORDER = "another word order"
+ENDING = "another ending"
 FILLER = "a little word more or less"
 
 _FILLERS = {"en": {"to", "your", "my", "ones", "his", "her"}, "de": {"sich", "etwas", "jemanden"}}
 _CONJUNCTIONS = {"and", "or", "und", "oder", "et", "ou", "y", "e", "en"}
+_ING = re.compile(r"(?<=..)(?:(?<=([^ls]))\1)?ing$")
 _ADJECTIVE_ENDINGS = ("e", "er", "es", "en")
+
+
+def without_ing(word: str) -> str:
+    """What an English verb shares with its -ing form."""
+    return _ING.sub("", word)
 
 
 class Judge:
@@ -47,6 +55,8 @@ class Judge:
         if sorted(plain_one) == sorted(plain_other):
             inverted = "," in first.term + second.term
             return ORDER if inverted or self._order_is_free(one, other) else None
+        if self._is_named_two_ways(one, other) or self._is_named_two_ways(other, one):
+            return ORDER
         if len(one) != len(other):
             return self._spaced_difference(first.words, second.words)
         reasons = [
@@ -68,6 +78,14 @@ class Judge:
     def _plain(self, words: Sequence[str]) -> list[str]:
         return [plain(word, self._language) for word in words]
 
+    def _is_named_two_ways(self, long: Sequence[str], short: Sequence[str]) -> bool:
+        """True for `Tower of London` and `London Tower`, but a wine glass is no glass of wine."""
+        if "of" not in long[1:-1]:
+            return False
+        at = long.index("of")
+        turned = [*long[at + 1 :], *long[:at]]
+        return long[-1].istitle() and self._plain(turned) == self._plain(short)
+
     def _spaced_difference(self, one: Sequence[str], other: Sequence[str]) -> str | None:
         """For `pine cones` and `pinecone`, closes the gap and compares the words."""
         spaced, closed = sorted((one, other), key=len, reverse=True)
@@ -83,12 +101,22 @@ class Judge:
             return PLURAL
         if len({standard(word, language) for word in self._plain([one, other])}) == 1:
             return SPELLING
+        if language == "en" and not is_last and self._is_one_verb(one.lower(), other.lower()):
+            return ENDING
         if language == "de":
             if not is_last and self._is_one_adjective(one, other):
-                return "another ending"
+                return ENDING
             if self._has_optional_letter(*sorted((one, other), key=len)):
                 return SPELLING
         return TYPO if is_typo(one, other, language, lexicon) else None
+
+    def _is_one_verb(self, one: str, other: str) -> bool:
+        """`mow the lawn` and `mowing the lawn` are one act."""
+        assert self._lexicon
+        base, gerund = sorted((one, other), key=len)
+        return gerund.endswith("ing") and (
+            self._lexicon.lemma(gerund) == base or gerund == base + "ing"
+        )
 
     def _is_one_adjective(self, one: str, other: str) -> bool:
         stems = [
@@ -105,7 +133,8 @@ class Judge:
         if long == short + "e":
             lemma = self._lexicon.lemma
             has_genitive = lemma(short + "s") or lemma(short + "es")
-            return short.istitle() and lemma(short) == short and not has_genitive
+            is_noun = short.istitle() and lemma(short) == short and not lemma(short.lower())
+            return is_noun and not has_genitive
         if len(short) < 9:
             return False
         *firsts, _ = parts(suggest_split(long.lower(), "de"))
@@ -126,12 +155,12 @@ class Judge:
         if little_words & _CONJUNCTIONS or contents[0] == contents[1]:
             return True
         if self._language == "de":
-            # A verb may stand at either end; nouns that swap places swap roles.
+            # Two words may stand either way; in a sentence, nouns that swap places swap roles.
             nouns = [
                 [word for word in words if not self._is_german_verb_or_adjective(word)]
                 for words in (one, other)
             ]
-            return self._plain(nouns[0]) == self._plain(nouns[1])
+            return len(one) == 2 or self._plain(nouns[0]) == self._plain(nouns[1])
         if little_words or self._lexicon is None:
             return False
         is_name = not any(self._lexicon.lemma(word) for word in contents[0])

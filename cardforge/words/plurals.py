@@ -26,10 +26,10 @@ _DOTS = re.compile("(?<=[aou])e")
 _NO_DOTS = str.maketrans("äöü", "aou")
 
 # A plural's ending, and what the singular has in its place.
-_ENGLISH_REGULAR = (("(?<!s)s", ""), ("(?<=[sxzho])es", ""), ("ies", "y"), ("ves", "f"),
+_ENGLISH_REGULAR = (("(?<!s)s", ""), ("(?:(?<=[sxzo])|(?<=[cs]h))es", ""), ("ies", "y"), ("ves", "f"),
                     ("ves", "fe"), ("zzes", "z"), ("ae", "a"))  # fmt: skip
-_ENGLISH_LEARNED = (("i", "us"), ("a", "um"), ("a", "on"), ("es", "is"))
-_GERMAN = re.compile(r"(?:|us|um|on|[aeos])>(?:e|e?n|er|e?s|nen|sen?|ien|a|i)|>")
+_ENGLISH_LEARNED = (("i", "us"), ("a", "um"), ("ena", "enon"), ("ia", "ion"), ("es", "is"))
+_GERMAN = re.compile(r"(?:|us|um|on|[aeos])>(?:e|e?e?n|er|e?s|nen|sen?|ien|a|i)|>")
 _OWN_MEANING = frozenset(
     """arms blues braces briefs checkers customs glasses goods greens jeans manners means news odds
     pants physics quarters shorts sights spectacles thanks tights trunks woods""".split()  # noqa: SIM905
@@ -76,21 +76,38 @@ def _is_english_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:
 
 def _is_german_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:
     many, one = plural.lower(), singular.lower()
-    if not _has_german_ending(many, one):
+    if not _has_german_ending(many, one) or _is_no_german_noun(plural, singular, lexicon):
         return False
-    if plural.islower() and lexicon.lemma(many) == many:
-        return False  # The verb: `ernten` beside `Ernte`.
-    if singular.islower() and not plural.islower() and lexicon.lemma(one) == one:
-        return False  # The adjective: `freiwillig` beside `Freiwillige`.
     # The dictionary lacks most compounds, but has their last parts.
     for start in range(max(1, len(one) - 2)):
-        if lemma := lexicon.lemma(many[start:].capitalize()):
-            noun = one[start:].capitalize()
-            if lemma == noun or (one.endswith("e") and many == one + "n"):
-                return True
-            if start == 0 or lexicon.lemma(noun):
-                return many == one + "s" and lexicon.lemma(many[start:].capitalize() + "es") is None
+        form, noun = many[start:].capitalize(), one[start:].capitalize()
+        if lexicon.lemma(form) and (start == 0 or lexicon.lemma(noun)):
+            return _is_listed_german_plural(form, noun, lexicon)
     return many in (one + "s", one + "n", one + "en", one + "e")
+
+
+def _is_no_german_noun(plural: str, singular: str, lexicon: Lexicon) -> bool:
+    """Lower case marks a verb or an adjective, most surely beside a word with a capital."""
+    if plural.islower() != singular.islower():
+        return bool(lexicon.lemma(plural if plural.islower() else singular))
+    return plural.islower() and lexicon.lemma(plural) == plural
+
+
+def _is_listed_german_plural(form: str, noun: str, lexicon: Lexicon) -> bool:
+    """The dictionary gives each form one base form, often not the likeliest; use settles it."""
+    lemma, frequency = lexicon.lemma, lexicon.frequency
+    if form == noun + "e" and lemma(form + "n") == form:
+        # `Kante`, `Schale`: a noun of its own, unless the short word declines like `Arm(e)s`.
+        return lemma(form) == noun and frequency(form + "s") > frequency(form) - 1
+    if form == noun + "en" and lemma(noun) == noun:
+        # `Bären` is the plural, since `Bäre` is not in use; `Teilen` is not, since `Teile` is.
+        return lemma(form) in (noun, noun + "e") and frequency(noun + "e") < frequency(form) - 0.5
+    if lemma(form) == noun or (noun.endswith("us") and form == noun[:-2] + "een"):
+        return True
+    if noun.endswith("e") and form == noun + "n":
+        # `Laden` is far too common to be the plural of `Lade`.
+        return lemma(form) != form or frequency(form) < frequency(noun) + 0.7
+    return form == noun + "s" and lemma(form + "es") is None
 
 
 def _has_german_ending(plural: str, singular: str) -> bool:

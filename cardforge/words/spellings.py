@@ -43,7 +43,11 @@ _ALLOWED = {
             "^kerb": "curb",
             "(?<![tw])axe$": "ax",
             "disc$": "disk",
-            "barbeque": "barbecue",
+            "(?<=[a-z]{3}e)que$": "cue",
+            "(?<=[a-z]{2}[io])l(?=l(?:ful|ment|en))|(?<=fulfi)l(?=l)": "",
+            "(?<=apt|ect|ert)or(?=s?$)": "er",
+            "(?<=[a-z]{3}i)sor(?=s?$)": "zer",
+            "^(?:cz|tz)(?=ar)": "ts",
             "racquet": "racket",
             "^mum$": "mom",
             "chilli": "chili",
@@ -77,21 +81,52 @@ _ALLOWED = {
         }
     ),
 }
+_NUMBERS = {
+    "en": "zero one two three four five six seven eight nine ten eleven twelve",
+    "de": "null eins zwei drei vier fuenf sechs sieben acht neun zehn elf zwoelf",
+}
+_ABBREVIATIONS = {
+    "en": {
+        "dr": "doctor",
+        "mr": "mister",
+        "st": "saint",
+        "mt": "mount",
+        "n": "and",
+        "1st": "first",
+    },
+    "de": {"dr": "doktor", "st": "sankt", "hl": "heilige", "u": "und"},
+}
+_WRITTEN_OUT = {
+    language: _ABBREVIATIONS[language] | {str(n): word for n, word in enumerate(words.split())}
+    for language, words in _NUMBERS.items()
+}
 _SOUNDS = {
     "en": _rewriter(
         {"ph": "f", "ck|c(?![eihy])|q": "k", "[cz]": "s", "(?<=[gkrtw])h": "", "ie|ei|ea|y": "i"}
     ),
     "de": _rewriter(
-        {"v": "f", "ck|c(?!h)": "k", "tz": "z", "sch": "ch", "ie|y": "i", "ai": "ei", "dt": "t"}
+        {
+            "v": "f",
+            "ck|c(?!h)|qu(?=e)": "k",
+            "tz": "z",
+            "sch": "ch",
+            "ie|y": "i",
+            "ai": "ei",
+            "dt": "t",
+        }
         | {"ae": "e", "ou": "u", "(?<=[aeiourt])h": ""}
     ),
 }
+_INNER_VOWELS = re.compile(r"(?<=.)[aeiou]+")
+_TELLING_CONSONANTS = 5
 _DOUBLED = re.compile(r"([^\W\d])(?=\1)")
 
 
 def standard(word: str, language: str) -> str:
     """One of a plain word's allowed spellings, the same one for all of them."""
-    return _ALLOWED[language](word) if language in _ALLOWED else word
+    if language not in _ALLOWED:
+        return word
+    return _ALLOWED[language](_WRITTEN_OUT[language].get(word, word))
 
 
 def sound(word: str, language: str) -> str:
@@ -99,3 +134,10 @@ def sound(word: str, language: str) -> str:
     if language not in _SOUNDS:
         return word
     return _DOUBLED.sub("", _SOUNDS[language](standard(word, language)))
+
+
+def skeleton(word: str, language: str) -> str:
+    """A word's sound, and of a long word only the consonants: vowels are what people mix up."""
+    heard = sound(word, language)
+    consonants = _INNER_VOWELS.sub("", heard)
+    return consonants if language in _SOUNDS and len(consonants) >= _TELLING_CONSONANTS else heard

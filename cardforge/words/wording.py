@@ -12,6 +12,7 @@ from cardforge.words.languages import WITH_LEXICON
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _AND = {"en": "and", "de": "und"}
 _APOSTROPHES = re.compile("[’‘ʼ´`]")
+_STRAY_SIGNS = re.compile("[©®™℠\u02c2-\u02c5]")
 _DECIMAL_MARK = re.compile(r"(?<=\d)[.,:/](?=\d)")
 
 
@@ -26,7 +27,8 @@ class Wording(NamedTuple):
 def wording_of(term: str, language: str) -> Wording:
     if term.isascii() and term.isalpha():
         return Wording(term, (term,), term.lower())
-    text = unicodedata.normalize("NFKC", _APOSTROPHES.sub("'", term)).strip()
+    text = _STRAY_SIGNS.sub("", _APOSTROPHES.sub("'", term))
+    text = unicodedata.normalize("NFKC", text).strip()
     text = _article_pattern(language).sub("", text).replace("&", f" {_AND.get(language, '&')} ")
     words = tuple(_DECIMAL_MARK.sub("∙", text).translate(_PUNCTUATION).split()) or (term,)
     return Wording(term, words, plain("".join(words), language))
