@@ -1,5 +1,6 @@
 """The command line. Each command's module is imported only when that command runs."""
 
+import gc
 import io
 import os
 import sys
@@ -94,8 +95,11 @@ class LazyCommands(click.Group):
     help="The workspace, if not this folder or one above it.",
 )
 @click.version_option(package_name="cardforge")
-def cli(directory: str | None) -> None:
+@click.pass_context
+def cli(ctx: click.Context, directory: str | None) -> None:
     """Take a card game from word list to printed deck to playtest and back."""
+    if os.environ.get("NO_COLOR"):
+        ctx.color = False
 
 
 def main() -> None:
@@ -103,9 +107,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(200_000)  # decks are many small objects, and searching them for cycles is slow
     try:
         cli(prog_name="cardforge", windows_expand_args=False)
     finally:
+        gc.freeze()  # spares the same search on the way out
         try:
             sys.stdout.flush()
         except BrokenPipeError:

@@ -7,11 +7,15 @@ import click
 
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Prints rows under a header. Columns of numbers align right, and None is blank."""
+    click.echo("\n".join(table_lines(header, rows)))
+
+
+def table_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """Rows under a header. Columns of numbers align right, and None is blank."""
     body = list(rows)
     columns = [_aligned(title, [row[index] for row in body]) for index, title in enumerate(header)]
     title_line, *lines = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
-    click.echo("\n".join([emphasised(title_line), *lines]))
+    return [emphasised(title_line), *lines]
 
 
 def emphasised(text: str) -> str:

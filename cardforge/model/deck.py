@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -88,6 +88,12 @@ class Deck:
         copies = (row for row in self.rows for _ in range(self.copies_of(row)))
         return [Card(number, (row,), self.kind) for number, row in enumerate(copies, 1)]
 
+    @property
+    def card_count(self) -> int:
+        if column := self.kind.role("card"):
+            return len({row[column] for row in self.rows} - {None})
+        return sum(map(self.copies_of, self.rows))
+
     def copies_of(self, row: Row) -> int:
         column = self.kind.role("copies")
         return int(row[column] or 0) if column else 1
@@ -106,6 +112,9 @@ class Deck:
             {**row, **values} if (values := values_by_id.get(self.id_of(row))) else row
             for row in self.rows
         )
+
+    def without(self, ids: Container[str]) -> "Deck":
+        return self.with_rows(row for row in self.rows if self.id_of(row) not in ids)
 
     def with_rows(self, rows: Iterable[Row]) -> "Deck":
         return Deck(self.spec, list(rows))

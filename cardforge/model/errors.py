@@ -11,14 +11,20 @@ class CardforgeError(Exception):
         self.lines = lines
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """The end of a message about `word`: the nearest known word, or else all of them."""
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known word of which `word` is most likely a typo."""
     import difflib
 
+    by_lower_case = {name.lower(): name for name in known}
+    found = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
+    return by_lower_case[found[0]] if found else None
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The end of a message about `word`: the nearest known word, or else all of them."""
     names = list(known)
-    by_lower_case = {name.lower(): name for name in names}
-    if nearest := difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1):
-        return f"did you mean '{by_lower_case[nearest[0]]}'?"
+    if found := nearest(word, names):
+        return f"did you mean '{found}'?"
     return f"choose from {', '.join(names)}" if names else "there is none yet"
 
 

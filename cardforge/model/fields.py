@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from cardforge.model.errors import did_you_mean, quoted
+from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.limits import MAX_COPIES, MAX_TERM_LENGTH, MAX_TEXT_LENGTH
 from cardforge.model.terms import BAR, fold
 
@@ -24,7 +24,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-class BadValue(ValueError):
+class BadValue(CardforgeError):
     """A value that its field cannot hold. The message is the cause, without the place."""
 
 
@@ -38,7 +38,7 @@ class Field:
     default: Value = None
     minimum: int | None = None
     maximum: int | None = None
-    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     """Each allowed value, with the other words that editors use for it."""
     aliases: tuple[str, ...] = ()
     """Other headers under which editors keep this column."""

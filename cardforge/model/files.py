@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_FILE_BYTES
@@ -13,12 +14,15 @@ def read_bytes(path: Path, source: str | None = None) -> bytes:
     """A file's bytes, within the size limit. `source` is its name in messages."""
     try:
         with path.open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
-            data = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
+            return read_within_limit(file, source or str(path))
     except OSError as error:
         raise CardforgeError(f"{source or path}: cannot be read: {error.strerror}") from None
-    if too_large or len(data) > MAX_FILE_BYTES:
-        raise CardforgeError(f"{source or path}: past the limit of 50 MB a file; split it")
+
+
+def read_within_limit(file: BinaryIO, source: str) -> bytes:
+    data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise CardforgeError(f"{source}: past the limit of 50 MB a file; split it")
     return data
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cardforge.model.errors import CardforgeError, did_you_mean
-from cardforge.model.fields import Field
+from cardforge.model.fields import Field, Row
+from cardforge.model.terms import fold
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Balance:
     mode_share_spread: float = 0.02
     mode_mean_spread: float = 0.15
     max_part_uses: int = 25
+    points: str = "points"  # The field that a card adds up,
+    mode: str = "mode"  # and the one of which it has every choice; "" for none.
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,21 @@ class Kind:
         if name not in self.fields:
             raise CardforgeError(f"there is no field '{name}'; {did_you_mean(name, self.fields)}")
         return self.fields[name]
+
+    def field_called(self, typed: str) -> Field:
+        """The field that an editor means, in any case and by any of its aliases."""
+        for each in self.fields.values():
+            if fold(typed.strip()) in map(fold, (each.name, *each.aliases)):
+                return self.fields.get(typed, each)
+        return self.field(typed)
+
+    def lacking(self, values: Row) -> list[str]:
+        """The required fields to which a new row gives no value."""
+        return [
+            name
+            for name, each in self.fields.items()
+            if each.required and each.default is None and values.get(name) is None
+        ]
 
     @cached_property
     def printed(self) -> tuple[str, ...]:

@@ -121,8 +121,9 @@ def _kind(name: str, table: Settings) -> Kind:
 
 def _balance(kind: Settings, fields: dict[str, Field]) -> Balance:
     for column, type_name in (("mode", "choice"), ("points", "integer")):
-        if column not in fields or fields[column].type != type_name:
-            raise kind.error("balance", f"needs a field '{column}' of type '{type_name}'")
+        name = kind.table("balance").get(column, str, column)
+        if (name or column == "points") and getattr(fields.get(name), "type", "") != type_name:
+            raise kind.error("balance", f"needs a field '{name}' of type '{type_name}'")
     table = kind.table("balance")
     defaults = {target.name: target.default for target in dataclass_fields(Balance)}
     table.allow(*defaults)

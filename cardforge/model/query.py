@@ -20,7 +20,7 @@ def select(deck: Deck, words: Iterable[str]) -> list[Row]:
     for word in words:
         try:
             rows = list(filter(_test(deck, tidy(word)), rows))
-        except (BadValue, CardforgeError) as cause:
+        except CardforgeError as cause:
             raise CardforgeError(f"query {quoted(word)}: {cause}") from None
     return rows
 
@@ -39,7 +39,7 @@ def _plain_test(deck: Deck, word: str) -> Test:
         return _close_to(deck, word[1:])
     name, colon, wanted = word.partition(":")
     if colon and name.isidentifier():
-        field = deck.kind.field(name if name in deck.kind.fields else name.lower())
+        field = deck.kind.field_called(name)
         return _field_test(deck, field, wanted.strip())
     piece = fold(spelled(word) or word)
     return lambda row: piece in fold(deck.label_of(row))

@@ -1,7 +1,5 @@
 """The decks as one change will leave them."""
 
-from collections.abc import Iterator, Mapping
-
 from cardforge.model.catalog import Catalog
 from cardforge.model.change import Change, Sheet, SheetEdit, revert
 from cardforge.model.deck import Deck
@@ -10,7 +8,6 @@ from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec, Kind
 from cardforge.model.game_file import GAME_FILE, NAME_RULE, is_language, is_name, parse_game
 from cardforge.store import sections
-from cardforge.store.history import START
 from cardforge.store.session import Session
 
 
@@ -79,15 +76,6 @@ class Draft(Catalog):
             sheet = self.new_sheets[edit.path] = revert(self._sheet(edit.path), edit)
             if sheet and sections.is_game_file(edit.path):
                 self._declare(edit.path.partition("/")[0], sheet)
-
-    def earlier_rows(self, spec: DeckSpec) -> Iterator[Mapping[str, Row]]:
-        """The deck's rows by id at each of its revisions, the present one first."""
-        sheet = self._stored.get(spec.path)
-        yield sheet.rows if sheet else {}
-        for edit in self.history.edits_back_to(START):
-            if edit.path == spec.path:
-                sheet = revert(sheet, edit)
-                yield sheet.rows if sheet else {}
 
     def _sheet(self, path: str) -> Sheet | None:
         return self.new_sheets[path] if path in self.new_sheets else self._stored.get(path)

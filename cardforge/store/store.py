@@ -1,14 +1,16 @@
 """The database and `content/` as one: what is read is in step, and a change writes both."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from cardforge.model.catalog import Catalog
+from cardforge.model.change import revert
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec
 from cardforge.store.database import Database
 from cardforge.store.draft import Draft, rows_of
+from cardforge.store.history import START, History
 from cardforge.store.session import Session
 from cardforge.store.sheets import Sheets
 from cardforge.store.twin import Twin
@@ -51,6 +53,21 @@ class Store:
             self._notify(
                 f"warning: {error}. The change is safe in content/, and will be taken in from there"
             )
+
+    @contextmanager
+    def history(self) -> Iterator[History]:
+        with self.database.reading() as connection:
+            yield History(connection)
+
+    def earlier_rows(self, spec: DeckSpec) -> Iterator[Mapping[str, Row]]:
+        """The deck's rows by id at each of its revisions, the present one first."""
+        with self.database.reading() as connection:
+            sheet = Sheets(connection).get(spec.path)
+            yield sheet.rows if sheet else {}
+            for edit in History(connection).edits_back_to(START):
+                if edit.path == spec.path:
+                    sheet = revert(sheet, edit)
+                    yield sheet.rows if sheet else {}
 
     @contextmanager
     def _locked_in_step(self) -> Iterator[Session]:

@@ -1,6 +1,7 @@
 """Reads and formats the files under `content/`. Needs no database."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from cardforge.model.catalog import Catalog
@@ -86,7 +87,7 @@ def parse_rows(spec: DeckSpec, data: bytes) -> list[tuple[int, Row]]:
         return []
     if len(grid.lines) > MAX_ROWS + 1:
         raise too_many_rows(spec.source)
-    columns = _columns(grid, by_header)
+    columns = {field.name: lru_cache(field.parse) for field in _columns(grid, by_header)}
     blank = {name: field.default for name, field in fields.items()}
     rows: list[tuple[int, Row]] = []
     problems: list[str] = []
@@ -124,11 +125,11 @@ def _columns(grid: Grid, by_header: Mapping[str, Field]) -> list[Field]:
     return [by_header[name] for name in names]
 
 
-def _values(columns: Sequence[Field], line: Line) -> dict[str, Value]:
+def _values(columns: Mapping[str, Callable[[str], Value]], line: Line) -> dict[str, Value]:
     cells, missing = line.cells, len(columns) - len(line.cells)
     if missing:
         # Editors leave out a last empty cell, but a row cut shorter than that is damaged.
         if missing > max(1, len(columns) // 3) or "".join(cells[len(columns) :]).strip():
             raise BadValue(f"{counted(len(cells), 'cell')} under {len(columns)} columns")
         cells = [*cells, *[""] * missing]
-    return {field.name: field.parse(cell) for field, cell in zip(columns, cells, strict=False)}
+    return {name: parse(cell) for (name, parse), cell in zip(columns.items(), cells, strict=False)}

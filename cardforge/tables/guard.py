@@ -14,6 +14,11 @@ def guarded(text: str) -> str:
     return f"'{text}" if _is_at_risk(text) else text
 
 
+def apostrophe_kept(text: str) -> str:
+    """For a file that needs no guard: an import takes one off, so a real apostrophe is doubled."""
+    return guarded(text) if text.startswith("'") else text
+
+
 def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _is_at_risk(text) else text
 

@@ -189,7 +189,7 @@ class HeaderReader:
         shown = ", ".join(quoted(title) for title in titles[:8])
         return CardforgeError(
             f"{place}: cannot tell which of {shown} is the {self.kind.label}; "
-            f"name it by title or, without a header, by number, as in --map COLUMN={self.kind.label}"
+            f"name its title or number, as in --map COLUMN={self.kind.label}"
         )
 
 

@@ -13,7 +13,7 @@ from cardforge.model.fields import Field, Value, as_text
 from cardforge.model.files import replacing
 from cardforge.tables.delimited import write_delimited
 from cardforge.tables.fingerprints import fingerprints
-from cardforge.tables.guard import guarded
+from cardforge.tables.guard import apostrophe_kept, guarded
 from cardforge.tables.headers import FINGERPRINT
 
 Cells = Sequence[Sequence[Value]]
@@ -43,7 +43,8 @@ def _delimited(separator: str, name: str, fields: Sequence[Field], cells: Cells)
 
 def _json(name: str, fields: Sequence[Field], cells: Cells) -> bytes:
     names = [field.name for field in fields]
-    objects = (json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False) for row in cells)
+    rows = ([apostrophe_kept(v) if isinstance(v, str) else v for v in row] for row in cells)
+    objects = (json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False) for row in rows)
     return ("[\n" + ",\n".join(objects) + "\n]\n").encode()
 
 
@@ -63,7 +64,7 @@ def _xlsx(name: str, fields: Sequence[Field], cells: Cells) -> bytes:
             sheet.write_string(0, column, field.name, heading)
             for row, value in enumerate(values, 1):
                 if isinstance(value, str):
-                    sheet.write_string(row, column, _kept_apostrophe(value), style)
+                    sheet.write_string(row, column, apostrophe_kept(value), style)
                 elif value is not None:
                     sheet.write_number(row, column, value, style)
             if allowed := _drop_down(field):
@@ -73,11 +74,6 @@ def _xlsx(name: str, fields: Sequence[Field], cells: Cells) -> bytes:
         sheet.autofilter(0, 0, len(cells), len(fields) - 1)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     return file.getvalue()
-
-
-def _kept_apostrophe(text: str) -> str:
-    """A workbook needs no guard, but an import takes one off, so a real one is doubled."""
-    return guarded(text) if text.startswith("'") else text
 
 
 def _column_style(field: Field) -> dict[str, Any]:

@@ -89,7 +89,7 @@ class Merger:
             id = self._id_of(record)
             original = originals.get(id, record) if id else record
             if original.values.get(label) != record.values.get(label):
-                strangers.append(Record(record.line, {**record.values, self._kind.key: None}))
+                strangers.append(self._started_from(original, record))
             elif id in self._claimed:
                 self._refuse(record, f"line {self._claimed[id]} has the id {id} too; clear one")
             elif id in self._deck.by_id:
@@ -99,6 +99,13 @@ class Merger:
             else:
                 strangers.append(record)
         return strangers
+
+    def _started_from(self, original: Record, copy: Record) -> Record:
+        """The copy as a new row, without the original's id and split."""
+        values = {**copy.values, self._kind.key: None}
+        if (split := self._kind.role("split")) and values.get(split) == original.values.get(split):
+            values[split] = None
+        return Record(copy.line, values)
 
     def _match_by_label(self, records: list[Record]) -> None:
         """A record without a known id updates the row with exactly its term, or is added."""
@@ -139,9 +146,8 @@ class Merger:
         return False
 
     def _add(self, record: Record) -> None:
-        for name, column in self._kind.fields.items():
-            if column.required and column.default is None and record.values.get(name) is None:
-                self._refuse(record, f"is a new row, but has no {name}")
+        for name in self._kind.lacking(record.values):
+            self._refuse(record, f"is a new row, but has no {name}")
         self._merge.additions.append(record)
 
     def _update(self, id: str, record: Record, exported: Fingerprint | None) -> None:

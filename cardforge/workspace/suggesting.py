@@ -25,9 +25,17 @@ def edited(spec: DeckSpec, row: Row, values: Row) -> Row:
     term, split, suggested = kind.role("term"), kind.role("split"), kind.role("suggested")
     if suggested and suggested not in values:
         result[suggested] = _listed(kind, set(members(row[suggested])) - set(values))
-    if term and split and term in values and split not in values:
+    if term and split and result[term] != row[term] and result[split] == row[split]:
         result[split] = _carried_over(as_text(row[split]), as_text(result[term]))
     return _with_split(spec, result) if term in values or split in values else result
+
+
+def guess_language(terms: Sequence[str]) -> str:
+    """Of the languages that have a lexicon, the one in which these terms are most at home."""
+    from wordfreq import zipf_frequency
+
+    sample = terms[:: len(terms) // 100 + 1]
+    return max(("en", "de"), key=lambda code: sum(zipf_frequency(term, code) for term in sample))
 
 
 def _carried_over(split: str, term: str) -> str | None:

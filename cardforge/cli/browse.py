@@ -1,0 +1,92 @@
+"""`list` and `show`."""
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from cardforge.cli.columns import emphasised, table_lines, width_of
+from cardforge.cli.common import current_workspace, deck_argument, echo_json, format_option, say
+from cardforge.model.deck import Card, Deck
+from cardforge.model.errors import CardforgeError
+from cardforge.model.fields import Row, as_text
+from cardforge.model.query import select
+
+_MODE_LOOKS = {"draw": ("✎", "blue"), "explain": ("❝", "yellow"), "pantomime": ("♟", "magenta")}
+_NARROWEST_CARD = 32
+
+QUERY_HELP = """\b
+A query is words that must all hold:
+  worm           anywhere in the term, whatever the case or accents
+  term:ear       the whole field; `card:` is an empty one, `card:*` any value
+  points:4..5    a range
+  ~erworm        close to
+  ^mode:draw     not"""
+
+
+@click.command(
+    "list", epilog=f"{QUERY_HELP}\n\nExample: cardforge list activity-en worm points:4..5"
+)
+@deck_argument
+@click.argument("query", nargs=-1)
+@format_option
+def list_rows(deck_name: str, query: tuple[str, ...], output_format: str) -> None:
+    """List a deck's rows, or those that match a query."""
+    deck = current_workspace().read().deck(deck_name)
+    rows = select(deck, query)
+    if output_format == "json":
+        echo_json(rows)
+    elif rows:
+        click.echo("\n".join(row_lines(deck, rows)))
+    else:
+        say(f"No row of {deck_name} matches." if deck.rows else f"{deck_name} has no rows.")
+
+
+def row_lines(deck: Deck, rows: Sequence[Row]) -> list[str]:
+    """The rows as a table, without the columns that all of them leave empty."""
+    columns = [name for name in deck.kind.columns if any(row[name] is not None for row in rows)]
+    return table_lines(columns, ([row[name] for name in columns] for row in rows))
+
+
+@click.command(epilog="Example: cardforge show activity-en 17")
+@deck_argument
+@click.argument("number", metavar="CARD", type=int)
+@format_option
+def show(deck_name: str, number: int, output_format: str) -> None:
+    """Draw one card in the terminal."""
+    deck = current_workspace().read().deck(deck_name)
+    if deck.spec.is_table:
+        raise CardforgeError(f"{deck_name} has no cards; `cardforge list {deck_name}` shows it")
+    card = deck.card(number)
+    if output_format == "json":
+        echo_json({"deck": deck.name, "card": card.number, "code": card.code, "rows": card.rows})
+    else:
+        click.echo("\n".join(_framed(deck, card)))
+
+
+def _framed(deck: Deck, card: Card) -> Iterator[str]:
+    describe = _term_lines if deck.kind.balance else _field_lines
+    lines = [("", "")]
+    for row in card.rows:
+        lines += [*describe(deck, row), ("", "")]
+    title, corner = f" {deck.spec.title} ", f" {card.number} · {card.code} "
+    widths = [width_of(click.unstyle(left + right)) for left, right in lines]
+    inner = max(_NARROWEST_CARD, width_of(title), max(widths) + 2)
+    yield f"╭─{title}{'─' * (inner - width_of(title) + 1)}╮"
+    for (left, right), width in zip(lines, widths, strict=True):
+        yield f"│ {left}{' ' * (inner - width)}{right} │"
+    yield f"╰{'─' * (inner - len(corner) + 1)}{corner}─╯"
+
+
+def _term_lines(deck: Deck, row: Row) -> list[tuple[str, str]]:
+    mode, term, split = as_text(row["mode"]), deck.label_of(row), deck.split_of(row)
+    symbol, color = _MODE_LOOKS.get(mode, ("•", None))
+    below = " · ".join(filter(None, (mode, split if split != term else "")))
+    return [
+        (f"{click.style(symbol, fg=color)} {emphasised(term)}", emphasised(as_text(row["points"]))),
+        (f"  {click.style(below, fg=color)}", ""),
+    ]
+
+
+def _field_lines(deck: Deck, row: Row) -> list[tuple[str, str]]:
+    printed = [name for name in deck.kind.printed if row[name] is not None]
+    return [(name, emphasised(as_text(row[name]))) for name in printed]

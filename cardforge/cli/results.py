@@ -1,0 +1,101 @@
+"""How every editing command shows what it did, and asks before it does much."""
+
+import shlex
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import click
+
+from cardforge.cli.common import echo_json, say, warn
+from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.fields import Value
+from cardforge.workspace.core import Workspace
+from cardforge.workspace.differences import Difference, Result
+
+SHOWN = 12
+_ACTIONS = {"added": ("+", "green"), "changed": ("~", "yellow"), "removed": ("-", "red")}
+
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show the difference; write nothing.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+
+
+def as_typed(*words: str) -> str:
+    """A command for the log, quoted only where a word has spaces."""
+    return " ".join(shlex.quote(word) if " " in word else word for word in words)
+
+
+def confirm(question: str, refusal: str) -> None:
+    """Asks a person at a terminal. A script is refused, and has to say --yes."""
+    if not sys.stdin.isatty():
+        raise CardforgeError(refusal)
+    click.confirm(question, abort=True, err=True)
+
+
+def echo_result(result: Result, output_format: str, dry_run: bool = False) -> None:
+    tally = Counter[str](each.action for each in result.differences if not each.is_setting)
+    if output_format == "json":
+        counts = {action: tally[action] for action in _ACTIONS} | result.counts
+        differences = [each._asdict() for each in result.differences]
+        echo_json({"change": result.change, **counts, "differences": differences})
+    else:
+        counts_text = ", ".join(f"{number:,} {action}" for action, number in tally.items())
+        if dry_run:
+            verdict = f"Dry run: {counts_text or 'no row changed'}; nothing was written."
+        elif result.change:
+            verdict = f"Change {result.change}: {counts_text or 'no row changed'}."
+        else:
+            verdict = "Nothing changed."
+        lines = difference_lines(result.differences, None if dry_run else SHOWN, result.change)
+        click.echo("\n".join([*lines, verdict]))
+    for note in result.notes:
+        say(f"note: {note}")
+
+
+def warn_of_findings(workspace: Workspace, deck_name: str, result: Result) -> None:
+    """What `check` would say of the rows just written. The change stands whatever happens here."""
+    from cardforge.workspace.checking import findings_about
+
+    written = (each for each in result.differences if each.action != "removed")
+    ids = {each.id for each in written if each.deck == deck_name}
+    if not (result.change and ids):
+        return
+    try:
+        findings = findings_about(workspace, workspace.read(), deck_name, ids)
+    except CardforgeError as error:
+        warn(f"the change is saved, but could not be checked: {error}")
+        return
+    # Look-alikes first: they are what an editor can best judge right now.
+    findings.sort(key=lambda finding: not finding.code.endswith("duplicate"))
+    for finding in findings[:SHOWN]:
+        warn(f"{finding.code}: {finding.message}")
+    if rest := Counter(finding.code for finding in findings[SHOWN:]):
+        kinds = ", ".join(f"{number:,} {code}" for code, number in rest.items())
+        warn(f"also {kinds}; `cardforge check {deck_name}` lists all")
+
+
+def difference_lines(
+    differences: Sequence[Difference], limit: int | None, change: int | None
+) -> Iterable[str]:
+    lines = [_line(each) for each in differences[:limit]]
+    if hidden := len(differences) - len(lines):
+        hint = f" (`cardforge log {change}` shows all)" if change else ""
+        lines.append(f"… and {counted(hidden, 'more row')}{hint}")
+    return lines
+
+
+def _line(difference: Difference) -> str:
+    sign, color = _ACTIONS[difference.action]
+    before, after = difference.before, difference.after
+    if difference.action == "changed":
+        details = [f"{name} {_shown(before[name])} → {_shown(after[name])}" for name in after]
+    else:
+        values = (before or after).items()
+        details = [f"{name} {value}" for name, value in values if value != difference.label]
+    place = f"{difference.deck} {difference.id}" if difference.is_setting else difference.id
+    named = place if difference.label in ("", place) else f"{place} {difference.label}"
+    return click.style(f"{sign} {named}", fg=color) + (f": {', '.join(details)}" * bool(details))
+
+
+def _shown(value: Value) -> str:
+    return "(empty)" if value is None else str(value)

@@ -1,0 +1,115 @@
+"""`add`, `set`, `remove` and `swap`."""
+
+import re
+from collections.abc import Sequence
+
+import click
+
+from cardforge.cli.browse import row_lines
+from cardforge.cli.common import current_workspace, deck_argument, format_option, say
+from cardforge.cli.results import (
+    as_typed,
+    confirm,
+    dry_run_option,
+    echo_result,
+    warn_of_findings,
+    yes_option,
+)
+from cardforge.model.deck import Deck
+from cardforge.model.errors import counted
+from cardforge.model.fields import Row
+from cardforge.workspace import editing
+
+_ASSIGNMENT = re.compile(r"\w[\w -]*=")
+_SHOWN_BEFORE_ASKING = 30
+
+
+@click.command(epilog='Example: cardforge add activity-en "term=snow|globe" mode=draw points=2')
+@deck_argument
+@click.argument("assignments", metavar="FIELD=VALUE...", nargs=-1, required=True)
+@format_option
+def add(deck_name: str, assignments: tuple[str, ...], output_format: str) -> None:
+    """Add one row. A split, mode or points left out are suggested, and a term joins the pool."""
+    workspace = current_workspace()
+    deck = workspace.store.read().deck(deck_name)
+    values = editing.parse_values(deck.kind, assignments)
+    result = editing.add(workspace, deck, values, as_typed("add", deck_name, *assignments))
+    if (card := deck.kind.role("card")) and values.get(card) is None:
+        result.notes.append(f"it waits in the pool; `cardforge deal {deck_name}` makes cards")
+    echo_result(result, output_format)
+    warn_of_findings(workspace, deck_name, result)
+
+
+@click.command("set", epilog="Example: cardforge set activity-en term:earworm points=5")
+@deck_argument
+@click.argument("words", metavar="QUERY... FIELD=VALUE...", nargs=-1, required=True)
+@yes_option
+@dry_run_option
+@format_option
+def set_fields(
+    deck_name: str, words: tuple[str, ...], yes: bool, dry_run: bool, output_format: str
+) -> None:
+    """Change the rows that match a query. FIELD= alone empties a field."""
+    assignments = [word for word in words if _ASSIGNMENT.match(word)]
+    query = [word for word in words if word not in assignments]
+    if not assignments:
+        raise click.UsageError("say what to change, as FIELD=VALUE")
+    if not query:
+        raise click.UsageError("say which rows to change; the query 'id:*' matches all")
+    workspace = current_workspace()
+    deck = workspace.store.read().deck(deck_name)
+    values = editing.parse_values(deck.kind, assignments)
+    rows = editing.matching(deck, query)
+    if not (yes or dry_run):
+        _confirm_many("Change", deck, rows)
+    summary = as_typed("set", deck_name, *words)
+    result = editing.update(workspace, deck, rows, values, summary, dry_run)
+    echo_result(result, output_format, dry_run)
+    warn_of_findings(workspace, deck_name, result)
+
+
+@click.command(epilog="Example: cardforge remove activity-en term:earworm")
+@deck_argument
+@click.argument("query", nargs=-1, required=True)
+@yes_option
+@dry_run_option
+@format_option
+def remove(
+    deck_name: str, query: tuple[str, ...], yes: bool, dry_run: bool, output_format: str
+) -> None:
+    """Remove the rows that match a query."""
+    workspace = current_workspace()
+    deck = workspace.store.read().deck(deck_name)
+    rows = editing.matching(deck, query)
+    if not (yes or dry_run):
+        _confirm_many("Remove", deck, rows)
+    result = editing.remove(workspace, deck, rows, as_typed("remove", deck_name, *query), dry_run)
+    card = deck.kind.role("card")
+    if card and not dry_run and any(row[card] for row in rows):
+        result.notes.append(f"`cardforge deal {deck_name}` fills a card's holes from the pool")
+    echo_result(result, output_format, dry_run)
+
+
+@click.command(epilog="Example: cardforge swap activity-en earworm lighthouse")
+@deck_argument
+@click.argument("one", metavar="ID")
+@click.argument("other", metavar="ID")
+@format_option
+def swap(deck_name: str, one: str, other: str, output_format: str) -> None:
+    """Let two terms change cards. Name each by its id, or by the term itself."""
+    workspace = current_workspace()
+    result = editing.swap(workspace, deck_name, one, other)
+    echo_result(result, output_format)
+    warn_of_findings(workspace, deck_name, result)
+
+
+def _confirm_many(verb: str, deck: Deck, rows: Sequence[Row]) -> None:
+    if len(rows) == 1:
+        return
+    say("\n".join(row_lines(deck, rows[:_SHOWN_BEFORE_ASKING])))
+    if len(rows) > _SHOWN_BEFORE_ASKING:
+        say(f"… and {counted(len(rows) - _SHOWN_BEFORE_ASKING, 'more row')}")
+    confirm(
+        f"{verb} these {len(rows):,} rows?",
+        f"{len(rows):,} rows match; narrow the query, or add --yes to {verb.lower()} them all",
+    )
