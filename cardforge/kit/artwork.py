@@ -1,34 +1,42 @@
-"""A game's colours, icons and item names, which its kit shares with its card templates."""
+"""A game's colours, fonts, icons and item names, which its kit shares with its card templates."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from cardforge.model.errors import CardforgeError
-from cardforge.printing.graphics.drawing import BLACK, Box, Color, Group
+from cardforge.model.game import Game
+from cardforge.printing.graphics.colors import lightness, mix
+from cardforge.printing.graphics.drawing import BLACK, WHITE, Box, Color, Group, Outline, Shape
 from cardforge.printing.graphics.svg import Icon
 from cardforge.printing.templates.assets import Assets, Unavailable
 from cardforge.printing.templates.inheritance import with_ancestors
-from cardforge.printing.templates.template import read_colors, read_words
+from cardforge.printing.templates.template import read_colors, read_typefaces, read_words
+from cardforge.printing.typesetting.shaping import Typeface
 from cardforge.printing.typesetting.text import Style
 
 _PLAIN = {"ink": "#222831", "quiet": "#6b7280", "rule": "#d3d7de", "night": "#2f3b52"}
+_LIGHTEST_LINE = 0.62
+"""A line any lighter is lost in greyscale."""
 
 
 class Artwork:
     """From `GAME-base.toml` and `icons/`. What one folder lacks is taken from the next."""
 
-    def __init__(self, folders: Sequence[Path], game: str, language: str, low_ink: bool) -> None:
+    def __init__(self, folders: Sequence[Path], game: Game, language: str, low_ink: bool) -> None:
         self.low_ink = low_ink
+        self.on_color = "ink" if low_ink else WHITE
+        """The colour for whatever stands on an `area`."""
         self._folders = [Assets(folder) for folder in folders]
         self._colors = dict(_PLAIN)
         self._names: dict[str, str] = {}
         for assets in reversed(self._folders):
             with suppress(Unavailable):
-                base = with_ancestors(assets.template(f"{game}-base"), assets)
+                base = with_ancestors(assets.template(f"{game.name}-base"), assets)
                 colors = read_colors(base, "full")
                 self._colors |= {name: color for name, color in colors.items() if color}
                 self._names |= read_words(base, language)
+        self._typefaces = _typefaces(game, self._folders[0], language)
 
     def __getitem__(self, color: str) -> Color:
         """A colour by its name; `#rrggbb` stands for itself."""
@@ -40,7 +48,17 @@ class Artwork:
     def type(
         self, size: float, font: str = "regular", color: str = "ink", align: str = "left"
     ) -> Style:
-        return Style(font, size, self[color], align, min_size=min(size, 6))
+        typeface = self._typefaces.get(font, font)
+        return Style(typeface, size, self[color], align, min_size=min(size, 6))
+
+    def area(
+        self, outline: Outline, color: str, rim: str | None = None, width: float = 0.4
+    ) -> Shape:
+        """A patch of colour, of which low ink leaves only the edge."""
+        if not self.low_ink:
+            return Shape(outline, self[color], rim and self[rim], width, join="round")
+        edge = mix(self[color], BLACK, max(0, 1 - _LIGHTEST_LINE / (lightness(self[color]) or 1)))
+        return Shape(outline, WHITE, edge, min(width, 0.8), join="round")
 
     def icon(self, name: str, box: Box, color: str = BLACK, fallback: str = "") -> Group:
         if icon := self._find(name) or self._find(fallback):
@@ -55,3 +73,12 @@ class Artwork:
             with suppress(Unavailable):
                 return assets.icon(name)
         return None
+
+
+def _typefaces(game: Game, assets: Assets, language: str) -> dict[str, Typeface]:
+    """Those of the game's first card front, so that what a card can show, the kit can too."""
+    for front in filter(None, (kind.front for kind in game.kinds.values())):
+        with suppress(Unavailable):
+            fonts = with_ancestors(assets.template(front), assets).table("fonts")
+            return read_typefaces(fonts, assets, language)
+    return {}

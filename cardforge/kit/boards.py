@@ -8,7 +8,6 @@ from typing import NamedTuple
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.edition import Document, Edition
 from cardforge.kit.stationery import MARGIN
-from cardforge.model.errors import CardforgeError
 from cardforge.printing.graphics.drawing import (
     MM_PER_POINT,
     WHITE,
@@ -32,7 +31,6 @@ _FLAP = 6.0
 _OVERLAP = 1.2
 """How far the picture runs on under the next sheet, so that a wavy cut leaves no white."""
 _CAPTION = 5.0
-_SMALLEST_TILE = 60.0
 _BORDER = 10.0
 
 
@@ -74,8 +72,6 @@ def board_documents(edition: Edition, board: Board, language: str) -> list[Docum
 def _grid(board: Size, paper: Size) -> _Grid:
     """The paper upright or on its side, whichever takes fewer sheets."""
     spare = 2 * MARGIN + _FLAP
-    if min(paper) - spare - _CAPTION < _SMALLEST_TILE:
-        raise CardforgeError(f"paper of {paper} mm is too small for a board; use a5 or larger")
     grids = (
         _Grid(
             sheet,

@@ -8,9 +8,13 @@ from cardforge.kit.artwork import Artwork
 from cardforge.kit.wording import Wording
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
+from cardforge.model.errors import CardforgeError
 from cardforge.model.game import Game
 from cardforge.printing.graphics.drawing import Page
 from cardforge.printing.sizes import Size
+
+_SMALLEST_PAPER = Size(139, 200)
+"""Both A5 and half a Letter sheet hold it."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,13 @@ class Edition:
     decks: Sequence[Deck]
     paper: Size
     art: Artwork
+
+    def __post_init__(self) -> None:
+        shorter, longer = sorted(self.paper)
+        if shorter < _SMALLEST_PAPER.width or longer < _SMALLEST_PAPER.height:
+            raise CardforgeError(
+                f"paper of {self.paper} mm is too small for a kit; use a5 or larger"
+            )
 
     @cached_property
     def say(self) -> Wording:

@@ -8,7 +8,7 @@ from cardforge.kit import flow
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.edition import Contents, Document, Edition, Part
 from cardforge.kit.flow import Block, paragraph, stack
-from cardforge.kit.stationery import AREA, BANNER, FOOT, banner, heading, numbered, page
+from cardforge.kit.stationery import AREA, BANNER, FOOT, banner, heading, numbered, page, shrinkage
 from cardforge.printing.graphics.drawing import Box, Item, Outline, Shape
 from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.options import PrintOptions
@@ -68,11 +68,12 @@ def _row(edition: Edition, entry: Entry) -> Block:
     words = stack(about, 1.2)
     height = max(words.height, 8.5) + 2.2
     stock = say(part.stock if isinstance(part, Document) else "card")
-    amount = f"{say.counted(entry.sheets, 'sheet')}, {stock}"
+    amount = say("amount", sheets=say.counted(entry.sheets, "sheet"), stock=stock)
+    file_style = art.type(8.5, "italic", "night")._replace(valign="top", min_size=3)
     items = [
         Shape(rectangle(Box(0.2, 0.1, 3.6, 3.6), 0.7), None, art["quiet"], 0.3),
         words.at(6.5, 0),
-        fit_text(entry.file, Box(97, -1, 42, 6), art.type(8.5, "italic", "night")),
+        fit_text(entry.file, Box(97, 0.3, 42, 9), file_style),
         label(amount, AREA.width, 1.9, art.type(9.5, "bold", align="right")),
         label(say(entry.sides), AREA.width, 6.4, art.type(8.5, align="right")),
         Shape(line(0, height, AREA.width, height), None, art["rule"], 0.15),
@@ -85,26 +86,33 @@ def _advice(edition: Edition, entries: Sequence[Entry]) -> Block:
     layouts = [entry.options.layout for entry in entries if entry.options]
     printing = ["actual_size", "stock", *["trial"] * ("duplex" in layouts)]
     cutting = dict.fromkeys(key for each in layouts for key in _CUTTING.get(each, _CUT_A_GRID))
-    has_board = any(entry.part.name.startswith("board-") for entry in entries)
+    has_board = any(
+        isinstance(e.part, Document) and e.part.name.startswith("board-") for e in entries
+    )
+
+    factor = shrinkage(edition)
+    centimetres = int(10 * factor)
 
     def column(title: str, keys: list[str]) -> Block:
-        steps = numbered(art, map(say, keys), _HALF, _SIZE)
+        steps = numbered(art, (say(key, length=centimetres) for key in keys), _HALF, _SIZE)
         return stack([Block(0), heading(art, say(title), _HALF, 13), steps], _GAP)
 
     right = column("cutting", [*cutting, *["cut_board"] * has_board])
     both = flow.beside(column("printing", printing), AREA.width - _HALF, right)
-    figures = _ruler(art)
+    figures = _ruler(art, centimetres, 1 / factor)
     if "cut_order" in cutting:
         figures = flow.beside(figures, 122, _cutting_diagram(art))
-    return stack([both, figures], 4)
+    return stack([both, figures], 5)
 
 
-def _ruler(art: Artwork) -> Block:
-    marks: Outline = line(0, 6, 100, 6)
-    for mm in range(101):
-        marks += line(mm, 6, mm, 6 + (4 if mm % 10 == 0 else 2.8 if mm % 5 == 0 else 1.6))
+def _ruler(art: Artwork, centimetres: int, unit: float) -> Block:
+    """`unit` is the length that will come out as one millimetre on the paper."""
+    marks: Outline = line(0, 6, centimetres * 10 * unit, 6)
+    for mm in range(centimetres * 10 + 1):
+        length = 4 if mm % 10 == 0 else 2.8 if mm % 5 == 0 else 1.6
+        marks += line(mm * unit, 6, mm * unit, 6 + length)
     style = art.type(8, align="center")
-    numbers = [label(str(cm), cm * 10, 12.4, style) for cm in range(1, 11)]
+    numbers = [label(str(cm), cm * 10 * unit, 12.4, style) for cm in range(1, centimetres + 1)]
     return Block(14, [Shape(marks, None, art["ink"], 0.15), *numbers])
 
 

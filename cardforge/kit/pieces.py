@@ -31,14 +31,16 @@ TOP = BANNER + 19
 def fold_up(art: Artwork, face: Sequence[Item], color: Color, x: float, y: float) -> Group:
     """`face` is drawn upright in `FACE`, and shows on both sides."""
     ridge = LENGTH / 2
-    side = moved(face if art.low_ink else [Shape(rectangle(FACE), color), *face], 0, ridge)
+    # Low ink keeps a band of colour along the ridge, to tell the pieces apart.
+    ground = FACE._replace(height=2.5) if art.low_ink else FACE
+    side = moved([Shape(rectangle(ground), color), *face], 0, ridge)
     strip = rectangle(Box(0, 0, WIDTH, LENGTH))
     items = [
-        Shape(strip, mix(color, WHITE, 0.8)),
+        Shape(strip, WHITE if art.low_ink else mix(color, WHITE, 0.8)),
         side,
         Group((side,), rotate(180, WIDTH / 2, ridge)),
         *(fold(art, 0, WIDTH, height) for height in (FOOT, ridge, LENGTH - FOOT)),
-        Shape(strip, None, color if art.low_ink else art["ink"], 0.25),
+        Shape(strip, None, art["ink"], 0.25),
     ]
     return moved(items, x, y)
 
@@ -50,4 +52,4 @@ def fold(art: Artwork, left: float, right: float, y: float) -> Shape:
 def pieces_page(edition: Edition, title: str, how: str, items: Iterable[Item]) -> Page:
     head = banner(edition, title, edition.say("on_card"))
     instructions = paragraph(how, AREA.width, edition.art.type(10)).at(0, BANNER)
-    return page(edition, [*head, instructions, *items], f"{edition.game.title}  ·  {title}")
+    return page(edition, [*head, instructions, *items], title)

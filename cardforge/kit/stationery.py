@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.edition import Edition
 from cardforge.kit.flow import Block, paragraph, stack
-from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Page, Shape, stretch
+from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Shape, stretch
 from cardforge.printing.graphics.outlines import circle, line, rectangle
 from cardforge.printing.typesetting.text import fit_text, label
 
@@ -18,14 +18,20 @@ BANNER = 30.0
 FOOT = AREA.height - 7
 
 
+def shrinkage(edition: Edition) -> float:
+    """The scale of a page: 1, or less on paper smaller than A4 and Letter."""
+    width, height = (side - 2 * MARGIN for side in sorted(edition.paper))
+    return min(1, width / AREA.width, height / AREA.height)
+
+
 def page(edition: Edition, items: Iterable[Item], footer: str) -> Page:
-    """`AREA` in the middle of the paper; on smaller paper it shrinks."""
-    paper = Box(0, 0, *sorted(edition.paper))
-    room = paper.inset(min(MARGIN, paper.width / 4))
-    size = min(room.width, AREA.width), min(room.height, AREA.height)
-    target = Box.around(*paper.center, *size).fitting(AREA.width, AREA.height)
+    """`AREA` in the middle of the upright paper."""
+    paper, factor = Box(0, 0, *sorted(edition.paper)), shrinkage(edition)
+    target = Box.around(*paper.center, AREA.width * factor, AREA.height * factor)
     style = edition.art.type(7.5, color="quiet", align="center")
-    foot = fit_text(footer, Box(0, AREA.bottom - 4, AREA.width, 4), style)
+    foot = fit_text(
+        f"{edition.game.title}  ·  {footer}", Box(0, AREA.bottom - 3, AREA.width, 3), style
+    )
     return Page(paper.width, paper.height, (Group((*items, foot), stretch(AREA, target)),))
 
 
@@ -33,14 +39,14 @@ def banner(edition: Edition, title: str, subtitle: str) -> list[Item]:
     art, logo = edition.art, f"logo-{edition.game.name}"
     name: Item
     if art.has_icon(logo):
-        name = art.icon(logo, Box(8, 5, 62, 14), "ink" if art.low_ink else WHITE)
+        name = art.icon(logo, Box(8, 5, 62, 14), art.on_color)
     else:
-        name = fit_text(edition.game.title, Box(8, 2, 84, 20), art.type(28, "bold", WHITE))
+        name = fit_text(edition.game.title, Box(8, 2, 84, 20), art.type(28, "bold", art.on_color))
     return [
-        Shape(rectangle(Box(0, 0, AREA.width, 24), 4), art["night"]),
+        art.area(rectangle(Box(0, 0, AREA.width, 24), 4), "night"),
         name,
-        fit_text(title, Box(94, 4.5, 84, 9), art.type(16, "bold", WHITE, "right")),
-        fit_text(subtitle, Box(94, 13.5, 84, 6), art.type(9.5, "regular", WHITE, "right")),
+        fit_text(title, Box(94, 4.5, 84, 9), art.type(16, "bold", art.on_color, "right")),
+        fit_text(subtitle, Box(94, 13.5, 84, 6), art.type(9.5, "regular", art.on_color, "right")),
     ]
 
 
@@ -57,8 +63,8 @@ def numbered(art: Artwork, steps: Iterable[str], width: float, size: float) -> B
     def step(number: int, text: str) -> Block:
         body = paragraph(text, width - indent, art.type(size))
         x, y = radius, size * 0.18
-        digit = label(str(number), x, y, art.type(size * 0.85, "bold", WHITE, "center"))
-        disc = Shape(circle(x, y, radius), art["night"])
+        digit = label(str(number), x, y, art.type(size * 0.85, "bold", art.on_color, "center"))
+        disc = art.area(circle(x, y, radius), "night", width=0.25)
         return Block(body.height, [disc, digit, body.at(indent, 0)])
 
     return stack((step(number, text) for number, text in enumerate(steps, 1)), size * 0.22)

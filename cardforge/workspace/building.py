@@ -1,6 +1,8 @@
 """Building a game's whole print-and-play kit."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache
 from importlib import import_module
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -12,10 +14,12 @@ from cardforge.kit.guide import Entry, guide
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
+from cardforge.model.files import replacing
 from cardforge.model.game import Game
 from cardforge.model.progress import Progress, silent
-from cardforge.printing.graphics.line_art import LineArt
 from cardforge.printing.pdf.document import write_pdf
+from cardforge.printing.typesetting.shaping import MissingGlyph
+from cardforge.printing.typesetting.text import Overflow
 from cardforge.workspace.core import Workspace, bundled_folder
 from cardforge.workspace.printing.cards import write_cards
 from cardforge.workspace.printing.settings import print_options
@@ -51,7 +55,7 @@ def plan(
             each,
             _decks(catalog, game, each),
             settings.paper,
-            Artwork(folders, game.name, each, settings.ink == "low"),
+            Artwork(folders, game, each, settings.ink == "low"),
         )
         for game, each in _game_languages(games, language, workspace.notify)
     ]
@@ -70,13 +74,28 @@ def build(
     options: Options | None = None,
     progress: Progress = silent,
 ) -> list[KitFile]:
-    """Writes each kit to `output/GAME/`. Checking the decks first is up to the caller."""
-    # Drawn before anything is written, so that a board that cannot be set leaves the old kit.
-    drawn = [(edition, _contents(edition)) for edition in editions]
+    """Writes each kit to `output/GAME/`. Checking the decks first is up to the caller.
+
+    No file takes the place of an old one until all are drawn.
+    """
     files: dict[Path, KitFile] = {}
-    for edition, contents in drawn:
-        for file in _Packer(workspace, edition, options or {}, progress).pack(contents):
-            files.setdefault(file.path, file)
+    with ExitStack() as pending:
+
+        @cache
+        def scratch_for(path: Path) -> Path:
+            scratch = pending.enter_context(replacing(path))
+            scratch.touch()  # so that a folder closed to us is reported by the file's real name
+            return scratch
+
+        for edition in editions:
+            packer = _Packer(workspace, edition, options or {}, progress, scratch_for)
+            try:
+                files |= {file.path: file for file in packer.pack() if file.path not in files}
+            except (Overflow, MissingGlyph) as cause:
+                raise CardforgeError(
+                    f"content/{edition.game.name}/game.toml: a title or name cannot be set in the "
+                    f"kit: it {cause}; change it, or give the card front a fallback font"
+                ) from None
     return list(files.values())
 
 
@@ -129,17 +148,24 @@ class _Packer:
     """Writes the files of one edition."""
 
     def __init__(
-        self, workspace: Workspace, edition: Edition, options: Options, progress: Progress
+        self,
+        workspace: Workspace,
+        edition: Edition,
+        options: Options,
+        progress: Progress,
+        scratch_for: Callable[[Path], Path],
     ) -> None:
         self._workspace = workspace
         self._edition = edition
         self._options = options
         self._progress = progress
+        self._scratch_for = scratch_for
         self._settings = print_options(workspace, None, **options)
         self._folder = workspace.output_dir / edition.game.name
 
-    def pack(self, contents: Contents) -> Iterator[KitFile]:
+    def pack(self) -> Iterator[KitFile]:
         edition = self._edition
+        contents = _contents(edition)
         if contents.language not in (None, edition.language.partition("-")[0]):
             self._workspace.notify(
                 f"{edition.game.name} has no board and rules in '{edition.language}', "
@@ -176,7 +202,7 @@ class _Packer:
     def _write(self, part: Part) -> Entry:
         path = self._path(part)
         if isinstance(part, Document):
-            self._write_document(part, path)
+            self._write_document(part, self._scratch_for(path))
             return Entry(part, path.name, len(part.pages), len(part.pages))
         options = print_options(self._workspace, part.deck.name, **self._options)
         printed = write_cards(
@@ -184,7 +210,7 @@ class _Packer:
             part.deck,
             part.cards,
             options,
-            path,
+            self._scratch_for(path),
             blanks=part.blanks,
             progress=self._progress,
         )
@@ -199,9 +225,5 @@ class _Packer:
         return self._folder / f"{name}.pdf"
 
     def _write_document(self, document: Document, path: Path) -> None:
-        pages = document.pages
-        if self._edition.art.low_ink:
-            line_art = LineArt()
-            pages = [page._replace(items=line_art(page.items)) for page in pages]
         title = f"{self._edition.game.title}: {document.title}"
-        write_pdf(path, pages, title, cmyk=self._settings.cmyk, language=document.language)
+        write_pdf(path, document.pages, title, cmyk=self._settings.cmyk, language=document.language)

@@ -78,9 +78,8 @@ def _track(art: Artwork) -> Iterator[Item]:
         along = [_begins(space) + _STEP * share / 8 for share in range(9)]
         left = [_TRACK.beside(distance, -_HALF_WIDTH) for distance in along]
         right = [_TRACK.beside(distance, _HALF_WIDTH) for distance in reversed(along)]
-        color = _color(art, space)
-        yield Shape(polygon(left + right), color, color if art.low_ink else WHITE, 1, join="round")
-    yield Shape(_GOAL_PAD, art["night"], WHITE, 1)
+        yield art.area(polygon(left + right), _color(art, space), WHITE, 1)
+    yield art.area(_GOAL_PAD, "night", WHITE, 1)
     yield Shape(star(_GOAL[0], _GOAL[1] + 0.8, 17.5, inner=0.62), art["gold"])
     yield from _finish_line(art)
     for space in range(1, LAST_SPACE + 1):
@@ -100,8 +99,8 @@ def _number(art: Artwork, space: int) -> Iterator[Item]:
     x, y = _GOAL if space == LAST_SPACE else _TRACK.at(_begins(space) + _STEP / 2)
     is_milestone = space % 10 == 0 and space < LAST_SPACE
     if is_milestone:
-        yield Shape(circle(x, y, 11.5), WHITE)
-    color = "ink" if is_milestone or space >= FINISH or art.low_ink else WHITE
+        yield Shape(circle(x, y, 11.5), WHITE, art["ink"] if art.low_ink else None, 0.4)
+    color = "ink" if is_milestone or space >= FINISH else art.on_color
     yield label(str(space), x, y, art.type(34, "bold", color, "center"))
 
 
@@ -120,24 +119,24 @@ def _finish_line(art: Artwork) -> Iterator[Item]:
 
 def _start(art: Artwork, say: Wording) -> Iterator[Item]:
     x, y = _START.center
-    yield Shape(_START_PAD, art["night"], WHITE, 1, join="round")
+    yield art.area(_START_PAD, "night", WHITE, 1)
     yield Shape(polygon([(33, y - 27), (41, y - 16), (25, y - 16)]), art["gold"])
-    yield label(say("start"), x, y + 1, art.type(46, "bold", WHITE, "center"))
+    yield label(say("start"), x, y + 1, art.type(46, "bold", art.on_color, "center"))
 
 
 def _middle(art: Artwork, say: Wording) -> Iterator[Item]:
     x = _MIDDLE.center[0]
-    yield Shape(rectangle(_MIDDLE, 18), art["night"])
-    logo = Box.around(x, _MIDDLE.y + 28, 170, 40)
-    yield art.icon("logo-activity", logo, "ink" if art.low_ink else WHITE)
+    yield art.area(rectangle(_MIDDLE, 18), "night")
+    yield art.icon("logo-activity", Box.around(x, _MIDDLE.y + 28, 170, 40), art.on_color)
+    faint = mix(art["night"], WHITE, 0.35 if art.low_ink else 0.6)
     for key, left in (("pile", _MIDDLE.x + 10), ("discards", _MIDDLE.right - 76)):
         slot = Box(left, _MIDDLE.bottom - 101, 66, 91)
-        faint = mix(art["night"], WHITE, 0.55)
-        yield Shape(rectangle(slot, 8), art["night-pattern"], faint, 0.6, (3, 2))
+        ground = None if art.low_ink else art["night-pattern"]
+        yield Shape(rectangle(slot, 8), ground, faint, 0.6, (3, 2))
         yield label(say(key), *slot.center, art.type(18, "bold", faint, "center"))
     for index, mode in enumerate(MODES):
-        y = _MIDDLE.y + 65 + index * 29.5
-        yield from mode_badge(art, mode, Box.around(x - 38, y + 2, 22))
-        yield label(say(mode), x - 22, y - 3, art.type(22, "bold", WHITE))
-        hint = Box(x - 22, y + 2, 77, 9)
-        yield fit_text(say(f"{mode}_hint"), hint, art.type(12, color=WHITE)._replace(valign="top"))
+        y = _MIDDLE.y + 68 + index * 30.5
+        yield from mode_badge(art, mode, Box.around(x - 38, y, 24))
+        yield label(say(mode), x - 21, y - 6.5, art.type(25, "bold", art.on_color))
+        hint = art.type(16, color=art.on_color)._replace(valign="top")
+        yield fit_text(say(f"{mode}_hint"), Box(x - 21, y - 0.8, 74, 13), hint)

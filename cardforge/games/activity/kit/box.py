@@ -2,7 +2,7 @@
 
 from cardforge.games.activity.kit.board import board
 from cardforge.games.activity.kit.pieces import pieces
-from cardforge.games.activity.kit.symbols import mode_badge
+from cardforge.games.activity.kit.symbols import mode_badge, sample_term
 from cardforge.kit.boards import board_documents
 from cardforge.kit.edition import Cards, Contents, Edition, Part
 from cardforge.kit.rulebook import rulebook
@@ -17,7 +17,7 @@ def contents(edition: Edition) -> Contents:
         *_starter_set(edition, say),
         *board_documents(edition, board(edition.art, say), say.language),
         pieces(edition, say),
-        rulebook(edition, say, mode_badge),
+        rulebook(edition, say, mode_badge, {"term": sample_term(edition.art, say)}),
     ]
     return Contents(parts, say("also"), say.language)
 

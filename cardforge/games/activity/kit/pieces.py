@@ -5,7 +5,7 @@ from cardforge.kit.edition import Document, Edition
 from cardforge.kit.pieces import FACE, LENGTH, TOP, fold, fold_up, pieces_page
 from cardforge.kit.route import around
 from cardforge.kit.wording import Wording
-from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Shape, moved, rotate
+from cardforge.printing.graphics.drawing import Box, Group, Item, Shape, moved, rotate
 from cardforge.printing.graphics.outlines import circle, polygon, star
 from cardforge.printing.typesetting.text import fit_text
 
@@ -42,10 +42,10 @@ def _start_stone(art: Artwork, name: str, x: float, y: float) -> Group:
     corners = [around((0, 0), _STONE_RADIUS, 292.5 + 45 * step) for step in range(8)]
     half_edge, top = corners[0]
     face = [
-        Shape(polygon(corners), art["gold"]),
-        Shape(circle(0, 0, 17.5), art["night"]),
+        art.area(polygon(corners), "gold", width=0.1),
+        art.area(circle(0, 0, 17.5), "night"),
         Shape(star(0, -5, 8.5), art["gold"]),
-        fit_text(name, Box.around(0, 7.5, 27, 6), art.type(11, "bold", WHITE, "center")),
+        fit_text(name, Box.around(0, 7.5, 27, 6), art.type(11, "bold", art.on_color, "center")),
     ]
     side = moved(face, 0, -top)
     rim = [(cx, cy - top) for cx, cy in corners]

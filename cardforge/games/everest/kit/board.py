@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from cardforge.games.everest.kit import legend, symbols
 from cardforge.games.everest.kit.geometry import HEIGHT, WIDTH, Layout, lay_out
 from cardforge.games.everest.kit.scenery import scenery
-from cardforge.games.everest.setup import Space
+from cardforge.games.everest.rules import SLIDE_SPACES
+from cardforge.games.everest.setup import SLIDE, Space
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board
 from cardforge.kit.route import Point
 from cardforge.kit.wording import Wording
 from cardforge.model.errors import CardforgeError
 from cardforge.printing.graphics.drawing import WHITE, Box, Item, Shape
-from cardforge.printing.graphics.outlines import circle, polyline
+from cardforge.printing.graphics.outlines import circle, polyline, rectangle
 from cardforge.printing.typesetting.text import label
 
 MOST_SPACES = 300
-SMALLEST_PITCH = 28.0
+SMALLEST_PITCH = 24.0
 """A safe spot is four fifths of this across, which just holds the pawn's foot."""
 _SMALLEST_ROW = 11.0
 
@@ -34,7 +35,7 @@ def board(art: Artwork, say: Wording, spaces: Sequence[Space], source: str) -> B
     needed = max(1, SMALLEST_PITCH / layout.pitch, _SMALLEST_ROW / row_height)
     items = [
         *scenery(art),
-        art.icon("logo-everest", Box(124, 13, 88, 18), "ink" if art.low_ink else WHITE),
+        art.icon("logo-everest", Box(124, 13, 88, 18), art.on_color),
         art.icon("helicopter", Box(336, 14, 40, 29)),
         *legend.troubles(art, say, spaces, source),
         *legend.key(art, say),
@@ -47,7 +48,7 @@ def board(art: Artwork, say: Wording, spaces: Sequence[Space], source: str) -> B
 def _trail(art: Artwork, layout: Layout) -> Iterator[Item]:
     path, width = polyline(layout.trail.points), layout.pitch * 0.26
     if art.low_ink:
-        yield Shape(path, None, art["ink"], 0.4, (1.5, 1.2), "round")
+        yield Shape(path, None, art["trail-edge"], 1.2, join="round")
         return
     yield Shape(path, None, art["trail-edge"], width + 1, join="round")
     yield Shape(path, None, art["trail"], width, join="round")
@@ -57,15 +58,24 @@ def _trail(art: Artwork, layout: Layout) -> Iterator[Item]:
 def _spaces(art: Artwork, say: Wording, spaces: Sequence[Space], layout: Layout) -> Iterator[Item]:
     for space, centre in list(zip(spaces, layout.spaces, strict=True))[1:-1]:
         yield from symbols.space(art, space.kind, Box.around(*centre, layout.pitch), space.star)
+        if space.kind == SLIDE:
+            yield from _slide_tag(art, centre, layout.pitch)
     size = layout.pitch * 0.64
     yield from _end(art, layout.spaces[0], size, "supply", "item-tent", say("base"))
     yield from _end(art, layout.spaces[-1], size, WHITE, "flag", say("summit"))
+
+
+def _slide_tag(art: Artwork, centre: Point, pitch: float) -> Iterator[Item]:
+    tag = Box.around(centre[0], centre[1] + pitch * 0.48, pitch * 0.42, pitch * 0.24)
+    yield art.area(rectangle(tag, tag.height / 2), "ink", WHITE, 0.5)
+    style = art.type(pitch * 0.55, "bold", art.on_color, "center")
+    yield label(f"−{SLIDE_SPACES}", *tag.center, style)
 
 
 def _end(
     art: Artwork, centre: Point, radius: float, color: str, icon: str, name: str
 ) -> Iterator[Item]:
     x, y = centre
-    yield Shape(circle(x, y, radius), art[color], art["ink"], radius * 0.06)
+    yield symbols.landmark(art, circle(x, y, radius), color, radius * 0.06)
     yield art.icon(icon, Box.around(x, y - radius * 0.24, radius * 1.1))
     yield label(name, x, y + radius * 0.48, art.type(radius * 0.68, "bold", align="center"))

@@ -1,12 +1,10 @@
 """What Everest's kit holds besides its decks."""
 
-from collections.abc import Sequence
-
 from cardforge.games.everest.kit.board import board
+from cardforge.games.everest.kit.figures import figures
 from cardforge.games.everest.kit.pieces import pieces
 from cardforge.games.everest.kit.symbols import symbol
-from cardforge.games.everest.setup import Space, chosen_decks, track
-from cardforge.kit.artwork import Artwork
+from cardforge.games.everest.setup import chosen_decks, track
 from cardforge.kit.boards import board_documents
 from cardforge.kit.edition import Contents, Edition, Part
 from cardforge.kit.rulebook import rulebook
@@ -23,12 +21,6 @@ def contents(edition: Edition) -> Contents:
     parts: list[Part] = [
         *board_documents(edition, drawn, say.language),
         pieces(edition, say, spaces),
-        rulebook(edition, say, symbol, _equipment(edition.art, spaces)),
+        rulebook(edition, say, symbol, figures(edition.art, spaces)),
     ]
     return Contents(parts, say("also"), say.language, _BLANKS)
-
-
-def _equipment(art: Artwork, spaces: Sequence[Space]) -> dict[str, str]:
-    """The icon and name of each item that the board asks for, if it has an icon of its own."""
-    items = sorted({item for space in spaces for item in space.needs}, key=art.name_of)
-    return {f"item-{item}": art.name_of(item) for item in items if art.has_icon(f"item-{item}")}

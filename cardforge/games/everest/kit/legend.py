@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from cardforge.games.everest.kit import symbols
 from cardforge.games.everest.kit.geometry import HEIGHT, WIDTH
@@ -14,12 +15,13 @@ from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Shape
 from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.typesetting.shaping import MissingGlyph
-from cardforge.printing.typesetting.text import Overflow, Style, fit_text, label
+from cardforge.printing.typesetting.text import Overflow, Style, fit_text, label, text_width
 
 _PANEL_WIDTH, _EDGE, _HEAD = 106.0, 7.0, 9.0
 # The panels end above the middle of the board, where its sheets are joined.
 _LIST_HEIGHT = HEIGHT / 2 - _EDGE - _HEAD - 3
 _TALLEST_ROW = 16.0
+_WIDEST_NEEDS = 60.0
 
 
 def row_height(stars: int) -> float:
@@ -57,15 +59,15 @@ def _panel(art: Artwork, say: Wording, rows: Sequence[Box]) -> Iterator[Item]:
         yield Group((Shape(rectangle(head), art["night"]), *stripes), clip=panel)
     yield Shape(panel, None, art["ink"], 0.6)
     y = head.center[1]
-    yield label(say("troubles"), head.x + 4, y, art.type(11, "bold", WHITE))
-    yield label(say("needs"), head.right - 4, y, art.type(11, "bold", WHITE, "right"))
+    yield label(say("troubles"), head.x + 4, y, art.type(11, "bold", art.on_color))
+    yield label(say("needs"), head.right - 4, y, art.type(11, "bold", art.on_color, "right"))
 
 
 def _row(art: Artwork, say: Wording, space: Space, row: Box) -> Iterator[Item]:
     y, size = row.center[1], row.height * 0.88
     yield from symbols.space(art, space.kind, Box.around(row.x + 2 + size / 2, y, size), space.star)
-    cell = min(row.height * 1.05, 56 / max(len(space.needs), 1))
-    needs_width = 36 if space.kind == SLIDE else cell * len(space.needs)
+    cells = _cell_widths(art, space.needs, row.height)
+    needs_width = 36 if space.kind == SLIDE else sum(cells)
     needs = Box(row.right - 2 - needs_width, row.y, needs_width, row.height)
     words = Box(row.x + size + 4, row.y + 0.3, needs.x - row.x - size - 5, row.height - 0.6)
     yield fit_text(space.situation, words, _type(art, row.height * 0.85, "bold", "ink", "left"))
@@ -73,17 +75,27 @@ def _row(art: Artwork, say: Wording, space: Space, row: Box) -> Iterator[Item]:
         text = say("slide_back", steps=SLIDE_SPACES)
         style = _type(art, row.height * 0.8, "bold-italic", "trouble", "right")
         yield fit_text(text, needs.inset(1), style)
-    for index, name in enumerate(space.needs):
-        yield from _need(art, name, Box(needs.x + index * cell, row.y, cell, row.height))
+    for name, x, width in zip(space.needs, accumulate([needs.x, *cells]), cells, strict=False):
+        yield from _need(art, name, Box(x, row.y, width, row.height))
+
+
+def _cell_widths(art: Artwork, needs: Sequence[str], height: float) -> list[float]:
+    """Equal, so that icons line up; wider for a long name, and narrower in a crowd."""
+    style = _caption_type(art, height)
+    widths = [max(height * 1.02, text_width(art.name_of(name), style) + 1.2) for name in needs]
+    return [width * min(1, _WIDEST_NEEDS / sum(widths)) for width in widths]
 
 
 def _need(art: Artwork, name: str, cell: Box) -> Iterator[Item]:
     """Named as well as drawn: all the items that a designer invents share one icon."""
-    x, size = cell.center[0], cell.height * 0.68
-    yield symbols.item(art, name, Box.around(x, cell.y + cell.height * 0.4, cell.width - 1, size))
-    caption = Box(cell.x, cell.y + cell.height * 0.74, cell.width, cell.height * 0.24)
-    style = _type(art, cell.height * 0.48, "regular", "ink", "center")
-    yield fit_text(art.name_of(name), caption, style._replace(leading=1))
+    x, size = cell.center[0], cell.height * 0.66
+    yield symbols.item(art, name, Box.around(x, cell.y + cell.height * 0.39, cell.width - 1, size))
+    caption = Box(cell.x + 0.4, cell.y + cell.height * 0.72, cell.width - 0.8, cell.height * 0.26)
+    yield fit_text(art.name_of(name), caption, _caption_type(art, cell.height))
+
+
+def _caption_type(art: Artwork, row_height: float) -> Style:
+    return _type(art, row_height * 0.53, "regular", "ink", "center")._replace(leading=1)
 
 
 def _type(art: Artwork, size: float, font: str, color: str, align: str) -> Style:

@@ -10,7 +10,7 @@ from cardforge.kit.flow import paragraph
 from cardforge.kit.pieces import FACE, LENGTH, TOP, fold_up, pieces_page
 from cardforge.kit.stationery import AREA
 from cardforge.kit.wording import Wording
-from cardforge.printing.graphics.drawing import WHITE, Box, Item, Shape
+from cardforge.printing.graphics.drawing import Box, Item, Shape
 from cardforge.printing.graphics.outlines import circle, rectangle
 from cardforge.printing.typesetting.text import fit_text
 
@@ -21,7 +21,7 @@ _PAIRS_A_SHEET = _COLUMNS * _ROWS // 2
 
 def pieces(edition: Edition, say: Wording, spaces: Sequence[Space]) -> Document:
     art = edition.art
-    face = [symbols.item(art, "team", FACE.inset(0.8))]
+    face = [art.icon("climber", FACE.inset(1.2))]
     pawns = [fold_up(art, face, art["supply"], 8, TOP + y) for y in (0, LENGTH + 10)]
     stars = sorted(space.star for space in spaces if space.kind == TROUBLE)
     left = AREA.width - _COLUMNS * _MARKER
@@ -41,6 +41,6 @@ def _markers(art: Artwork, stars: Sequence[int], left: float) -> Iterator[Item]:
         red = Box(left + 2 * pair * _MARKER, TOP + row * _MARKER, _MARKER, _MARKER)
         blue = red._replace(x=red.right)
         yield from symbols.space(art, TROUBLE, red.inset(1.5), number)
-        yield Shape(circle(*blue.center, _MARKER / 2 - 1.5), art["safe"])
-        yield fit_text(str(number), blue.inset(4), art.type(21, "bold", WHITE, "center"))
+        yield art.area(circle(*blue.center, _MARKER / 2 - 1.5), "safe", width=0.8)
+        yield fit_text(str(number), blue.inset(4), art.type(21, "bold", art.on_color, "center"))
         yield Shape(rectangle(red) + rectangle(blue), None, art["quiet"], 0.15)

@@ -14,24 +14,29 @@ def space(art: Artwork, kind: str, box: Box, number: int = 0) -> list[Item]:
     (x, y), radius = box.center, box.width / 2
 
     def badge(outline: Outline, color: str, rim: str = WHITE) -> Shape:
-        stroke = art[color] if art.low_ink else art[rim]
-        return Shape(outline, art[color], stroke, radius * 0.075, join="round")
+        return art.area(outline, color, rim, radius * 0.075)
 
     if kind == SAFE:
-        ring = Shape(circle(x, y, radius * 0.55), None, mix(art["safe"], WHITE, 0.3), radius * 0.06)
+        ring = Shape(circle(x, y, radius * 0.55), None, mix(art["safe"], WHITE, 0.3), radius * 0.05)
         return [badge(circle(x, y, radius * 0.8), "safe"), ring]
     if kind == SUPPLY:
         corners = (around((x, y + radius * 0.2), radius * 1.15, turn) for turn in (30, 150, 270))
         pack = art.icon("backpack", Box.around(x, y + radius * 0.2, radius * 0.9))
-        return [badge(polygon(corners), "supply", "ink"), pack]
+        return [landmark(art, polygon(corners), "supply", radius * 0.075), pack]
     items: list[Item] = [badge(star(x, y + radius * 0.05, radius, inner=0.6), "trouble")]
     if kind == SLIDE:
-        items.insert(0, badge(circle(x, y + radius * 0.05, radius), "ice", "ink"))
+        items.insert(0, landmark(art, circle(x, y + radius * 0.05, radius), "ice", radius * 0.06))
     if number:
-        style = art.type(radius * 0.8 / MM_PER_POINT, "bold", WHITE, "center")
+        style = art.type(radius * 0.8 / MM_PER_POINT, "bold", art.on_color, "center")
         room = Box.around(x, y + radius * 0.07, radius * 1.1, radius)
         items.append(fit_text(str(number), room, style._replace(min_size=1)))
     return items
+
+
+def landmark(art: Artwork, outline: Outline, color: str, rim: float) -> Shape:
+    """One of the few places that keep a tint of their colour in low ink."""
+    fill = mix(art[color], WHITE, 0.5 * art.low_ink)
+    return Shape(outline, fill, art["ink"], rim, join="round")
 
 
 def item(art: Artwork, name: str, box: Box) -> Item:
