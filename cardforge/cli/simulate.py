@@ -18,24 +18,23 @@ from cardforge.games.everest.bots import BOTS
 from cardforge.games.referee import REFEREES, referee_class
 from cardforge.games.sitting import Sitting, player_names
 from cardforge.workspace import simulating
+from cardforge.workspace.simulating import MOST_GAMES, USUAL_GAMES, USUAL_PLAYERS
 
-_USUAL_PLAYERS = 4
-_GAMES, _GAMES_A_ROW = 1_000, 400
-_MOST_GAMES = 1_000_000
+_GAMES_A_ROW = 400
 
 
 @click.command(epilog="Example: cardforge simulate everest --games 5000 --against ../before")
 @click.argument("game", metavar="GAME", type=click.Choice(list(REFEREES)))
 @click.option(
     "--games",
-    type=click.IntRange(1, _MOST_GAMES),
+    type=click.IntRange(1, MOST_GAMES),
     metavar="N",
-    help=f"How many to play ({_GAMES:,}; {_GAMES_A_ROW} for each row of a table).",
+    help=f"How many to play ({USUAL_GAMES:,}; {_GAMES_A_ROW} for each row of a table).",
 )
 @click.option(
     "--players",
     metavar="NAMES|N",
-    help=f"A count, or names joined by commas (Everest: {_USUAL_PLAYERS}; Activity: every count).",
+    help=f"A count, or names joined by commas (Everest: {USUAL_PLAYERS}; Activity: every count).",
 )
 @click.option(
     "--variant",
@@ -97,7 +96,7 @@ def simulate(
     ]
     ws = current_workspace()
     with progress_bar() as progress:
-        games = games or (_GAMES if len(sittings) == 1 else _GAMES_A_ROW)
+        games = games or (USUAL_GAMES if len(sittings) == 1 else _GAMES_A_ROW)
         run = simulating.Run(games, against, jobs or all_cores(), progress)
         if game == "everest":
             climbs = simulating.simulate_everest(ws, sittings, bot or "greedy", run)
@@ -114,7 +113,7 @@ def simulate(
 def _player_choices(game: str, typed: str | None, every: bool) -> list[tuple[str, ...]]:
     if typed is not None:
         return [player_names(typed)]
-    counts = referee_class(game).seats if every else [_USUAL_PLAYERS]
+    counts = referee_class(game).seats if every else [USUAL_PLAYERS]
     return [player_names(str(count)) for count in counts]
 
 

@@ -1,6 +1,6 @@
 """Learning points from the games that people have played."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cardforge.checks.targets import Targets
@@ -12,7 +12,7 @@ from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import JOINER, Row, members
 from cardforge.workspace.core import Workspace
-from cardforge.workspace.playtests import stored_games
+from cardforge.workspace.playtests import Playtest, stored_games
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,13 @@ def has_timed_terms(deck: Deck) -> bool:
     return "mode" in fields and "points" in fields and fields["points"].type == "integer"
 
 
-def peoples_games(ws: Workspace) -> list[PlayedGame]:
+def peoples_games(playtests: Iterable[Playtest]) -> list[PlayedGame]:
     """Scripted and bot games never count."""
-    games = (each for each in stored_games(ws, "activity") if each.sitting.source == PEOPLE)
-    return [PlayedGame(each.number, each.sitting, each.match.state) for each in games]
+    return [
+        PlayedGame(each.number, each.sitting, each.match.state)
+        for each in playtests
+        if each.sitting.game == "activity" and each.sitting.source == PEOPLE
+    ]
 
 
 def evidence_for(ws: Workspace, deck: Deck) -> Evidence:
@@ -40,7 +43,7 @@ def evidence_for(ws: Workspace, deck: Deck) -> Evidence:
             f"{deck.name} has no terms with modes and points to calibrate"
             + ("; `cardforge simulate everest` tunes it" if deck.spec.game == "everest" else "")
         )
-    return gather(deck, peoples_games(ws))
+    return gather(deck, peoples_games(stored_games(ws, "activity")))
 
 
 def calibrate(ws: Workspace, deck_name: str) -> Calibration:

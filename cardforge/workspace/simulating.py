@@ -22,6 +22,9 @@ from cardforge.model.progress import Progress, silent
 from cardforge.workspace.calibrating import evidence_for
 from cardforge.workspace.core import Workspace, is_workspace
 
+USUAL_PLAYERS = 4
+USUAL_GAMES, MOST_GAMES = 1_000, 1_000_000
+
 S = TypeVar("S")
 
 

@@ -1,0 +1,135 @@
+"""The section on each deck's balance."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from cardforge.checks.balance_summary import BalanceSummary
+from cardforge.checks.findings import listed
+from cardforge.model.deck import Deck
+from cardforge.model.errors import counted
+from cardforge.model.fields import as_text, members
+from cardforge.report import charts
+from cardforge.report.charts import Bar
+from cardforge.report.contents import Report
+from cardforge.report.gallery import Gallery
+from cardforge.report.markup import Content, Markup, tag
+from cardforge.report.parts import badge, card_link, command, figure, note, own_words, panel, table
+
+_MOST_RANKED = 8
+_MOST_COLUMNS = 40
+
+
+def section(report: Report, gallery: Gallery) -> Iterator[Content]:
+    plain = []
+    for deck in report.decks:
+        if summary := report.balances.get(deck.name):
+            yield _balanced_deck(deck, summary, gallery)
+        elif figures := list(_spreads(deck)):
+            size = tag("span.quiet", counted(len(deck.cards), "card"))
+            plain.append(panel(deck.name, tag("div.figures", figures), aside=size))
+    yield tag("div.side-by-side", plain)
+
+
+def _balanced_deck(deck: Deck, summary: BalanceSummary, gallery: Gallery) -> Markup:
+    sizes = f"{counted(summary.cards, 'card')}, {counted(summary.terms, 'term')}"
+    pool = f", {summary.pool:,} in the pool" if summary.pool else ""
+    figures = [
+        _totals(summary) if summary.card_totals else None,
+        _points(deck, summary, gallery) if any(m.by_points for m in summary.modes) else None,
+        _ranked("Terms by category", Counter(summary.categories)) if summary.categories else None,
+    ]
+    return panel(
+        deck.name,
+        tag("div.figures", figures),
+        _off_target(summary) if summary.off_target else None,
+        note(f"Too few or too many terms: card {listed(summary.incomplete_cards)}.")
+        if summary.incomplete_cards
+        else None,
+        (note(badge("warning", "No swap mends this"), " ", line) for line in summary.advice),
+        aside=tag("span", tag("span.quiet", sizes + pool), _verdict(summary)),
+    )
+
+
+def _verdict(summary: BalanceSummary) -> Content:
+    if faulty := len(summary.off_target) + len(summary.incomplete_cards):
+        return badge("warning", f"{counted(faulty, 'card')} off target")
+    return badge("good", "every card on target") if summary.cards else None
+
+
+def _totals(summary: BalanceSummary) -> Markup:
+    lowest, highest = summary.target_total
+    totals = _span({*summary.card_totals, lowest - 1, highest + 1})
+    bars = [
+        Bar(
+            str(total),
+            summary.card_totals.get(total, 0),
+            "" if lowest <= total <= highest else "off",
+        )
+        for total in totals
+    ]
+    key: list[tuple[str, Content]] = [("", f"on target, {lowest} to {highest}")]
+    key += [("off", "off target")] * any(bar.value and bar.style for bar in bars)
+    title = "Cards by total points"
+    return figure(title, charts.histogram(title, bars), charts.legend(key))
+
+
+def _points(deck: Deck, summary: BalanceSummary, gallery: Gallery) -> Markup:
+    styles = [(mode, gallery.mode(deck, mode.name)) for mode in summary.modes]
+    groups = [
+        (str(n), [Bar(f"{m.name}, {n}", m.by_points.get(n, 0), style) for m, style in styles])
+        for n in _span({points for mode in summary.modes for points in mode.by_points})
+    ]
+    key: list[tuple[str, Content]] = [
+        (style, [own_words(mode.name), f" {mode.share:.0%}, mean {mode.mean or 0:.2f}"])
+        for mode, style in styles
+    ]
+    title = "Terms by points and mode"
+    return figure(title, charts.columns(title, groups), charts.legend(key))
+
+
+def _off_target(summary: BalanceSummary) -> Markup:
+    rows = (
+        [
+            card_link(summary.deck, card.card),
+            "; ".join(card.faults),
+            [[", " * bool(place), own_words(term)] for place, term in enumerate(card.terms)],
+        ]
+        for card in summary.off_target
+    )
+    return figure(
+        "Furthest off",
+        table(["Card", "Fault", "Terms|wide"], rows, shown=3),
+        note(command(f"balance {summary.deck} --apply"), " mends what swaps can."),
+    )
+
+
+def _spreads(deck: Deck) -> Iterator[Markup]:
+    """For a deck without targets: how its cards spread over each field that can be counted."""
+    for field in deck.kind.fields.values():
+        counts: Counter[str] = Counter()
+        numbers: Counter[float] = Counter()
+        for row in deck.rows:
+            value, copies = row[field.name], deck.copies_of(row)
+            if field.type in ("integer", "number") and isinstance(value, int | float):
+                numbers[value] += copies
+            elif field.type == "list":
+                counts.update(dict.fromkeys(members(value), copies))
+        title = f"Cards by {field.name}"
+        if 1 < len(numbers) <= _MOST_COLUMNS:
+            bars = [Bar(as_text(number), numbers[number]) for number in sorted(numbers)]
+            yield figure(title, charts.histogram(title, bars))
+        elif counts:
+            yield _ranked(title, counts)
+
+
+def _ranked(title: str, counts: Counter[str]) -> Markup:
+    bars = [Bar(name, count) for name, count in counts.most_common()]
+    shown, rest = bars[:_MOST_RANKED], bars[_MOST_RANKED:]
+    others = f"And {len(rest):,} more, with at most {rest[0].value:,} each." if rest else None
+    return figure(title, charts.ranking(shown), note(others) if others else None)
+
+
+def _span(numbers: set[int]) -> list[int]:
+    """With the gaps between them filled, unless one far out would make the chart unreadable."""
+    whole = range(min(numbers), max(numbers) + 1)
+    return list(whole) if len(whole) <= _MOST_COLUMNS else sorted(numbers)

@@ -1,0 +1,147 @@
+"""The section that lists every card. All are in the page; its script only hides some."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from cardforge.model.deck import Deck
+from cardforge.model.fields import Field, Row, as_text, members
+from cardforge.model.terms import BAR
+from cardforge.report.contents import Report
+from cardforge.report.gallery import Gallery
+from cardforge.report.markup import Content, Markup, tag
+from cardforge.report.parts import badge, card_anchor
+
+_BOOKKEEPING = ("card", "copies", "split", "suggested")
+
+
+def section(report: Report, gallery: Gallery) -> Iterator[Content]:
+    yield _search(report)
+    yield tag("p.note.scripted", id="found", role="status")
+    for deck in report.decks:
+        yield tag(
+            "div.deck",
+            tag("h3", deck.name, tag("span.quiet.count")),
+            tag("div.cards", _Faces(report, deck, gallery).all()),
+            tag("button.more.scripted", "Show more", type="button"),
+            data_deck=deck.name,
+        )
+
+
+def _search(report: Report) -> Markup:
+    def choice(name: str, everything: str, values: Iterable[object]) -> Content:
+        options = [tag("option", str(value), value=str(value)) for value in values]
+        first = tag("option", everything, value="")
+        return tag("select", first, options, name=name, aria_label=name) if options else None
+
+    rows = [row for deck in report.decks for row in deck.rows]
+    modes = {as_text(row.get("mode")) for row in rows} - {""}
+    points = {each for row in rows if isinstance(each := row.get("points"), int)}
+    hint = "A term, a category or a card's number"
+    return tag(
+        "form.search.scripted",
+        tag("input", type="search", name="words", placeholder=hint, aria_label="Search the cards"),
+        choice("deck", "All decks", report.catalog.deck_names),
+        choice("mode", "Any mode", sorted(modes)),
+        choice("points", "Any points", sorted(points)),
+        tag("label", tag("input", type="checkbox", name="marked"), "With a remark"),
+        role="search",
+        autocomplete="off",
+    )
+
+
+class _Faces:
+    """One deck's cards in small, each row with what the checks and the players said of it."""
+
+    def __init__(self, report: Report, deck: Deck, gallery: Gallery) -> None:
+        self._deck, self._gallery = deck, gallery
+        kind = deck.kind
+        self._fields = [
+            field
+            for field in kind.fields.values()
+            if field.name != kind.key and field.type not in _BOOKKEEPING
+        ]
+        self._has_modes = "mode" in kind.fields and kind.fields["mode"].type == "choice"
+        self._remarks: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._results: dict[str, str] = {}
+        self._gather(report)
+
+    def all(self) -> Iterator[Markup]:
+        deck = self._deck
+        if not deck.kind.role("card"):
+            for row in deck.rows:
+                copies = deck.copies_of(row)
+                yield self._card([row], "1 card" if copies == 1 else f"{copies:,} copies")
+            return
+        for card in deck.cards:
+            yield self._card(card.rows, f"{card.number} · {card.code}", card.number)
+        size = deck.kind.rows_per_card
+        for first in range(0, len(deck.pool), size):
+            yield self._card(deck.pool[first : first + size], "In the pool, on no card")
+
+    def _gather(self, report: Report) -> None:
+        for finding in report.findings:
+            if finding.deck == self._deck.name and finding.severity != "hint":
+                # A finding about a whole card would else stand on each of its rows.
+                whole = (
+                    finding.card is not None and len(finding.ids) == self._deck.kind.rows_per_card
+                )
+                for row_id in finding.ids[-1:] if whole else finding.ids:
+                    self._remarks[row_id][finding.code] = finding.severity
+        for flag in report.flags:
+            self._remarks[flag.term.id]["flagged"] = "hint"
+        for found in report.calibrations:
+            if found.evidence.deck.name == self._deck.name:
+                for record in found.evidence.timed:
+                    result = f"guessed {record.guessed} of {len(record.performances)}"
+                    self._results[self._deck.id_of(record.row)] = result
+                for each in found.proposals:
+                    row_id = self._deck.id_of(each.record.row)
+                    self._remarks[row_id][f"plays like {each.proposed}"] = "hint"
+
+    def _card(self, rows: Sequence[Row], footer: str, number: int | None = None) -> Markup:
+        return tag(
+            "article.card",
+            tag("ul", map(self._row, rows)),
+            tag("footer", footer),
+            id=None if number is None else card_anchor(self._deck.name, number),
+            data_number=number,
+        )
+
+    def _row(self, row: Row) -> Markup:
+        deck, row_id = self._deck, self._deck.id_of(row)
+        fields = [field for field in self._fields if row[field.name] not in (None, "no")]
+        main = next((each for each in fields if each.name == deck.kind.label), None)
+        main = main or next(iter(fields), None)
+        rest = [each for each in fields if each is not main and each.name != "points"]
+        split = deck.split_of(row)
+        details = [split.replace(BAR, "·")] * (BAR in split)
+        details += [self._worded(field, row) for field in rest]
+        details += filter(None, [self._results.get(row_id)])
+        mode = as_text(row["mode"]) if self._has_modes else ""
+        points = None if main and main.name == "points" else row.get("points")
+        remarks = self._remarks.get(row_id, {})
+        return tag(
+            f"li.{self._gallery.mode(deck, mode) if mode else ''}",
+            self._icons(main, row),
+            tag(
+                "span",
+                tag("b", self._worded(main, row) if main else row_id, dir="auto"),
+                tag("small", ", ".join(details)) if details else None,
+                (badge(kind, text) for text, kind in remarks.items()),
+            ),
+            None if points is None else tag("em", as_text(points)),
+            data_mode=mode or None,
+        )
+
+    def _worded(self, field: Field, row: Row) -> str:
+        value = row[field.name]
+        if field.type == "list":
+            return " + ".join(members(value))
+        if field.is_numeric:
+            return f"{field.name} {value}"
+        return field.name if value == "yes" and field.type == "choice" else as_text(value)
+
+    def _icons(self, field: Field | None, row: Row) -> Iterator[Markup]:
+        for item in members(row[field.name]) if field and field.type == "list" else ():
+            if style := self._gallery.item(self._deck.spec.game, item):
+                yield tag(f"i.{style}")

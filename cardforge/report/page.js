@@ -1,0 +1,125 @@
+// The page is complete without this script, which only folds things away and finds them again.
+"use strict";
+document.documentElement.classList.add("with-script");
+
+const FIRST_CARDS = 8;
+const MORE_CARDS = 48;
+const UNDECOMPOSABLE = { ß: "ss", ł: "l", ø: "o", đ: "d", æ: "ae", œ: "oe", "’": "'" };
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/** Text without case and accents, as a query on the command line sees it. */
+function fold(text) {
+  const plain = text.toLowerCase().replace(/[ßłøđæœ’]/g, (letter) => UNDECOMPOSABLE[letter]);
+  return plain.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("ς", "σ");
+}
+
+function foldTables() {
+  for (const button of all("button.unfold")) {
+    button.addEventListener("click", () => button.parentElement.classList.add("unfolded"));
+  }
+}
+
+function switchTabs(panel) {
+  const [buttons, tabs] = [all(".tab-bar button", panel), all(".tab", panel)];
+  const choose = (chosen) =>
+    buttons.forEach((button, index) => {
+      button.setAttribute("aria-pressed", index === chosen);
+      tabs[index].hidden = index !== chosen;
+    });
+  buttons.forEach((button, index) => button.addEventListener("click", () => choose(index)));
+  choose(0);
+}
+
+function readRow(element) {
+  return {
+    element,
+    text: fold(all("b, small, .badge", element).map((part) => part.textContent).join("\n")),
+    mode: element.dataset.mode,
+    points: element.querySelector("em")?.textContent,
+    marked: element.querySelector(".badge") !== null,
+  };
+}
+
+/** All the words must hold for one row. A number finds that card; after a # it finds only that. */
+function rowTest({ words, mode, points, marked }) {
+  const wanted = fold(words.value).split(/\s+/).filter(Boolean);
+  const tests = wanted.map((word) =>
+    /^#?\d+$/.test(word)
+      ? (row, number) => number === word.replace("#", "") || row.text.split("\n")[0].includes(word)
+      : (row) => row.text.includes(word),
+  );
+  if (mode?.value) tests.push((row) => row.mode === mode.value);
+  if (points?.value) tests.push((row) => row.points === points.value);
+  if (marked.checked) tests.push((row) => row.marked);
+  return tests.length ? (row, number) => tests.every((test) => test(row, number)) : null;
+}
+
+class DeckList {
+  constructor(element) {
+    this.element = element;
+    this.cards = all(".card", element).map((card) => ({ element: card }));
+    this.more = element.querySelector("button.more");
+    this.more.addEventListener("click", () => this.reveal(MORE_CARDS));
+    this.matches = [];
+    this.shown = 0;
+  }
+
+  /** Gives how many cards have a row that passes the test. */
+  filter(test, deck) {
+    for (const card of this.matches.slice(0, this.shown)) card.element.classList.remove("shown");
+    const rows = (card) => (card.rows ??= all("li", card.element).map(readRow));
+    const cards = !deck || deck === this.element.dataset.deck ? this.cards : [];
+    const passes = (card) => rows(card).some((row) => test(row, card.element.dataset.number));
+    Object.assign(this, { test, shown: 0, matches: test ? cards.filter(passes) : cards });
+    this.element.hidden = !this.matches.length;
+    this.reveal(FIRST_CARDS);
+    return this.matches.length;
+  }
+
+  reveal(count) {
+    const { test, matches } = this;
+    for (const { element, rows = [] } of matches.slice(this.shown, this.shown + count)) {
+      element.classList.add("shown");
+      for (const row of rows) {
+        row.element.classList.toggle("aside", !!test && !test(row, element.dataset.number));
+      }
+    }
+    this.shown = Math.min(this.shown + count, matches.length);
+    this.more.hidden = this.shown === matches.length;
+    const part = `${this.shown} of ${matches.length.toLocaleString("en")}`;
+    this.element.querySelector(".count").textContent = this.more.hidden ? "" : part;
+  }
+}
+
+function searchCards(form) {
+  const decks = all(".deck").map((element) => new DeckList(element));
+  const fields = form.elements;
+  const search = () => {
+    const test = rowTest(fields);
+    const found = decks.reduce((sum, deck) => sum + deck.filter(test, fields.deck?.value), 0);
+    const result = found ? `Found ${counted(found, "card")}.` : "No card matches.";
+    document.getElementById("found").textContent = test ? result : "";
+  };
+  form.addEventListener("input", search);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a.card-link");
+    const card = link && document.getElementById(link.getAttribute("href").slice(1));
+    if (!card) return;
+    event.preventDefault();
+    form.reset();
+    fields.deck.value = card.closest(".deck").dataset.deck;
+    fields.words.value = `#${card.dataset.number}`;
+    search();
+    location.assign("#cards");
+  });
+  search();
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  foldTables();
+  all(".tabs").forEach(switchTabs);
+  searchCards(document.querySelector("form.search"));
+});
