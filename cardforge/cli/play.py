@@ -14,6 +14,7 @@ from cardforge.games.script import named, whole_number
 from cardforge.games.sitting import BOTS, PEOPLE, SCRIPT, Sitting, player_names
 from cardforge.model.errors import CardforgeError
 from cardforge.model.files import read_bytes
+from cardforge.model.limits import MAX_FILE_BYTES
 from cardforge.tables.encoding import decode
 from cardforge.workspace.playing import Table, new_table, resumed_table
 
@@ -107,7 +108,9 @@ def play(
 
 
 def _read(script: Path) -> str:
-    data = sys.stdin.buffer.read() if str(script) == "-" else read_bytes(script)
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if str(script) == "-" else read_bytes(script)
+    if len(data) > MAX_FILE_BYTES:
+        raise CardforgeError("standard input: past the limit of 50 MB a file")
     return decode(data, _name(script))[0]
 
 
@@ -149,11 +152,14 @@ def _with_terms(sitting: Sitting, terms: dict[str, Any]) -> Sitting:
 
 
 def _bots(typed: tuple[str, ...], players: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
-    kinds = {}
+    kinds: dict[int, str] = {}
     for each in typed:
         names, _, kind = each.partition("=")
-        for name in named(names, players, "player"):
-            kinds[players.index(name)] = kind.strip().lower() or "planner"
+        try:
+            seats = [players.index(name) for name in named(names, players, "player")]
+        except CardforgeError as error:
+            raise CardforgeError(f"--bot takes NAME or NAME=KIND, and {error}") from None
+        kinds |= dict.fromkeys(seats, kind.strip().lower() or "planner")
     return tuple(sorted(kinds.items()))
 
 

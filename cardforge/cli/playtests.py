@@ -29,7 +29,7 @@ def playtests(ctx: click.Context, game: str | None, output_format: str) -> None:
     if output_format == "json":
         echo_json([each.overview() for each in games])
     elif games:
-        echo_table(["no", "game", "started", "by", "players", "result"], map(_row, games))
+        echo_table(["no", "game", "started", "by", "result", "players"], map(_row, games))
     else:
         say("No game is stored yet; `cardforge play GAME` plays one.")
 
@@ -73,8 +73,12 @@ def import_file(file: Path, output_format: str) -> None:
     if output_format == "json":
         echo_json(asdict(result))
         return
-    others = (len(result.continued), "played further"), (result.skipped, "here already")
-    notes = "".join(f"; {count:,} {what}" for count, what in others if count)
+    others = {
+        "played further": result.continued,
+        "here already": result.skipped,
+        "different here": result.differing,
+    }
+    notes = "".join(f"; {len(games):,} {what}" for what, games in others.items() if games)
     click.echo(f"Imported {counted(len(result.added), 'game')}{notes}.")
 
 
@@ -109,8 +113,8 @@ def _row(playtest: Playtest) -> list[object]:
     return [
         playtest.number,
         " ".join((sitting.game, *sitting.variants)),
-        f"{started:%Y-%m-%d %H:%M}",
+        f"{started:%Y-%m-%d}",
         sitting.source,
-        ", ".join(sitting.players),
         match.referee.standing(match.state),
+        ",".join(sitting.players),
     ]

@@ -7,10 +7,12 @@ storing, resuming, replay, export and import then need nothing more.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from cardforge.games.engine import Action
+from cardforge.games.shapes import shaped
 from cardforge.games.sitting import Sitting, check_names
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, did_you_mean
@@ -35,12 +37,15 @@ class Referee(ABC, Generic[S]):
     variants: ClassVar[tuple[str, ...]]
     options: ClassVar[tuple[str, ...]]
     """Which of the sitting's `bots`, `hidden` and `focus` mean something in this game."""
+    components: ClassVar[Mapping[str, Any]]
+    """The shape (see shapes.py) of the sitting's `components`."""
     usage: ClassVar[Mapping[str, str]]
     """Each verb of a script, with what follows it."""
 
     def __init__(self, sitting: Sitting) -> None:
         self.check(sitting)
-        self.sitting = sitting
+        components = shaped(sitting.components, self.components, "setup.components")
+        self.sitting = replace(sitting, components=components)
         self.players = sitting.players
 
     @classmethod
@@ -52,6 +57,8 @@ class Referee(ABC, Generic[S]):
                 f"not {len(sitting.players)}"
             )
         check_names(sitting.players)
+        if any(seat not in range(len(sitting.players)) for seat, _ in sitting.bots):
+            raise CardforgeError("a bot has a seat that no player has")
         for variant in sitting.variants:
             if variant not in cls.variants:
                 hint = did_you_mean(variant, cls.variants)
@@ -72,7 +79,7 @@ class Referee(ABC, Generic[S]):
     @property
     @abstractmethod
     def signatures(self) -> Mapping[str, Any]:
-        """The shape (see shapes.py) of each stored verb's values."""
+        """The shape of each stored verb's values."""
 
     @abstractmethod
     def start(self) -> S: ...

@@ -1,12 +1,14 @@
 """Actions as typed: one a line, a verb and then what it takes."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from cardforge.games.engine import IllegalAction
 from cardforge.games.match import Match
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.fields import tidy
+from cardforge.model.limits import MAX_ROWS
 
 _PHRASE = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'(?![^\s,])|([^,"]+?)(?=\s+['"]|[,"]|$))""")
 _LONGEST_LINE = 2_000
@@ -14,14 +16,16 @@ _LONGEST_LINE = 2_000
 
 def run_script(match: Match[Any], text: str, source: str) -> None:
     """Plays every line; bots take their turns between lines. `#` begins a line of comment."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    lines = re.split(r"\r\n?|\n", text.rstrip(), maxsplit=MAX_ROWS)
+    if len(lines) > MAX_ROWS:
+        raise CardforgeError(f"{source}: past the limit of {MAX_ROWS:,} lines")
+    for number, line in enumerate(map(tidy, lines), 1):
         try:
-            if tidy(line) and not tidy(line).startswith("#"):
+            if line and not line.startswith("#"):
                 run_line(match, line)
                 match.run_bots()
         except CardforgeError as error:
-            place = f"{source}:{number}: line {number}, {quoted(tidy(line))}"
-            raise CardforgeError(f"{place}: {error}") from None
+            raise CardforgeError(f"{source}: line {number}, {quoted(line)}: {error}") from None
 
 
 def run_line(match: Match[Any], line: str) -> None:
@@ -40,28 +44,43 @@ def run_line(match: Match[Any], line: str) -> None:
 
 
 def whole_number(text: str, meaning: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,15}", text):
+    if not re.fullmatch(r"[+-]?[0-9]{1,15}", text):
         raise CardforgeError(f"{meaning} must be a whole number, not {quoted(text)}")
     return int(text)
 
 
 def named(
-    text: str, known: Sequence[str], noun: str, key: Callable[[str], str] = str.casefold
+    text: str,
+    known: Sequence[str],
+    noun: str,
+    rule: str | None = None,
+    key: Callable[[str], str] = str.casefold,
 ) -> list[str]:
-    """The known names in a list of them. Names may hold spaces; commas or quotes settle doubt."""
+    """The known names in a list of them. An unknown one breaks `rule`.
+
+    Names may hold spaces, and the longest that fits is taken; commas or quotes settle doubt.
+    """
     by_key = {key(name): name for name in reversed(known)}
+    longest = max((name.count(" ") + 1 for name in known), default=1)
 
-    def find(words: list[str]) -> Iterator[str]:
+    def take(words: list[str]) -> list[str]:
+        """Uses up the words, as far as they are names."""
+        names = []
         while words:
-            runs = (" ".join(words[:length]) for length in range(len(words), 0, -1))
-            run = next((each for each in runs if key(each) in by_key), None)
-            if run is None:
-                hint = did_you_mean(words[0], dict.fromkeys(known))
-                raise CardforgeError(f"there is no {noun} {quoted(words[0])}; {hint}")
-            yield run if run in known else by_key[key(run)]
+            runs = (" ".join(words[:length]) for length in range(longest, 0, -1))
+            if (run := next((each for each in runs if key(each) in by_key), None)) is None:
+                break
+            names.append(run if run in known else by_key[key(run)])
             del words[: run.count(" ") + 1]
+        return names
 
-    phrases = ("".join(groups) for groups in _PHRASE.findall(text))
-    if not (names := [name for phrase in phrases for name in find(phrase.split())]):
-        raise CardforgeError(f"{quoted(text)} names no {noun}")
-    return names
+    # A name may itself hold a comma or a quote, so the text is first tried as it stands.
+    phrases = ["".join(groups) for groups in _PHRASE.findall(text)]
+    for reading in ([text], phrases):
+        groups = [phrase.split() for phrase in reading]
+        names = [name for words in groups for name in take(words)]
+        if names and not any(groups):
+            return names
+    unknown = next((words[0] for words in groups if words), text)
+    cause = f"there is no {noun} {quoted(unknown)}; {did_you_mean(unknown, dict.fromkeys(known))}"
+    raise IllegalAction(rule, cause) if rule else CardforgeError(cause)

@@ -28,7 +28,7 @@ from cardforge.games.lines import (
 )
 from cardforge.games.match import Match
 from cardforge.games.script import run_line
-from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.errors import CardforgeError
 
 S = TypeVar("S")
 Hints = Sequence[tuple[str, str]]
@@ -117,7 +117,7 @@ class Screen(ABC, Generic[S]):
     def run(self, save: Callable[[], None], warnings: Sequence[str]) -> None:
         self._save, self._warnings = save, warnings
         if warnings:
-            self._refusal = f"{counted(len(warnings), 'warning')} (see ?): {warnings[0]}"
+            self._refusal = f"Warning (? shows all): {warnings[0]}"
         with suppress(EOFError):
             self._app.run(pre_run=self._start_clock)
         save()
@@ -162,7 +162,7 @@ class Screen(ABC, Generic[S]):
         key = _KEY_NAMES.get(key, key)
         self._refusal = ""
         if self.page:
-            self._turn_page(self.page)
+            self.page = None if key in ("q", "escape") else self.page[self._height() - 3 :] or None
         elif key in ("q", "c-d"):
             self._quit()
         elif self._replayed is not None:
@@ -191,10 +191,7 @@ class Screen(ABC, Generic[S]):
             deed(argument)
             self._save()
         except CardforgeError as error:
-            self._refusal = f"{error}."
-
-    def _turn_page(self, page: list[Line]) -> None:
-        self.page = page[self._height() - 3 :] or None
+            self._refusal = str(error) if str(error).endswith("?") else f"{error}."
 
     def _height(self) -> int:
         return min(self._app.output.get_size().rows, _TALLEST)
@@ -227,7 +224,8 @@ class Screen(ABC, Generic[S]):
             title.append(("", f" · step {self._replayed + 1} of {len(self.match.steps)}"))
             hints = _REPLAY_KEYS
         if self.page:
-            hints = [("any key", "more" if len(self.page) > height - 3 else "back to the game")]
+            more = [("Space", "more")] if len(self.page) > height - 3 else []
+            hints = [*more, ("Esc", "back to the game")]
         footer = [] if self._question else key_hints(hints, WIDTH)[:1]
         body = sized([[], *self.page], height - 2) if self.page else self.body(height - 2)
         return [spread(title, self.status(), WIDTH), *body, *footer]

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -25,6 +25,18 @@ class Record:
     """This database's name for the game."""
 
 
+@dataclass(frozen=True)
+class Merged:
+    """What became of some games, by their numbers here."""
+
+    added: list[int] = field(default_factory=list)
+    continued: list[int] = field(default_factory=list)
+    """Here already, but played further elsewhere."""
+    skipped: list[int] = field(default_factory=list)
+    differing: list[int] = field(default_factory=list)
+    """Played on differently in two places, and left as they are here."""
+
+
 class Playtests:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -35,7 +47,8 @@ class Playtests:
 
     def numbered(self, number: int) -> Record:
         with self._database.reading() as connection:
-            return _numbered(connection, number)
+            _require(connection, number)
+            return _read(connection, playtests.c.number == number)[0]
 
     def add(self, record: Record) -> int:
         with self._database.transaction() as connection:
@@ -53,19 +66,24 @@ class Playtests:
             if setup is not None:
                 _set_setup(connection, number, setup)
 
-    def merge(self, records: Iterable[Record]) -> tuple[list[int], list[int]]:
-        """Takes each game once. Gives the numbers of the new ones, and of those played further."""
-        added, continued = [], []
+    def merge(self, records: Iterable[Record]) -> Merged:
+        """Takes each game once, and never changes an action that is stored."""
+        merged = Merged()
         with self._database.transaction() as connection:
             for record in records:
                 if not (known := _read(connection, playtests.c.uid == record.uid)):
-                    added.append(_add(connection, record))
-                elif _goes_further(record, known[0]):
-                    number, had = known[0].number, len(known[0].actions)
+                    merged.added.append(_add(connection, record))
+                    continue
+                number, had = known[0].number, len(known[0].actions)
+                if not _agree(record, known[0]):
+                    merged.differing.append(number)
+                elif len(record.actions) > had:
                     _append(connection, number, had, record.actions[had:])
                     _set_setup(connection, number, record.setup)
-                    continued.append(number)
-        return added, continued
+                    merged.continued.append(number)
+                else:
+                    merged.skipped.append(number)
+        return merged
 
     def delete(self, numbers: Iterable[int]) -> None:
         with self._database.transaction() as connection:
@@ -76,20 +94,22 @@ class Playtests:
                 connection.execute(delete(playtests).where(playtests.c.number == number))
 
 
-def _goes_further(record: Record, known: Record) -> bool:
-    had = len(known.actions)
-    same_table = {**record.setup, "source": None} == {**known.setup, "source": None}
-    return same_table and len(record.actions) > had and record.actions[:had] == known.actions
+def _agree(first: Record, second: Record) -> bool:
+    """Whether both tell the same game, as far as the shorter goes."""
+    length = min(len(first.actions), len(second.actions))
+
+    def told(record: Record) -> object:
+        # A script that goes on with a game changes its source.
+        setup = {**record.setup, "source": None}
+        return json.loads(_text([record.game, setup, record.actions[:length]]))
+
+    return told(first) == told(second)
 
 
 def _require(connection: Connection, number: int) -> None:
+    # Compared here, since a typed number may be too large for the database's integers.
     if number not in connection.scalars(select(playtests.c.number)).all():
         raise CardforgeError(f"there is no stored game {number}; `cardforge playtests` lists them")
-
-
-def _numbered(connection: Connection, number: int) -> Record:
-    _require(connection, number)
-    return _read(connection, playtests.c.number == number)[0]
 
 
 def _read(connection: Connection, *conditions: Any) -> list[Record]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,8 @@ from cardforge.games.shapes import shaped
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.files import read_bytes, replacing
 from cardforge.model.limits import MAX_FILE_BYTES
-from cardforge.store.playtests import Record
+from cardforge.store.playtests import Merged, Record
+from cardforge.tables.encoding import decode
 from cardforge.workspace.core import Workspace
 from cardforge.workspace.playtests import match_of, shelf
 
@@ -20,14 +21,6 @@ VERSION = 1
 
 _GAME = {"uid": str, "game": str, "started": str, "setup": object, "actions": [object]}
 _LONGEST_UID = 32
-
-
-@dataclass(frozen=True)
-class Imported:
-    added: list[int]
-    continued: list[int]
-    """Games that were here already, and that the file has further."""
-    skipped: int
 
 
 def export_games(ws: Workspace, path: Path, numbers: Sequence[int] = ()) -> int:
@@ -48,7 +41,7 @@ def export_games(ws: Workspace, path: Path, numbers: Sequence[int] = ()) -> int:
     return len(records)
 
 
-def import_games(ws: Workspace, path: Path) -> Imported:
+def import_games(ws: Workspace, path: Path) -> Merged:
     """All or nothing: every game must replay."""
     records = []
     for number, entry in enumerate(_games_in(path), 1):
@@ -56,8 +49,13 @@ def import_games(ws: Workspace, path: Path) -> Imported:
             records.append(_record(entry))
         except CardforgeError as error:
             raise CardforgeError(f"{path}: game {number}: {error}; nothing was imported") from None
-    added, continued = shelf(ws).merge(records)
-    return Imported(added, continued, len(records) - len(added) - len(continued))
+    merged = shelf(ws).merge(records)
+    for number in merged.differing:
+        ws.notify(
+            f"warning: game {number} went another way in {path}, and stays as it is here; "
+            f"to take the file's, first run `cardforge playtests delete {number}`"
+        )
+    return merged
 
 
 def _refuse_other_files(path: Path) -> None:
@@ -69,8 +67,9 @@ def _refuse_other_files(path: Path) -> None:
 
 
 def _games_in(path: Path) -> list[Any]:
+    text, _ = decode(read_bytes(path), str(path))
     try:
-        top = json.loads(read_bytes(path))
+        top = json.loads(text)
     except json.JSONDecodeError as error:
         raise CardforgeError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
@@ -89,12 +88,12 @@ def _games_in(path: Path) -> list[Any]:
 
 def _record(entry: object) -> Record:
     fields = shaped(entry, _GAME, "the game")
-    record = Record(**{**fields, "actions": list(fields["actions"])})
+    record = Record(**fields)
     if not 0 < len(record.uid) <= _LONGEST_UID:
         raise CardforgeError(f"uid must have 1 to {_LONGEST_UID} characters")
     try:
         datetime.fromisoformat(record.started).astimezone()
     except (ValueError, OverflowError, OSError):
         raise CardforgeError(f"started is {quoted(record.started)}, which is not a time") from None
-    match_of(record)
-    return record
+    # Only what the referee has read is kept, not whatever else the file holds.
+    return replace(record, setup=match_of(record).referee.sitting.to_json())

@@ -24,13 +24,14 @@ if TYPE_CHECKING:
     from cardforge.games.terminal import Screen
 
 _CARD = (int, str, [(str, str, str, int)])
-_SECONDS = re.compile(r"[0-9]{1,15}(\.[0-9]*)?|\.[0-9]+")
+_SECONDS = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)([eE]-[0-9]+)?")
 
 
 class ActivityReferee(Referee[State]):
     seats = rules.PLAYERS
     variants = rules.VARIANTS
     options = ("focus",)
+    components: ClassVar[Mapping[str, Any]] = {}
     usage: ClassVar[Mapping[str, str]] = {
         "perform": "N",
         "wait": "SECONDS",
@@ -115,7 +116,8 @@ class ActivityReferee(Referee[State]):
                 raise CardforgeError(f"seconds are a number such as 12 or 7.5, not {quoted(rest)}")
             return Action(verb, (float(rest),))
         if verb == "guessed":
-            return Action(verb, tuple(map(self.players.index, named(rest, self.players, "player"))))
+            guessers = named(rest, self.players, "player", rule="A4")
+            return Action(verb, tuple(map(self.players.index, guessers)))
         if verb == "card":
             return Action(verb, (self._printed(whole_number(rest, "the card")),))
         if verb in ("flag", "flag-last"):
@@ -151,7 +153,7 @@ class ActivityReferee(Referee[State]):
     def standing(self, state: State) -> str:
         if state.over:
             return telling.result(self.players, state)
-        return f"unfinished, in round {self.round(state)}"
+        return f"unfinished in round {self.round(state)}"
 
     def describe(self, state: State) -> list[str]:
         scores = ", ".join(map("{} {}".format, self.players, state.scores))

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from cardforge.games.engine import listed
+
 Cards = tuple[int, ...]
 
 TEAM = "team"
@@ -33,6 +35,7 @@ class Till:
         self._useful = [self._mask({*needs, TEAM}) if needs else 0 for needs in self._needs]
         self._payable: dict[tuple[int, int], bool] = {}
         self._ways: dict[tuple[int, int], list[Cards]] = {}
+        self._exact: dict[tuple[int, Cards], bool] = {}
 
     def tally(self, cards: Iterable[int]) -> int:
         return sum(map(self.unit.__getitem__, cards))
@@ -53,6 +56,12 @@ class Till:
             ways = self._ways[key] = self._find_ways(position, self._cards(key[1]))
         return ways
 
+    def is_exact(self, position: int, cards: Cards) -> bool:
+        """Whether the cards pay in full, with none to spare."""
+        if (key := (position, cards)) not in self._exact:
+            self._exact[key] = not self.shortfall(*key) and self.spare_card(*key) is None
+        return self._exact[key]
+
     def cost(self, cards: Cards) -> tuple[int, int, int, int]:
         """Whistles, then team cards, then cards, then items."""
         items = [item for card in cards for item in self._listed[card]]
@@ -70,9 +79,14 @@ class Till:
                     unfilled.remove(item)
         return max(0, len(unfilled) - wilds)
 
-    def missing(self, position: int, cards: Iterable[int]) -> list[str]:
-        """The needs that no card names outright."""
-        return list((self._needs[position] - self._supplied(cards)).elements())
+    def lack(self, position: int, cards: Cards) -> str:
+        """What the cards leave open: 'rope and axe', or with a wild among them 'rope or axe'."""
+        supplied = Counter(item for card in cards for item in self._listed[card])
+        unnamed = list((self._needs[position] - supplied).elements())
+        shortfall = self.shortfall(position, cards)
+        if shortfall == len(unnamed):
+            return listed(unnamed)
+        return " or ".join(unnamed) if shortfall == 1 else f"{shortfall} of {listed(unnamed)}"
 
     def spare_card(self, position: int, cards: Cards) -> int | None:
         """A card without which the others would pay too."""
@@ -105,9 +119,6 @@ class Till:
                 if self.shortfall(position, (*chosen, card)) < shortfall:
                     later = rest[rest.index(card) + 1 :]
                     yield from self._covers(position, (*chosen, card), later)
-
-    def _supplied(self, cards: Iterable[int]) -> Counter[str]:
-        return Counter([item for card in cards for item in self._listed[card]])
 
     def _mask(self, wanted: set[str]) -> int:
         field = (1 << self._width) - 1

@@ -10,11 +10,10 @@ from cardforge.games.engine import Action, IllegalAction
 from cardforge.games.everest import rules, setup, telling
 from cardforge.games.everest.bots import BOTS, Bot
 from cardforge.games.everest.payments import Cards
-from cardforge.games.everest.state import LEAVE_BACKPACK, TAKE_BACKPACK, State
+from cardforge.games.everest.state import LEAVE_BACKPACK, STUCK, TAKE_BACKPACK, State
 from cardforge.games.match import Match
 from cardforge.games.referee import Referee
 from cardforge.games.script import named, whole_number
-from cardforge.games.shapes import shaped
 from cardforge.games.sitting import Sitting
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
@@ -29,13 +28,13 @@ _COLUMNS: dict[str, dict[str, Any]] = {
     "movers": {"steps": _FROM_1},
     "equipment": {"items": str, "weight": _FROM_0, "starter": str},
 }
-_COMPONENTS = {kind: [columns] for kind, columns in _COLUMNS.items()}
 
 
 class EverestReferee(Referee[State]):
     seats = setup.PLAYERS
     variants = setup.VARIANTS
     options = ("bots", "hidden")
+    components: ClassVar[Mapping[str, Any]] = {kind: [row] for kind, row in _COLUMNS.items()}
     usage: ClassVar[Mapping[str, str]] = {
         "move": "STEPS",
         "pass": "",
@@ -50,7 +49,7 @@ class EverestReferee(Referee[State]):
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting)
-        rows = shaped(sitting.components, _COMPONENTS, "components")
+        rows = self.sitting.components
         self.setup = setup.from_rows(len(sitting.players), sitting.variants, **rows)
         self.teller = telling.Teller(self.setup, sitting.players, sitting.hidden)
         random = Random(f"{sitting.seed} bots")
@@ -116,7 +115,10 @@ class EverestReferee(Referee[State]):
         if len(actions) == 1:
             return actions[0]
         view = rules.view(self.setup, state, self.sitting.hidden)
-        return self.bots[state.seat].choose(view, actions)
+        bot = self.bots[state.seat]
+        action = bot.choose(view, actions)
+        # Giving up is the team's decision (E20), so a bot leaves it to the people at its table.
+        return action if only_bots or action != STUCK else bot.move(view, actions)[0]
 
     def parse(self, state: State, verb: str, rest: str) -> Action:
         rules.require_turn_for(state, verb)
@@ -191,10 +193,7 @@ class EverestReferee(Referee[State]):
     def _typed_cards(self, state: State, verb: str, typed: str) -> Cards:
         rule = "E12" if verb == "pay" else "E24"
         known = [card.text for card in self.setup.equipment]
-        try:
-            texts = named(re.sub(r" ?\+ ?", JOINER, typed), known, "card", _key)
-        except CardforgeError as error:
-            raise IllegalAction(rule, str(error)) from None
+        texts = named(re.sub(r" ?\+ ?", JOINER, typed), known, "card", rule, _key)
         return self.first_held(state, texts, rule)
 
     def _star(self, state: State, number: int) -> int:

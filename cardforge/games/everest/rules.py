@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from random import Random
 
-from cardforge.games.engine import Action, IllegalAction
+from cardforge.games.engine import Action, IllegalAction, listed
 from cardforge.games.everest import setup as spaces
 from cardforge.games.everest.payments import Cards
 from cardforge.games.everest.setup import Setup
@@ -111,7 +111,7 @@ def require_turn_for(state: State, verb: str) -> None:
 
 def view(setup: Setup, state: State, hidden: bool = False) -> State:
     """What the acting seat sees: never a pile's cards, and with `hidden` no hand but its own."""
-    seen = state._replace(
+    seen = state.but(
         mover_pile=(UNSEEN,) * len(state.mover_pile),
         equipment_pile=(UNSEEN,) * len(state.equipment_pile),
     )
@@ -122,7 +122,7 @@ def view(setup: Setup, state: State, hidden: bool = False) -> State:
         own = state.seat
         return tuple(h if seat == own else (UNSEEN,) * len(h) for seat, h in enumerate(hands))
 
-    return seen._replace(
+    return seen.but(
         movers=covered(state.movers),
         equipment=covered(state.equipment),
         held=setup.till.tally(state.equipment[state.seat]),
@@ -183,18 +183,18 @@ def _shuffle(setup: Setup, state: State, order: Cards) -> State:
     if sorted(order) != sorted(to_shuffle(state) or ()):
         raise IllegalAction("E4", "a shuffle must hold the same cards as before")
     if state.phase == SHUFFLE_EQUIPMENT:
-        return _deal_movers(setup, _take_supplies(setup, state._replace(equipment_pile=order)))
-    shuffled = state._replace(mover_pile=order, spent=(), mover_shuffles=state.mover_shuffles + 1)
+        return _deal_movers(setup, _take_supplies(setup, state.but(equipment_pile=order)))
+    shuffled = state.but(mover_pile=order, spent=(), mover_shuffles=state.mover_shuffles + 1)
     return _deal_movers(setup, shuffled)
 
 
 def _move(setup: Setup, state: State, values: Cards) -> State:
     steps, hand = values[0], state.movers[state.seat]
     if steps not in hand:
-        holds = ", ".join(map(str, hand)) or "none"
-        raise IllegalAction("E7", f"a player plays one of their own movers ({holds}), not {steps}")
+        holds = f"only {listed([str(each) for each in hand])}" if hand else "nor any other"
+        raise IllegalAction("E7", f"this player holds no mover of {steps}, {holds}")
     position = landing(setup, state, steps)
-    state = state._replace(
+    state = state.but(
         movers=_replaced(state.movers, state.seat, _without(hand, steps)),
         spent=(*state.spent, steps),
         moves=state.moves + 1,
@@ -202,7 +202,7 @@ def _move(setup: Setup, state: State, values: Cards) -> State:
         position=state.position if position is None else position,
     )
     if position is not None and position == state.target:
-        return state._replace(target=None, phase=SUPPLY)
+        return state.but(target=None, phase=SUPPLY)
     if position is None or state.target is not None:
         return _end_turn(setup, state)
     return _arrive(setup, state)
@@ -212,24 +212,24 @@ def _arrive(setup: Setup, state: State) -> State:
     position = state.position
     kind, _, _, needs = setup.board[position]
     if kind == spaces.SUPPLY:
-        return state._replace(phase=SUPPLY)
+        return state.but(phase=SUPPLY)
     if kind == spaces.BASE or (kind == spaces.SUMMIT and setup.quick):
-        return state._replace(phase=OVER, outcome=WON)
+        return state.but(phase=OVER, outcome=WON)
     if kind == spaces.SUMMIT:
-        state = state._replace(descending=True)
+        state = state.but(descending=True)
     elif kind == spaces.SLIDE:
-        state = state._replace(position=slide_end(setup, position, state.descending))
+        state = state.but(position=slide_end(setup, position, state.descending))
     elif needs and not state.stacks[position]:
         if setup.till.can_pay(position, state.held):
-            return state._replace(phase=PAY)
-        state = state._replace(target=setup.retreat_target(position, state.descending))
+            return state.but(phase=PAY)
+        state = state.but(target=setup.retreat_target(position, state.descending))
     return _end_turn(setup, state)
 
 
 def _pass(setup: Setup, state: State, _: Cards) -> State:
     if not may_pass(state):
         raise IllegalAction("E8", "everyone with a mover has passed, so the first passer must play")
-    return state._replace(seat=_next_holder(state, state.seat + 1), passes=state.passes + 1)
+    return state.but(seat=_next_holder(state, state.seat + 1), passes=state.passes + 1)
 
 
 def _draw(setup: Setup, state: State, _: Cards) -> State:
@@ -245,50 +245,50 @@ def _pickup(setup: Setup, state: State, values: Cards) -> State:
         raise IllegalAction("E10", f"star {star} is not the nearest on either side of this spot")
     if not (cards := state.stacks[position]):
         raise IllegalAction("E10", f"no cards lie on star {star}")
-    state = state._replace(stacks=_replaced(state.stacks, position, ()))
+    state = state.but(stacks=_replaced(state.stacks, position, ()))
     return _leave_supply(setup, _deal_equipment(setup, state, cards))
 
 
 def _leave_supply(setup: Setup, state: State, _: Cards = ()) -> State:
-    return state._replace(phase=BACKPACK) if setup.backpack else _end_turn(setup, state)
+    return state.but(phase=BACKPACK) if setup.backpack else _end_turn(setup, state)
 
 
 def _pay(setup: Setup, state: State, cards: Cards) -> State:
     position, till = state.position, setup.till
     state = _give_up(setup, state, cards, "E12")
-    if cards not in till.ways(position, state.held + till.tally(cards)):
-        if till.shortfall(position, cards):
-            missing = " and ".join(till.missing(position, cards))
-            raise IllegalAction("E14", f"a star is paid in full, and this leaves out {missing}")
+    if not till.is_exact(position, cards):
         if (spare := till.spare_card(position, cards)) is not None:
             text = setup.equipment[spare].text
             raise IllegalAction("E14", f"no card may be paid needlessly, and {text} can be spared")
-    return _end_turn(setup, state._replace(stacks=_replaced(state.stacks, position, cards)))
+        raise IllegalAction(
+            "E14", f"a star is paid in full; this lacks {till.lack(position, cards)}"
+        )
+    return _end_turn(setup, state.but(stacks=_replaced(state.stacks, position, cards)))
 
 
 def _backpack(setup: Setup, state: State, values: Cards) -> State:
-    return _weigh(setup, state._replace(backpack=bool(values[0])))
+    return _weigh(setup, state.but(backpack=bool(values[0])))
 
 
 def _drop(setup: Setup, state: State, cards: Cards) -> State:
-    state = _give_up(setup, state, cards, "E24")._replace(dropped=state.dropped + cards)
+    state = _give_up(setup, state, cards, "E24").but(dropped=state.dropped + cards)
     return state if state.phase == BACKPACK else _weigh(setup, state)
 
 
 def _weigh(setup: Setup, state: State) -> State:
     if overweight(setup, state):
-        return state._replace(phase=DROP)
-    return _end_turn(setup, state) if state.moves else state._replace(phase=MOVE)
+        return state.but(phase=DROP)
+    return _end_turn(setup, state) if state.moves else state.but(phase=MOVE)
 
 
 def _stuck(setup: Setup, state: State, _: Cards = ()) -> State:
     outcome = RESCUED if setup.till.has_whistle(state.held) else LOST
-    return state._replace(phase=OVER, outcome=outcome)
+    return state.but(phase=OVER, outcome=outcome)
 
 
 def _end_turn(setup: Setup, state: State) -> State:
     if any(state.movers):
-        return state._replace(phase=MOVE, seat=_next_holder(state, state.seat + 1))
+        return state.but(phase=MOVE, seat=_next_holder(state, state.seat + 1))
     return _deal_movers(setup, state)
 
 
@@ -301,19 +301,19 @@ def _deal_movers(setup: Setup, state: State) -> State:
     cards = state.mover_pile[:due]
     for seat, steps in enumerate(cards, first + dealt):
         hands[seat % setup.seats] += (steps,)
-    state = state._replace(movers=tuple(hands), mover_pile=state.mover_pile[due:])
+    state = state.but(movers=tuple(hands), mover_pile=state.mover_pile[due:])
     # The first shuffle is that of the set-up.
     may_shuffle = not setup.challenge or state.mover_shuffles < 2
     if len(cards) < due and state.spent and may_shuffle:
-        return state._replace(phase=SHUFFLE_MOVERS)
+        return state.but(phase=SHUFFLE_MOVERS)
     if not state.moves:
         return _weigh(setup, state)
-    return state._replace(phase=MOVE, seat=first) if any(hands) else _stuck(setup, state)
+    return state.but(phase=MOVE, seat=first) if any(hands) else _stuck(setup, state)
 
 
 def _take_supplies(setup: Setup, state: State) -> State:
     pile = state.equipment_pile
-    rest = state._replace(equipment_pile=pile[SUPPLY_CARDS:])
+    rest = state.but(equipment_pile=pile[SUPPLY_CARDS:])
     return _deal_equipment(setup, rest, pile[:SUPPLY_CARDS])
 
 
@@ -325,7 +325,7 @@ def _deal_equipment(setup: Setup, state: State, cards: Cards) -> State:
         fewest = sizes.index(min(sizes))
         sizes[fewest] += 1
         hands[clockwise[fewest]] += (card,)
-    return state._replace(equipment=tuple(hands), held=state.held + setup.till.tally(cards))
+    return state.but(equipment=tuple(hands), held=state.held + setup.till.tally(cards))
 
 
 def _give_up(setup: Setup, state: State, cards: Cards, rule: str) -> State:
@@ -339,7 +339,7 @@ def _give_up(setup: Setup, state: State, cards: Cards, rule: str) -> State:
                 break
         else:
             raise IllegalAction(rule, f"no hand holds {setup.equipment[card].text}")
-    return state._replace(equipment=tuple(hands), held=state.held - setup.till.tally(cards))
+    return state.but(equipment=tuple(hands), held=state.held - setup.till.tally(cards))
 
 
 def _clockwise(setup: Setup, first: int) -> list[int]:

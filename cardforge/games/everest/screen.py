@@ -83,11 +83,11 @@ class EverestScreen(Screen[State]):
         ]
 
     def hints(self) -> Hints:
-        common = (("u", "undo"), ("b", "stars"), ("?", "help"), ("q", "quit"))
+        common = (("u", "undo"), ("b", "stars"), ("h", "hands"), ("?", "help"), ("q", "quit"))
         if not self._choices():
             return common
         stuck = [("s", "stuck")] if self.state.phase == MOVE else []
-        return (("↑↓ Enter", "or its key: choose"), *stuck, *common)
+        return (("↑↓ Enter", "choose"), *stuck, *common)
 
     def press(self, key: str) -> None:
         state, choices = self.state, self._choices()
@@ -194,7 +194,7 @@ class EverestScreen(Screen[State]):
         if not self.setup.backpack:
             return piles
         load = self.setup.weight(rules.held_cards(state))
-        return f"{load} of {rules.WEIGHT_LIMIT[state.backpack]} kg · {piles}"
+        return f"{load} kg, limit {rules.WEIGHT_LIMIT[state.backpack]} · {piles}"
 
     def _task(self) -> str:
         state = self.state

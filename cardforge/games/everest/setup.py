@@ -17,6 +17,7 @@ VARIANTS = ("quick", "challenge", "backpack")
 PLAYERS = range(2, 7)
 BASE, SAFE, SUPPLY, TROUBLE, SLIDE, SUMMIT = "base", "safe", "supply", "trouble", "slide", "summit"
 LONGEST_TRACK = 10_000
+MOST_DESIGNS = 1_000
 
 
 class Space(NamedTuple):
@@ -130,6 +131,8 @@ def from_rows(
         design = Equipment(tuple(members(row["items"])), int(row.get("weight") or 0))
         pile = starters if row.get("starter") == "yes" else others
         pile.append(designs.setdefault(design, len(designs)))
+    if len(designs) > MOST_DESIGNS:
+        raise CardforgeError(f"past the limit of {MOST_DESIGNS:,} different equipment cards a game")
     return Setup(
         seats,
         track(board, board_source),

@@ -45,16 +45,12 @@ class State(NamedTuple):
     backpack: bool = False
     outcome: str | None = None
 
+    def but(self, **changes: object) -> "State":
+        """Like `_replace`, which visits every field and so took a third of a simulation's time."""
+        values: list[object] = [*self]
+        for name in changes:
+            values[_PLACES[name]] = changes[name]
+        return tuple.__new__(State, values)
+
 
 _PLACES = {name: place for place, name in enumerate(State._fields)}
-
-
-def _replace(state: State, /, **changes: object) -> State:
-    values: list[object] = [*state]
-    for name in changes:
-        values[_PLACES[name]] = changes[name]
-    return tuple.__new__(State, values)
-
-
-# The stock `_replace` visits every field, which took a third of a simulation's time.
-State._replace = _replace  # type: ignore[method-assign]

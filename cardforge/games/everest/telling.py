@@ -77,18 +77,20 @@ class Teller:
     def standing(self, state: State) -> str:
         movers = counted(state.moves, "mover")
         if state.outcome == WON:
-            flight = ", with a flight home" if rules.has_flight(self.setup, state) else ""
+            flight = ", flown home" if rules.has_flight(self.setup, state) else ""
             return f"won after {movers}{flight}"
         leg = "down" if state.descending else "up"
-        return f"{state.outcome or 'unfinished'} at {self.place(state.position)}, on the way {leg}"
+        return f"{state.outcome or 'unfinished'} at {state.position}, going {leg}"
 
     def describe(self, state: State) -> list[str]:
-        standing = self.standing(state)
-        lines = [f"{standing[0].upper()}{standing[1:]}."]
+        if state.outcome == WON:
+            return [f"{self.standing(state).capitalize()}."]
+        where = f"{self.place(state.position)}, on the way {'down' if state.descending else 'up'}"
         if state.outcome:
-            return lines
+            return [f"{state.outcome.capitalize()} at {where}."]
+        lines = [f"The team is at {where}."]
         if state.target is not None:
-            lines.append(f"The team is retreating to {self.place(state.target)}.")
+            lines.append(f"It is retreating to {self.place(state.target)}.")
         if not self.hidden:
             lines += map(self._hand, self.players, state.movers, state.equipment)
         return [*lines, f"{self.players[state.seat]} {_DUE.get(state.phase, 'shuffles')}."]
@@ -146,14 +148,14 @@ class Teller:
             return f"needs {'+'.join(self.setup.board[position].needs)}"
         if till.can_pay(position, state.held):
             return f"costs {listed(self.texts(till.ways(position, state.held)[0]))}"
-        return f"RETREAT for lack of {listed(till.missing(position, rules.held_cards(state)))}"
+        return f"RETREAT for lack of {till.lack(position, rules.held_cards(state))}"
 
     def _deed(self, before: State, action: Action, after: State) -> str:
         name, (verb, values) = self.players[before.seat], action
         if verb == "shuffle":
             if before.phase == SHUFFLE_EQUIPMENT:
-                return "The equipment is shuffled and dealt."
-            return f"The {'spent ' if before.moves else ''}movers are shuffled and dealt."
+                return "The equipment is dealt."
+            return "The spent movers make a new pile." if before.moves else "The movers are dealt."
         if verb == "move":
             return f"{name} plays a {values[0]}{self._arrival(before, values[0], after)}"
         if verb == "draw":

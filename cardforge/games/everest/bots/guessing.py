@@ -20,7 +20,7 @@ def imagined(setup: Setup, view: State, random: Random) -> State:
     face_up = chain(view.dropped, *view.stacks)
     equipment = _filled(view.equipment, setup.starters + setup.others, face_up, random)
     held = setup.till.tally(chain(*equipment))
-    return view._replace(movers=movers, equipment=equipment, held=held)
+    return view.but(movers=movers, equipment=equipment, held=held)
 
 
 def _filled(

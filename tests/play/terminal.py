@@ -1,0 +1,97 @@
+"""The real program in a pseudo-terminal, and just enough of a terminal to read its screen."""
+
+import codecs
+import os
+import re
+import select
+import subprocess
+import sys
+import time
+
+_PATIENCE_SECONDS = 60
+_TOKEN = re.compile(r"\x1b\[([?\d; ]*)([A-Za-z])|(.)", re.DOTALL)
+UP, DOWN, RIGHT, END, ENTER, ESCAPE, CTRL_C = (
+    "\x1b[A",
+    "\x1b[B",
+    "\x1b[C",
+    "\x1b[F",
+    "\r",
+    "\x1b",
+    "\x03",
+)
+
+
+class Terminal:
+    def __init__(self, root, *arguments, **environment):
+        import pty
+        import termios
+
+        self._ours, theirs = pty.openpty()
+        termios.tcsetwinsize(theirs, (24, 80))
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "cardforge", "-C", str(root), *map(str, arguments)],
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment},
+        )
+        os.close(theirs)
+        self.output = ""
+        self._decoder = codecs.getincrementaldecoder("utf-8")()
+
+    def press(self, keys, *expected, gone=None):
+        """Types, and gives the screen once it shows all that is expected."""
+        os.write(self._ours, keys.encode())
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            screen = self.screen
+            if all(text in screen for text in expected) and not (gone and gone in screen):
+                return screen
+            assert self._read() and time.monotonic() < deadline, f"{expected} not in:\n{screen}"
+
+    def leave(self, key="q"):
+        """Gives the exit code."""
+        os.write(self._ours, key.encode())
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self._read():
+            assert time.monotonic() < deadline, self.screen
+        return self.process.wait()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def close(self):
+        self.kill()
+        os.close(self._ours)
+
+    @property
+    def screen(self):
+        cells, row, column = {}, 0, 0
+        for number, command, letter in _TOKEN.findall(self.output.rpartition("\x1b[?1049h")[2]):
+            count = int(number) if number.isdigit() else 1
+            row += {"A": -count, "B": count}.get(command, letter == "\n")
+            column += {"C": count, "D": -count}.get(command, -(letter == "\b"))
+            if command == "H":
+                row = column = 0
+            elif command in ("J", "K"):
+                last = row if command == "K" else 99
+                cells = {at: v for at, v in cells.items() if not (row, column) <= at <= (last, 99)}
+            elif letter == "\r":
+                column = 0
+            elif letter >= " ":
+                cells[row, column] = letter
+                column = min(column + 1, 79)
+        rows = ("".join(cells.get((row, at), " ") for at in range(80)) for row in range(24))
+        return "\n".join(row.rstrip() for row in rows)
+
+    def _read(self):
+        """Whether the program is still there."""
+        if not select.select([self._ours], [], [], 1)[0]:
+            return True
+        try:
+            data = os.read(self._ours, 1 << 16)
+        except OSError:
+            return False
+        self.output += self._decoder.decode(data)
+        return bool(data)

@@ -1,0 +1,119 @@
+"""Seeded random play over both games and every mix of variants, holding the invariants."""
+
+import json
+from collections import Counter
+from itertools import chain, combinations
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from cardforge.games.activity import rules as activity
+from cardforge.games.engine import Action
+from cardforge.games.everest import rules as everest
+from cardforge.games.everest.state import MOVE, STUCK
+from cardforge.games.lines import width_of
+from cardforge.games.match import Match, as_stored
+from cardforge.games.referee import REFEREES, referee_class
+from cardforge.games.sitting import Sitting, player_names
+from cardforge.workspace.core import Workspace
+
+
+class ActivityPlay:
+    @staticmethod
+    def actions(referee, state):
+        legal = activity.legal_actions(referee.setup, state)
+        assert legal
+        return [*legal, Action("wait", (7.5,)), Action("flag", (1, "odd"))]
+
+    @staticmethod
+    def check(referee, state):
+        # The deck has three cards, and none comes again before the others have had their turn.
+        drawn = [turn.card.number for turn in state.turns]
+        for start in range(0, len(drawn), 3):
+            assert len(set(drawn[start : start + 3])) == len(drawn[start : start + 3])
+        earned = Counter()
+        for turn in state.turns:
+            assert (
+                sum(each.seconds for each in turn.attempts) <= turn.elapsed <= referee.setup.limit
+            )
+            for attempt in (each for each in turn.attempts if each.guessers):
+                earned.update(
+                    dict.fromkeys((turn.performer, *attempt.guessers), attempt.term.points)
+                )
+        assert earned == Counter(dict(enumerate(state.scores)))
+        assert not state.over or len(state.past) % len(state.scores) == 0
+
+
+class EverestPlay:
+    @staticmethod
+    def actions(referee, state):
+        legal = everest.legal_actions(referee.setup, state)
+        others = [action for action in legal if action != STUCK]
+        assert others
+        return legal if state.moves > 80 else others
+
+    @staticmethod
+    def check(referee, state):
+        setup = referee.setup
+        movers = chain(*state.movers, state.mover_pile, state.spent)
+        assert sorted(movers) == sorted(setup.movers)
+        cards = chain(*state.equipment, *state.stacks, state.equipment_pile, state.dropped)
+        assert sorted(cards) == sorted(setup.starters + setup.others)
+        assert state.held == setup.till.tally(chain(*state.equipment))
+        assert 0 <= state.position <= setup.summit
+        assert state.phase != MOVE or not everest.overweight(setup, state)
+
+
+PLAYS = {"activity": ActivityPlay, "everest": EverestPlay}
+TABLES = [
+    (game, mix)
+    for game in REFEREES
+    for size in range(len(referee_class(game).variants) + 1)
+    for mix in combinations(referee_class(game).variants, size)
+]
+
+
+@pytest.mark.parametrize(
+    ("game", "variants"), TABLES, ids=lambda v: "+".join(v) if v != str(v) else v
+)
+def test_random_play_holds_the_invariants(forge, game, variants):
+    kind, play = referee_class(game), PLAYS[game]
+    catalogs = [Workspace(forge.root).declared()]
+    if game == "everest":
+        catalogs[0].deck("everest-board")
+        short = Path(forge.file("board", "everest"))
+        short.write_text("".join(short.read_text("utf-8").splitlines(True)[:18]) + "17,summit,,,\n")
+        catalogs.append(Workspace(forge.root).declared())
+    for seats in kind.seats:
+        random, catalog = Random(f"{variants} {seats}"), catalogs[seats % len(catalogs)]
+        sitting = Sitting(game, player_names(str(seats)), variants=variants, seed=seats)
+        referee = kind(kind.furnish(sitting, catalog))
+        referee.prepare(catalog, list)
+        match = Match(referee)
+        match.settle()
+        screen = referee.screen(match)
+        while not match.is_over:
+            before, action = match.state, random.choice(play.actions(referee, match.state))
+            match.do(action)
+            if random.random() < 0.1:
+                after = match.state
+                match.undo()
+                assert match.state == before
+                match.do(action)
+                assert match.state == after
+                body = screen.body(22)
+                assert len(body) == 22
+                assert max(map(width_of, body)) <= 78
+            play.check(referee, match.state)
+
+        stored = [
+            sitting.game,
+            referee.sitting.to_json(),
+            [as_stored(s.action) for s in match.steps],
+        ]
+        name, setup, actions = json.loads(json.dumps(stored))
+        replay = Match(kind(Sitting.from_json(name, setup)))
+        replay.restore(actions)
+        assert replay.state == match.state
+        assert all(replay.narrate(replay.steps))
