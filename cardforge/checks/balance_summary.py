@@ -1,12 +1,13 @@
 """A deck's balance as plain data, for the terminal, JSON and the HTML report."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from cardforge.checks.lints import card_balance, deck_balance
 from cardforge.checks.mode_mix import ModeFigures, mode_mix
 from cardforge.checks.shortages import shortages
-from cardforge.checks.targets import Targets, category_of, points_of
+from cardforge.checks.targets import Targets, category_of
 from cardforge.model.deck import Card, Deck
 
 
@@ -27,6 +28,9 @@ class BalanceSummary:
     target_total: tuple[int, int]
     card_totals: dict[int, int]
     """How many full cards have each total."""
+    points: dict[int, int]
+    """How many terms have each number of points."""
+    mode_field: str
     modes: list[ModeFigures]
     categories: dict[str, int]
     """Terms in each, the largest first."""
@@ -38,10 +42,15 @@ class BalanceSummary:
     """Targets that no swap can meet, with the terms to add."""
 
 
-def summarise(deck: Deck) -> BalanceSummary:
-    """Raises CardforgeError for a deck whose kind declares no balance."""
+def summarise(deck: Deck, accepted: Collection[int] = ()) -> BalanceSummary:
+    """Raises CardforgeError for a deck whose kind declares no balance.
+
+    The `accepted` cards are counted, but not judged.
+    """
     targets = Targets.required(deck)
     full = [card for card in deck.cards if len(card.rows) == targets.size]
+    judged = [card for card in deck.cards if card.number not in accepted]
+    points = (each for each in map(targets.points_of, deck.rows) if each is not None)
     categories = Counter(filter(None, map(category_of, deck.rows)))
     return BalanceSummary(
         deck=deck.name,
@@ -49,18 +58,16 @@ def summarise(deck: Deck) -> BalanceSummary:
         terms=len(deck.rows),
         pool=len(deck.pool),
         target_total=targets.total,
-        card_totals=dict(sorted(Counter(map(_total, full)).items())),
-        modes=mode_mix(deck),
+        card_totals=dict(sorted(Counter(targets.total_of(card.rows) for card in full).items())),
+        points=dict(sorted(Counter(points).items())),
+        mode_field=targets.mode_field,
+        modes=mode_mix(deck, targets),
         categories=dict(sorted(categories.items(), key=lambda entry: (-entry[1], entry[0]))),
-        off_target=_off_target(deck, targets, full),
-        incomplete_cards=[card.number for card in deck.cards if len(card.rows) != targets.size],
+        off_target=_off_target(deck, targets, judged),
+        incomplete_cards=[card.number for card in judged if len(card.rows) != targets.size],
         advice=[each.message for each in shortages(deck, targets)]
-        + [each.message for each in deck_balance.misses(deck)],
+        + [each.message for each in deck_balance.misses(deck, targets)],
     )
-
-
-def _total(card: Card) -> int:
-    return sum(points_of(row) or 0 for row in card.rows)
 
 
 def _off_target(deck: Deck, targets: Targets, cards: list[Card]) -> list[CardOffTarget]:
@@ -71,7 +78,10 @@ def _off_target(deck: Deck, targets: Targets, cards: list[Card]) -> list[CardOff
     failing.sort(key=lambda card: -targets.faults_of(card.rows).weight - len(faults[card.number]))
     return [
         CardOffTarget(
-            card.number, _total(card), list(map(deck.label_of, card.rows)), faults[card.number]
+            card.number,
+            targets.total_of(card.rows),
+            list(map(deck.label_of, card.rows)),
+            faults[card.number],
         )
         for card in failing
     ]

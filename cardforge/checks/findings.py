@@ -29,6 +29,7 @@ class Finding:
     subject: str = ""
     """What a waiver names, so that it lapses when this changes: as a rule, the terms."""
     fix: Fix = field(default_factory=dict, compare=False)
+    cure: str = ""
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Code:
     name: str
     severity: Severity
     meaning: str
+    cure: str = ""
+    """What to do, where the message does not say. `DECK` stands for the deck's name."""
     fixable: bool = False
     waivable: bool = True
 
@@ -63,6 +66,7 @@ class Code:
             file=deck.spec.source,
             subject=subject_of(terms if all(terms) else ids) if subject is None else subject,
             fix=fix or {},
+            cure="`check DECK --fix` repairs this" if fix else self.cure,
         )
 
 

@@ -1,6 +1,7 @@
 """Cards while they are being put together, and what a swap between two of them gains."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
@@ -45,11 +46,15 @@ class Dealer:
         self.variety = variety
         self.targets = Targets.of(deck)
         self.costs = Costs(self.targets)
+        # A category with more terms than there are cards must repeat: trying is a waste of time.
+        categories = Counter(map(category_of, deck.rows) if variety else ())
+        cards = len(deck.rows) // deck.kind.rows_per_card
+        self._spread = {name for name, terms in categories.items() if name and terms <= cards}
 
     def term(self, row: Row, *, fixed: bool = False) -> Term:
         parts = word_parts(self.deck, row)
         themes = [_LINKING_OR_PLURAL.sub("", part) for part in parts if self.variety]
-        if self.variety and (category := category_of(row)):
+        if (category := category_of(row)) in self._spread:
             themes.append(f"category {category}")
         tally = self.targets.tally(row) if self.targets else 0
         return Term(self.deck.id_of(row), tally, frozenset(parts), tuple(themes), fixed)
@@ -78,7 +83,7 @@ class Hand:
     def hold(self, terms: list[Term]) -> None:
         self.terms = terms
         self.tally = sum([term.tally for term in terms])
-        self.clashes = sum([_clash(one, other) for one, other in combinations(terms, 2)])
+        self.clashes = clashes_of(terms)
         self.cost = self.costs[self.tally] + self.clashes
 
     def clashes_after(self, given: Term, taken: Term) -> int:
@@ -87,9 +92,6 @@ class Hand:
             if kept is not given:
                 clashes += _clash(kept, taken) - (_clash(kept, given) if self.clashes else 0)
         return clashes
-
-    def cost_after(self, given: Term, taken: Term) -> int:
-        return self.costs[self.tally + taken.tally - given.tally] + self.clashes_after(given, taken)
 
     def exchange(self, given: Term, taken: Term) -> None:
         self.hold([*(term for term in self.terms if term is not given), taken])
@@ -100,6 +102,10 @@ _FREE = Costs(None)
 
 def in_pool(term: Term) -> Hand:
     return Hand(None, [term], _FREE)
+
+
+def clashes_of(terms: list[Term]) -> int:
+    return sum([_clash(one, other) for one, other in combinations(terms, 2)])
 
 
 def _clash(one: Term, other: Term) -> int:

@@ -1,10 +1,12 @@
 """Bringing dealt cards to the targets while changing as few of them as possible."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations, product
 from random import Random
+from typing import NamedTuple
 
 from cardforge.checks.dealing import card_column, improve
-from cardforge.checks.hands import Dealer, Hand, Swap, in_pool
+from cardforge.checks.hands import Dealer, Hand, Term, clashes_of, in_pool
 from cardforge.checks.shortages import shortages
 from cardforge.checks.targets import Targets
 from cardforge.model.deck import Deck
@@ -14,53 +16,73 @@ from cardforge.model.progress import Progress, silent
 _ROUNDS = 30
 _TRIES_A_CARD = 4
 _FEWEST_TRIES_A_ROUND = 20_000
+_LARGEST_CARD_TRADING_PAIRS = 6
+
+_Offers = list[list[tuple[int, tuple[Term, ...]]]]
 
 
 def mend(
     deck: Deck, *, accepted: Collection[int] = (), seed: int = 0, progress: Progress = silent
 ) -> Deck:
     """The deck after swaps. No good card turns bad, and `accepted` cards stay as they are."""
-    targets = Targets.required(deck)
-    deck = _with_even_cards(deck, accepted)
-    dealer = Dealer(deck, variety=False)
+    even = _with_even_cards(deck, accepted)
+    dealer = Dealer(even, variety=False)
+    if (targets := dealer.targets) is None:
+        return even
     hands = [
         dealer.hand(card.number, map(dealer.term, card.rows))
-        for card in deck.cards
+        for card in even.cards
         if len(card.rows) == targets.size and card.number not in accepted
     ]
-    pool = [in_pool(dealer.term(row)) for row in deck.pool if _is_ready(row)]
-    mender = _Mender(hands, pool, Random(seed))
+    pool = [in_pool(dealer.term(row)) for row in even.pool if not targets.blanks_of(row)]
+    mender = _Mender(hands, pool, targets, Random(seed))
+    refilled = {card.number for card in deck.cards if len(card.rows) != targets.size}
+    mender.spoil(hand for hand in hands if hand.cost or hand.number in refilled)
     mender.swap_singly(progress)
-    if mender.failing() and not shortages(deck, targets):
+    if mender.failing() and not shortages(even, targets):
         mender.swap_in_circles()
     return dealer.dealt(hands + pool)
 
 
-def _is_ready(row: Row) -> bool:
-    return row["mode"] is not None and row["points"] is not None
-
-
 def _with_even_cards(deck: Deck, accepted: Collection[int]) -> Deck:
-    """Takes the surplus off overfull cards, and fills holes with it and from the pool."""
-    column, size = card_column(deck), deck.kind.rows_per_card
+    """Takes the surplus off overfull cards, and fills holes with it and from the pool.
+
+    Where that is not enough, the emptiest cards are broken up to fill the others, unless
+    `game.toml` says how many cards the deck must have.
+    """
+    column, size, targets = card_column(deck), deck.kind.rows_per_card, Targets.of(deck)
     cards = [card for card in deck.cards if card.number not in accepted]
-    surplus = [row for card in cards for row in card.rows[size:]]
-    fullest_first = sorted(cards, key=lambda card: -len(card.rows))
-    holes = [card.number for card in fullest_first for _ in range(size - len(card.rows))]
-    moves: dict[str, Row] = {deck.id_of(row): {column: None} for row in surplus}
-    for row, number in zip([*surplus, *filter(_is_ready, deck.pool)], holes, strict=False):
+    short = sorted((card for card in cards if len(card.rows) < size), key=lambda c: -len(c.rows))
+    loose = [row for card in cards for row in card.rows[size:]]
+    ready = [row for row in deck.pool if not (targets and targets.blanks_of(row))]
+    lack = sum(size - len(card.rows) for card in short) - len(loose) - len(ready)
+    while lack > 0 and deck.spec.cards is None:
+        loose += short.pop().rows
+        lack -= size
+    holes = [card.number for card in short for _ in range(size - len(card.rows))]
+    moves: dict[str, Row] = {deck.id_of(row): {column: None} for row in loose}
+    for row, number in zip(loose + ready, holes, strict=False):
         moves[deck.id_of(row)] = {column: number}
     return deck.updated(moves) if moves else deck
 
 
 class _Mender:
-    def __init__(self, hands: list[Hand], pool: list[Hand], chance: Random) -> None:
+    def __init__(
+        self, hands: list[Hand], pool: list[Hand], targets: Targets, chance: Random
+    ) -> None:
         self.hands = hands
         self.pool = pool
+        self.targets = targets
         self.chance = chance
-        self.spoilt = [hand for hand in hands if hand.cost]
+        self.spoilt: list[Hand] = []
         """Cards that must be printed again anyway, so that changing them is free."""
-        self._is_spoilt = set(self.spoilt)
+        self._is_spoilt: set[Hand] = set()
+
+    def spoil(self, hands: Iterable[Hand]) -> None:
+        for hand in hands:
+            if hand.number is not None and hand not in self._is_spoilt:
+                self._is_spoilt.add(hand)
+                self.spoilt.append(hand)
 
     def failing(self) -> list[Hand]:
         return [hand for hand in self.spoilt if hand.cost]
@@ -85,9 +107,10 @@ class _Mender:
         made = 0
         for hand in failing:
             for circle in circles:
-                if hand.cost and (swap := _best(hand, self._some(circle, tries))):
-                    swap.make()
-                    self._spoil(swap.partner)
+                if hand.cost and (trade := _best(hand, self._roomiest(hand, circle, tries))):
+                    hand.hold(trade.ours)
+                    trade.partner.hold(trade.theirs)
+                    self.spoil([trade.partner])
                     made += 1
                     break
         return made
@@ -111,30 +134,57 @@ class _Mender:
     def _some(self, hands: list[Hand], most: int) -> list[Hand]:
         return self.chance.sample(hands, min(most, len(hands)))
 
-    def _spoil(self, hand: Hand) -> None:
-        if hand.number is not None and hand not in self._is_spoilt:
-            self._is_spoilt.add(hand)
-            self.spoilt.append(hand)
+    def _roomiest(self, hand: Hand, circle: list[Hand], most: int) -> list[Hand]:
+        """Partners with most room for the points that `hand` must shed or gain come first.
+
+        What room a swap leaves on them serves the next card for free. Tallies sort by points.
+        """
+        is_too_low = self.targets.faults(hand.tally).total_off < 0
+        return sorted(self._some(circle, most), key=lambda each: each.tally, reverse=is_too_low)
 
 
-def _best(hand: Hand, partners: Sequence[Hand]) -> Swap | None:
+class _Trade(NamedTuple):
+    gain: int
+    partner: Hand
+    ours: list[Term]
+    """The terms that the failing card holds afterwards; likewise `theirs`."""
+    theirs: list[Term]
+
+
+def _best(hand: Hand, partners: Sequence[Hand]) -> _Trade | None:
     best = None
+    offers = _offers(hand)
     for partner in partners:
-        if best and best.gain >= hand.cost + partner.cost:
-            continue
-        for swap in _helpful(hand, partner):
-            if best is None or swap.gain > best.gain:
-                best = swap
+        if partner is not hand and not (best and best.gain >= hand.cost + partner.cost):
+            best = _better_trade(hand, offers, partner, best)
     return best
 
 
-def _helpful(hand: Hand, partner: Hand) -> Iterator[Swap]:
-    """Swaps that help `hand` more than they harm `partner`, and leave a good partner good."""
-    for given in hand.terms if partner is not hand else ():
-        for taken in partner.terms:
-            if hand.costs[hand.tally + taken.tally - given.tally] >= hand.cost:
+def _offers(hand: Hand) -> _Offers:
+    """Each term and each pair, with its tally: two terms outdate a print no more than one."""
+    return [
+        [(sum([term.tally for term in terms]), terms) for terms in combinations(hand.terms, count)]
+        for count in ((1, 2) if len(hand.terms) <= _LARGEST_CARD_TRADING_PAIRS else (1,))
+    ]
+
+
+def _better_trade(hand: Hand, offers: _Offers, partner: Hand, best: _Trade | None) -> _Trade | None:
+    """A trade that beats `best` and leaves a good partner good, or else `best`."""
+    before = hand.cost + partner.cost
+    for our_offers, their_offers in zip(offers, _offers(partner), strict=False):
+        for (out, given), (back, taken) in product(our_offers, their_offers):
+            to_beat = before - (best.gain if best else 0)
+            our_cost = hand.costs[hand.tally + back - out]
+            if our_cost >= hand.cost:
                 continue
-            relief = hand.cost - hand.cost_after(given, taken)
-            harm = partner.cost_after(taken, given) - partner.cost
-            if relief > max(harm, 0) and (partner.cost or not harm):
-                yield Swap(relief - harm, hand, given, partner, taken)
+            their_cost = partner.costs[partner.tally + out - back]
+            if our_cost + their_cost >= to_beat or (their_cost and not partner.cost):
+                continue
+            ours = [*(term for term in hand.terms if term not in given), *taken]
+            theirs = [*(term for term in partner.terms if term not in taken), *given]
+            our_cost += clashes_of(ours)
+            their_cost += clashes_of(theirs)
+            is_harmless = our_cost < hand.cost and (partner.cost or not their_cost)
+            if is_harmless and our_cost + their_cost < to_beat:
+                best = _Trade(before - our_cost - their_cost, partner, ours, theirs)
+    return best

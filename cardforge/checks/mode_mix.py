@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from cardforge.checks.targets import points_of
+from cardforge.checks.targets import Targets
 from cardforge.model.deck import Deck
 
 
@@ -18,14 +18,12 @@ class ModeFigures:
     """How many terms have each number of points."""
 
 
-def mode_mix(deck: Deck) -> list[ModeFigures]:
+def mode_mix(deck: Deck, targets: Targets) -> list[ModeFigures]:
     """In the order of `game.toml`, over all terms, those in the pool too."""
-    points: dict[str, Counter[int | None]] = {
-        mode: Counter() for mode in deck.kind.fields["mode"].choices
-    }
+    points: dict[str, Counter[int | None]] = {mode: Counter() for mode in targets.modes}
     for row in deck.rows:
-        if row["mode"] is not None:
-            points[str(row["mode"])][points_of(row)] += 1
+        if mode := targets.mode_of(row):
+            points[mode][targets.points_of(row)] += 1
     everything = sum(counts.total() for counts in points.values())
     return [_figures(mode, counts, everything) for mode, counts in points.items()]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from cardforge.checks.lints import card_balance
-from cardforge.checks.shortages import Shortage, shortages
+from cardforge.checks.shortages import Shortage, replacements, shortages
 from cardforge.checks.targets import Targets
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Value
@@ -26,13 +26,19 @@ class Outcome:
     new_cards: list[int]
     changed_cards: list[int]
     """Cards that were there before, so that their prints are outdated."""
+    removed_cards: list[int]
     incomplete_cards: list[int]
     cards_off_target: list[int]
     shortages: list[Shortage]
 
 
-def outcome(before: Deck, after: Deck, accepted: Collection[int] = ()) -> Outcome:
-    """The `accepted` cards count as good, whatever their faults."""
+def outcome(
+    before: Deck, after: Deck, accepted: Collection[int] = (), *, is_final: bool = True
+) -> Outcome:
+    """The `accepted` cards count as good, whatever their faults.
+
+    An outcome is not final if swaps with cards that were left alone may still help.
+    """
     column, size = str(after.kind.role("card")), after.kind.rows_per_card
     moves = [
         Move(after.id_of(new), after.label_of(new), old[column], new[column])
@@ -43,16 +49,21 @@ def outcome(before: Deck, after: Deck, accepted: Collection[int] = ()) -> Outcom
         int(card) for move in moves for card in (move.source, move.target) if card is not None
     }
     existing = {row[column] for row in before.rows}
+    remaining = {card.number for card in after.cards}
     targets = Targets.of(after)
     judged = [card for card in after.cards if card.number not in accepted]
     missed = card_balance.misses(after, targets, judged) if targets else ()
     off_target = sorted({finding.card for finding in missed if finding.card is not None})
+    lacking = shortages(after, targets) if targets and off_target else []
+    if targets and off_target and is_final and not lacking:
+        lacking = replacements(targets, (card for card in judged if len(card.rows) == size))
     return Outcome(
         deck=after,
         moves=moves,
         new_cards=sorted(touched - existing),
-        changed_cards=sorted(card for card in touched if card in existing),
+        changed_cards=sorted(card for card in touched & remaining if card in existing),
+        removed_cards=sorted(touched - remaining),
         incomplete_cards=[card.number for card in judged if len(card.rows) < size],
         cards_off_target=off_target,
-        shortages=shortages(after, targets) if targets and off_target else [],
+        shortages=lacking,
     )

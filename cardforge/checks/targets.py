@@ -34,6 +34,9 @@ class Faults(NamedTuple):
 @dataclass(frozen=True)
 class Targets:
     size: int
+    points_field: str
+    mode_field: str
+    """Empty in a game whose cards need no mix."""
     modes: tuple[str, ...]
     easy: int
     hard: int
@@ -44,12 +47,12 @@ class Targets:
 
     @classmethod
     def of(cls, deck: Deck) -> "Targets | None":
-        """None for a kind of deck that declares no balance."""
+        """None for a kind of deck that declares no balance, or has no cards to share out."""
         kind, balance = deck.kind, deck.kind.balance
-        if balance is None:
+        if balance is None or kind.rows_per_card == 1:
             return None
-        given = [points for row in deck.rows if (points := points_of(row)) is not None]
-        scale = kind.fields["points"]
+        given = [int(points) for row in deck.rows if (points := row[balance.points]) is not None]
+        scale = kind.fields[balance.points]
         least = min([balance.easy, *given]) if scale.minimum is None else scale.minimum
         most = max([balance.hard, *given]) if scale.maximum is None else scale.maximum
         mean = sum(given) / len(given) if given else (least + most) / 2
@@ -57,7 +60,9 @@ class Targets:
         around_mean = middle - balance.total_spread, middle + balance.total_spread
         return cls(
             size=kind.rows_per_card,
-            modes=tuple(kind.fields["mode"].choices),
+            points_field=balance.points,
+            mode_field=balance.mode,
+            modes=tuple(kind.fields[balance.mode].choices) if balance.mode else (),
             easy=balance.easy,
             hard=balance.hard,
             total=deck.spec.card_total or around_mean,
@@ -68,6 +73,10 @@ class Targets:
     def required(cls, deck: Deck) -> "Targets":
         if targets := cls.of(deck):
             return targets
+        if deck.kind.rows_per_card == 1:
+            raise CardforgeError(
+                f"{deck.name} has no balance targets: they are for cards of several rows"
+            )
         raise CardforgeError(
             f"{deck.name} has no balance targets: content/{deck.spec.game}/game.toml "
             f"has no [kinds.{deck.kind.name}.balance]"
@@ -77,9 +86,24 @@ class Targets:
     def total_text(self) -> str:
         return " to ".join(map(str, dict.fromkeys(self.total)))
 
+    def points_of(self, row: Row) -> int | None:
+        return None if (points := row[self.points_field]) is None else int(points)
+
+    def mode_of(self, row: Row) -> str | None:
+        return None if (mode := row.get(self.mode_field)) is None else str(mode)
+
+    def total_of(self, rows: Iterable[Row]) -> int:
+        return sum(self.points_of(row) or 0 for row in rows)
+
+    def blanks_of(self, row: Row) -> list[str]:
+        """The fields that the targets need and the row lacks."""
+        return [name for name in (self.mode_field, self.points_field) if name and row[name] is None]
+
     def tally(self, row: Row) -> int:
-        points, mode = points_of(row), row["mode"]
-        tally = _one(_NO_MODE if mode is None else _FIRST_MODE + self.modes.index(str(mode)))
+        return self.tally_for(self.mode_of(row), self.points_of(row))
+
+    def tally_for(self, mode: str | None, points: int | None) -> int:
+        tally = _one(_NO_MODE if mode is None else _FIRST_MODE + self.modes.index(mode))
         if points is None:
             return tally + _one(_NO_POINTS)
         tally += (points <= self.easy) * _one(_EASY) + (points >= self.hard) * _one(_HARD)
@@ -109,17 +133,16 @@ def _one(counter: int) -> int:
     return 1 << counter * _COUNTER_BITS
 
 
-def points_of(row: Row) -> int | None:
-    return None if (points := row["points"]) is None else int(points)
-
-
 def category_of(row: Row) -> str:
     return as_text(row.get("category"))
 
 
 def word_parts(deck: Deck, row: Row) -> list[str]:
-    """The parts that give a term away, in lower case: all but the likes of `of` and `the`."""
-    if not deck.kind.role("term"):
+    """The parts that give a term away, in lower case: all but the likes of `of` and `the`.
+
+    Only a game with a `split` field plays terms by their parts; a quiz may ask "what" twice.
+    """
+    if not deck.kind.role("split"):
         return []
     language = deck.spec.language
     lowered = dict.fromkeys(parts(deck.split_of(row).lower()))

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from cardforge.checks.findings import Code, Finding
 from cardforge.model.deck import Deck, new_row
@@ -25,6 +26,11 @@ _Key = tuple[str, str, str]
 
 def subject_against(subject: str, deck_name: str) -> str:
     return f"{subject} (against {deck_name})"
+
+
+def against_of(subject: str) -> str | None:
+    """The other deck, if the subject is of a finding between two."""
+    return match[1] if (match := _AGAINST.search(subject)) else None
 
 
 class Waivers:
@@ -53,12 +59,13 @@ class Waivers:
         in_use = set(map(_key, findings)) if self._rows else set()
         for row in self.table.rows:
             deck, code, subject = key = _key_of_row(row)
-            other = _AGAINST.search(subject)
-            if deck in decks and key not in in_use and (not other or other[1] in against):
+            other = against_of(subject)
+            if deck in decks and key not in in_use and (not other or other in against):
                 about = f" for {quoted(subject)}" if subject else ""
                 message = f"{deck} has no {code}{about} any more"
                 fix = {self.table.id_of(row): None}
-                yield STALE_WAIVER.finding(self.table, [row], message, fix=fix)
+                finding = STALE_WAIVER.finding(self.table, [row], message, fix=fix)
+                yield replace(finding, cure="the same `check` with `--fix` removes it")
 
 
 def _key(finding: Finding) -> _Key:

@@ -5,7 +5,6 @@ from dataclasses import asdict
 
 import click
 
-from cardforge.checks.balance_summary import summarise
 from cardforge.checks.findings import listed
 from cardforge.checks.moves import Outcome
 from cardforge.cli.balance_charts import echo_summary
@@ -47,7 +46,7 @@ def balance(deck_name: str, apply: bool, seed: int, dry_run: bool, output_format
     if not apply:
         if dry_run:
             raise CardforgeError("--dry-run goes with --apply; by itself, balance changes nothing")
-        summary = summarise(workspace.read().deck(deck_name))
+        summary = balancing.summary(workspace, deck_name)
         if output_format == "json":
             echo_json(asdict(summary))
         else:
@@ -59,6 +58,8 @@ def balance(deck_name: str, apply: bool, seed: int, dry_run: bool, output_format
         echo_json(_as_json(done))
     else:
         _echo_mended(done, dry_run)
+    if done.moves:
+        _say_what_waits(done)
     _say_what_remains(done)
 
 
@@ -99,6 +100,7 @@ def _as_json(done: Outcome) -> dict[str, object]:
         "pool": len(done.deck.pool),
         "new_cards": done.new_cards,
         "changed_cards": done.changed_cards,
+        "removed_cards": done.removed_cards,
         "incomplete_cards": done.incomplete_cards,
         "cards_off_target": done.cards_off_target,
         "moves": [
@@ -141,7 +143,9 @@ def _echo_mended(done: Outcome, dry_run: bool) -> None:
     verb = "Would move" if dry_run else "Moved"
     changed = counted(len(done.changed_cards), "card")
     click.echo(f"{verb} {counted(len(moves), 'term')}, which changes {changed}.")
-    if not dry_run and len(done.changed_cards) <= _MOST_MOVES_SHOWN:
+    if done.removed_cards:
+        click.echo(f"Broken up for lack of terms: {_cards(done.removed_cards)}.")
+    if not dry_run and 0 < len(done.changed_cards) <= _MOST_MOVES_SHOWN:
         numbers = ",".join(map(str, done.changed_cards))
         say(f"To print just those: cardforge print {done.deck.name} --cards {numbers}")
 
@@ -151,7 +155,10 @@ def _say_what_waits(done: Outcome) -> None:
     if deck.pool:
         terms = listed([quoted(deck.label_of(row)) for row in deck.pool])
         lacking = deck.kind.rows_per_card - len(deck.pool)
-        say(f"Left over in the pool: {terms}. Add {lacking} more for another card.")
+        cure = (
+            f"Add {lacking} more for another card." if lacking > 0 else "`deal` makes more cards."
+        )
+        say(f"Left over in the pool: {terms}. {cure}")
 
 
 def _say_what_remains(done: Outcome) -> None:

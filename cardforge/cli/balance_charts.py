@@ -6,12 +6,15 @@ import click
 
 from cardforge.checks.balance_summary import BalanceSummary
 from cardforge.checks.findings import listed
+from cardforge.checks.mode_mix import ModeFigures
 from cardforge.cli.columns import emphasised, width_of
 from cardforge.model.errors import counted
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _BAR_WIDTH = 36
-_MOST_CATEGORIES = 12
+_MOST_CATEGORIES = 40
+_MOST_ADVICE = 8
+_MODES_SIDE_BY_SIDE = 3
 _MOST_CARDS = 10
 
 
@@ -19,14 +22,15 @@ def echo_summary(summary: BalanceSummary) -> None:
     sizes = f"{counted(summary.cards, 'card')}, {counted(summary.terms, 'term')}"
     pool = f", {summary.pool:,} of them in the pool" if summary.pool else ""
     lines = [f"{emphasised(summary.deck)}: {sizes}{pool}"]
-    lowest, highest = summary.target_total
+    target = " to ".join(map(str, dict.fromkeys(summary.target_total)))
     for title, body in {
-        f"Card totals (target {lowest} to {highest})": _totals(summary),
-        "Modes": _modes(summary),
-        "Points by mode": _points_by_mode(summary),
+        f"Card totals (target {target})": _totals(summary),
+        f"Terms by {summary.mode_field}": _modes(summary),
+        f"Points by {summary.mode_field}": _points_by_mode(summary),
+        "Points": [] if summary.modes else _points(summary),
         "Categories": _categories(summary),
         "Furthest off": _furthest_off(summary),
-        "What no swap can mend": summary.advice,
+        "What no swap can mend": _advice(summary),
     }.items():
         if body:
             lines += ["", emphasised(title), *(f"  {line}".rstrip() for line in body)]
@@ -57,12 +61,21 @@ def _modes(summary: BalanceSummary) -> list[str]:
     return _chart([(mode.name, mode.terms, f"{mode.share:6.1%}") for mode in summary.modes])
 
 
+def _points(summary: BalanceSummary) -> list[str]:
+    return _chart([(str(points), count, "") for points, count in summary.points.items()])
+
+
 def _points_by_mode(summary: BalanceSummary) -> list[str]:
-    """One small chart for each mode, side by side and to one scale."""
+    """One small chart for each mode, all to one scale."""
     modes = [mode for mode in summary.modes if mode.by_points]
-    if not modes:
-        return []
-    most = max(count for mode in modes for count in mode.by_points.values())
+    most = max((count for mode in modes for count in mode.by_points.values()), default=0)
+    lines = []
+    for start in range(0, len(modes), _MODES_SIDE_BY_SIDE):
+        lines += ["", *_side_by_side(modes[start : start + _MODES_SIDE_BY_SIDE], most)]
+    return lines[1:]
+
+
+def _side_by_side(modes: Sequence[ModeFigures], most: int) -> list[str]:
     digits, bar_width = len(f"{most:,}"), 15
     width = max(digits + bar_width + 1, *(width_of(mode.name) for mode in modes))
     lines = ["      " + "  ".join(_padded(mode.name, width) for mode in modes)]
@@ -87,7 +100,14 @@ def _furthest_off(summary: BalanceSummary) -> list[str]:
     for card in summary.off_target[:_MOST_CARDS]:
         terms = click.style(f"  {', '.join(card.terms)}", dim=True)
         lines += [f"card {card.card} {'; '.join(card.faults)}", terms]
+    if (more := len(summary.off_target) - _MOST_CARDS) > 0:
+        lines.append(f"... and {more:,} more")
     return lines
+
+
+def _advice(summary: BalanceSummary) -> list[str]:
+    more = len(summary.advice) - _MOST_ADVICE
+    return summary.advice[:_MOST_ADVICE] + [f"... and {more:,} more"] * (more > 0)
 
 
 def _verdict(summary: BalanceSummary) -> str:

@@ -64,7 +64,7 @@ def show(deck_name: str, number: int, output_format: str) -> None:
 
 
 def _framed(deck: Deck, card: Card) -> Iterator[str]:
-    describe = _term_lines if deck.kind.balance else _field_lines
+    describe = _term_lines if {"term", "mode", "points"} <= {*deck.kind.fields} else _field_lines
     lines = [("", "")]
     for row in card.rows:
         lines += [*describe(deck, row), ("", "")]

@@ -1,12 +1,14 @@
 """`check` and `waive`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 import click
 from click.shell_completion import CompletionItem
 
-from cardforge.checks.findings import SEVERITIES, Finding, fails
+from cardforge.checks.findings import SEVERITIES, Finding, fails, listed
+from cardforge.cli.columns import echo_table
 from cardforge.cli.common import (
     complete_deck,
     current_workspace,
@@ -14,19 +16,24 @@ from cardforge.cli.common import (
     echo_json,
     format_option,
     progress_bar,
-    say,
 )
-from cardforge.model.errors import counted
-from cardforge.workspace import checking, waiving
+from cardforge.model.errors import counted, quoted
+from cardforge.workspace import checking, fixing, waiving
 
 _COLORS = {"error": "red", "warning": "yellow", "hint": "cyan"}
-_SHOWN_OF_A_CODE = {"warning": 25, "hint": 3}
+_SHOWN = {"error": 25, "warning": 20, "hint": 3}
+"""How many findings of one code are listed without --all."""
 _JSON_KEYS = ("code", "severity", "deck", "ids", "terms", "message", "card", "file", "line")
 
 
 @click.command(epilog="Example: cardforge check activity-en --strict")
 @click.argument("deck_names", metavar="[DECK]...", nargs=-1, shell_complete=complete_deck)
 @click.option("--fix", is_flag=True, help="Make the safe repairs, as one change to undo.")
+@click.option(
+    "--drop-duplicates",
+    is_flag=True,
+    help="Remove all but one term of each `duplicate`, and close the holes; one change to undo.",
+)
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @click.option(
     "--against",
@@ -41,6 +48,7 @@ _JSON_KEYS = ("code", "severity", "deck", "ids", "terms", "message", "card", "fi
 def check(
     deck_names: tuple[str, ...],
     fix: bool,
+    drop_duplicates: bool,
     strict: bool,
     against: tuple[str, ...],
     in_full: bool,
@@ -56,22 +64,27 @@ def check(
         return
     workspace = current_workspace()
     with progress_bar() as progress:
-        findings = checking.check(
-            workspace, workspace.read(), deck_names, against=against, progress=progress
-        )
-        fixed: list[Finding] = []
-        if fix and any(finding.fix for finding in findings):
-            fixed = checking.fix(workspace, deck_names, against=against, progress=progress)
+        if fix or drop_duplicates:
+            fixed, findings = fixing.fix(
+                workspace,
+                deck_names,
+                safe_repairs=fix,
+                drop_duplicates=drop_duplicates,
+                against=against,
+                progress=progress,
+            )
+        else:
+            fixed, catalog = [], workspace.read()
             findings = checking.check(
-                workspace, workspace.read(), deck_names, against=against, progress=progress
+                workspace, catalog, deck_names, against=against, progress=progress
             )
     if output_format == "json":
-        result = {"findings": findings} | ({"fixed": fixed} if fix else {})
+        result = {"findings": findings} | ({"fixed": fixed} if fix or drop_duplicates else {})
         echo_json({key: list(map(as_json, each)) for key, each in result.items()})
     else:
-        _echo_fixed(fixed, in_full)
+        if fixed:
+            _echo_fixed(fixed, in_full)
         _echo_findings(findings, in_full)
-        click.echo(_summary(findings))
     if fails(findings, strict=strict):
         raise SystemExit(1)
 
@@ -106,8 +119,7 @@ def waive(
     if output_format == "json":
         echo_json({"waived": list(map(as_json, waived))})
         return
-    for finding in waived:
-        click.echo(f"Waived {finding.code}: {finding.message}")
+    click.echo("\n".join(f"Waived {finding.code}: {finding.message}" for finding in waived))
 
 
 def described(finding: Finding) -> str:
@@ -122,39 +134,53 @@ def as_json(finding: Finding) -> dict[str, object]:
 
 
 def _echo_findings(findings: Sequence[Finding], in_full: bool) -> None:
-    totals = Counter((each.deck, each.severity, each.code) for each in findings)
-    shown: Counter[object] = Counter()
-    for finding in findings:
-        group = finding.deck, finding.severity, finding.code
-        most = totals[group] if in_full else _SHOWN_OF_A_CODE.get(finding.severity, totals[group])
-        shown[group] += 1
-        if shown[group] <= most:
-            click.echo(described(finding))
-        if shown[group] == most < totals[group]:
-            more = counted(totals[group] - most, f"more {finding.code} {finding.severity}")
-            click.echo(click.style(f"  ... and {more}; --all lists them", dim=True))
+    """Each run of one code, then what to do about it, and at the end the counts."""
+    runs = [
+        list(run)
+        for _, run in groupby(findings, lambda each: (each.deck, each.severity, each.code))
+    ]
+    for run in runs:
+        notes = _echo_some(map(described, run), None if in_full else _SHOWN[run[0].severity])
+        for cure in dict.fromkeys(finding.cure for finding in run if finding.cure):
+            notes.append(cure.replace("DECK", run[0].deck))
+        click.echo("".join(click.style(f"  {note}\n", dim=True) for note in notes))
+    if len(runs) > 1 and len(findings) > _SHOWN["error"]:
+        echo_table(
+            ["deck", "severity", "code", "findings"],
+            ([run[0].deck, run[0].severity, run[0].code, len(run)] for run in runs),
+        )
+        click.echo()
+    counts = Counter(finding.severity for finding in findings)
+    summary = ", ".join(counted(counts[severity], severity) for severity in SEVERITIES)
+    click.echo(f"{summary}." if findings else "No findings.")
+
+
+def _echo_some(lines: Iterable[str], most: int | None) -> list[str]:
+    """Prints the first lines, and returns a note about the others if there are any."""
+    everything = list(lines)
+    shown = everything if most is None or len(everything) <= most + 1 else everything[:most]
+    click.echo("\n".join(shown))
+    more = len(everything) - len(shown)
+    return [f"... and {more:,} more; --all lists them"] if more else []
 
 
 def _echo_fixed(fixed: Sequence[Finding], in_full: bool) -> None:
-    for finding in fixed if in_full else fixed[: _SHOWN_OF_A_CODE["warning"]]:
-        new = [values for values in finding.fix.values() if values]
-        result = " ".join(f"{name}={value}" for each in new for name, value in each.items())
-        label = click.style(f"fixed {finding.code}", fg="green")
-        click.echo(f"{finding.file}: {label}: {finding.message} -> {result or 'removed'}")
-    if fixed:
-        say(f"Fixed {counted(len(fixed), 'finding')}; `cardforge undo` takes that back.")
+    notes = _echo_some(map(_repair, fixed), None if in_full else _SHOWN["error"])
+    if any(finding.card and None in finding.fix.values() for finding in fixed):
+        notes.append("The cards that lost a term were filled from the pool and from each other.")
+    notes.append(f"Fixed {counted(len(fixed), 'finding')}; `cardforge undo` takes that back.")
+    click.echo("".join(f"  {note}\n" for note in notes))
 
 
-def _summary(findings: Sequence[Finding]) -> str:
-    if not findings:
-        return "No findings."
-    counts = Counter(finding.severity for finding in findings)
-    summary = ", ".join(counted(counts[severity], severity) for severity in SEVERITIES) + "."
-    if fixable := sum(bool(finding.fix) for finding in findings):
-        summary += f" `check --fix` repairs {fixable:,}."
-    mendable = ("card-total", "point-range", "mode-mix", "shared-part")
-    unfair = [each.deck for each in findings if each.code in mendable and each.severity != "hint"]
-    return summary + (f" `balance {unfair[0]} --apply` mends unfair cards." if unfair else "")
+def _repair(finding: Finding) -> str:
+    results = []
+    for id, term in dict(zip(finding.ids[::-1], finding.terms[::-1], strict=True)).items():
+        if id in finding.fix:
+            values = finding.fix[id]
+            new = " ".join(f"{name}={value}" for name, value in (values or {}).items())
+            results.append(new or f"removed {quoted(term)}")
+    label = click.style(f"fixed {finding.code}", fg="green")
+    return f"{finding.file}: {label}: {finding.message} -> {listed(results)}"
 
 
 def _echo_codes(output_format: str) -> None:

@@ -1,12 +1,20 @@
-"""Dealing and mending a deck's cards, each as one change."""
+"""A deck's balance: its report, and dealing and mending, each as one change."""
 
 from cardforge.checks import dealing, mending
+from cardforge.checks.balance_summary import BalanceSummary, summarise
 from cardforge.checks.lints import card_balance, counts
 from cardforge.checks.moves import Outcome, outcome
 from cardforge.checks.scope import Scope
+from cardforge.checks.targets import Targets
 from cardforge.model.progress import Progress, silent
 from cardforge.workspace.checking import run, unwaived
 from cardforge.workspace.core import Workspace
+
+
+def summary(workspace: Workspace, deck_name: str) -> BalanceSummary:
+    catalog = workspace.read()
+    deck = catalog.deck(deck_name)
+    return summarise(deck, _accepted_cards(Scope(catalog, deck, workspace.templates_dir)))
 
 
 def deal(
@@ -22,7 +30,7 @@ def deal(
         before = draft.deck(deck_name)
         after = dealing.deal(before, everything=everything, seed=seed, progress=progress)
         draft.put(after)
-    return outcome(before, after)
+    return outcome(before, after, is_final=everything or not before.cards)
 
 
 def mend(
@@ -35,6 +43,7 @@ def mend(
 ) -> Outcome:
     with workspace.change(f"balance {deck_name} --apply", dry_run) as draft:
         before = draft.deck(deck_name)
+        Targets.required(before)
         accepted = _accepted_cards(Scope(draft, before, workspace.templates_dir))
         after = mending.mend(before, accepted=accepted, seed=seed, progress=progress)
         draft.put(after)

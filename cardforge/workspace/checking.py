@@ -1,6 +1,5 @@
-"""Running the checks over a workspace, and fixing or waiving what they find."""
+"""Running the checks over a workspace."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -16,7 +15,6 @@ from cardforge.checks.waivers import STALE_WAIVER, Waivers
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
-from cardforge.model.fields import Row
 from cardforge.model.game import WAIVERS, waivers_name
 from cardforge.model.progress import Progress, silent
 from cardforge.workspace.core import Workspace
@@ -30,7 +28,7 @@ def check(
     against: Iterable[str] = (),
     progress: Progress = silent,
 ) -> list[Finding]:
-    """What no waiver covers, by deck, gravest first, then by line.
+    """What no waiver covers, by deck, gravest first, then by code and line.
 
     A game's name stands for its decks and tables, and no name for everything.
     """
@@ -62,27 +60,6 @@ def findings_about(
         and finding.deck == deck_name
         and not only.isdisjoint(finding.ids)
     ]
-
-
-def fix(
-    workspace: Workspace,
-    deck_names: Sequence[str],
-    *,
-    against: Iterable[str] = (),
-    progress: Progress = silent,
-) -> list[Finding]:
-    """Makes every safe repair as one change, and returns the findings that it repaired."""
-    with workspace.change(" ".join(["check --fix", *deck_names])) as draft:
-        findings = check(workspace, draft, deck_names, against=against, progress=progress)
-        fixed = [finding for finding in findings if finding.fix]
-        repairs: defaultdict[str, dict[str, Row | None]] = defaultdict(dict)
-        for finding in fixed:
-            repairs[finding.deck].update(finding.fix)
-        for name, values in repairs.items():
-            deck = draft.deck(name).updated({id: new for id, new in values.items() if new})
-            removed = {id for id, new in values.items() if new is None}
-            draft.put(deck.with_rows(row for row in deck.rows if deck.id_of(row) not in removed))
-    return fixed
 
 
 def run(scope: Scope, lints: Iterable[ModuleType] | None = None) -> list[Finding]:
@@ -159,6 +136,10 @@ def _in_order(workspace: Workspace, catalog: Catalog, findings: list[Finding]) -
         for each in findings
     ]
     decks = {name: place for place, name in enumerate(catalog.specs)}
-    return sorted(
-        placed, key=lambda each: (decks[each.deck], SEVERITIES.index(each.severity), each.line or 0)
-    )
+    codes = {name: place for place, name in enumerate(all_codes())}
+
+    def order(finding: Finding) -> tuple[int, ...]:
+        severity = SEVERITIES.index(finding.severity)
+        return decks[finding.deck], severity, codes[finding.code], finding.line or 0
+
+    return sorted(placed, key=order)

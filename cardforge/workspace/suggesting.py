@@ -59,7 +59,8 @@ def _with_split(spec: DeckSpec, row: Row) -> Row:
 def _with_modes_and_points(spec: DeckSpec, rows: list[Row]) -> list[Row]:
     kind = spec.kind
     term = kind.role("split") or kind.role("term")
-    if not (kind.balance and term) or all(row["mode"] and row["points"] for row in rows):
+    is_scored = kind.balance and (kind.balance.mode, kind.balance.points) == ("mode", "points")
+    if not is_scored or not term or all(row["mode"] and row["points"] for row in rows):
         return rows
     from cardforge.words.suggestions import suggest_modes_and_points
 

@@ -11,7 +11,7 @@ POINTS = (1, 2, 2, 3, 3, 4, 4, 5)
 
 
 def pool(count, points=POINTS, modes=MODES):
-    """Terms of two parts, each part in several terms, in categories that follow the file's order."""
+    """Terms of two parts, each part in several terms, in categories that come in runs."""
     return [
         (
             "",

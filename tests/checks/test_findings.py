@@ -46,6 +46,8 @@ def test_a_finding_has_its_code_terms_card_and_line(forge):
     }
     assert forge("check", "small", exit_code=1).stdout.splitlines() == [
         f"content/activity/small.csv:2: error duplicate: {message}",
+        "  `check small --drop-duplicates` keeps one of each",
+        "",
         "1 error, 0 warnings, 0 hints.",
     ]
 
@@ -104,8 +106,8 @@ def test_a_lopsided_word_list_gets_a_few_hints(forge):
     lopsided(forge)
     text = forge("check", "party", "--strict").stdout
     assert "add 30 terms with the mode pantomime" in text
-    assert "and 27 more mode-mix hints" in text
-    assert len(text.splitlines()) < 10
+    assert "... and 27 more; --all lists them" in text
+    assert len(text.splitlines()) < 30
     assert forge("check", "party", "--all").stdout.count("hint mode-mix") == 30
 
 

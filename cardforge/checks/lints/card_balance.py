@@ -4,19 +4,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from cardforge.checks.findings import Code, Finding, listed
+from cardforge.checks.findings import Code, Finding, listed, subject_of
 from cardforge.checks.scope import Scope
 from cardforge.checks.shortages import shortages
-from cardforge.checks.targets import Targets, points_of, word_parts
+from cardforge.checks.targets import Targets, word_parts
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import counted, quoted
 from cardforge.model.fields import Row
 
-CARD_TOTAL = Code("card-total", "warning", "A card's points add up to too few or too many.")
-POINT_RANGE = Code("point-range", "warning", "A card offers no easy term, or no hard one.")
-MODE_MIX = Code("mode-mix", "warning", "A card lacks one of the modes.")
-SHARED_PART = Code("shared-part", "warning", "Terms on one card share a word part.")
-MISSING_VALUE = Code("missing-value", "warning", "A term on a card has no mode or no points.")
+_SWAP = "`balance DECK --apply` mends the cards with few swaps"
+
+CARD_TOTAL = Code("card-total", "warning", "A card's points add up to too few or too many.", _SWAP)
+POINT_RANGE = Code("point-range", "warning", "A card offers no easy term, or no hard one.", _SWAP)
+MODE_MIX = Code("mode-mix", "warning", "A card lacks one of the modes.", _SWAP)
+SHARED_PART = Code("shared-part", "warning", "Terms on one card share a word part.", _SWAP)
+MISSING_VALUE = Code(
+    "missing-value", "warning", "A term on a card has no mode or no points.", "`set` the value"
+)
 
 _A_HANDFUL = 5
 
@@ -27,7 +31,7 @@ def find(scope: Scope) -> Iterator[Finding]:
         return
     yield from _softened(deck, targets, list(misses(deck, targets, scope.cards)))
     for row in (row for card in scope.cards for row in card.rows):
-        if blank := [column for column in ("mode", "points") if row[column] is None]:
+        if blank := targets.blanks_of(row):
             message = f"{quoted(deck.label_of(row))} has no {' and no '.join(blank)}"
             yield MISSING_VALUE.finding(deck, [row], message)
 
@@ -43,17 +47,23 @@ def misses(deck: Deck, targets: Targets, cards: Iterable[Card]) -> Iterator[Find
 def _points_and_modes(deck: Deck, targets: Targets, card: Card) -> Iterator[Finding]:
     faults, name = targets.faults_of(card.rows), f"card {card.number}"
     if faults.total_off:
-        total = counted(sum(points_of(row) or 0 for row in card.rows), "point")
+        total = counted(targets.total_of(card.rows), "point")
         message = f"{name} totals {total}, not {targets.total_text}"
-        yield CARD_TOTAL.finding(deck, card.rows, message)
+        subject = f"{subject_of(list(map(deck.label_of, card.rows)))} ({total})"
+        yield CARD_TOTAL.finding(deck, card.rows, message, subject=subject)
     if faults.lacks_easy or faults.lacks_hard:
         lacks = [f"no easy term ({targets.easy} or less)"] * faults.lacks_easy
         lacks += [f"no hard term ({targets.hard} or more)"] * faults.lacks_hard
         yield POINT_RANGE.finding(deck, card.rows, f"{name} has {listed(lacks)}")
     if faults.modes_short:
-        present = {row["mode"] for row in card.rows}
-        absent = [mode for mode in targets.modes if mode not in present]
-        yield MODE_MIX.finding(deck, card.rows, f"{name} has no {listed(absent, 'or')} term")
+        yield MODE_MIX.finding(deck, card.rows, f"{name} {_fault_of_modes(targets, card)}")
+
+
+def _fault_of_modes(targets: Targets, card: Card) -> str:
+    present = Counter(filter(None, map(targets.mode_of, card.rows)))
+    if len(targets.modes) > targets.size:
+        return f"repeats {listed([mode for mode, count in present.items() if count > 1])}"
+    return f"has no {listed([mode for mode in targets.modes if mode not in present], 'or')} term"
 
 
 def _shared_parts(deck: Deck, card: Card) -> Iterator[Finding]:
@@ -72,6 +82,9 @@ def _softened(deck: Deck, targets: Targets, findings: list[Finding]) -> Iterator
     """Many cards that fail for one shortage are hints; the shortage is what needs mending."""
     counts = Counter(finding.code for finding in findings)
     many = {code for code, count in counts.items() if count > _A_HANDFUL}
-    unavoidable = many and many & {shortage.code for shortage in shortages(deck, targets)}
+    unavoidable = many and many & {code for each in shortages(deck, targets) for code in each.codes}
     for finding in findings:
-        yield replace(finding, severity="hint") if finding.code in unavoidable else finding
+        if finding.code in unavoidable:
+            yield replace(finding, severity="hint", cure="add the terms that `shortage` names")
+        else:
+            yield finding

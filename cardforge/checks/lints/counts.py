@@ -9,7 +9,12 @@ from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Row
 from cardforge.model.query import select
 
-CARD_SIZE = Code("card-size", "error", "A card has too few or too many terms.")
+CARD_SIZE = Code(
+    "card-size",
+    "error",
+    "A card has too few or too many terms.",
+    "`deal DECK` fills holes from the pool; `balance DECK --apply` evens all cards out",
+)
 DECK_SIZE = Code(
     "deck-size", "warning", "A deck that is dealt does not have the `cards` of `game.toml`."
 )
@@ -32,8 +37,7 @@ def _card_sizes(scope: Scope) -> Iterator[Finding]:
     noun = "term" if deck.kind.role("term") else "row"
     for card in scope.cards:
         if (count := len(card.rows)) != size:
-            cure = "`deal` fills it from the pool" if count < size else "move the surplus off it"
-            message = f"card {card.number} has {counted(count, noun)}, not {size}; {cure}"
+            message = f"card {card.number} has {counted(count, noun)}, not {size}"
             yield CARD_SIZE.finding(deck, card.rows, message)
 
 

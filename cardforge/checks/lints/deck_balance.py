@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from cardforge.checks.findings import Code, Finding, Severity, listed
-from cardforge.checks.mode_mix import mode_mix
+from cardforge.checks.mode_mix import ModeFigures, mode_mix
 from cardforge.checks.scope import Scope
 from cardforge.checks.shortages import shortages
 from cardforge.checks.targets import Targets, word_parts
@@ -13,10 +13,17 @@ from cardforge.model.errors import quoted
 from cardforge.model.fields import Row
 from cardforge.model.game import Balance
 
-SHORTAGE = Code("shortage", "warning", "No dealing can meet a target; says which terms to add.")
+SHORTAGE = Code(
+    "shortage",
+    "warning",
+    "No dealing can meet a target; says which terms to add.",
+    "add them, then `balance DECK --apply` swaps them in",
+)
 MODE_SHARE = Code("mode-share", "warning", "The modes are not about equally common.")
 MODE_POINTS = Code("mode-points", "warning", "The modes differ in their mean points.")
-OVERUSED_PART = Code("overused-part", "warning", "One word part is in too many terms.")
+OVERUSED_PART = Code(
+    "overused-part", "warning", "One word part is in too many terms.", "`list DECK PART` shows them"
+)
 
 # In a smaller deck a single term moves the shares and means by more than the targets allow.
 _FEWEST_TERMS = 100
@@ -32,13 +39,14 @@ def find(scope: Scope) -> Iterator[Finding]:
                 severity=_severity(scope.deck),
                 subject=f"terms {shortage.wanted}",
             )
-        yield from misses(scope.deck)
+        yield from misses(scope.deck, targets)
 
 
-def misses(deck: Deck) -> Iterator[Finding]:
+def misses(deck: Deck, targets: Targets) -> Iterator[Finding]:
     if (balance := deck.kind.balance) and len(deck.rows) >= _FEWEST_TERMS:
-        yield from _mode_shares(deck, balance)
-        yield from _mode_points(deck, balance)
+        if modes := mode_mix(deck, targets):
+            yield from _mode_shares(deck, balance, modes)
+            yield from _mode_points(deck, balance, modes)
         yield from _overused_parts(deck, balance)
 
 
@@ -47,27 +55,26 @@ def _severity(deck: Deck) -> Severity:
     return "warning" if deck.spec.card_total else "hint"
 
 
-def _mode_shares(deck: Deck, balance: Balance) -> Iterator[Finding]:
-    modes = mode_mix(deck)
+def _mode_shares(deck: Deck, balance: Balance, modes: list[ModeFigures]) -> Iterator[Finding]:
     most, allowed = max(modes, key=lambda mode: mode.terms), balance.mode_share_spread
     slack = max(1, int(allowed * sum(mode.terms for mode in modes)))
     lack = {mode.name: most.terms - slack - mode.terms for mode in modes}
     if additions := [f"{count:,} {name}" for name, count in lack.items() if count > 0]:
         shares = ", ".join(f"{mode.name} {mode.share:.1%}" for mode in modes)
-        message = f"the modes' shares differ by more than {allowed * 100:g}% ({shares})"
+        message = f"shares by {balance.mode} differ by more than {allowed * 100:g}% ({shares})"
         yield MODE_SHARE.finding(
             deck, [], f"{message}: add {listed(additions)} terms", severity=_severity(deck)
         )
 
 
-def _mode_points(deck: Deck, balance: Balance) -> Iterator[Finding]:
-    means = {mode.name: mode.mean for mode in mode_mix(deck) if mode.mean is not None}
+def _mode_points(deck: Deck, balance: Balance, modes: list[ModeFigures]) -> Iterator[Finding]:
+    means = {mode.name: mode.mean for mode in modes if mode.mean is not None}
     ranked = sorted(means, key=means.__getitem__)
     if ranked and round(means[ranked[-1]] - means[ranked[0]], 9) > balance.mode_mean_spread:
         figures = ", ".join(f"{name} {mean:.2f}" for name, mean in means.items())
         message = (
-            f"the modes' mean points differ by more than {balance.mode_mean_spread:g} ({figures}): "
-            f"add hard {ranked[0]} terms or easy {ranked[-1]} terms"
+            f"mean points by {balance.mode} differ by more than {balance.mode_mean_spread:g} "
+            f"({figures}): add hard {ranked[0]} terms or easy {ranked[-1]} terms"
         )
         yield MODE_POINTS.finding(deck, [], message, severity=_severity(deck))
 
@@ -77,7 +84,7 @@ def _overused_parts(deck: Deck, balance: Balance) -> Iterator[Finding]:
     for row in deck.rows:
         for part in word_parts(deck, row):
             rows_by_part[part].append(row)
-    for part, rows in rows_by_part.items():
+    for part, rows in sorted(rows_by_part.items(), key=lambda entry: -len(entry[1])):
         if len(rows) > balance.max_part_uses:
             message = (
                 f"{quoted(part)} is in {len(rows):,} terms; the most is {balance.max_part_uses}"

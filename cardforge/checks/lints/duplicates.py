@@ -3,23 +3,25 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cardforge.checks.findings import Code, Finding, card_of, listed, subject_of
+from cardforge.checks.findings import Code, Finding, Fix, card_of, listed, subject_of
 from cardforge.checks.scope import Scope
-from cardforge.checks.waivers import subject_against
+from cardforge.checks.waivers import against_of, subject_against
 from cardforge.model.deck import Deck
 from cardforge.model.errors import quoted
-from cardforge.model.fields import Row
+from cardforge.model.fields import Row, members
 from cardforge.words.duplicates import find_duplicates
 
 DUPLICATE = Code(
     "duplicate",
     "error",
     "The same term, perhaps in another case, spacing or umlaut spelling, or with an article.",
+    "`check DECK --drop-duplicates` keeps one of each",
 )
 NEAR_DUPLICATE = Code(
     "near-duplicate",
     "warning",
     "A plural, a typo, another spelling or another word order of a term.",
+    "`remove` one of each pair, or `waive` the finding if they differ",
 )
 
 
@@ -58,6 +60,22 @@ def _between(scope: Scope, other: Deck) -> Iterator[Finding]:
             terms=both,
             subject=subject_against(subject_of(both), other.name),
         )
+
+
+def surplus(deck: Deck, duplicate: Finding) -> Fix:
+    """Removes all of a duplicate's rows but one: another deck's, or else the one worth most."""
+    # Two decks may use the same id for different terms.
+    named = zip(map(deck.by_id.get, duplicate.ids), duplicate.terms, strict=True)
+    rows = [row for row, term in named if row and deck.label_of(row) == term]
+    if not against_of(duplicate.subject):
+        rows.remove(min(rows, key=lambda row: _dispensability(deck, row)))
+    return dict.fromkeys(map(deck.id_of, rows))
+
+
+def _dispensability(deck: Deck, row: Row) -> tuple[int, ...]:
+    """A card may be printed, a confirmed value is an editor's work, and an article is ballast."""
+    suggested = members(row.get(deck.kind.role("suggested") or ""))
+    return card_of(deck, row) is None, len(suggested), len(deck.label_of(row).split())
 
 
 def _terms(deck: Deck) -> list[str]:

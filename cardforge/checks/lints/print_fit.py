@@ -10,7 +10,11 @@ from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 
 OVERFLOW = Code(
-    "overflow", "error", "Text does not fit its place, even at the smallest size.", waivable=False
+    "overflow",
+    "error",
+    "Text does not fit its place, even at the smallest size.",
+    "shorten the text, or give a long word a split to wrap at",
+    waivable=False,
 )
 MISSING_GLYPH = Code("missing-glyph", "error", "The font lacks a character.", waivable=False)
 

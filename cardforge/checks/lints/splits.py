@@ -21,11 +21,17 @@ STRAY_BAR = Code(
     "A bar divides nothing: it is doubled, at an end, or beside a space or hyphen.",
     fixable=True,
 )
-TOO_MANY_PARTS = Code("too-many-parts", "warning", f"A term has more than {MAX_PARTS} parts.")
+TOO_MANY_PARTS = Code(
+    "too-many-parts",
+    "warning",
+    f"A term has more than {MAX_PARTS} parts.",
+    "shorten the term, or `waive` the finding",
+)
 SPLIT_MISSING = Code(
     "split-missing",
     "hint",
     "An uncut term looks like a compound. Only an empty split is fixed.",
+    "`set` the split, if it is a compound",
     fixable=True,
 )
 
