@@ -13,7 +13,14 @@ from cardforge.cli.common import (
     say,
     warn,
 )
-from cardforge.cli.printing import cards_option, ink_option, query_argument, shortest, size_option
+from cardforge.cli.printing import (
+    cards_option,
+    ink_option,
+    query_argument,
+    shortest,
+    size_option,
+    warn_of_the_pool,
+)
 from cardforge.model.errors import counted
 from cardforge.printing.sizes import CARD_SIZES
 from cardforge.workspace.printing.settings import print_options
@@ -86,6 +93,8 @@ def images(
             base_url=base_url,
             progress=progress,
         )
+    if not (query or ranges):
+        warn_of_the_pool(deck)
     if leftovers:
         older = counted(len(leftovers), "older image")
         warn(f"{shortest(folder)} also holds {older} of this deck, such as {leftovers[0].name}")

@@ -1,6 +1,5 @@
 """`print` and `align`."""
 
-import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,10 +15,11 @@ from cardforge.cli.common import (
     say,
     warn,
 )
+from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.printing.options import CHOICES
 from cardforge.printing.sizes import CARD_SIZES, PAPER_SIZES
-from cardforge.workspace.printing.settings import keep_options, print_options
+from cardforge.workspace.printing.settings import keep_options, print_options, settings_file
 
 if TYPE_CHECKING:
     from cardforge.workspace.printing.cards import Outcome
@@ -91,22 +91,26 @@ def print_deck(
     With a QUERY, only the cards that have a matching row. Options that are not given come from
     the workspace's cardforge.toml.
     """
-    # Printing makes many small objects and no cycles; looking for them takes a tenth of the time.
-    gc.set_threshold(200_000)
-    from cardforge.workspace.printing import cards as printing
+    from cardforge.workspace.printing.cards import choose_cards, print_cards
 
     workspace = current_workspace()
+    if save:
+        settings_file(workspace)
 
     def print_once() -> None:
+        nonlocal save
         deck = workspace.read_for_printing().deck(deck_name)
         options = print_options(workspace, deck_name, **given)
         if given["offset"] and options.layout not in ("duplex", "backs"):
             warn(f"--offset moves pages of backs, and --layout {options.layout} has none")
-        cards = printing.choose_cards(deck, query, ranges)
-        if save:
-            say(f"Kept the options in {keep_options(workspace, deck_name, given)}")
+        cards = choose_cards(deck, query, ranges)
         with progress_bar() as progress:
-            outcome = printing.print_cards(workspace, deck, cards, options, output, since, progress)
+            outcome = print_cards(workspace, deck, cards, options, output, since, progress)
+        if save:
+            say(f"Kept the options in {shortest(keep_options(workspace, deck_name, given))}")
+            save = False  # or --watch would take each saving for a change
+        if not (query or ranges):
+            warn_of_the_pool(deck)
         _report(outcome, output_format)
 
     if not watch:
@@ -142,12 +146,22 @@ def _report(outcome: "Outcome", output_format: str) -> None:
         return
     if printed:
         extent = f"{counted(printed.cards, 'card')} on {counted(printed.pages, 'page')}"
+        if printed.sheets not in (printed.pages, printed.cards):
+            extent += f" ({counted(printed.sheets, 'sheet')})"
         click.echo(f"{shortest(printed.path)}: {extent}")
     else:
         click.echo("No card is new or changed, so no PDF was written.")
     if take_out:
         click.echo(f"Take {counted(len(take_out), 'card')} out of the box:")
         click.echo("\n".join(f"{e.number:6}  {e.code}  {e.label}" for e in take_out))
+
+
+def warn_of_the_pool(deck: Deck) -> None:
+    if deck.pool:
+        warn(
+            f"{counted(len(deck.pool), 'row')} on no card yet, and so left out; "
+            f"run `cardforge deal {deck.name}`"
+        )
 
 
 def shortest(path: Path) -> Path:

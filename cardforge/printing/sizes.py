@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from cardforge.model.errors import did_you_mean, quoted
 
+_SMALLEST, _LARGEST = 10, 2000
+PRINTABLE = f"from {_SMALLEST} to {_LARGEST:,} mm a side"
+
 
 class Size(NamedTuple):
     width: float
@@ -13,6 +16,10 @@ class Size(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.width:g}x{self.height:g}"
+
+    @property
+    def is_printable(self) -> bool:
+        return all(_SMALLEST <= side <= _LARGEST for side in self)
 
 
 CARD_SIZES = {
@@ -34,7 +41,6 @@ PAPER_SIZES = {
     "tabloid": Size(279.4, 431.8),
 }
 
-_SMALLEST, _LARGEST = 10, 2000
 _CUSTOM = re.compile(r"(\d+(?:[.,]\d+)?)(?:mm)?[x×](\d+(?:[.,]\d+)?)(mm|cm|in)?")
 _UNITS = {None: 1, "mm": 1, "cm": 10, "in": 25.4}
 
@@ -50,9 +56,6 @@ def parse_size(text: str, named: Mapping[str, Size]) -> Size:
     sides = [
         round(float(side.replace(",", ".")) * _UNITS[match[3]], 3) for side in match.groups()[:2]
     ]
-    if not all(_SMALLEST <= side <= _LARGEST for side in sides):
-        raise ValueError(
-            f"{quoted(text)} is not from {_SMALLEST} to {_LARGEST:,} mm a side; "
-            "for inches write 2.5x3.5in"
-        )
-    return Size(*sides)
+    if not (size := Size(*sides)).is_printable:
+        raise ValueError(f"{quoted(text)} is not {PRINTABLE}; for inches write 2.5x3.5in")
+    return size

@@ -129,7 +129,7 @@ class Run(NamedTuple):
 
 
 class Text(NamedTuple):
-    """Made by `cardforge.printing.text`."""
+    """Made by `typesetting.text`."""
 
     runs: tuple[Run, ...]
     size: float

@@ -86,11 +86,13 @@ def _segments(verb: str, start: Point, values: list[float]) -> list[Segment]:
 def _arc(start: Point, values: list[float]) -> list[Segment]:
     """Curves along an ellipse, worked out where that ellipse is the unit circle."""
     rx, ry, tilt, large, sweep, x, y = values
-    if min(abs(rx), abs(ry), math.dist(start, (x, y))) < 1e-9:
+    if min(abs(rx), abs(ry)) < 1e-9:
         return [("L", (x, y))]
     to_unit = scale(1 / abs(rx), 1 / abs(ry)) @ rotate(-tilt)
     (x1, y1), (x2, y2) = to_unit.apply(*start), to_unit.apply(x, y)
     half_chord = math.hypot(x2 - x1, y2 - y1) / 2
+    if half_chord < 1e-9:
+        return [("L", (x, y))]
     radius = max(1, half_chord)
     away = math.sqrt(radius**2 - half_chord**2) / (2 * half_chord) * (-1 if large == sweep else 1)
     cx, cy = (x1 + x2) / 2 - away * (y2 - y1), (y1 + y2) / 2 + away * (x2 - x1)

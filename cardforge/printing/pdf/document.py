@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from reportlab.pdfbase.pdfdoc import PDFDocument, PDFString
+from reportlab.pdfbase.pdfdoc import PDFDocument
 
 from cardforge.model.files import replacing
 from cardforge.printing.graphics import pictures
 from cardforge.printing.graphics.drawing import MM_PER_POINT, Box, Group, Page
 from cardforge.printing.pdf.embedding import EmbeddedFonts
-from cardforge.printing.pdf.objects import dictionary, stream
+from cardforge.printing.pdf.objects import dictionary, stream, text_string
 from cardforge.printing.pdf.painter import Painter
 
 _DUPLEX = {"long": "/DuplexFlipLongEdge", "short": "/DuplexFlipShortEdge", None: "/Simplex"}
@@ -49,6 +49,9 @@ class _Writer:
         self._document: Any = PDFDocument(invariant=1, pdfVersion=(1, 7), lang=language)
         self._painter = Painter(self, cmyk)
         self._font_table, self._states = dictionary(), dictionary()
+        self._shared = (
+            f"/Font {self._reference(self._font_table)} /ExtGState {self._reference(self._states)}"
+        )
         self._objects: dict[str, str] = {}
         # Each group is kept beside its call, so that no other object can take its id.
         self._forms: dict[int, tuple[Group, str]] = {}
@@ -76,7 +79,7 @@ class _Writer:
         document = self._document
         for font in self.fonts.values():
             self._font_table[font.name] = document.Reference(font.definition(document))
-        document.info = dictionary(**{key: PDFString(text) for key, text in properties.items()})
+        document.info = dictionary(**{key: text_string(text) for key, text in properties.items()})
         document.Catalog.Outlines = None
         document.Catalog.ViewerPreferences = dictionary(PrintScaling="/None", Duplex=_DUPLEX[flip])
         return bytes(document.format())
@@ -122,8 +125,7 @@ class _Writer:
     def _resources(self, content: str) -> str:
         """Only the drawings that `content` calls: some readers stumble over a form in itself."""
         called = " ".join(self._objects[name] for name in dict.fromkeys(_CALL.findall(content)))
-        fonts, states = self._reference(self._font_table), self._reference(self._states)
-        return f"<</Font {fonts} /ExtGState {states} /XObject <<{called}>>>>"
+        return f"<<{self._shared} /XObject <<{called}>>>>"
 
     def _reference(self, target: Any) -> str:
         return str(self._document.Reference(target).format(self._document), "ascii")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_FILE_BYTES
-from cardforge.printing.sizes import Size
+from cardforge.printing.sizes import Size, parse_size
 
 _KEY = "CardforgeCards"
 _LONGEST_STRING = 30_000  # some PDF readers stop at 32,767 bytes
@@ -63,8 +63,8 @@ def read_manifest(path: Path) -> Manifest:
         packed = zlib.decompressobj().decompress(base64.b64decode(text), MAX_FILE_BYTES)
         deck, size, entries = json.loads(packed)
         cards = [Entry(int(number), *map(str, rest)) for number, *rest in entries]
-        return Manifest(deck, Size(*map(float, size)), cards)
-    except (ValueError, TypeError, zlib.error):
+        return Manifest(str(deck), parse_size("x".join(map(str, size)), {}), cards)
+    except (ValueError, TypeError, OverflowError, RecursionError, zlib.error):
         raise CardforgeError(
             f"{path}: holds no record of its cards; give a PDF as `cardforge print` wrote it"
         ) from None

@@ -8,7 +8,21 @@ from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFStream
 
 def dictionary(**entries: Any) -> PDFDictionary:
     """Strings among the values are PDF syntax, such as `/Name` or `[0 0 1 1]`."""
-    return PDFDictionary({key: value for key, value in entries.items() if value is not None})
+    # Given text, ReportLab would encode it again, slowly, as if it were for people to read.
+    return PDFDictionary(
+        {
+            key: value.encode("ascii") if isinstance(value, str) else value
+            for key, value in entries.items()
+            if value is not None
+        }
+    )
+
+
+def text_string(text: str) -> str:
+    """Text for people or programs to read, in any alphabet."""
+    if text.isascii() and text.isprintable() and not set(text) & set("()\\"):
+        return f"({text})"
+    return f"<feff{text.encode('utf-16-be').hex()}>"
 
 
 def stream(data: bytes, **entries: Any) -> PDFStream:

@@ -1,10 +1,12 @@
 """The files that templates name. Nothing outside the workspace is ever opened."""
 
+import os
 from pathlib import Path
 
 from cardforge.model.errors import did_you_mean, quoted
 from cardforge.model.files import read_bytes, read_toml_text
 from cardforge.model.settings import Settings
+from cardforge.printing.graphics.drawing import Box
 from cardforge.printing.graphics.pictures import PictureFile, read_picture
 from cardforge.printing.graphics.svg import Icon, read_icon
 from cardforge.printing.typesetting.fonts import BUILT_IN, Font, built_in_font
@@ -19,7 +21,7 @@ class Assets:
         self._folder = templates_dir
         self._bounds = templates_dir.resolve(), templates_dir.parent.resolve()
         self._icons: dict[tuple[str, str], Icon] = {}
-        self._pictures: dict[tuple[str, str], PictureFile] = {}
+        self._pictures: dict[tuple[str, str, float, float], PictureFile] = {}
         self._fonts: dict[str, Font] = {}
 
     def template(self, name: str) -> Settings:
@@ -33,9 +35,10 @@ class Assets:
             self._icons[key] = read_icon(*self._find(*(f"icons/{each}.svg" for each in names)))
         return self._icons[key]
 
-    def picture(self, file: str, fallback: str = "") -> PictureFile:
-        if (key := (file, fallback)) not in self._pictures:
-            self._pictures[key] = read_picture(*self._find(*filter(None, key)))
+    def picture(self, file: str, fallback: str, box: Box) -> PictureFile:
+        """With no more pixels than a printer can put into `box`."""
+        if (key := (file, fallback, box.width, box.height)) not in self._pictures:
+            self._pictures[key] = read_picture(*self._find(*filter(None, (file, fallback))), box)
         return self._pictures[key]
 
     def font(self, name: str) -> Font:
@@ -50,10 +53,7 @@ class Assets:
         """The first of the files that exists, and its name in messages."""
         for file in files:
             try:
-                path = (self._folder / file.replace("\\", "/")).resolve()
-                if not any(map(path.is_relative_to, self._bounds)):
-                    raise Unavailable(f"names {quoted(file)}, which is outside the workspace")
-                if path.is_file():
+                if (path := self._inside(file)).is_file():
                     return path, f"templates/{file}"
             except (OSError, ValueError, RuntimeError):
                 continue
@@ -65,3 +65,13 @@ class Assets:
         )
         hint = did_you_mean(files[-1], similar[:200])
         raise Unavailable(f"needs {quoted(files[-1])}, which is not in templates/; {hint}")
+
+    def _inside(self, file: str) -> Path:
+        # First by its spelling alone: on Windows, even a look at //host/share goes to the network.
+        path = Path(os.path.normpath(self._bounds[0] / file.replace("\\", "/")))
+        if self._holds(path) and self._holds(path := path.resolve()):
+            return path
+        raise Unavailable(f"names {quoted(file)}, which is outside the workspace")
+
+    def _holds(self, path: Path) -> bool:
+        return any(map(path.is_relative_to, self._bounds))

@@ -63,7 +63,7 @@ def icon(assets: Assets, name: str, fallback: str, properties: Properties, box: 
 
 
 def picture(assets: Assets, file: str, fallback: str, properties: Properties, box: Box) -> Item:
-    data, width, height = assets.picture(file, fallback)
+    data, width, height = assets.picture(file, fallback, box)
     match properties.get("fit"):
         case "stretch":
             return Picture(data, box)

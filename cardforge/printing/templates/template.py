@@ -10,7 +10,7 @@ from cardforge.model.fields import as_text, members
 from cardforge.model.game import DeckSpec
 from cardforge.model.settings import Settings
 from cardforge.printing.graphics.drawing import Color
-from cardforge.printing.sizes import CARD_SIZES, Size
+from cardforge.printing.sizes import CARD_SIZES, PRINTABLE, Size
 from cardforge.printing.templates.assets import Assets, Unavailable
 from cardforge.printing.templates.inheritance import with_ancestors
 from cardforge.printing.templates.properties import (
@@ -114,12 +114,14 @@ def read_template(file: Settings, assets: Assets, spec: DeckSpec, ink: str) -> T
     names = Names(
         Values.of_deck(spec, read_words(top, spec.language or ""), ink),
         read_colors(top, ink),
-        _typefaces(top.table("fonts"), assets, spec.language),
+        read_typefaces(top.table("fonts"), assets, spec.language),
     )
     elements = tuple(_element(table, names) for _, table in top.tables("draw"))
     if not elements:
         raise top.error("draw", "is missing; add an element, such as [draw.title]")
     size = Size(*read_pair(top, "size")) if "size" in top else CARD_SIZES["standard"]
+    if not size.is_printable:
+        raise top.error("size", f"must be {PRINTABLE}")
     return Template(size, elements, names.typefaces["regular"], "low_ink" in top)
 
 
@@ -148,7 +150,7 @@ def read_colors(top: Settings, ink: str) -> dict[str, Color | None]:
     return colors | sparing if ink == "low" else colors
 
 
-def _typefaces(table: Settings, assets: Assets, language: str | None) -> dict[str, Typeface]:
+def read_typefaces(table: Settings, assets: Assets, language: str | None) -> dict[str, Typeface]:
     fonts = {name: [assets.font(name)] for name in BUILT_IN}
     for name, value in table.values.items():
         files = [value] if isinstance(value, str) else table.get_list(name, str)

@@ -107,7 +107,8 @@ class Typeface:
                 if start + index in cuts and (backwards or start + index not in splits):
                     splits[start + index] = width + glyph.advance * backwards
                 width += glyph.advance
-                reordered |= len(glyph.text) != 1 and not right_to_left and not backwards
+                is_plain = len(glyph.text) == 1 and glyph.advance and not glyph.dy
+                reordered |= not (is_plain or right_to_left or backwards)
         return Line(tuple(pieces), width, tuple(splits.values()), right_to_left, reordered)
 
     def _runs(self, text: str, right_to_left: bool) -> list[tuple[Font, int, int, int]]:

@@ -109,6 +109,7 @@ def print_cards(
     progress: Progress = silent,
 ) -> Outcome:
     """Prints the cards, or those of them that the PDF `since` does not hold as they are now."""
+    _refuse_other_endings(path)
     usual = workspace.output_dir / deck.spec.game / f"{deck.name}.pdf"
     changes = Changes(list(cards), [], [])
     if since:
@@ -137,9 +138,16 @@ def print_cards(
 
 
 def write_alignment_sheet(workspace: Workspace, options: PrintOptions, path: Path | None) -> Path:
+    _refuse_other_endings(path)
     path = path or workspace.output_dir / "align.pdf"
     write_pdf(path, alignment_pages(options), "Line up the backs", flip=options.flip)
     return path
+
+
+def _refuse_other_endings(path: Path | None) -> None:
+    """One slip of the shell's completion would otherwise put a PDF in the place of a deck."""
+    if path and path.suffix.lower() != ".pdf":
+        raise CardforgeError(f"{path}: the name must end in .pdf; `cardforge images` writes PNGs")
 
 
 def _in_range(deck: Deck, text: str) -> list[Card]:

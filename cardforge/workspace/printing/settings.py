@@ -37,15 +37,19 @@ def print_options(
     return PrintOptions(**values)
 
 
+def settings_file(workspace: Workspace) -> Path:
+    if workspace.root is None:
+        raise CardforgeError("--save needs a workspace; run `cardforge init` to make one")
+    return workspace.root / FILE
+
+
 def keep_options(
     workspace: Workspace, deck_name: str, given: Mapping[str, str | bool | None]
 ) -> Path:
     """Adds the options to the file, whose comments and other keys stay."""
     import tomlkit
 
-    if workspace.root is None:
-        raise CardforgeError("--save needs a workspace; run `cardforge init` to make one")
-    path = workspace.root / FILE
+    path = settings_file(workspace)
     document: Any = tomlkit.parse(read_toml_text(path, FILE) if path.exists() else "")
     for name, value in given.items():
         if value is None:

@@ -1,9 +1,9 @@
 """Noticing when a file on which printing depends is saved."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from time import sleep
 
 from cardforge.workspace.core import Workspace
 from cardforge.workspace.printing.settings import FILE
@@ -20,7 +20,7 @@ def saves(workspace: Workspace) -> Iterator[None]:
         if seen == before != drawn:
             drawn = seen
             yield
-        time.sleep(_PAUSE)
+        sleep(_PAUSE)
 
 
 def _state(workspace: Workspace) -> dict[Path, tuple[int, int]]:

@@ -1,0 +1,73 @@
+"""Reads a PDF back, as a person with a ruler would. Measures are mm from the top left."""
+
+import re
+import zlib
+from typing import NamedTuple
+
+import pypdfium2
+from pypdfium2 import raw
+
+MM = 25.4 / 72
+WHITE = (255, 255, 255)
+
+
+class Word(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+    points: float
+
+    @property
+    def center(self):
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+
+class Page:
+    def __init__(self, page):
+        self.pdfium = page
+        self.width, self.height = (side * MM for side in page.get_size())
+        self._text = page.get_textpage()
+        self.text = self._text.get_text_range()
+
+    def find(self, text):
+        found = self._text.search(text, match_case=True, match_whole_word=True).get_next()
+        assert found, f"{text!r} is not in {self.text!r}"
+        first, count = found
+        boxes = [self._text.get_charbox(index) for index in range(first, first + count)]
+        lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+        return Word(
+            min(lefts) * MM,
+            self.height - max(tops) * MM,
+            max(rights) * MM,
+            self.height - min(bottoms) * MM,
+            round(raw.FPDFText_GetFontSize(self._text, first), 1),
+        )
+
+    def picture(self, per_mm=4):
+        return self.pdfium.render(scale=per_mm * MM).to_pil().convert("RGB")
+
+    def colors(self, per_mm=4):
+        """A function from a place to the colour there."""
+        picture = self.picture(per_mm)
+        return lambda x, y: picture.getpixel((int(x * per_mm), int(y * per_mm)))
+
+
+class Pdf(list):
+    """Its pages."""
+
+    def __init__(self, path):
+        self.data = path.read_bytes()
+        self._document = pypdfium2.PdfDocument(self.data)
+        super().__init__(map(Page, self._document))
+
+    @property
+    def text(self):
+        return "\n".join(page.text for page in self)
+
+    @property
+    def operators(self):
+        """Every compressed stream that draws."""
+        streams = re.findall(rb"\nstream\n(x.*?)endstream\n", self.data, re.DOTALL)
+        unpacked = map(zlib.decompress, streams)
+        return b"".join(stream for stream in unpacked if stream.isascii()).decode()
