@@ -118,7 +118,7 @@ class EverestReferee(Referee[State]):
         bot = self.bots[state.seat]
         action = bot.choose(view, actions)
         # Giving up is the team's decision (E20), so a bot leaves it to the people at its table.
-        return action if only_bots or action != STUCK else bot.move(view, actions)[0]
+        return action if only_bots or action != STUCK else bot.move(view)[0]
 
     def parse(self, state: State, verb: str, rest: str) -> Action:
         rules.require_turn_for(state, verb)

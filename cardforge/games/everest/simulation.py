@@ -12,7 +12,7 @@ from cardforge.games.estimates import Estimate
 from cardforge.games.everest.bots import BOTS
 from cardforge.games.everest.rules import MOVER_LIMIT, apply, legal_actions, settle, start, view
 from cardforge.games.everest.setup import VARIANTS, Equipment, Setup, Space
-from cardforge.games.everest.state import LOST, PASS, PAY, RESCUED, SHUFFLE_MOVERS, WON, State
+from cardforge.games.everest.state import LOST, MOVE, PASS, PAY, RESCUED, SHUFFLE_MOVERS, WON, State
 
 SECONDS_A_MOVER, SECONDS_A_PASS = 20, 4
 """Assumed, to turn a game's length into minutes."""
@@ -49,15 +49,19 @@ class Table:
     def __call__(self, number: int) -> Expedition:
         setup, hidden = self.setup, self.hidden
         chance = generator(self.seed, number, "shuffles")
-        plan = BOTS[self.bot](setup, generator(self.seed, number, "bot")).plan
+        bot = BOTS[self.bot](setup, generator(self.seed, number, "bot"))
         state = settle(setup, self._start, chance)
         passes = 0
         paid: set[int] = set()
         while state.outcome is None and state.moves < MOVER_LIMIT:
-            for action in plan(view(setup, state, hidden), legal_actions(setup, state)):
-                if action is PASS:
-                    passes += 1
-                elif state.phase == PAY:
+            seen = view(setup, state, hidden)
+            if state.phase == MOVE:
+                for action in bot.turn(seen):
+                    passes += action is PASS
+                    state = apply(setup, state, action)
+            else:
+                action = bot.choose(seen, legal_actions(setup, state))
+                if state.phase == PAY:
                     paid.update(action.values)
                 state = apply(setup, state, action)
             if state.phase == SHUFFLE_MOVERS:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
 
-from cardforge.games.everest.rules import pickups
+from cardforge.games.everest.rules import legal_actions, pickups
 from cardforge.games.everest.setup import Setup
 from cardforge.games.everest.state import DRAW, MOVE, STUCK, SUPPLY, Action, State
 
@@ -22,23 +22,24 @@ class Bot(ABC):
 
     def choose(self, view: State, actions: Sequence[Action]) -> Action:
         """One of the legal `actions`."""
-        return self.plan(view, actions)[0]
-
-    def plan(self, view: State, actions: Sequence[Action]) -> list[Action]:
-        """One of the legal `actions`, and maybe what this bot would then do in the next seats."""
         if view.phase == MOVE:
-            self._retreating = view.target is not None
-            if view.target is not None and not self._offers(view, view.target):
-                return [STUCK]
-            return self.move(view, actions) if len(actions) > 1 else [*actions]
+            return self.turn(view)[0]
         if view.phase == SUPPLY:
             # Whoever walked back for cards takes some.
             needed = self._offers(view, view.position) if self._retreating else []
-            return [self.supply(view, needed or actions)]
-        return [self.equip(view, actions)]
+            return self.supply(view, needed or actions)
+        return self.equip(view, actions)
+
+    def turn(self, view: State) -> Sequence[Action]:
+        """What it does when a mover is due, and maybe what it would then do in the next seats."""
+        target = view.target
+        self._retreating = target is not None
+        if not view.movers[view.seat] or (target is not None and not self._offers(view, target)):
+            return [STUCK]
+        return self.move(view)
 
     @abstractmethod
-    def move(self, view: State, actions: Sequence[Action]) -> list[Action]:
+    def move(self, view: State) -> Sequence[Action]:
         """Passes, a mover, or both."""
 
     @abstractmethod
@@ -55,7 +56,8 @@ class Bot(ABC):
 
 
 class RandomBot(Bot):
-    def move(self, view: State, actions: Sequence[Action]) -> list[Action]:
+    def move(self, view: State) -> Sequence[Action]:
+        actions = legal_actions(self.setup, view)
         return [self.random.choice([action for action in actions if action != STUCK])]
 
     def supply(self, view: State, actions: Sequence[Action]) -> Action:

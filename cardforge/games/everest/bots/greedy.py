@@ -1,17 +1,17 @@
 """The bot that looks one mover ahead."""
 
-import math
-from collections.abc import Sequence
-from statistics import fmean
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import chain, islice
 
 from cardforge.games.everest import setup as spaces
 from cardforge.games.everest.bots.base import Bot
-from cardforge.games.everest.bots.guessing import has_hidden_hands, imagined
+from cardforge.games.everest.bots.guessing import has_hidden_hands, imaginings, team_cards
 from cardforge.games.everest.rules import (
     SUPPLY_CARDS,
     WEIGHT_LIMIT,
-    held_cards,
     landing,
+    may_pass,
     pickups,
 )
 from cardforge.games.everest.state import (
@@ -22,6 +22,7 @@ from cardforge.games.everest.state import (
     PASS,
     PAY,
     TAKE_BACKPACK,
+    UNSEEN,
     Action,
     State,
 )
@@ -38,35 +39,30 @@ _GUESSES = 4
 _TRUST = 2.0
 """How much better the others' unseen movers must promise to be before it passes."""
 
-Ratings = dict[int, float]
+Rating = Callable[[int], float]
 """The worth of playing a mover next, by its steps."""
 
 
 class GreedyBot(Bot):
     """Rates each mover by where it lands, and passes until the holder of the best is up."""
 
-    def move(self, view: State, actions: Sequence[Action]) -> list[Action]:
+    def move(self, view: State) -> Sequence[Action]:
         if has_hidden_hands(view):
-            return [self._blind_move(view, PASS in actions)]
-        ratings = self.ratings(view)
+            return self._blind_move(view)
         hands, seat = view.movers, view.seat
         # Who has passed is not asked again, unless everyone passes (E8).
         holders = [*filter(None, hands[seat:] + hands[:seat])]
-        unasked = len(holders) - view.passes or 1
-        best, passes, steps = -math.inf, 0, 0
-        for place in range(unasked):
-            for mover in holders[place]:
-                if ratings[mover] > best:
-                    best, passes, steps = ratings[mover], place, mover
-        return [PASS] * passes + [Action("move", (steps,))]
+        passes_to_reach: dict[int, int] = {}
+        for passes in range(len(holders) - view.passes or 1):
+            for steps in holders[passes]:
+                if steps not in passes_to_reach:
+                    passes_to_reach[steps] = passes
+        if len(passes_to_reach) > 1:
+            steps = max(passes_to_reach, key=self.rating(view))
+        return _playing(steps, passes_to_reach[steps])
 
-    def ratings(self, view: State) -> Ratings:
-        ratings = {}
-        for hand in view.movers:
-            for steps in hand:
-                if steps not in ratings:
-                    ratings[steps] = self._worth(view, steps)
-        return ratings
+    def rating(self, view: State) -> Rating:
+        return partial(self._worth, view)
 
     def supply(self, view: State, actions: Sequence[Action]) -> Action:
         return max(actions, key=lambda action: self._gain(view, action))
@@ -75,7 +71,7 @@ class GreedyBot(Bot):
         if view.phase == PAY:
             return actions[0]
         if view.phase == BACKPACK:
-            load = self.setup.weight(held_cards(imagined(self.setup, view, self.random)))
+            load = self.setup.weight(team_cards(self.setup, view, self.random))
             return TAKE_BACKPACK if load > WEIGHT_LIMIT[False] else LEAVE_BACKPACK
         return max(actions, key=lambda drop: self.setup.weight(drop.values))
 
@@ -105,11 +101,22 @@ class GreedyBot(Bot):
         star = action.values[0]
         return len(view.stacks[star]) if star > view.position else -1
 
-    def _blind_move(self, view: State, may_pass: bool) -> Action:
-        own = view.movers[view.seat]
-        guesses = [imagined(self.setup, view, self.random) for _ in range(_GUESSES)]
-        ratings = [self.ratings(guess) for guess in guesses]
-        worth, steps = max((fmean(rated[steps] for rated in ratings), steps) for steps in set(own))
-        if may_pass and fmean(max(rated.values()) for rated in ratings) > worth + _TRUST:
-            return PASS
-        return Action("move", (steps,))
+    def _blind_move(self, view: State) -> Sequence[Action]:
+        own = set(view.movers[view.seat])
+        can_pass = may_pass(view) and any(UNSEEN in hand for hand in view.movers)
+        if len(own) == 1 and not can_pass:
+            return _playing(own.pop())
+        ratings = []
+        for guess in islice(imaginings(self.setup, view, self.random), _GUESSES):
+            rating = self.rating(guess)
+            movers = set(chain(*guess.movers)) if can_pass else own
+            ratings.append({steps: rating(steps) for steps in movers})
+        worth, steps = max((sum(rated[steps] for rated in ratings), steps) for steps in own)
+        if sum(max(rated.values()) for rated in ratings) > worth + _TRUST * _GUESSES and can_pass:
+            return [PASS]
+        return _playing(steps)
+
+
+@cache
+def _playing(steps: int, after_passes: int = 0) -> Sequence[Action]:
+    return (*[PASS] * after_passes, Action("move", (steps,)))

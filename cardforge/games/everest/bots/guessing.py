@@ -1,11 +1,11 @@
 """What a seat can make of hands that it does not see."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import chain
 from random import Random
 
 from cardforge.games.everest.payments import Cards
+from cardforge.games.everest.rules import held_cards
 from cardforge.games.everest.setup import Setup
 from cardforge.games.everest.state import UNSEEN, State
 
@@ -14,18 +14,34 @@ def has_hidden_hands(view: State) -> bool:
     return UNSEEN in sum(view.movers + view.equipment, ())
 
 
-def imagined(setup: Setup, view: State, random: Random) -> State:
-    """The view with its hidden hands dealt at random from the cards that it has not seen."""
-    movers = _filled(view.movers, setup.movers, view.spent, random)
-    face_up = chain(view.dropped, *view.stacks)
-    equipment = _filled(view.equipment, setup.starters + setup.others, face_up, random)
-    held = setup.till.tally(chain(*equipment))
-    return view.but(movers=movers, equipment=equipment, held=held)
+def imaginings(setup: Setup, view: State, random: Random) -> Iterator[State]:
+    """The view, again and again, its hidden hands dealt from the cards that it has not seen."""
+    unseen_movers = _unseen(setup.movers, view.spent, *view.movers)
+    deck = setup.starters + setup.others
+    unseen_equipment = _unseen(deck, view.dropped, *view.stacks, *view.equipment)
+    while True:
+        movers = _filled(view.movers, unseen_movers, random)
+        equipment = _filled(view.equipment, unseen_equipment, random)
+        yield view.but(movers=movers, equipment=equipment, held=setup.till.tally(chain(*equipment)))
 
 
-def _filled(
-    hands: tuple[Cards, ...], deck: Cards, face_up: Iterable[int], random: Random
-) -> tuple[Cards, ...]:
-    unseen = list((Counter(deck) - Counter(chain(face_up, *hands))).elements())
-    random.shuffle(unseen)
-    return tuple(tuple(unseen.pop() if card == UNSEEN else card for card in hand) for hand in hands)
+def team_cards(setup: Setup, view: State, random: Random) -> Cards:
+    """All hands' equipment, or one guess at it."""
+    return held_cards(next(imaginings(setup, view, random)) if has_hidden_hands(view) else view)
+
+
+def _unseen(deck: Cards, *heaps: Cards) -> list[int]:
+    cards = list(deck)
+    for card in chain(*heaps):
+        if card != UNSEEN:
+            cards.remove(card)
+    return cards
+
+
+def _filled(hands: tuple[Cards, ...], unseen: list[int], random: Random) -> tuple[Cards, ...]:
+    left = unseen.copy()
+
+    def drawn(hand: Cards) -> Cards:
+        return tuple([left.pop(int(random.random() * len(left))) for _ in hand])
+
+    return tuple([drawn(hand) if UNSEEN in hand else hand for hand in hands])

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cardforge.games.everest import setup as spaces
-from cardforge.games.everest.bots.greedy import CARD, GOAL, SUPPLIES, GreedyBot, Ratings
-from cardforge.games.everest.bots.guessing import imagined
+from cardforge.games.everest.bots.greedy import CARD, GOAL, SUPPLIES, GreedyBot, Rating
+from cardforge.games.everest.bots.guessing import team_cards
 from cardforge.games.everest.payments import TEAM, Cards
 from cardforge.games.everest.rules import (
     SLIDE_SPACES,
     WEIGHT_LIMIT,
-    held_cards,
     pickups,
     slide_end,
 )
@@ -32,16 +31,16 @@ _LONGER_DEALS = 12.0
 class Planner(GreedyBot):
     """Tries every order of the held movers, and keeps the equipment that stars ahead ask for."""
 
-    def ratings(self, view: State) -> Ratings:
+    def rating(self, view: State) -> Rating:
         if view.target is not None:
-            return super().ratings(view)
-        return _Plan(self.setup, view).ratings()
+            return super().rating(view)
+        return _Plan(self.setup, view).beginning_with
 
     def equip(self, view: State, actions: Sequence[Action]) -> Action:
         demand = self._demand(view)
         if view.phase == PAY:
             return min(actions, key=lambda pay: self._use(pay.values, demand))
-        cards = held_cards(imagined(self.setup, view, self.random))
+        cards = team_cards(self.setup, view, self.random)
         if view.phase == BACKPACK:
             light, heavy = (self._packed(cards, WEIGHT_LIMIT[on], demand) for on in (False, True))
             loss = self._use(heavy, demand) - self._use(light, demand)
@@ -84,11 +83,10 @@ class _Plan:
         self.view = view
         self._known: dict[tuple[object, ...], float] = {}
 
-    def ratings(self) -> Ratings:
+    def beginning_with(self, steps: int) -> float:
         view = self.view
         movers = tuple(sorted(sum(view.movers, ())))
-        start = view.position, view.descending, view.held, ()
-        return {steps: self._playing(steps, movers, *start) for steps in set(movers)}
+        return self._playing(steps, movers, view.position, view.descending, view.held, ())
 
     def _best(self, movers: Cards, at: int, descending: bool, held: int, used: Cards) -> float:
         """`used` are the stars paid earlier in this plan."""
