@@ -15,7 +15,6 @@ from cardforge.report.gallery import Gallery
 from cardforge.report.markup import Content, Markup, tag
 from cardforge.report.parts import badge, card_link, command, figure, note, own_words, panel, table
 
-_MOST_RANKED = 8
 _MOST_COLUMNS = 40
 
 
@@ -123,10 +122,7 @@ def _spreads(deck: Deck) -> Iterator[Markup]:
 
 
 def _ranked(title: str, counts: Counter[str]) -> Markup:
-    bars = [Bar(name, count) for name, count in counts.most_common()]
-    shown, rest = bars[:_MOST_RANKED], bars[_MOST_RANKED:]
-    others = f"And {len(rest):,} more, with at most {rest[0].value:,} each." if rest else None
-    return figure(title, charts.ranking(shown), note(others) if others else None)
+    return figure(title, charts.ranking([Bar(*entry) for entry in counts.most_common()]))
 
 
 def _span(numbers: set[int]) -> list[int]:

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from cardforge.model.deck import Deck
+from cardforge.model.errors import counted
 from cardforge.model.fields import Field, Row, as_text, members
 from cardforge.model.terms import BAR
 from cardforge.report.contents import Report
@@ -18,13 +20,20 @@ def section(report: Report, gallery: Gallery) -> Iterator[Content]:
     yield _search(report)
     yield tag("p.note.scripted", id="found", role="status")
     for deck in report.decks:
-        yield tag(
-            "div.deck",
-            tag("h3", deck.name, tag("span.quiet.count")),
-            tag("div.cards", _Faces(report, deck, gallery).all()),
-            tag("button.more.scripted", "Show more", type="button"),
-            data_deck=deck.name,
-        )
+        faces = _Faces(report, deck, gallery)
+        yield _shelf(deck, deck.name, faces.cards())
+        if deck.pool:
+            yield _shelf(deck, f"{deck.name}, in the pool", faces.pool())
+
+
+def _shelf(deck: Deck, title: str, faces: Iterable[Markup]) -> Markup:
+    return tag(
+        "div.deck",
+        tag("h3", title, tag("span.quiet.count")),
+        tag("div.cards", faces),
+        tag("button.more.scripted", "Show more", type="button"),
+        data_deck=deck.name,
+    )
 
 
 def _search(report: Report) -> Markup:
@@ -54,6 +63,7 @@ class _Faces:
 
     def __init__(self, report: Report, deck: Deck, gallery: Gallery) -> None:
         self._deck, self._gallery = deck, gallery
+        self._has_icon = cache(report.art[deck.spec.game].has_icon)
         kind = deck.kind
         self._fields = [
             field
@@ -65,18 +75,18 @@ class _Faces:
         self._results: dict[str, str] = {}
         self._gather(report)
 
-    def all(self) -> Iterator[Markup]:
+    def cards(self) -> Iterator[Markup]:
         deck = self._deck
-        if not deck.kind.role("card"):
-            for row in deck.rows:
-                copies = deck.copies_of(row)
-                yield self._card([row], "1 card" if copies == 1 else f"{copies:,} copies")
-            return
-        for card in deck.cards:
-            yield self._card(card.rows, f"{card.number} · {card.code}", card.number)
-        size = deck.kind.rows_per_card
-        for first in range(0, len(deck.pool), size):
-            yield self._card(deck.pool[first : first + size], "In the pool, on no card")
+        if deck.kind.role("card"):
+            for card in deck.cards:
+                yield self._card(card.rows, f"{card.number} · {card.code}", card.number)
+        else:
+            yield from (
+                self._card([row], counted(deck.copies_of(row), "card")) for row in deck.rows
+            )
+
+    def pool(self) -> Iterator[Markup]:
+        return (self._card([row], "on no card") for row in self._deck.pool)
 
     def _gather(self, report: Report) -> None:
         for finding in report.findings:
@@ -92,8 +102,7 @@ class _Faces:
         for found in report.calibrations:
             if found.evidence.deck.name == self._deck.name:
                 for record in found.evidence.timed:
-                    result = f"guessed {record.guessed} of {len(record.performances)}"
-                    self._results[self._deck.id_of(record.row)] = result
+                    self._results[self._deck.id_of(record.row)] = record.score
                 for each in found.proposals:
                     row_id = self._deck.id_of(each.record.row)
                     self._remarks[row_id][f"plays like {each.proposed}"] = "hint"
@@ -112,25 +121,25 @@ class _Faces:
         fields = [field for field in self._fields if row[field.name] not in (None, "no")]
         main = next((each for each in fields if each.name == deck.kind.label), None)
         main = main or next(iter(fields), None)
-        rest = [each for each in fields if each is not main and each.name != "points"]
+        mode = as_text(row["mode"]) if self._has_modes else ""
+        drawn = ("points", "mode") if self._has_icon(f"mode-{mode}") else ("points",)
+        rest = [each for each in fields if each is not main and each.name not in drawn]
         split = deck.split_of(row)
         details = [split.replace(BAR, "·")] * (BAR in split)
         details += [self._worded(field, row) for field in rest]
-        details += filter(None, [self._results.get(row_id)])
-        mode = as_text(row["mode"]) if self._has_modes else ""
         points = None if main and main.name == "points" else row.get("points")
-        remarks = self._remarks.get(row_id, {})
+        remarks, result = self._remarks.get(row_id, {}), self._results.get(row_id)
         return tag(
             f"li.{self._gallery.mode(deck, mode) if mode else ''}",
             self._icons(main, row),
             tag(
                 "span",
                 tag("b", self._worded(main, row) if main else row_id, dir="auto"),
-                tag("small", ", ".join(details)) if details else None,
+                (tag("small", line) for line in (", ".join(details), result) if line),
                 (badge(kind, text) for text, kind in remarks.items()),
             ),
             None if points is None else tag("em", as_text(points)),
-            data_mode=mode or None,
+            title=mode or None,
         )
 
     def _worded(self, field: Field, row: Row) -> str:
@@ -138,7 +147,7 @@ class _Faces:
         if field.type == "list":
             return " + ".join(members(value))
         if field.is_numeric:
-            return f"{field.name} {value}"
+            return f"{field.name}: {value}"
         return field.name if value == "yes" and field.type == "choice" else as_text(value)
 
     def _icons(self, field: Field | None, row: Row) -> Iterator[Markup]:

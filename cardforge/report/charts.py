@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cardforge.games.activity.guess_times import Performance
 from cardforge.report.markup import Content, Markup, tag
-from cardforge.report.parts import own_words
+from cardforge.report.parts import MOST_ROWS, folded, own_words
 
 _TOP, _FLOOR, _HEIGHT = 20, 140, 162
 _MOST_LABELS = 16
@@ -48,16 +48,19 @@ def histogram(title: str, bars: Sequence[Bar]) -> Markup:
     return columns(title, [(bar.label, [bar]) for bar in bars])
 
 
-def ranking(bars: Sequence[Bar]) -> Markup:
+def ranking(bars: Sequence[Bar], shown: int = 7) -> Markup:
     """Level bars, with their labels outside the SVG, where long ones can wrap."""
     most = max((bar.value for bar in bars), default=0) or 1
-    return tag(
-        "div.ranking",
-        (
-            (own_words(bar.label), meter([(bar.style, bar.value / most)]), tag("span", bar.reading))
-            for bar in bars
-        ),
-    )
+    lines = [
+        tag(
+            "li.extra" if index >= shown else "li",
+            own_words(bar.label),
+            meter([(bar.style, bar.value / most)]),
+            tag("span", bar.reading),
+        )
+        for index, bar in enumerate(bars[:MOST_ROWS])
+    ]
+    return folded(len(lines) - shown, tag("ol.ranking", lines))
 
 
 def meter(shares: Sequence[tuple[str, float]]) -> Markup:

@@ -13,7 +13,7 @@ from cardforge.report.parts import badge, card_link, command, note, own_words, p
 
 def section(report: Report) -> Iterator[Content]:
     by_deck = defaultdict(list)
-    for finding in report.findings:
+    for finding in sorted(report.findings, key=lambda each: SEVERITIES.index(each.severity)):
         by_deck[finding.deck].append(finding)
     for deck, findings in by_deck.items():
         yield panel(deck, _groups(report, findings), aside=_tally(findings))
@@ -42,8 +42,8 @@ def _groups(report: Report, findings: Sequence[Finding]) -> Iterator[Markup]:
         yield tag(
             "details",
             tag("summary", title),
-            table(["Card", "Finding|wide", "Where|quiet"], rows, shown=5),
-            open=severity == "error" or (severity == "warning" and len(groups) <= 3),
+            table(["Card", "Finding|wide", "Where|quiet"], rows, shown=3),
+            open=severity != "hint",
         )
 
 

@@ -31,7 +31,7 @@ class Gallery:
         return "\n".join(f".{name}{{{style}}}" for style, name in self._classes.items())
 
     def mode(self, deck: Deck, mode: str) -> str:
-        """Sets `--tone`, `--tint`, `--shade` and, where the game has one, the mode's `--icon`."""
+        """Sets `--tone`, `--tint`, `--shade` and `--icon`. A mode without an icon gets a dot."""
         if (key := (deck.name, mode)) not in self._known:
             art = self._art[deck.spec.game]
             try:
@@ -39,9 +39,10 @@ class Gallery:
             except KeyError:
                 place = list(deck.kind.fields["mode"].choices).index(mode)
                 color = _SPARE_COLORS[place % len(_SPARE_COLORS)]
-            layers = (f"shape-{mode}", _ICON, color), (f"mode-{mode}", _ICON.inset(12), WHITE)
-            drawn = all(art.has_icon(name) for name, _, _ in layers)
-            icon = _url([art.icon(*layer) for layer in layers], _ICON) if drawn else "none"
+            icon = f"radial-gradient({color} 40%,transparent 43%)"
+            if art.has_icon(f"mode-{mode}"):
+                shape = art.icon(f"shape-{mode}", _ICON, color, fallback="shape-explain")
+                icon = _url([shape, art.icon(f"mode-{mode}", _ICON.inset(12), WHITE)], _ICON)
             tones = f"--tint:{mix(color, WHITE, 0.88)};--shade:{mix(color, BLACK, 0.3)}"
             self._known[key] = self._class(f"--tone:{color};{tones};--icon:{icon}")
         return self._known[key]

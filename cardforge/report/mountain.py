@@ -14,7 +14,7 @@ from cardforge.report import charts
 from cardforge.report.gallery import Gallery, path_data, view_box
 from cardforge.report.markup import Content, Markup, tag
 
-_VIEW = Box(16, 0, WIDTH - 32, HEIGHT - 16)
+_VIEW = Box(0, 0, WIDTH, HEIGHT)
 _HEATS = 5
 
 
@@ -28,7 +28,7 @@ class Mountain:
         self._board = board
         self._layout = lay_out(len(board)) if len(board) <= MOST_SPACES else None
         # Mist over the printed board's scenery leaves the strong colours to the stars.
-        mist = Shape(rectangle(Box(0, 0, WIDTH, HEIGHT)), WHITE, opacity=0.45)
+        mist = Shape(rectangle(_VIEW), WHITE, opacity=0.45)
         self._backdrop = gallery.backdrop([*scenery(art), mist], _VIEW)
 
     def coloured(self, failures: Mapping[int, int], noun: str) -> Content:

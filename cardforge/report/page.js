@@ -2,7 +2,8 @@
 "use strict";
 document.documentElement.classList.add("with-script");
 
-const FIRST_CARDS = 8;
+const FIRST_CARDS = 4;
+const FIRST_MATCHES = 24;
 const MORE_CARDS = 48;
 const UNDECOMPOSABLE = { ß: "ss", ł: "l", ø: "o", đ: "d", æ: "ae", œ: "oe", "’": "'" };
 
@@ -15,7 +16,7 @@ function fold(text) {
   return plain.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("ς", "σ");
 }
 
-function foldTables() {
+function unfoldOnClick() {
   for (const button of all("button.unfold")) {
     button.addEventListener("click", () => button.parentElement.classList.add("unfolded"));
   }
@@ -33,10 +34,12 @@ function switchTabs(panel) {
 }
 
 function readRow(element) {
+  const parts = all("b, small, .badge", element).map((part) => part.textContent);
   return {
     element,
-    text: fold(all("b, small, .badge", element).map((part) => part.textContent).join("\n")),
-    mode: element.dataset.mode,
+    name: parts[0],
+    text: fold([...parts, element.title].join("\n")),
+    mode: element.title,
     points: element.querySelector("em")?.textContent,
     marked: element.querySelector(".badge") !== null,
   };
@@ -47,7 +50,7 @@ function rowTest({ words, mode, points, marked }) {
   const wanted = fold(words.value).split(/\s+/).filter(Boolean);
   const tests = wanted.map((word) =>
     /^#?\d+$/.test(word)
-      ? (row, number) => number === word.replace("#", "") || row.text.split("\n")[0].includes(word)
+      ? (row, number) => number === word.replace("#", "") || row.name.includes(word)
       : (row) => row.text.includes(word),
   );
   if (mode?.value) tests.push((row) => row.mode === mode.value);
@@ -74,7 +77,7 @@ class DeckList {
     const passes = (card) => rows(card).some((row) => test(row, card.element.dataset.number));
     Object.assign(this, { test, shown: 0, matches: test ? cards.filter(passes) : cards });
     this.element.hidden = !this.matches.length;
-    this.reveal(FIRST_CARDS);
+    this.reveal(test || deck ? FIRST_MATCHES : FIRST_CARDS);
     return this.matches.length;
   }
 
@@ -119,7 +122,7 @@ function searchCards(form) {
 }
 
 document.addEventListener("DOMContentLoaded", () => {
-  foldTables();
+  unfoldOnClick();
   all(".tabs").forEach(switchTabs);
   searchCards(document.querySelector("form.search"));
 });

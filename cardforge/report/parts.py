@@ -58,10 +58,14 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Content]], shown: int 
 
     kept, left_out = body[:MOST_ROWS], len(body[MOST_ROWS:])
     lines = (line("td", row, "extra" * (index >= shown)) for index, row in enumerate(kept))
-    more = f"Show {len(kept) - shown:,} more"
-    return tag(
-        "div.table",
+    return folded(
+        len(kept) - shown,
         tag("table", tag("thead", line("th", titles)), tag("tbody", lines)),
         tag("p.note.extra", f"And {left_out:,} more, left out here.") if left_out else None,
-        tag("button.unfold", more, type="button") if len(kept) > shown else None,
     )
+
+
+def folded(extras: int, *content: Content) -> Markup:
+    """What has the class `extra` in `content` waits behind a button."""
+    button = tag("button.unfold", f"Show {extras:,} more", type="button") if extras > 0 else None
+    return tag("div.folded", content, button)

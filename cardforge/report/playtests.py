@@ -21,6 +21,7 @@ from cardforge.report.parts import badge, card_link, command, figure, note, own_
 
 _SOURCES = {SCRIPT: "scripted", BOTS: "with bots"}
 _COVERAGE = {"never": 0, "once or twice": 2, "3 to 9 times": 9, "10 times or more": math.inf}
+_TERM, _RESULTS = ("Term", "Card"), ("Result|quiet", "Seconds|wide")
 _MOST_TIMED = 100
 _HALF_A_MINUTE = 30
 
@@ -39,7 +40,9 @@ def section(report: Report) -> Iterator[Content]:
     yield panel(
         "Games",
         table(["Game", "Date|quiet", "Players", "Result|wide"], map(_game, report.games), shown=5),
-        note("Scripted games and games with bots count towards no figure on this page.")
+        note(
+            "Scripted games and games with bots never count towards times, points or the mountain."
+        )
         if not all(game.by_people for game in report.games)
         else None,
         aside=tag("span.quiet", f"{len(report.games):,} stored"),
@@ -81,7 +84,7 @@ def _game(game: StoredGame) -> list[Content]:
 
 
 def _source(game: StoredGame) -> Content:
-    return None if game.by_people else badge("plain", _SOURCES[game.sitting.source])
+    return None if game.by_people else [" ", badge("plain", _SOURCES[game.sitting.source])]
 
 
 def _calibration(found: Calibration) -> Content:
@@ -127,14 +130,15 @@ def _proposals(found: Calibration) -> Markup:
         [
             *_term(deck, each.record),
             tag("b", f"{each.points} → {each.proposed}"),
-            each.odds,
+            f"odds {each.odds}",
+            each.record.score,
             charts.times(each.record.performances, longest, each.record.times, each.usual_seconds),
         ]
         for each in found.proposals
     )
     return figure(
         f"Point changes that the times support: {len(found.proposals):,}",
-        table(["Term", "Card", "Points|number", "Odds|number", "Seconds|wide"], rows, shown=6),
+        table([*_TERM, "Points|number", "Evidence|number", *_RESULTS], rows, shown=6),
         _key(("key-usual", "usual for the old points")),
         note(
             "Odds: how much better the new points explain the times than the old. ",
@@ -159,7 +163,7 @@ def _times(evidence: Evidence, unfolded: bool) -> Markup:
     rows = (
         [
             *_term(deck, record),
-            f"{record.guessed} of {len(record.performances)}",
+            record.score,
             charts.times(record.performances, longest, record.times),
         ]
         for record in records[:_MOST_TIMED]
@@ -168,7 +172,7 @@ def _times(evidence: Evidence, unfolded: bool) -> Markup:
     return tag(
         "details",
         tag("summary", tag("b", "Times"), tag("span.quiet", f"{which} most often went unguessed.")),
-        table(["Term", "Card", "Guessed|number", "Seconds|wide"], rows, shown=6),
+        table([*_TERM, *_RESULTS], rows, shown=6),
         _key(),
         open=unfolded,
     )

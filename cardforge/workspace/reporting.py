@@ -78,4 +78,4 @@ def _everest(ws: Workspace, catalog: Catalog) -> everest.Setup | None:
 def _climbs(ws: Workspace, run: Run, seed: int) -> list[Summary]:
     standard = Sitting("everest", player_names(str(USUAL_PLAYERS)), seed=seed)
     variants = [replace(standard, variants=(name,)) for name in everest.VARIANTS]
-    return simulate_everest(ws, [standard, *variants], "greedy", run).ours
+    return simulate_everest(ws, [standard, *variants], "greedy", replace(run, warn=False)).ours

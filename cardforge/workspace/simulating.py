@@ -1,6 +1,6 @@
 """Setting bots to play a workspace's games, and another workspace's on the same seeds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -17,10 +17,12 @@ from cardforge.games.everest import simulation as everest
 from cardforge.games.referee import referee_class
 from cardforge.games.sitting import Sitting
 from cardforge.model.catalog import Catalog
+from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.progress import Progress, silent
 from cardforge.workspace.calibrating import evidence_for
 from cardforge.workspace.core import Workspace, is_workspace
+from cardforge.workspace.playing import play_warnings
 
 USUAL_PLAYERS = 4
 USUAL_GAMES, MOST_GAMES = 1_000, 1_000_000
@@ -35,6 +37,8 @@ class Run:
     jobs: int = 1
     """Processes to play in. Above 1, a calling script needs its `__main__` guard."""
     progress: Progress = silent
+    warn: bool = True
+    """Whether to name the findings that bear on play."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,10 @@ def simulate_everest(
             for each in sittings
         ]
 
-    tables = tables_of(ws.read_for_printing()) + _other_tables(run.against, tables_of)
+    catalog = ws.read_for_printing()
+    tables = tables_of(catalog) + _other_tables(run.against, tables_of)
+    if run.warn:
+        _warn(ws, catalog, everest_setup.chosen_decks(catalog, sittings[0].decks).values())
     played = play_many(tables, run.games, run.jobs, run.progress)
     summaries = list(map(everest.Summary, tables, played))
     return Simulation(summaries[: len(sittings)], summaries[len(sittings) :])
@@ -78,7 +85,8 @@ def simulate_activity(ws: Workspace, sittings: Sequence[Sitting], run: Run) -> A
     _check(sittings)
     if len(names := sittings[0].decks) > 1:
         raise CardforgeError("Activity is played with one deck")
-    deck = chosen_deck(ws.read(), names[0] if names else None)
+    catalog = ws.read()
+    deck = chosen_deck(catalog, names[0] if names else None)
     evidence = evidence_for(ws, deck)
     fitted = fitted_model(evidence)
 
@@ -94,7 +102,9 @@ def simulate_activity(ws: Workspace, sittings: Sequence[Sitting], run: Run) -> A
             for each in sittings
         ]
 
-    tables = tables_of(ws.read()) + _other_tables(run.against, tables_of)
+    tables = tables_of(catalog) + _other_tables(run.against, tables_of)
+    if run.warn:
+        _warn(ws, catalog, [deck])
     played = play_many(tables, run.games, run.jobs, run.progress)
     summaries = list(map(activity.Summary, tables, played))
     ours, theirs = summaries[: len(sittings)], summaries[len(sittings) :]
@@ -104,6 +114,11 @@ def simulate_activity(ws: Workspace, sittings: Sequence[Sitting], run: Run) -> A
 def _check(sittings: Sequence[Sitting]) -> None:
     for sitting in sittings:
         referee_class(sitting.game).check(sitting)
+
+
+def _warn(ws: Workspace, catalog: Catalog, decks: Iterable[Deck]) -> None:
+    for warning in play_warnings(ws, catalog, [deck.name for deck in decks]):
+        ws.notify(f"warning: {warning}")
 
 
 def _other_tables(folder: Path | None, tables_of: Callable[[Catalog], list[S]]) -> list[S]:

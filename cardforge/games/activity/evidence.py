@@ -46,6 +46,10 @@ class Record:
         return sum(each.guessed for each in self.performances)
 
     @property
+    def score(self) -> str:
+        return f"guessed {self.guessed} of {len(self.performances)}"
+
+    @property
     def times(self) -> str:
         """'4, 12, >30': after a > the term was still not guessed."""
         ordered = sorted(self.performances, key=lambda each: (not each.guessed, each.seconds))
