@@ -35,7 +35,7 @@ def fold_up(art: Artwork, face: Sequence[Item], color: Color, x: float, y: float
     ground = FACE._replace(height=2.5) if art.low_ink else FACE
     side = moved([Shape(rectangle(ground), color), *face], 0, ridge)
     strip = rectangle(Box(0, 0, WIDTH, LENGTH))
-    items = [
+    items: list[Item] = [
         Shape(strip, WHITE if art.low_ink else mix(color, WHITE, 0.8)),
         side,
         Group((side,), rotate(180, WIDTH / 2, ridge)),

@@ -41,7 +41,7 @@ def _start_stone(art: Artwork, name: str, x: float, y: float) -> Group:
     """Two octagons, hinged along the edge that they share at (x, y)."""
     corners = [around((0, 0), _STONE_RADIUS, 292.5 + 45 * step) for step in range(8)]
     half_edge, top = corners[0]
-    face = [
+    face: list[Item] = [
         art.area(polygon(corners), "gold", width=0.1),
         art.area(circle(0, 0, 17.5), "night"),
         Shape(star(0, -5, 8.5), art["gold"]),
