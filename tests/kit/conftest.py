@@ -1,0 +1,38 @@
+"""Reading a kit's PDFs back."""
+
+import pypdfium2
+import pytest
+from PIL import ImageStat
+
+MM_PER_POINT = 25.4 / 72
+
+
+class Pdf:
+    def __init__(self, path):
+        self.pages = pypdfium2.PdfDocument(path.read_bytes())
+
+    def text(self, page=None):
+        """Of one page or of all, with single spaces."""
+        pages = self.pages if page is None else [self.pages[page]]
+        return " ".join(" ".join(each.get_textpage().get_text_range() for each in pages).split())
+
+    def numbers(self):
+        return {int(word) for word in self.text().split() if word.isdecimal()}
+
+    def sizes(self):
+        """The pages' sizes in whole millimetres, shorter side first."""
+        sizes = map(self.pages.get_page_size, range(len(self.pages)))
+        return {tuple(sorted(round(side * MM_PER_POINT) for side in size)) for size in sizes}
+
+    def image(self, page=0, pixels_per_mm=1):
+        return self.pages[page].render(pixels_per_mm * MM_PER_POINT).to_pil().convert("RGB")
+
+    def ink(self):
+        """How dark the first two pages are, from 0 to 1."""
+        greys = [self.image(page).convert("L") for page in range(min(2, len(self.pages)))]
+        return 1 - sum(ImageStat.Stat(grey).mean[0] for grey in greys) / 255 / len(greys)
+
+
+@pytest.fixture(scope="session")
+def read_pdf():
+    return Pdf
