@@ -23,7 +23,7 @@ _MOST_ROWS_AT_A_GLANCE = 5_000
 
 def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck
-    if deck.kind.front is None:
+    if deck.spec.is_table:
         return
     if scope.is_whole:
         scope.progress("Laying out the cards", 0, 1)
