@@ -1,6 +1,6 @@
 """Times whole processes side by side, and prints the tables of docs/benchmarks.md.
 
-Needs Linux or macOS, and `pip install -e ".[bench]"`.
+Needs Linux or macOS, and `pip install ".[bench]"`.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -20,7 +21,14 @@ from typing import NamedTuple
 HERE = Path(__file__).resolve().parent
 CARDFORGE = Path(sys.executable).with_name("cardforge")
 TYPST = (sys.executable, HERE / "peers/typst_deck.py")
+PROTOGRAF = "protograf==0.6.0"
 DECK = "bench"
+SIMULATIONS = (
+    ("everest", "random", 5_000),
+    ("everest", "greedy", 5_000),
+    ("everest", "planner", 100),
+    ("activity", "", 2_000),
+)
 
 Command = Sequence[object]
 Row = Sequence[str]
@@ -64,6 +72,10 @@ def side_by_side(commands: Sequence[Command], runs: int) -> list[Cost]:
     return [middle(costs) for costs in zip(*rounds, strict=True)]
 
 
+def megabytes(*files: Path) -> str:
+    return f"{sum(file.stat().st_size for file in files) / 1e6:.2f}"
+
+
 def verdict(ratio: float, target: float, memory: float = 0, most_memory: float = 1) -> str:
     return "met" if ratio <= target and memory < most_memory else "**missed**"
 
@@ -78,16 +90,11 @@ class Bench:
         yield "Cards", "Tool", "CPU s", "Wall s", "Peak MB", "PDF MB"
         for cards, target, most_memory in ((550, 1, 10_000), (5_500, 1 / 3, 150)):
             cardforge, terms = self._dealt_deck(cards)
-            pdfs = [self.folder / f"{name}.pdf" for name in ("ours", "typst", "protograf")]
+            pdfs = [self.folder / f"{name}.pdf" for name in ("ours", "typst")]
             commands = (*cardforge, "print", DECK, "-o", pdfs[0]), (*TYPST, terms, pdfs[1])
             ours, typst = costs = side_by_side(commands, self.options.runs)
-            if cards == 550 and self.options.protograf:
-                peer = self.options.protograf, HERE / "peers/protograf_deck.py"
-                costs.append(measure((*peer, terms, pdfs[2])))
-            for tool, cost, pdf in zip(
-                ("cardforge", "Typst", "protograf"), costs, pdfs, strict=False
-            ):
-                yield f"{cards:,}", tool, *cost.cells(), f"{pdf.stat().st_size / 1e6:.2f}"
+            for tool, cost, pdf in zip(("cardforge", "Typst"), costs, pdfs, strict=True):
+                yield f"{cards:,}", tool, *cost.cells(), megabytes(pdf)
             ratio = ours.cpu / typst.cpu
             self.targets.append(
                 (
@@ -97,6 +104,15 @@ class Bench:
                     verdict(ratio, target, ours.memory, most_memory),
                 )
             )
+
+    def protograf(self) -> Iterator[Row]:
+        yield "Cards", "Tool", "CPU s", "Wall s", "Peak MB", "PDF MB"
+        if not (python := self.options.protograf or self._install_protograf()):
+            print("protograf needs Python 3.13 and did not install; skipped", file=sys.stderr)
+            return
+        (_, terms), pdf = self._dealt_deck(550), self.folder / "protograf.pdf"
+        cost = measure((python, HERE / "peers/protograf_deck.py", terms, pdf))
+        yield "550", "protograf", *cost.cells(), megabytes(pdf)
 
     def images(self) -> Iterator[Row]:
         yield "Cards", "Tool", "CPU s", "Wall s", "Peak MB", "PNGs MB"
@@ -108,8 +124,7 @@ class Bench:
         )
         ours, typst = costs = side_by_side(commands, self.options.runs)
         for tool, cost, folder in zip(("cardforge", "Typst"), costs, folders, strict=True):
-            size = sum(path.stat().st_size for path in folder.iterdir())
-            yield "550", tool, *cost.cells(), f"{size / 1e6:.0f}"
+            yield "550", tool, *cost.cells(), megabytes(*folder.iterdir())
         ratio = ours.wall / typst.wall
         target = "60% of Typst's wall time; under 200 MB"
         result = verdict(ratio, 0.6, ours.memory, 200)
@@ -139,6 +154,26 @@ class Bench:
             for step, costs in zip(steps, zip(*rounds, strict=True), strict=True):
                 yield f"{count:,}", f"`{step[0]}`", *middle(costs).cells()
 
+    def simulating(self) -> Iterator[Row]:
+        yield "Game", "Bot", "Games", "CPU s", "Games a second on one core"
+        cardforge = CARDFORGE, "-C", self._workspace()
+        measure((*cardforge, "decks"))
+        for game, bot, games in SIMULATIONS:
+            command = *cardforge, "simulate", game, "--games", games, "--players", 4, "--jobs", 1
+            [cost] = side_by_side([(*command, *(("--bot", bot) if bot else ()))], self.options.runs)
+            yield game, bot, f"{games:,}", f"{cost.cpu:.2f}", f"{games / cost.cpu:,.0f}"
+
+    def _install_protograf(self) -> Path | None:
+        """In an environment of its own: it pins many packages, one of them under the AGPL."""
+        base = sys.executable if sys.version_info >= (3, 13) else shutil.which("python3.13")
+        python = self.folder / "protograf/bin/python"
+        steps: list[Command] = [
+            (base, "-m", "venv", python.parent.parent),
+            (python, "-m", "pip", "install", PROTOGRAF),
+        ]
+        runs = (subprocess.run(list(map(str, step)), capture_output=True) for step in steps)
+        return python if base and not any(run.returncode for run in runs) else None
+
     def _workspace(self) -> Path:
         root = Path(tempfile.mkdtemp(dir=self.folder))
         for name in ("content", "templates"):
@@ -159,9 +194,11 @@ class Bench:
 
 PARTS: dict[str, tuple[str, Callable[[Bench], Iterator[Row]]]] = {
     "print": ("A PDF of fronts and backs", Bench.printing),
+    "protograf": ("The same PDF from protograf", Bench.protograf),
     "images": ("PNG cards at 300 dpi", Bench.images),
     "start": ("Starting", Bench.start),
     "edit": ("Importing, dealing and checking", Bench.editing),
+    "simulate": ("Bot games", Bench.simulating),
 }
 
 
@@ -180,17 +217,14 @@ def parse_options() -> argparse.Namespace:
         "--terms", type=int, nargs="+", default=[2_200, 22_000, 220_000], help="sizes for `edit`"
     )
     parser.add_argument(
-        "--protograf",
-        metavar="PYTHON",
-        default=sys.executable if installed("protograf") else None,
-        help="a Python that has protograf, if not this one",
+        "--protograf", metavar="PYTHON", help="a Python that has protograf, to spare installing it"
     )
     options = parser.parse_args()
     options.parts = options.parts or list(PARTS)
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}; choose from {', '.join(PARTS)}")
     if {"print", "images"} & set(options.parts) and not installed("typst"):
-        parser.error('Typst is missing; run pip install -e ".[bench]"')
+        parser.error('Typst is missing; run pip install ".[bench]"')
     return options
 
 
@@ -204,7 +238,8 @@ def installed(package: str) -> str | None:
 def main() -> None:
     options = parse_options()
     # As pip does on installing; with PYTHONDONTWRITEBYTECODE a checkout is compiled at every start.
-    measure((sys.executable, "-m", "compileall", "-q", HERE.parent / "cardforge"))
+    package = find_spec("cardforge") or sys.exit('cardforge is missing; run pip install ".[bench]"')
+    measure((sys.executable, "-m", "compileall", "-q", Path(str(package.origin)).parent))
     print(
         f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores; "
         f"Python {platform.python_version()}, Typst {installed('typst')}; "
@@ -215,7 +250,7 @@ def main() -> None:
         for title, part in map(PARTS.__getitem__, options.parts):
             print_table(title, part(bench))
     if bench.targets:
-        print_table("Targets", iter([("Work", "At most", "Measured", ""), *bench.targets]))
+        print_table("Targets", iter([("Work", "At most", "Measured", "Verdict"), *bench.targets]))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import csv
 import json
 import os
 import sys
+from pathlib import Path
 
 import typst
 
@@ -72,7 +73,7 @@ SOURCE = r"""
 
 def main(src, out):
     cards = {}
-    with open(src, newline="", encoding="utf-8") as f:
+    with Path(src).open(newline="", encoding="utf-8") as f:
         for r in csv.DictReader(f):
             cards.setdefault(r["card"], []).append([r["term"], r["mode"], r["points"]])
     png = out.endswith(".png")

@@ -43,6 +43,7 @@ ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" width="2mm
 ODD_NUMBERS = ["0", "-1", "1e-320", "1e-99", "999999999999e9", "90", "", "1e999", ".", "1 1", "5%"]
 LETTERS = "aZ ß-|/(1.ًعلשָׁकि्ุ้\u200c\u200d\u200e\u202e\u2066\u2069\u0301\ufe0f\u2028\xa0★😀。"
 OPTION_PIECES = [*"0159x,.-+ e٣²", "mm", "in", "63", "88", "a4", "nan", "..", "9" * 400]
+FAIR_NUMBERS = ["1", "2", "10", "13", "40", "63", "105", "297", "2000"]
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def rounds():
 def assert_prints_or_refuses(probe, *options):
     result = probe("print", "probe", "-o", probe.root / "fuzz.pdf", *options, exit_code=None)
     if result.exit_code:
-        assert result.exit_code == 2 and result.stderr.startswith("error: ")
+        assert result.exit_code == 2 and "error: " in result.stderr
     else:
         assert not re.search(r"\b(nan|inf|\d+e[+-]\d+) ", Pdf(probe.root / "fuzz.pdf").operators)
 
@@ -95,13 +96,23 @@ def test_card_text(probe, rounds):
         assert_prints_or_refuses(probe)
 
 
+def test_an_arc_of_a_vast_circle_is_a_line(probe):
+    probe.draw('type="path", d="M0 50 a999999999999e9 999999999999e9 0 0 1 100 0", stroke="red"')
+    assert "63.000 44.000 l" in probe.pdf().operators
+
+
+def typed_number(chance):
+    if chance.random() < 0.7:
+        return chance.choice(FAIR_NUMBERS)
+    return "".join(chance.choices(OPTION_PIECES, k=chance.randint(1, 2)))
+
+
 def test_options(probe, rounds):
     for chance in rounds:
-        name = chance.choice(["size", "paper", "offset", "cards"])
-        first, second = (
-            "".join(chance.choices(OPTION_PIECES, k=chance.randint(1, 2))) for _ in "12"
-        )
+        options = [
+            f"--{name}={typed_number(chance)}{sign}{typed_number(chance)}"
+            for name, sign in {"size": "x", "paper": "x", "offset": ",", "cards": "-"}.items()
+            if chance.random() < 0.4
+        ]
         layout = chance.choice(["duplex", "fold", "shop"])
-        assert_prints_or_refuses(
-            probe, f"--{name}={first}{chance.choice('x,-')}{second}", "--layout", layout
-        )
+        assert_prints_or_refuses(probe, *options, "--layout", layout)

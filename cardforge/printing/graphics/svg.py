@@ -98,13 +98,9 @@ def _tag(element: Element) -> str:
 
 
 def _view(root: Element) -> Box:
-    size = [
-        0,
-        0,
-        *(_length(root.get(side, "0")) for side in ("width", "height") if not root.get("viewBox")),
-    ]
-    numbers = _numbers(root.get("viewBox", "")) or size
-    if len(numbers) != 4 or min(numbers[2:]) <= 0:
+    size = (_length(root.get(side, "0")) for side in ("width", "height"))
+    numbers = _numbers(root.get("viewBox", "")) or [0, 0, *size]
+    if len(numbers) != 4 or min(numbers[2:]) < 1e-6:
         raise ValueError('<svg> needs a size, such as viewBox="0 0 24 24"')
     return Box(*numbers)
 
@@ -125,7 +121,9 @@ def _classes(root: Element) -> dict[str, str]:
 def _items(element: Element, outer: Style, classes: Style) -> Iterator[Item]:
     tag, own = _tag(element), _own_style(element, classes)
     # A tag of another namespace is a drawing program's own note.
-    if tag in (*_UNSEEN, "style") or tag.startswith("{") or own.get("display") == "none":
+    if tag in (*_UNSEEN, "style") or tag.startswith("{"):
+        return
+    if own.get("display") == "none" or own.get("visibility") == "hidden":
         return
     for effect in ("clip-path", "mask", "filter"):
         if own.get(effect, "none") != "none":

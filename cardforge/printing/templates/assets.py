@@ -1,6 +1,7 @@
 """The files that templates name. Nothing outside the workspace is ever opened."""
 
 import os
+import unicodedata
 from pathlib import Path
 
 from cardforge.model.errors import did_you_mean, quoted
@@ -27,7 +28,8 @@ class Assets:
     def template(self, name: str) -> Settings:
         file = f"{name.removesuffix('.toml')}.toml"
         path, source = self._find(file)
-        return Settings.parse(read_toml_text(path, source), source)
+        # Accents are composed, as in the cards, so that a choice meets the value that it names.
+        return Settings.parse(unicodedata.normalize("NFC", read_toml_text(path, source)), source)
 
     def icon(self, name: str, fallback: str = "") -> Icon:
         if (key := (name, fallback)) not in self._icons:
