@@ -8,10 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cardforge.model.errors import CardforgeError
+    from cardforge.workspace.api import Finding, Forge
 
-__all__ = ["CardforgeError"]
+__all__ = ["CardforgeError", "Finding", "Forge"]
 
-_HOMES = {"CardforgeError": "cardforge.model.errors"}
+_HOMES = {
+    "CardforgeError": "cardforge.model.errors",
+    "Finding": "cardforge.workspace.api",
+    "Forge": "cardforge.workspace.api",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -3,7 +3,10 @@
 import csv
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 from click.testing import CliRunner
@@ -55,8 +58,28 @@ class Forge:
         """The message of a command that must exit 2."""
         return self(*arguments, exit_code=2).stderr
 
+    def column(self, deck, name):
+        return [row[name] for row in self.json("list", deck)]
+
+    def files(self):
+        """The bytes of everything under content/."""
+        found = sorted((self.root / "content").rglob("*"))
+        return {file.relative_to(self.root): file.read_bytes() for file in found if file.is_file()}
+
+    def start(self, *arguments, prelude="", **options):
+        """Starts a command in a process of its own, after the Python code `prelude`."""
+        program = f"{prelude}\nfrom cardforge.cli import main; main()"
+        command = [sys.executable, "-c", program, "-C", self.root, *map(str, arguments)]
+        return subprocess.Popen(command, stdout=PIPE, stderr=PIPE, encoding="utf-8", **options)
+
     def file(self, deck, game="activity"):
         return self.root / "content" / game / f"{deck}.csv"
+
+    def retype(self, deck, old, new):
+        """Edits a deck's file from outside."""
+        text = self.file(deck).read_text("utf-8")
+        assert old in text
+        self.file(deck).write_text(text.replace(old, new, 1), "utf-8")
 
     def write_terms(self, deck, terms, language="en"):
         """Makes or replaces a four-term deck from (card, split, mode, points[, category])."""

@@ -27,6 +27,7 @@ _LANGUAGES_BY_CODE_PAGE = {
     "cp949": "ko",
     "cp874": "th",
 }
+_WESTERN_PAGES = ("cp1252", "mac_roman", "cp850")
 _UTF8_ACCENT = re.compile(rb"[A-Za-z]\xc3[\x80-\xbf]")
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _NOT_IN_WESTERN_WORDS = re.compile(r"[A-Za-z][\x80-\xac\xb5-\xbe‚„†‡ˆ‰‹˜™šŸžŠŽ][a-z]|[À-ÿ]{4}")
@@ -64,11 +65,17 @@ def _guess(data: bytes, language: str | None) -> str | None:
         if candidates in ([], ["cp1252"]):
             if _reads_as_western(data):
                 return "cp1252"
-            candidates = ["cp1252", "mac_roman", "cp850", *([] if candidates else pages)]
+            if candidates:
+                return max(_WESTERN_PAGES, key=lambda page: _western_letters(data, page))
+            candidates = [*_WESTERN_PAGES, *pages]
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=candidates, threshold=1.0).best()
     return best.encoding if best else None
+
+
+def _western_letters(data: bytes, page: str) -> int:
+    return sum(map(data.decode(page, errors="replace").count, "äöüßéèêàâçñáíóúåøæ"))
 
 
 def _reads_as_western(data: bytes) -> bool:

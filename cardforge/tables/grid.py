@@ -20,6 +20,10 @@ class DateCell(UnusableCell):
     fault = "which the spreadsheet holds as a date or time; format the cell as text and retype it"
 
 
+class FormulaCell(UnusableCell):
+    fault = "which is a formula without a result; format the cell as text and retype it"
+
+
 class NestedCell(UnusableCell):
     fault = "which is not a single value"
 

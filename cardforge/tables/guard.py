@@ -2,6 +2,11 @@
 
 import re
 
+FORMULA_ERRORS = frozenset(
+    {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#BEZUG!", "#WERT!", "#NV", "#ZAHL!"}
+)
+"""What a spreadsheet leaves in a cell whose formula failed."""
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _MONTH = "(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}"
 _VALUE_LIKE = re.compile(
@@ -15,8 +20,8 @@ def guarded(text: str) -> str:
 
 
 def apostrophe_kept(text: str) -> str:
-    """For a file that needs no guard: an import takes one off, so a real apostrophe is doubled."""
-    return guarded(text) if text.startswith("'") else text
+    """For a file that runs no formulas: guards only what an import would take for its own."""
+    return guarded(text) if text.startswith(("'", "#")) else text
 
 
 def unguarded(text: str) -> str:
@@ -25,4 +30,5 @@ def unguarded(text: str) -> str:
 
 def _is_at_risk(text: str) -> bool:
     bare = text.lstrip("'")
-    return bare.startswith(_FORMULA_STARTS) or bool(_VALUE_LIKE.fullmatch(bare))
+    is_formula = bare.startswith(_FORMULA_STARTS) or bare in FORMULA_ERRORS
+    return is_formula or bool(_VALUE_LIKE.fullmatch(bare))

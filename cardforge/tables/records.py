@@ -9,7 +9,7 @@ from cardforge.model.game import Kind
 from cardforge.model.limits import MAX_ROWS
 from cardforge.model.terms import BAR, clean_split, spelled
 from cardforge.tables.grid import Grid, Line, UnusableCell, too_many_rows
-from cardforge.tables.guard import unguarded
+from cardforge.tables.guard import FORMULA_ERRORS, unguarded
 from cardforge.tables.headers import FINGERPRINT, Header
 from cardforge.tables.word_list import undecorated
 
@@ -114,6 +114,8 @@ def _values(line: Line, slot: dict[int, Field], kind: Kind, causes: list[str]) -
         try:
             if isinstance(cell, UnusableCell):
                 raise BadValue(f"{column.name} is {quoted(cell)}, {cell.fault}")
+            if cell in FORMULA_ERRORS:
+                raise BadValue(f"{column.name} is {cell}, which a failed formula has left")
             values[column.name] = column.parse(unguarded(cell.strip()))
         except BadValue as cause:
             causes.append(str(cause))
