@@ -6,25 +6,23 @@ from pathlib import Path
 
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
-from word_data import cut_places, data_folder, is_held_out, own_splits, public_splits
+from word_data import folder_argument, is_held_out, own_splits, public_splits
 
 from cardforge.words.cuts import Cutter, cutter_of
 from cardforge.words.languages import WITH_LEXICON
 from cardforge.words.network import MODELS
+from cardforge.words.splits import cut_places, suggest_split
 
 Example = tuple[tuple[float, ...], bool]
 
 
 def examples(folder: Path, language: str) -> Iterator[Example]:
     cutter = cutter_of(language)
-    public, own = public_splits(folder, language), own_splits(language)
-    held_out = {word.lower() for word in [*public, *own] if is_held_out(word)}
-    for word, split in sorted(own.items()):
-        if word.lower() not in held_out:
-            yield from with_every_cut(cutter, word.lower(), cut_places(split), is_part=False)
-    for word, split in public.items():
-        if word.lower() not in held_out and word not in own:
-            yield from with_main_cut(cutter, word.lower(), cut_places(split))
+    for word, split in sorted(own_splits(language).items()):
+        yield from with_every_cut(cutter, word.lower(), set(cut_places(split)), is_part=False)
+    for word, split in public_splits(folder, language).items():
+        if not is_held_out(word):
+            yield from with_main_cut(cutter, word.lower(), set(cut_places(split)))
 
 
 def with_every_cut(cutter: Cutter, word: str, places: set[int], is_part: bool) -> Iterator[Example]:
@@ -47,7 +45,7 @@ def with_main_cut(cutter: Cutter, word: str, places: set[int]) -> Iterator[Examp
 def train(labelled: list[Example]) -> dict[str, object]:
     features, labels = zip(*labelled, strict=True)
     scaler = StandardScaler().fit(features)
-    network = MLPClassifier((12,), solver="lbfgs", alpha=8, max_iter=2000, random_state=0)
+    network = MLPClassifier((12,), solver="lbfgs", alpha=8, max_iter=5000, random_state=0)
     network.fit(scaler.transform(features), labels)
     # The scaling is folded into the first layer, so that the product needs none.
     weights = network.coefs_[0].T / scaler.scale_
@@ -62,8 +60,18 @@ def rounded(weights: list[float]) -> list[float]:
     return [round(float(weight), 4) for weight in weights]
 
 
+def write_models(folder: Path, language: str) -> None:
+    model = train(list(examples(folder, language)))
+    (MODELS / f"splits-{language}.json").write_text(json.dumps(model) + "\n", "utf-8")
+    # Emptied first, so that the network answers alone.
+    exceptions = MODELS / f"splits-{language}.txt"
+    exceptions.write_text("", "utf-8")
+    own = own_splits(language).items()
+    wrong = sorted(split.lower() for word, split in own if suggest_split(word, language) != split)
+    exceptions.write_text("".join(f"{split}\n" for split in wrong), "utf-8")
+
+
 if __name__ == "__main__":
-    folder = data_folder(__doc__)
-    for language in WITH_LEXICON:
-        model = train(list(examples(folder, language)))
-        (MODELS / f"splits-{language}.json").write_text(json.dumps(model) + "\n", "utf-8")
+    data = folder_argument(__doc__, "the public splits")
+    for code in WITH_LEXICON:
+        write_models(data, code)

@@ -4,33 +4,39 @@ import argparse
 import csv
 import re
 import zlib
-from itertools import accumulate
 from pathlib import Path
 
-from cardforge.model.terms import BAR, spelled
+from cardforge.model.terms import spelled
 
-CHECKOUT = Path(__file__).parent.parent
-EXAMPLES = CHECKOUT / "tools" / "examples"
+TOOLS = Path(__file__).parent
+EXAMPLES = TOOLS / "examples"
+HELD_OUT = TOOLS / "held_out"
 
 
-def data_folder(description: str | None) -> Path:
+def folder_argument(description: str | None, holds: str) -> Path:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("folder", type=Path, help="holds the public data that docs/words.md lists")
+    parser.add_argument("folder", type=Path, help=f"holds {holds}; see docs/words.md")
     folder: Path = parser.parse_args().folder
     return folder
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
+        if path.suffix == ".tsv":
+            return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        return list(csv.DictReader(file))
+
+
+def read_without_comments(path: Path) -> str:
+    return re.sub("#.*", "", path.read_text("utf-8")).strip()
 
 
 def shipped_deck(language: str) -> list[dict[str, str]]:
-    return read_table(CHECKOUT / "content" / "activity" / f"activity-{language}.csv")
+    return read_table(TOOLS.parent / "content" / "activity" / f"activity-{language}.csv")
 
 
 def is_held_out(word: str) -> bool:
-    """A third of all words, by checksum, is never trained on."""
+    """A third of the public words, by checksum, is never trained on."""
     return zlib.crc32(word.encode()) % 3 == 0
 
 
@@ -40,11 +46,6 @@ def public_splits(folder: Path, language: str) -> dict[str, str]:
 
 
 def own_splits(language: str) -> dict[str, str]:
-    """Split by word, with every cut, from the shipped deck and the examples."""
-    examples = re.sub("#.*", "", (EXAMPLES / f"splits-{language}.txt").read_text("utf-8"))
-    text = " ".join([examples, *(row["split"] for row in shipped_deck(language))])
-    return {spelled(split): split for split in re.findall(r"(?:[^\W\d_]|\|)+", text)}
-
-
-def cut_places(split: str) -> set[int]:
-    return set(accumulate(map(len, split.split(BAR)[:-1])))
+    """Split by word, with every cut."""
+    splits = read_without_comments(EXAMPLES / f"splits-{language}.txt").split()
+    return {spelled(split): split for split in splits}

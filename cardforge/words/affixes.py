@@ -32,14 +32,14 @@ AFFIXES = {
             up with"""
         ),
         suffixes=_set(
-            """al ally ance ary ate ation dom ed ee en ence ent er ers ery es ess est ette ful fully
-            ial ian ible ic ical ier ies ify ily ine ing ings ion ions ise ish ism ist ists ite ity
-            ive ize le ler less ling ly ment ments ness or ors ory ous ry sion ted ter tic ting tion
-            tor ty ure"""
+            """ability ably ade al ally ance ary ate ation dom ed ee en ence ent er ers ery es ess
+            est ette ful fully ial ian ible ic ical ier ies ify ily ine ing ings ion ions ise ish
+            ism ist ists ite ity ive ize le ler less ling ly ment ments ness or ors ory ous ously ry
+            sion ted ter tic ting tion tor ty ure"""
         ),
         weak_endings=_set(
-            """able age ant ants ern hood ice ion kin led let like red ship some son ten ton ward
-            wards wise"""
+            """able age ant ants ern hood ice ion kin led let like mental red ship some son ten ton
+            ward wards wise"""
         ),
         links=(("", ""), ("s", "")),
         plurals=("s", "es"),
@@ -50,18 +50,20 @@ AFFIXES = {
             trans un ur ver zer zu"""
         ),
         particles=_set(
-            """auf aus bei da dar durch ein entgegen fort gegen her heraus herein herum hin hinter los
-            mit nach neben rück über um unter voll vor voran voraus vorbei weg weiter wider wieder
-            zurück zusammen zwischen"""
+            """auf aus bei da dar durch ein entgegen fort gegen her heraus herein herum hin hinter
+            los mit nach neben rück um unter voll vor voran voraus vorbei weg weiter wider wieder
+            zurück zusammen zwischen über"""
         ),
         suffixes=_set(
-            """chen chens de den der ell elle en enden er erei erin ern ers es ette haft
-            heit heiten ie ien ieren iert ig ige igen ik in innen ion isch ische ismus ist isten
-            ität iv keit keiten lein ler lerin lich liche lichen ling linge losigkeit ner nis nisse sal sam
+            """bare barer bares barkeit chen chens de den der ell elle en enden er erei erin ern ers
+            es ette haft hafte haftigkeit heit heiten ie ien ieren iert ierung ig ige igen ik in
+            innen ion isch ische isierung ismus ist isten ität iv keit keiten lein ler lerin lich
+            liche lichen lichkeit ling linge lose losigkeit ner nis nisse sal sam same samkeit
             schaft schaften sel ste sten ten ter tion tum ung ungen wärts"""
         ),
         weak_endings=_set(
-            """age ade ant at bar eile end ende ente ere ern fach gen ion los mal mäßig ment mus tor weise"""
+            """ade age ant at bar ei eile end ende ente ere ern fach gen ion los mal ment mus mäßig
+            tor weise"""
         ),
         links=(
             *(("", ""), ("s", ""), ("es", ""), ("n", ""), ("en", ""), ("e", ""), ("er", "")),

@@ -13,6 +13,7 @@ from cardforge.words.productivity import Productivity, Uses
 _VOWELS = "aeiouyäöü"
 _SHORTEST_COMPOUND = 7
 _COMMON = 2.5
+_PRODUCTIVE = 3
 
 
 class Entry(NamedTuple):
@@ -77,6 +78,7 @@ class Cutter:
                     log1p(len(word)),
                     is_part,
                     self._inflects_alike(word, place),
+                    *self._derivations(word, place),
                     *self._seam(word, place),
                 )
                 yield Cut(place, first.base, last.base, features)
@@ -86,10 +88,9 @@ class Cutter:
             return None
         if len(right) < 3 and not self._entry(right).listed:
             return None
-        last = self._last(right)
-        if not last.known and (len(right) < 4 or len(left) < 4):
+        if not self._entry(right).known and not self._may_precede_unknown(left, right):
             return None
-        first = self._first(left)
+        first, last = self._first(left), self._last(right)
         if first.known and last.known:
             return first, last
         if last.strong and len(left) >= 4:
@@ -97,6 +98,11 @@ class Cutter:
         if first.strong and len(right) >= 4:
             return first, self._inner_last(right, last)
         return None
+
+    def _may_precede_unknown(self, left: str, right: str) -> bool:
+        """Rules out most places cheaply, before both sides are described."""
+        long_enough = min(len(left), len(right)) >= 4
+        return long_enough and self._productivity.as_first(left).compounds >= _PRODUCTIVE
 
     def _inner_first(self, letters: str, side: Side) -> Side:
         """Describes a compound that the lexicon lacks by its part next to the cut."""
@@ -187,6 +193,19 @@ class Cutter:
     def _is_form(self, word: str, ending: str) -> bool:
         return self._entry(word + ending).listed
 
+    def _derivations(self, word: str, place: int) -> tuple[bool, bool]:
+        """Is the cut just beside an affix that explains the word? `en|d|angered`, `free|z|er`."""
+        by_prefix = any(
+            word[:end] in self._affixes.prefixes and self._entry(word[end:]).listed
+            for end in range(max(2, place - 3), place)
+        )
+        by_suffix = any(
+            word[start:] in self._affixes.suffixes
+            and any(self._entry(word[:start] + end).base_form for end in ("", "e", "en"))
+            for start in range(place + 1, place + 3)
+        )
+        return by_prefix, by_suffix
+
     def _seam(self, word: str, place: int) -> list[float]:
         """The letters around a cut; inside a simple word they are easy to say."""
         before, after = word[place - 1], word[place]
@@ -208,7 +227,7 @@ def cutter_of(language: str) -> Cutter:
 
 
 def _is_strong(letters: str, entry: Entry, uses: Uses) -> bool:
-    return len(letters) >= 4 and entry.listed and uses.compounds >= 3
+    return len(letters) >= 4 and entry.listed and uses.compounds >= _PRODUCTIVE
 
 
 def _measures(uses: Uses) -> tuple[float, float]:

@@ -26,8 +26,10 @@ _DOTS = re.compile("(?<=[aou])e")
 _NO_DOTS = str.maketrans("äöü", "aou")
 
 # A plural's ending, and what the singular has in its place.
-_ENGLISH_REGULAR = (("(?<!s)s", ""), ("(?:(?<=[sxzo])|(?<=[cs]h))es", ""), ("ies", "y"), ("ves", "f"),
-                    ("ves", "fe"), ("zzes", "z"), ("ae", "a"))  # fmt: skip
+_ENGLISH_REGULAR = (
+    *(("(?<!s)s", ""), ("(?:(?<=[sxzo])|(?<=[cs]h))es", ""), ("ies", "y")),
+    *(("ves", "f"), ("ves", "fe"), ("zzes", "z"), ("ae", "a")),
+)
 _ENGLISH_LEARNED = (("i", "us"), ("a", "um"), ("ena", "enon"), ("ia", "ion"), ("es", "is"))
 _GERMAN = re.compile(r"(?:|us|um|on|[aeos])>(?:e|e?e?n|er|e?s|nen|sen?|ien|a|i)|>")
 _OWN_MEANING = frozenset(

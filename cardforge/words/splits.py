@@ -3,19 +3,22 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from cardforge.model.limits import MAX_PARTS
-from cardforge.model.terms import BAR, parts
+from cardforge.model.terms import BAR, parts, spelled
 from cardforge.words.cuts import cutter_of
 from cardforge.words.languages import WITH_LEXICON, base_language
-from cardforge.words.network import Network
+from cardforge.words.lexicon import lexicon_of
+from cardforge.words.network import MODELS, Network
 
 _WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*){4,}")
 _LETTER = re.compile(r".[\u0300-\u036f]*")
 _LONGEST_WORD = 70
 # Chosen by cross-validation, between missing compounds and cutting their look-alikes.
 _LEAST_PROBABILITY = {"de": 0.5, "en": 0.35}
+_MOST_DOUBT_WHEN_SURE = 0.1
 
 
 class _Bar(NamedTuple):
@@ -26,13 +29,18 @@ class _Bar(NamedTuple):
     place: int
 
 
-def suggest_split(term: str, language: str | None) -> str:
-    """The term with bars between its parts. Bars that are there already stand."""
+def suggest_split(term: str, language: str | None, only_sure: bool = False) -> str:
+    """The term with bars between its parts. Bars that are there already stand.
+
+    `only_sure` is for questioning an editor, where a wrong cut costs more than a missed one.
+    """
     base = base_language(language)
     room = MAX_PARTS - len(parts(term))
     if base not in WITH_LEXICON or BAR in term or room <= 0:
         return term
     bars = sorted(bar for word in _WORD.finditer(term) for bar in _bars_in(word, base))
+    if only_sure and all(bar.depth or bar.doubt > _MOST_DOUBT_WHEN_SURE for bar in bars):
+        return term
     places = sorted(bar.place for bar in bars[:room])
     return BAR.join(
         term[start:end] for start, end in zip([0, *places], [*places, None], strict=True)
@@ -55,6 +63,10 @@ def _bars_in(word: re.Match[str], language: str) -> list[_Bar]:
 def _bars(word: str, language: str, depth: int) -> tuple[_Bar, ...]:
     if depth == MAX_PARTS - 1:
         return ()
+    if (known := _exceptions(language).get(word)) is not None:
+        return tuple(_Bar(depth, 0.0, place) for place in known)
+    if singular := _singular(word, language):
+        return _bars(singular, language, depth)
     model = _model(language)
     cuts = cutter_of(language).cuts(word, is_part=depth > 0)
     probability, cut = max(
@@ -70,6 +82,24 @@ def _bars(word: str, language: str, depth: int) -> tuple[_Bar, ...]:
         *(bar for bar in before if bar.place < cut.place - 1),
         *(bar._replace(place=cut.place + bar.place) for bar in after),
     )
+
+
+def _singular(word: str, language: str) -> str | None:
+    """A plural divides as its singular does, though `seasons` looks like `sea|sons`."""
+    is_plural = word.endswith("s") and lexicon_of(language).lemmas(word) == {word[:-1]}
+    return word[:-1] if is_plural else None
+
+
+@cache
+def _exceptions(language: str) -> dict[str, list[int]]:
+    """The cuts of those of our own examples that the network gets wrong."""
+    splits = (MODELS / f"splits-{language}.txt").read_text("utf-8").split()
+    return {spelled(split): cut_places(split) for split in splits}
+
+
+def cut_places(split: str) -> list[int]:
+    """Where a split's bars stand in its term."""
+    return list(accumulate(map(len, split.split(BAR)[:-1])))
 
 
 @cache

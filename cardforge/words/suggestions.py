@@ -1,8 +1,19 @@
-"""Suggests a mode and points for terms that have none."""
+"""Suggests modes and points that suit the terms, in a mix that can be dealt into fair cards."""
 
+from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
+from statistics import NormalDist
+
+from cardforge.words.traits import Traits, traits_of
 
 MODES = ("draw", "explain", "pantomime")
+
+# The share of terms with at most 1, 2, 3 and 4 points, as in the shipped decks.
+_POINT_SHARES = (0.15, 0.375, 0.625, 0.85)
+_USUAL_HARDNESS = NormalDist(3.1, 0.8)
+_TERMS_PER_CARD = 4
+_MODE_SLACK = 4
 
 
 def suggest_modes_and_points(
@@ -11,12 +22,43 @@ def suggest_modes_and_points(
     modes: Sequence[str | None],
     points: Sequence[int | None],
 ) -> list[tuple[str, int]]:
-    by_length = sorted(range(len(splits)), key=lambda index: len(splits[index]))
-    ranks = {index: rank for rank, index in enumerate(by_length)}
+    """A mode and points for each term. Those that are given stand."""
+    lacking = [index for index in range(len(splits)) if not modes[index] or points[index] is None]
+    traits = {index: traits_of(splits[index], language) for index in lacking}
+    new_modes = _modes({index: traits[index] for index in lacking if not modes[index]}, modes)
+    new_points = _points(
+        {index: traits[index].hardness for index in lacking if points[index] is None}
+    )
     return [
-        (
-            modes[index] or MODES[ranks[index] % 3],
-            points[index] or 1 + int(5 * (ranks[index] + 0.5) / len(splits)),
-        )
-        for index in range(len(splits))
+        (mode or new_modes[index], new_points[index] if given is None else given)
+        for index, (mode, given) in enumerate(zip(modes, points, strict=True))
     ]
+
+
+def _points(hardness: dict[int, float]) -> dict[int, int]:
+    """By rank, so that any list has easy and hard terms; too few for a card, by the usual scale."""
+    if len(hardness) < _TERMS_PER_CARD:
+        shares = {index: _USUAL_HARDNESS.cdf(value) for index, value in hardness.items()}
+    else:
+        ranked = sorted(hardness, key=hardness.__getitem__)
+        shares = {index: (rank + 0.5) / len(ranked) for rank, index in enumerate(ranked)}
+    return {index: 1 + bisect(_POINT_SHARES, share) for index, share in shares.items()}
+
+
+def _modes(traits: dict[int, Traits], given: Sequence[str | None]) -> dict[int, str]:
+    """Each term's best mode; then a scarce mode takes the terms that lose least by changing."""
+    chosen = {index: max(MODES, key=term.fit) for index, term in traits.items()}
+    counts = Counter([*given, *chosen.values()])
+    # Every card needs every mode, and a long list should have a third of each.
+    least = max(len(given) // _TERMS_PER_CARD, len(given) // len(MODES) - _MODE_SLACK)
+    # Pantomime chooses first: few terms can be acted, and any can be explained.
+    for scarce in ("pantomime", "draw", "explain"):
+        loss = {index: term.fit(chosen[index]) - term.fit(scarce) for index, term in traits.items()}
+        for index in sorted(loss, key=loss.__getitem__):
+            if counts[scarce] >= least:
+                break
+            if counts[chosen[index]] > least:
+                counts[chosen[index]] -= 1
+                counts[scarce] += 1
+                chosen[index] = scarce
+    return chosen

@@ -70,7 +70,7 @@ def _mismatch(scope: Scope, row: Row, term: str, split: str) -> Finding:
 
 
 def _missing(deck: Deck, row: Row, term: str, split: str) -> Iterator[Finding]:
-    suggestion = suggest_split(term, deck.spec.language)
+    suggestion = suggest_split(term, deck.spec.language, only_sure=bool(split))
     if suggestion != term:
         fix = None if split else _fix(deck, row, suggestion, suggested=True)
         message = f"{quoted(term)} may divide as {quoted(suggestion)}"

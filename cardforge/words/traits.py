@@ -1,0 +1,126 @@
+"""How hard a term is to get across, and how well each mode suits it."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cache
+from hashlib import blake2s
+from math import log
+from operator import mul
+from statistics import fmean
+from struct import Struct
+from typing import NamedTuple
+
+from cardforge.model.terms import parts, spelled
+from cardforge.words.affixes import AFFIXES
+from cardforge.words.function_words import is_function_word
+from cardforge.words.lexicon import Lexicon, lexicon_for
+from cardforge.words.network import MODELS
+
+RECORD = Struct("4s4b")
+"""A word's hash, and what the word adds to each trait."""
+STEPS_PER_UNIT = 32
+_EDGE_MARKS = ".,;:!?\"'’“”„()[]"
+
+
+class Traits(NamedTuple):
+    hardness: float
+    """About 1 to 5."""
+    draw: float
+    explain: float
+    pantomime: float
+
+    def fit(self, mode: str) -> float:
+        """About 0 to 1."""
+        return self[self._fields.index(mode)]
+
+
+def traits_of(split: str, language: str | None) -> Traits:
+    lexicon = lexicon_for(language)
+    if lexicon is None:
+        # Only the shape is left: long terms and phrases are the harder, and the better explained.
+        hardness = 2 * log(len(split) + 1) + 0.4 * len(parts(split)) - 2
+        return Traits(hardness, draw=-hardness / 10, explain=hardness / 10, pantomime=0)
+    table, weights = _model(lexicon.language)
+    rows = [table.scores(word) for word in known_words(split, lexicon, table.scores)]
+    shape = (*shape_of(split, lexicon, len(rows)), 1)
+    meaning = [fmean(column) for column in zip(*rows, strict=True)] or [0.0] * len(weights)
+    return Traits(
+        *(
+            score / STEPS_PER_UNIT + sum(map(mul, shape, row))
+            for score, row in zip(meaning, weights, strict=True)
+        )
+    )
+
+
+def known_words(split: str, lexicon: Lexicon, is_known: Callable[[str], object]) -> list[str]:
+    """The words that carry a term's meaning; an unknown compound stands for its parts."""
+
+    def known_form(word: str) -> list[str]:
+        return next(([form] for form in _forms(word, lexicon) if is_known(form)), [])
+
+    found = []
+    for word in split.replace("-", " ").split():
+        if not is_function_word(word, lexicon.language):
+            word = word.strip(_EDGE_MARKS)
+            found += known_form(spelled(word)) or [
+                form for part in parts(word) for form in known_form(part)
+            ]
+    return found
+
+
+def shape_of(split: str, lexicon: Lexicon, known: int) -> tuple[float, ...]:
+    """What tells of a term apart from its meaning."""
+    words = parts(spelled(split).lower()) or [""]
+    rarest = min(_familiarity(word.strip(_EDGE_MARKS), lexicon) for word in words)
+    endings = ("ing",) if lexicon.language == "en" else ("en", "ln", "rn")
+    return (
+        log(len(words)),
+        log(len(parts(split)) or 1),
+        log(min(len(split), 30) + 1),
+        max(rarest, 2) / 2,
+        known == 0,
+        any(is_function_word(word, lexicon.language) for word in words),
+        words[0].endswith(endings),
+        words[-1].endswith(endings),
+        words[-1].endswith(("er", "erin", "or", "ist")),
+    )
+
+
+def word_hash(word: str) -> bytes:
+    return blake2s(word.encode(errors="replace"), digest_size=4).digest()
+
+
+def _familiarity(word: str, lexicon: Lexicon) -> float:
+    return max(map(lexicon.frequency, {word, *lexicon.lemmas(word)}))
+
+
+def _forms(word: str, lexicon: Lexicon) -> Iterator[str]:
+    """Likeliest first: as typed, in another case, as a base form, without a linking letter."""
+    yield from (word, word.lower(), word.capitalize())
+    for lemma in sorted(lexicon.lemmas(word)):
+        yield from (lemma.capitalize(), lemma)
+    for link, ending in AFFIXES[lexicon.language].links[1:]:
+        if word.endswith(link) and len(word) > len(link) + 2:
+            base = word.lower().removesuffix(link) + ending
+            yield from (base.capitalize(), base)
+
+
+class _Table:
+    """Records sorted by hash. It holds no words."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._starts = range(0, len(data), RECORD.size)
+
+    def scores(self, word: str) -> tuple[int, ...]:
+        """Empty for an unknown word."""
+        wanted, data = word_hash(word), self._data
+        start = RECORD.size * bisect_left(self._starts, wanted, key=lambda at: data[at : at + 4])
+        return RECORD.unpack_from(data, start)[1:] if data.startswith(wanted, start) else ()
+
+
+@cache
+def _model(language: str) -> tuple[_Table, list[list[float]]]:
+    table = _Table((MODELS / f"traits-{language}.bin").read_bytes())
+    return table, json.loads((MODELS / f"traits-{language}.json").read_bytes())
