@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -14,6 +15,7 @@ from cardforge.model.deck import Deck
 from cardforge.model.errors import counted
 from cardforge.workspace import calibrating
 from cardforge.workspace.calibrating import Consequences
+from cardforge.workspace.core import Workspace
 
 _TIMES_SHOWN = 40
 _TIMES_LEGEND = "After a > the term was not yet guessed: abandoned, cut off or violated."
@@ -43,7 +45,7 @@ def calibrate(deck_name: str, apply: bool, all_times: bool, output_format: str) 
         _echo_times(found, None if all_times else _TIMES_SHOWN)
     _echo_flags(found)
     if found.proposals:
-        _echo_next_steps(found, cards, change)
+        _echo_next_steps(found, cards, change, _last_print(ws, found.evidence.deck))
 
 
 def _as_json(found: Calibration, cards: Consequences, change: int | None) -> Json:
@@ -161,7 +163,18 @@ def _echo_flags(found: Calibration) -> None:
         )
 
 
-def _echo_next_steps(found: Calibration, cards: Consequences, change: int | None) -> None:
+def _last_print(ws: Workspace, deck: Deck) -> str:
+    """Where `print` and `build` put the deck, or else a placeholder."""
+    path = ws.output_dir / deck.spec.game / f"{deck.name}.pdf"
+    if not path.is_file():
+        return "LAST-PRINT.pdf"
+    text = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    return f'"{text}"' if " " in text else text
+
+
+def _echo_next_steps(
+    found: Calibration, cards: Consequences, change: int | None, last_print: str
+) -> None:
     name, terms = found.evidence.deck.name, counted(len(found.proposals), "term")
     if change is None:
         echo_paragraph(f"Nothing is changed yet. `cardforge calibrate {name} --apply` does that.")
@@ -173,7 +186,7 @@ def _echo_next_steps(found: Calibration, cards: Consequences, change: int | None
     if cards.to_reprint:
         swaps = ", and those that rebalancing changes" * bool(cards.to_rebalance)
         echo_paragraph(f"Cards to reprint: {_listed(cards.to_reprint)}{swaps}.")
-        click.echo(f"  cardforge print {name} --since LAST-PRINT.pdf -o reprint.pdf")
+        click.echo(f"  cardforge print {name} --since {last_print} -o reprint.pdf")
 
 
 def _listed(numbers: Sequence[int]) -> str:

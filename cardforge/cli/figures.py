@@ -1,5 +1,6 @@
 """Estimates in JSON and in words, for both games' simulations."""
 
+import re
 import shutil
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -40,4 +41,7 @@ def verdict(is_real: bool) -> str:
 def echo_paragraph(text: str) -> None:
     """After a blank line, wrapped to the terminal."""
     width = min(shutil.get_terminal_size().columns, 100)
-    click.echo("\n" + textwrap.fill(text, width, break_on_hyphens=False, break_long_words=False))
+    # A command stays on one line, so that it can be copied.
+    glued = re.sub("`[^`]*`", lambda command: command[0].replace(" ", "\0"), text)
+    lines = textwrap.fill(glued, width, break_on_hyphens=False, break_long_words=False)
+    click.echo("\n" + lines.replace("\0", " "))

@@ -1,7 +1,7 @@
 """The section that lists every card. All are in the page; its script only hides some."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from cardforge.model.deck import Deck
@@ -58,6 +58,10 @@ def _search(report: Report) -> Markup:
     )
 
 
+def _badges(remarks: Mapping[str, str]) -> Content:
+    return (badge(kind, text) for text, kind in remarks.items())
+
+
 class _Faces:
     """One deck's cards in small, each row with what the checks and the players said of it."""
 
@@ -72,6 +76,7 @@ class _Faces:
         ]
         self._has_modes = "mode" in kind.fields and kind.fields["mode"].type == "choice"
         self._remarks: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._card_remarks: defaultdict[int | None, dict[str, str]] = defaultdict(dict)
         self._results: dict[str, str] = {}
         self._gather(report)
 
@@ -91,12 +96,11 @@ class _Faces:
     def _gather(self, report: Report) -> None:
         for finding in report.findings:
             if finding.deck == self._deck.name and finding.severity != "hint":
-                # A finding about a whole card would else stand on each of its rows.
-                whole = (
-                    finding.card is not None and len(finding.ids) == self._deck.kind.rows_per_card
-                )
-                for row_id in finding.ids[-1:] if whole else finding.ids:
-                    self._remarks[row_id][finding.code] = finding.severity
+                if finding.card is not None and len(finding.ids) == self._deck.kind.rows_per_card:
+                    self._card_remarks[finding.card][finding.code] = finding.severity
+                else:
+                    for row_id in finding.ids:
+                        self._remarks[row_id][finding.code] = finding.severity
         for flag in report.flags:
             self._remarks[flag.term.id]["flagged"] = "hint"
         for found in report.calibrations:
@@ -111,7 +115,7 @@ class _Faces:
         return tag(
             "article.card",
             tag("ul", map(self._row, rows)),
-            tag("footer", footer),
+            tag("footer", _badges(self._card_remarks.get(number, {})), tag("span", footer)),
             id=None if number is None else card_anchor(self._deck.name, number),
             data_number=number,
         )
@@ -136,7 +140,7 @@ class _Faces:
                 "span",
                 tag("b", self._worded(main, row) if main else row_id, dir="auto"),
                 (tag("small", line) for line in (", ".join(details), result) if line),
-                (badge(kind, text) for text, kind in remarks.items()),
+                _badges(remarks),
             ),
             None if points is None else tag("em", as_text(points)),
             title=mode or None,

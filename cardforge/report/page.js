@@ -34,14 +34,15 @@ function switchTabs(panel) {
 }
 
 function readRow(element) {
-  const parts = all("b, small, .badge", element).map((part) => part.textContent);
+  const badges = [...all(".badge", element), ...all("footer .badge", element.closest(".card"))];
+  const parts = [...all("b, small", element), ...badges].map((part) => part.textContent);
   return {
     element,
     name: parts[0],
     text: fold([...parts, element.title].join("\n")),
     mode: element.title,
     points: element.querySelector("em")?.textContent,
-    marked: element.querySelector(".badge") !== null,
+    marked: badges.length > 0,
   };
 }
 
