@@ -114,28 +114,30 @@ def _of_easy_and_hard(
             yield Shortage(_OF_POINTS, cards - have, wanted, cause)
 
 
-def _of_extremes(points: Sequence[int | None], targets: Targets, cards: int) -> list[Shortage]:
+def _of_extremes(points: Sequence[int | None], targets: Targets, cards: int) -> Iterator[Shortage]:
     """More dear or cheap terms than fair cards have room for: two 5s spoil a total of 9."""
     (least, most), (lowest, highest), size = targets.points, targets.total, targets.size
     counts = Counter(each for each in points if each is not None)
     spare = len(points) - cards * size
-    found = []
-    for value in counts:
-        dear = sum(count for each, count in counts.items() if each >= value)
-        cheap = sum(count for each, count in counts.items() if each <= value)
-        for have, room, gap, side, other_side in (
-            (dear, highest - size * least, value - least, "more", "fewer"),
-            (cheap, size * most - lowest, most - value, "fewer", "more"),
-        ):
-            if gap and (excess := have - spare - cards * (fit := max(room // gap, 0))) > 0:
+    # Room is how far a card's terms may together lie from the other end of the scale.
+    for other_end, room, beyond, instead in (
+        (least, highest - size * least, "at least", "fewer"),
+        (most, size * most - lowest, "at most", "more"),
+    ):
+        have, worst = 0, None
+        for value in sorted(counts.keys() - {other_end}, key=lambda each: -abs(each - other_end)):
+            have += counts[value]
+            fit = max(room // abs(value - other_end), 0)
+            if (excess := have - spare - cards * fit) > (worst.add if worst else 0):
                 cause = (
-                    f"{counted(have, 'term')} of {counted(value, 'point')} or {side} for "
+                    f"{counted(have, 'term')} of {beyond} {counted(value, 'point')} for "
                     f"{counted(cards, 'card')}, and a total of {targets.total_text} "
                     f"has room for {fit} a card"
                 )
-                wanted = f"of {other_side} than {counted(value, 'point')}"
-                found.append(Shortage(_OF_POINTS, excess, wanted, cause))
-    return sorted(found, key=lambda shortage: -shortage.add)[:1]
+                wanted = f"of {instead} than {counted(value, 'point')}"
+                worst = Shortage(_OF_POINTS, excess, wanted, cause)
+        if worst:
+            yield worst
 
 
 def _of_modes(deck: Deck, targets: Targets, cards: int) -> Iterator[Shortage]:

@@ -1,12 +1,14 @@
 """What makes a card fair. Checking, dealing and mending all judge by this one measure."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
-from cardforge.model.fields import Row, as_text
+from cardforge.model.fields import Row, Value, as_text
+from cardforge.model.game import Balance
 from cardforge.model.terms import parts
 from cardforge.words.function_words import is_function_word
 
@@ -14,6 +16,8 @@ from cardforge.words.function_words import is_function_word
 # rows' and trying a swap costs two additions. The points come last, where they may be any size.
 _COUNTER_BITS = 20
 _EASY, _HARD, _NO_POINTS, _NO_MODE, _FIRST_MODE = range(5)
+
+_CLOSE_CALL = 0.25
 
 
 class Faults(NamedTuple):
@@ -56,8 +60,6 @@ class Targets:
         least = min([balance.easy, *given]) if scale.minimum is None else scale.minimum
         most = max([balance.hard, *given]) if scale.maximum is None else scale.maximum
         mean = sum(given) / len(given) if given else (least + most) / 2
-        middle = round(mean * kind.rows_per_card)
-        around_mean = middle - balance.total_spread, middle + balance.total_spread
         return cls(
             size=kind.rows_per_card,
             points_field=balance.points,
@@ -65,7 +67,7 @@ class Targets:
             modes=tuple(kind.fields[balance.mode].choices) if balance.mode else (),
             easy=balance.easy,
             hard=balance.hard,
-            total=deck.spec.card_total or around_mean,
+            total=deck.spec.card_total or _around(mean * kind.rows_per_card, deck, balance),
             points=(least, most),
         )
 
@@ -127,6 +129,25 @@ class Targets:
 
     def faults_of(self, rows: Iterable[Row]) -> Faults:
         return self.faults(sum(map(self.tally, rows)))
+
+
+def _around(mean_total: float, deck: Deck, balance: Balance) -> tuple[int, int]:
+    """The totals around the nearest whole number or, in a close call, what the cards have now.
+
+    Otherwise one edit could tip the mean over a half, and outdate a third of a printed deck.
+    """
+    spread, middle = balance.total_spread, round(mean_total)
+    if abs(mean_total - middle) > _CLOSE_CALL:
+        column = str(deck.kind.role("card"))
+        totals: Counter[Value] = Counter()
+        for row in deck.rows:
+            if row[column] is not None:
+                totals[row[column]] += int(row[balance.points] or 0)
+        middle = min(
+            (middle, middle + (1 if mean_total > middle else -1)),
+            key=lambda each: sum(abs(total - each) > spread for total in totals.values()),
+        )
+    return middle - spread, middle + spread
 
 
 def _one(counter: int) -> int:

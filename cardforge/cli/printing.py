@@ -160,7 +160,7 @@ def warn_of_the_pool(deck: Deck) -> None:
     if deck.pool:
         warn(
             f"{counted(len(deck.pool), 'row')} on no card yet, and so left out; "
-            f"run `cardforge deal {deck.name}`"
+            f"`cardforge deal {deck.name}` makes a card of every {deck.kind.rows_per_card}"
         )
 
 

@@ -1,10 +1,13 @@
 """`deal`, `balance` and `balance --apply`."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from random import Random
 
 import pytest
+
+from cardforge.words.function_words import is_function_word
 
 MODES = ("draw", "explain", "pantomime")
 POINTS = (1, 2, 2, 3, 3, 4, 4, 5)
@@ -59,18 +62,18 @@ def set_targets(forge, deck, lines):
 
 @pytest.fixture
 def dealt(forge):
-    forge.write_terms("party", pool(480), language="xx")
+    forge.write_terms("party", pool(240), language="xx")
     forge("deal", "party")
     return forge
 
 
 def test_every_dealt_card_is_fair_and_varied(dealt):
     made = cards(dealt, "party")
-    assert sorted(made) == list(range(1, 121))
+    assert sorted(made) == list(range(1, 61))
     assert all(map(is_fair, made.values()))
     assert all(len({row["category"] for row in rows}) == 4 for rows in made.values())
     doubled = (Counter(row["mode"] for row in rows).most_common(1)[0][0] for rows in made.values())
-    assert Counter(doubled) == dict.fromkeys(MODES, 40)
+    assert Counter(doubled) == dict.fromkeys(MODES, 20)
 
 
 def test_the_seed_alone_decides_the_cards(dealt):
@@ -216,6 +219,7 @@ def test_mending_spares_a_card_whose_fault_is_waived(dealt):
     assert dealt.json("balance", "party", "--apply", "--dry-run")["moves"]
     dealt("waive", "party", "mode-mix", "card:1", "--reason", "A drawing round")
     assert dealt.json("balance", "party", "--apply")["moves"] == []
+    assert dealt.json("balance", "party")["off_target"] == []
 
 
 def test_the_report_charts_the_deck_and_names_the_worst_card_first(forge):
@@ -235,3 +239,68 @@ def test_the_report_charts_the_deck_and_names_the_worst_card_first(forge):
         ("explain", 4),
         ("pantomime", 3),
     ]
+
+
+def on_cards(*hands):
+    """Cards from hands such as "d1 e2 p4 d5": each term's mode and points."""
+    modes = {mode[0]: mode for mode in MODES}
+    return [
+        (card, f"word{card}x{place}", modes[term[0]], term[1])
+        for card, hand in enumerate(hands, 1)
+        for place, term in enumerate(hand.split())
+    ]
+
+
+def test_one_partner_gives_two_terms_so_that_no_third_card_changes(forge):
+    forge.write_terms("party", on_cards("d3 e3 p3 d3", *["d2 e2 p4 d4"] * 8))
+    done = forge.json("balance", "party", "--apply")
+    assert (len(done["changed_cards"]), done["cards_off_target"]) == (2, [])
+
+
+def test_too_many_dear_terms_are_named_as_the_cause(forge):
+    forge.write_terms("party", on_cards(*["d1 e1 p1 d5"] * 3, *["d1 e1 p5 d5"] * 3))
+    message = forge("balance", "party", "--apply").stderr
+    assert "9 terms of at least 5 points for 6 cards" in message
+    assert "add 3 terms of fewer than 5 points" in message
+
+
+def test_terms_that_only_fail_in_combination_get_advice_that_works(forge):
+    terms = on_cards("e1 p3 p3 e4", "d2 d2 p3 e4")
+    forge.write_terms("party", terms)
+    set_targets(forge, "party", "card_total = [11, 13]\n")
+    (advice,) = forge.json("balance", "party", "--apply")["advice"]
+    points, mode = re.search(r"add 1 term of (\d) points? with the mode (\w+)", advice).groups()
+    forge("add", "party", "term=owl", f"mode={mode}", f"points={points}")
+    assert forge.json("balance", "party", "--apply")["cards_off_target"] == []
+
+
+def test_a_mean_that_tips_over_a_half_does_not_outdate_good_cards(forge):
+    forge.write_terms("party", on_cards("d1 e2 p4 d4", *["d2 e2 p4 d5"] * 4))
+    summary = forge.json("balance", "party")
+    assert (summary["target_total"], summary["off_target"]) == ([11, 13], [])
+
+
+@pytest.mark.parametrize(
+    ("declared", "sizes"), [("", [4, 4, 4, 4]), ("cards = 5\n", [3] * 4 + [4])]
+)
+def test_holes_close_by_breaking_up_a_card_unless_the_count_is_declared(forge, declared, sizes):
+    holed = "d1 e2 p4", "e2 p4 d5", "d1 e2 p5", "e1 p2 d4"
+    forge.write_terms("party", on_cards(*holed, "d1 e2 p4 d4"))
+    set_targets(forge, "party", declared)
+    done = forge.json("balance", "party", "--apply")
+    assert [len(rows) for _, rows in sorted(cards(forge, "party").items())] == sizes
+    assert 5 not in done["changed_cards"]
+
+
+@pytest.mark.parametrize("deck", ["activity-en", "activity-de"])
+def test_a_shipped_deck_dealt_anew_meets_every_target(shipped, deck):
+    shipped("deal", deck, "--all", "--seed", 2025)
+    made = cards(shipped, deck)
+    assert sorted(made) == list(range(1, 551))
+    for rows in made.values():
+        for row in rows:
+            parts = re.split("[| -]", row["split"].lower())
+            row["split"] = "|".join(
+                {part for part in parts if not is_function_word(part, deck[-2:])}
+            )
+    assert all(map(is_fair, made.values()))

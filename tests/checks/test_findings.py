@@ -46,34 +46,40 @@ def test_a_finding_has_its_code_terms_card_and_line(forge):
     }
     assert forge("check", "small", exit_code=1).stdout.splitlines() == [
         f"content/activity/small.csv:2: error duplicate: {message}",
-        "  `check small --drop-duplicates` keeps one of each",
+        "  `check small --drop-duplicates` removes the repeats",
         "",
         "1 error, 0 warnings, 0 hints.",
     ]
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "code", "plain", "strict"),
+    ("old", "new", "code", "severity"),
     [
-        ("penguin,penguin", "jugglers,jugglers", "near-duplicate", 0, 1),
-        ("ear|worm", "ear|wurm", "split-mismatch", 1, 1),
-        ("ear|worm", "ear||worm|", "stray-bar", 0, 1),
-        (",piece of cake,draw", ",pi|ece of ca|ke,draw", "too-many-parts", 0, 1),
-        ("light|house", "lighthouse", "split-missing", 0, 0),
-        ("t9,3", "t9,", "card-size", 1, 1),
-        ("juggler,pantomime,2", "juggler,pantomime,5", "card-total", 0, 1),
-        ("juggler,juggler", "snowball,snow|ball", "shared-part", 0, 1),
-        ("juggler,pantomime", "juggler,", "missing-value", 0, 1),
-        ("juggler,pantomime", "juggler,draw", "mode-mix", 0, 1),
-        ("juggler,juggler", f"{'W' * 150},", "overflow", 1, 1),
-        ("juggler,juggler", "juggler 🤹,", "missing-glyph", 1, 1),
+        ("penguin,penguin", "jugglers,jugglers", "near-duplicate", "warning"),
+        ("ear|worm", "ear|wurm", "split-mismatch", "error"),
+        ("ear|worm", "ear||worm|", "stray-bar", "warning"),
+        (",piece of cake,draw", ",pi|ece of ca|ke,draw", "too-many-parts", "warning"),
+        ("light|house", "lighthouse", "split-missing", "hint"),
+        ("t9,3", "t9,", "card-size", "error"),
+        ("juggler,pantomime,2", "juggler,pantomime,5", "card-total", "warning"),
+        ("juggler,juggler", "snowball,snow|ball", "shared-part", "warning"),
+        ("juggler,pantomime", "juggler,", "missing-value", "warning"),
+        ("juggler,pantomime", "juggler,draw", "mode-mix", "warning"),
+        ("juggler,juggler", f"{'W' * 150},", "overflow", "error"),
+        ("juggler,juggler", "juggler 🤹,", "missing-glyph", "error"),
     ],
 )
-def test_each_fault_has_its_code_and_exit(forge, old, new, code, plain, strict):
+def test_each_fault_has_its_code_and_severity(forge, old, new, code, severity):
     edit(forge.file("small"), old, new)
-    assert codes(forge, "small") == [code]
-    forge("check", "small", exit_code=plain)
-    forge("check", "small", "--strict", exit_code=strict)
+    (finding,) = forge.json("check", "small", exit_code=int(severity == "error"))["findings"]
+    assert (finding["code"], finding["severity"]) == (code, severity)
+
+
+def test_strict_fails_on_warnings_but_not_on_hints(forge):
+    edit(forge.file("small"), "light|house", "lighthouse")
+    forge("check", "small", "--strict")
+    edit(forge.file("small"), "ear|worm", "ear||worm")
+    forge("check", "small", "--strict", exit_code=1)
 
 
 def test_a_card_of_middling_terms_lacks_range(forge):
@@ -142,6 +148,35 @@ def test_fix_repairs_splits_as_one_change_to_undo(forge):
     }
     forge("undo")
     assert forge.json("list", "small") == broken
+
+
+def test_only_drop_duplicates_removes_terms_and_it_closes_the_holes(forge):
+    edit(forge.file("small"), "penguin,penguin", "the Juggler,the Juggler")
+    forge("add", "small", "term=owl", "mode=pantomime", "points=1")
+    before = forge.json("list", "small")
+    assert forge.json("check", "small", "--fix", exit_code=1)["fixed"] == []
+
+    assert (
+        "removed 'the Juggler'" in forge("check", "small", "--drop-duplicates", "--strict").stdout
+    )
+
+    changed = [row for row in forge.json("list", "small") if row not in before]
+    assert [(row["term"], row["card"]) for row in changed] == [("owl", 3)]
+    forge("undo")
+    assert forge.json("list", "small") == before
+
+
+def test_an_expansion_drops_what_its_base_has_although_their_ids_clash(forge):
+    forge.write_terms("extra", [("", word, "draw", 1) for word in ("Juggler", "owl", "jugglers")])
+    text = forge("check", "extra", "--against", "small", exit_code=1).stdout
+    assert "`check extra --against small --drop-duplicates`" in text
+    forge("check", "activity", "--against", "small", "--drop-duplicates")
+    assert [row["term"] for row in forge.json("list", "extra")] == ["owl", "jugglers"]
+    assert len(forge.json("list", "small")) == 12
+
+
+def test_the_shipped_games_pass_strictly(shipped):
+    shipped("check", "--strict")
 
 
 def test_an_edit_hears_only_about_its_own_rows(forge):

@@ -36,6 +36,14 @@ def test_a_waiver_lapses_when_its_terms_change(waived, words):
     assert sorted(codes(waived, "party")) == ["duplicate", "stale-waiver"]
 
 
+def test_a_waived_total_lapses_when_it_changes(forge):
+    forge("set", "small", "juggler", "points=5")
+    forge("waive", "small", "card-total", "card:1", "--reason", "The boss card")
+    assert codes(forge, "small") == []
+    forge("set", "small", "earworm", "points=5")
+    assert codes(forge, "small") == ["card-total", "stale-waiver"]
+
+
 def test_a_stale_waiver_is_reported_with_its_line_and_fixed(waived):
     write(waived, "polish", "owl")
     assert codes(waived, "small") == []

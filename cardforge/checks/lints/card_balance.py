@@ -16,7 +16,7 @@ _SWAP = "`balance DECK --apply` mends the cards with few swaps"
 
 CARD_TOTAL = Code("card-total", "warning", "A card's points add up to too few or too many.", _SWAP)
 POINT_RANGE = Code("point-range", "warning", "A card offers no easy term, or no hard one.", _SWAP)
-MODE_MIX = Code("mode-mix", "warning", "A card lacks one of the modes.", _SWAP)
+MODE_MIX = Code("mode-mix", "warning", "A card lacks a mode that it has room for.", _SWAP)
 SHARED_PART = Code("shared-part", "warning", "Terms on one card share a word part.", _SWAP)
 MISSING_VALUE = Code(
     "missing-value", "warning", "A term on a card has no mode or no points.", "`set` the value"

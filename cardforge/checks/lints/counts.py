@@ -16,12 +16,12 @@ CARD_SIZE = Code(
     "`deal DECK` fills holes from the pool; `balance DECK --apply` evens all cards out",
 )
 DECK_SIZE = Code(
-    "deck-size", "warning", "A deck that is dealt does not have the `cards` of `game.toml`."
+    "deck-size", "warning", "A deck of dealt terms has more or fewer `cards` than declared."
 )
 COMPONENT_COUNT = Code(
     "component-count",
     "error",
-    "Any other deck does not have its `cards`, or a deck misses one of its `counts`.",
+    "Any other deck has more or fewer `cards` than declared, or a deck misses one of its `counts`.",
 )
 
 

@@ -15,7 +15,7 @@ DUPLICATE = Code(
     "duplicate",
     "error",
     "The same term, perhaps in another case, spacing or umlaut spelling, or with an article.",
-    "`check DECK --drop-duplicates` keeps one of each",
+    "`check DECK --drop-duplicates` removes the repeats",
 )
 NEAR_DUPLICATE = Code(
     "near-duplicate",
@@ -45,8 +45,14 @@ def _within(scope: Scope) -> Iterator[Finding]:
 def _between(scope: Scope, other: Deck) -> Iterator[Finding]:
     deck, size = scope.deck, len(scope.deck.rows)
     terms = _terms(deck) + _terms(other)
-    for match in find_duplicates(terms, deck.spec.language, scope.progress, range(size)):
-        ours = [deck.rows[index] for index in sorted(match.indexes) if index < size]
+    matches = find_duplicates(terms, deck.spec.language, scope.progress, range(size))
+    # A term that the other deck has exactly need not be reported as near to it as well.
+    shared = {
+        i for each in matches if each.exact and max(each.indexes) >= size for i in each.indexes
+    }
+    for match in matches:
+        indexes = sorted(index for index in match.indexes if match.exact or index not in shared)
+        ours = [deck.rows[index] for index in indexes if index < size]
         theirs = [other.rows[index - size] for index in sorted(match.indexes) if index >= size]
         if not (ours and theirs):
             continue
@@ -59,6 +65,7 @@ def _between(scope: Scope, other: Deck) -> Iterator[Finding]:
             ids=(*finding.ids, *map(other.id_of, theirs)),
             terms=both,
             subject=subject_against(subject_of(both), other.name),
+            cure=finding.cure.replace("DECK", f"DECK --against {other.name}"),
         )
 
 
