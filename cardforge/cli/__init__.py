@@ -104,6 +104,8 @@ def cli(ctx: click.Context, directory: str | None) -> None:
 
 def main() -> None:
     # Cards are in any alphabet, whatever the locale or code page says.
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -34,7 +34,11 @@ _NOT_IN_WESTERN_WORDS = re.compile(r"[A-Za-z][\x80-\xac\xb5-\xbe‚„†‡ˆ�
 
 
 def decode(
-    data: bytes, source: str, language: str | None = None, encoding: str | None = None
+    data: bytes,
+    source: str,
+    language: str | None = None,
+    encoding: str | None = None,
+    wanted: str = "CSV or XLSX",
 ) -> tuple[str, str | None]:
     """The text, and the name of its encoding if that had to be guessed."""
     known = encoding or next((name for mark, name in _MARKS if data.startswith(mark)), None)
@@ -48,7 +52,7 @@ def decode(
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise CardforgeError(f"{source}:{line}: not {name} text; save the file as UTF-8") from None
     if _BINARY.search(text, 0, 4096) or text.startswith(("%PDF-", "{\\rtf")):
-        raise CardforgeError(f"{source}: not a text file; save it as CSV or XLSX")
+        raise CardforgeError(f"{source}: not a text file; save it as {wanted}")
     return text.lstrip("\ufeff").rstrip("\x1a"), guessed
 
 

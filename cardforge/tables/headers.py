@@ -147,7 +147,11 @@ class HeaderReader:
     def _refuse_if_incomplete(
         self, columns: dict[int, Column], titles: Sequence[str], place: str
     ) -> None:
-        found = {column.field.name for column in columns.values()}
+        found = {
+            column.field.name
+            for column in columns.values()
+            if column.slot is None or column.field.name == self.kind.label
+        }
         spelled_by_split = self.kind.role("split") in found
         if not (self.kind.label in found or self.kind.key in found or spelled_by_split):
             raise self._unguessable(place, titles)

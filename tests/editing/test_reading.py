@@ -189,6 +189,7 @@ REFUSED = {
     "unquoted.csv": ("term,points\nready, steady,2\n", "unquoted.csv:2: '2' stands under no"),
     "open-quote.csv": ('term,points\ncat,1\n"dog,2\n', "open-quote.csv:3: a quotation mark"),
     "twice.csv": ("term,word,points\na,b,1\n", "columns 1 and 2 both mean term"),
+    "numbered-id.csv": ("id9,points\na,1\n", "cannot tell which of 'id9', 'points' is the term"),
     "failed.csv": ("term,points\n#NAME?,1\n", "failed.csv:2: term is #NAME?"),
     "conflict.csv": ("term\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n", "conflict.csv:2: a git"),
     "date.xlsx": (xlsx([["term"], [datetime.date(2026, 7, 24)]]), "row 2: term is '2026-07-24'"),

@@ -1,0 +1,89 @@
+"""Fuzzes the parsers of tables, queries and game files: python tools/fuzz_tables.py SECONDS
+
+Anything but a clear refusal is printed, once for each place in the code that raised it.
+"""
+
+import random
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError
+from cardforge.model.query import select
+from cardforge.store import twin
+from cardforge.tables.reading import ReadOptions, read_table
+from cardforge.tables.writing import write_table
+from cardforge.workspace.core import Workspace
+from cardforge.workspace.merging import Merger
+
+TOKENS = [
+    *(bytes([byte]) for byte in b"\",;\t\r\n|'#[]{}:=.+-~^*()\\ 019\x00\xff\xc3"),
+    *(b"sep=", b"term", b"term2", b"word1", b"id", b"card", b"fingerprint", b"points", b"split"),
+    *(b"null", b"true", b"1e999", b"9" * 30, b"\\ud800", b"..", b"\xef\xbb\xbf", b"\xff\xfe"),
+    *("²٣İß\u2028".encode(), b"[]", b"{}", b'""', b"-1", b"nan", b"\r\n"),
+]
+
+
+def mangled(data: bytes, chance: random.Random) -> bytes:
+    for _ in range(chance.randint(1, 5)):
+        start = chance.randint(0, len(data))
+        end = start + chance.choice((0, 0, 1, 1, 3, 8, 40, 400))
+        borrowed = data[chance.randint(0, len(data)) :][: chance.randint(0, 60)]
+        data = data[:start] + chance.choice([*TOKENS, b"", borrowed]) + data[end:]
+    return data
+
+
+def targets(deck: Deck, folder: Path) -> list[tuple[bytes, Callable[[bytes], object]]]:
+    def importer(name: str) -> Callable[[bytes], object]:
+        def parse(data: bytes) -> object:
+            table = read_table(data, name, deck.kind, ReadOptions(deck.spec.language))
+            return Merger(deck, table).merge(True, lambda: [deck.by_id])
+
+        return parse
+
+    def query(data: bytes) -> object:
+        return select(deck, [data.decode(errors="surrogateescape")])
+
+    files = [folder / f"export.{ending}" for ending in ("csv", "tsv", "json", "xlsx")]
+    for file in files:
+        write_table(deck, file)
+    content, game_file = Workspace(None).twin, f"{deck.spec.game}/game.toml"
+    return [
+        *((file.read_bytes(), importer(file.name)) for file in files),
+        (b"cat#h\ndog#h\n1. fish (4)\n", importer("list.txt")),
+        (b"term1,mode1,term2,term3,term4\na,draw,b,c,d\n", importer("cards.csv")),
+        (b'[{"card": 1, "terms": ["a", {"term": "b"}]}]', importer("cards.json")),
+        *((word, query) for word in (b"points:1..3", b"^~worm", b"copies:2", b"term:ear")),
+        (files[0].read_bytes().replace(b",fing", b"\n"), lambda d: twin.parse_rows(deck.spec, d)),
+        ((content.read(deck.spec.path) or b"")[:400], lambda d: twin.parse_rows(deck.spec, d)),
+        (content.read(game_file) or b"", lambda data: twin.games_of({game_file: data})),
+    ]
+
+
+def main(seconds: float) -> int:
+    catalog, chance, places, runs = Workspace(None).declared(), random.Random(), set(), 0
+    decks = map(catalog.deck, ("activity-de", "everest-equipment", "everest-board"))
+    with tempfile.TemporaryDirectory() as folder:
+        every = [each for d in decks for each in targets(d.with_rows(d.rows[:4]), Path(folder))]
+    while time.process_time() < seconds:
+        sample, parse = chance.choice(every)
+        data, runs = mangled(sample, chance), runs + 1
+        try:
+            parse(data)
+        except CardforgeError:
+            pass
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            if (place := f"{frame.filename}:{frame.lineno}") not in places:
+                places.add(place)
+                print(place, repr(error), data[:300])
+    print(f"{runs:,} inputs, {len(places)} faults")
+    return bool(places)
+
+
+if __name__ == "__main__":
+    sys.exit(main(float(sys.argv[1])))
