@@ -1,5 +1,6 @@
 """Times the search for duplicates in 2,200, 22,000 and 220,000 terms, each in a new process."""
 
+import gc
 import random
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -13,33 +14,36 @@ SIZES = (2_200, 22_000, 220_000)
 RUNS = 3
 
 
-def real_words(language: str) -> list[str]:
-    """The hard case: so many words of one language are crowded with look-alikes."""
+def commonest_words(language: str) -> list[str]:
+    """The hard case: so many words of one language are crowded with plurals and misspellings."""
     words = (word for word, _ in Lexicon(language).by_frequency() if word.isalpha())
     return list(islice(words, SIZES[-1]))
 
 
-def phrases(language: str) -> list[str]:
-    """Two common words each, closed up in German."""
-    words, choose = real_words(language)[200:20_000], random.Random(0).choice
+def two_word_terms(language: str) -> list[str]:
+    """Made of common words at random, and closed up in German."""
+    words, choose = commonest_words(language)[200:20_000], random.Random(0).choice
     gap = "" if language == "de" else " "
     return [choose(words) + gap + choose(words) for _ in range(SIZES[-1])]
 
 
-def seconds(terms: list[str], language: str) -> float:
+def timed(terms: list[str], language: str) -> tuple[float, int]:
+    """CPU seconds, and how many matches were found."""
+    gc.disable()  # as the command line does
     start = time.process_time()
-    find_duplicates(terms, language)
-    return time.process_time() - start
+    matches = find_duplicates(terms, language)
+    return time.process_time() - start, len(matches)
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        for code in WITH_LEXICON:
-            for make in (phrases, real_words):
+        for make in (two_word_terms, commonest_words):
+            for code in WITH_LEXICON:
                 terms = make(code)
-                samples = [random.Random(0).sample(terms, size) for size in SIZES]
-                times = [
-                    min(pool.submit(seconds, sample, code).result() for _ in range(RUNS))
-                    for sample in samples
-                ]
-                print(code, make.__name__, *(f"{each:.2f} s" for each in times), sep="\t")
+                for size in SIZES:
+                    runs = [pool.submit(timed, terms[:size], code).result() for _ in range(RUNS)]
+                    seconds, found = min(runs)
+                    print(
+                        f"{make.__name__}, {code}: {size} in {seconds:.2f} s, {found} found",
+                        flush=True,
+                    )

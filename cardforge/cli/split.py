@@ -10,6 +10,7 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.game_file import is_language
 from cardforge.model.limits import MAX_TERM_LENGTH
 from cardforge.model.terms import parts
+from cardforge.tables.encoding import decode
 from cardforge.words.lexicon import lexicon_for
 from cardforge.words.splits import suggest_split
 
@@ -21,13 +22,13 @@ from cardforge.words.splits import suggest_split
 def split(language: str, output_format: str, words: tuple[str, ...]) -> None:
     """Suggest how compounds divide, one term a line.
 
-    A WORD of - reads terms from standard input, one a line.
+    A WORD of - reads terms from standard input, and answers line for line.
     """
     if not is_language(language):
         raise CardforgeError(f"--lang {quoted(language)} is no language code; use en or de")
     if lexicon_for(language) is None:
         say(f"Only English and German compounds are cut, so terms in '{language}' stay whole.")
-    terms = list(_terms(words))
+    terms = list(_terms(words, language))
     splits = []
     with progress_bar() as progress:
         for done, term in enumerate(terms):
@@ -41,18 +42,14 @@ def split(language: str, output_format: str, words: tuple[str, ...]) -> None:
         click.echo("\n".join(splits))
 
 
-def _terms(words: tuple[str, ...]) -> Iterator[str]:
+def _terms(words: tuple[str, ...], language: str) -> Iterator[str]:
     for number, word in enumerate(words, 1):
         if word != "-":
             yield _checked(word, f"word {number}")
             continue
-        for line_number, line in enumerate(_standard_input().splitlines(), 1):
+        text, _ = decode(sys.stdin.buffer.read(), "standard input", language)
+        for line_number, line in enumerate(text.splitlines(), 1):
             yield _checked(line, f"standard input:{line_number}")
-
-
-def _standard_input() -> str:
-    data = sys.stdin.buffer.read()
-    return data.decode("utf-8-sig")
 
 
 def _checked(text: str, place: str) -> str:

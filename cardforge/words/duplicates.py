@@ -10,8 +10,7 @@ from cardforge.model.terms import fold
 from cardforge.words.candidates import EditIndex, Pair, groups, sharing_a_key
 from cardforge.words.languages import base_language
 from cardforge.words.likeness import Judge, without_ing
-from cardforge.words.plurals import stem
-from cardforge.words.spellings import skeleton, standard
+from cardforge.words.spellings import skeleton
 from cardforge.words.wording import Wording, plain, wording_of
 
 _ACTIVITY = "Looking for duplicates"
@@ -48,7 +47,7 @@ def find_duplicates(
         if len(group) > 1 and number in wanted
     ]
     distinct = [wordings[group[0]] for group in repeats]
-    for (first, second), reason in _near_pairs(distinct, wanted, base, progress):
+    for (first, second), reason in _near_pairs(distinct, wanted, judge, progress):
         matches.append(Match(tuple(sorted(repeats[first] + repeats[second])), False, reason))
     return sorted(matches)
 
@@ -78,12 +77,11 @@ def _sameness(wordings: Sequence[Wording]) -> str:
 
 
 def _near_pairs(
-    wordings: Sequence[Wording], wanted: set[int], language: str, progress: Progress
+    wordings: Sequence[Wording], wanted: set[int], judge: Judge, progress: Progress
 ) -> Iterator[tuple[Pair, str]]:
-    judge = Judge(language)
     judged: set[Pair] = set()
     matched: Counter[int] = Counter()
-    for one, other in _candidates(wordings, wanted, language, progress):
+    for one, other in _candidates(wordings, wanted, judge, progress):
         pair = (one, other) if one < other else (other, one)
         if pair in judged or wanted.isdisjoint(pair):
             continue
@@ -96,25 +94,21 @@ def _near_pairs(
 
 
 def _candidates(
-    wordings: Sequence[Wording], wanted: set[int], language: str, progress: Progress
+    wordings: Sequence[Wording], wanted: set[int], judge: Judge, progress: Progress
 ) -> Iterator[Pair]:
     """Plurals and spellings come first, so that typos never crowd them out."""
-    judge = Judge(language)
+    language = judge.language
 
-    @cache
-    def root(word: str) -> str:
-        return stem(standard(plain(word, language), language), language)
-
-    def bag_of_roots(wording: Wording) -> str:
-        words = judge.telling_words(wording)
+    def bag_of_stems(wording: Wording) -> str:
+        words = [plain(word, language) for word in judge.telling_words(wording) if word != "of"]
         if len(words) == 1:
-            return root(words[0])
-        return " ".join(sorted(root(without_ing(word)) for word in words if word != "of"))
+            return judge.stem(words[0])
+        return " ".join(sorted(judge.stem(without_ing(word)) for word in words))
 
     indexes: tuple[Callable[[Wording], str], ...] = (
-        lambda wording: root(wording.key),
-        bag_of_roots,
-        lambda wording: skeleton(wording.key, language),
+        lambda wording: judge.stem(wording.key),
+        bag_of_stems,
+        lambda wording: skeleton(judge.standard(wording.key), language),
         lambda wording: fold("".join(wording.words)),
     )
     # The bar's first half is for these indexes, and its second for single letters.
@@ -125,9 +119,10 @@ def _candidates(
     done = len(wordings)
     near_lengths = {len(wordings[number].key) + more for number in wanted for more in (0, 1)}
     edits = EditIndex([wording.key for wording in wordings])
+    is_doubtful = cache(lambda number: judge.may_be_mistyped(wordings[number]))
     for length, count in edits.lengths().items():
         if length in near_lengths:
-            yield from edits.pairs(length)
+            yield from (pair for pair in edits.pairs(length) if any(map(is_doubtful, pair)))
         done += count
         progress(_ACTIVITY, done, total)
     progress(_ACTIVITY, total, total)

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Prefix
 
-from cardforge.model.terms import parts
+from cardforge.words.compounds import is_first_part, is_last_part, is_made_of_words
 from cardforge.words.function_words import ARTICLES, is_function_word
 from cardforge.words.lexicon import lexicon_for
-from cardforge.words.plurals import is_plural
+from cardforge.words.plurals import is_plural, stem
 from cardforge.words.spellings import standard
-from cardforge.words.splits import suggest_split
-from cardforge.words.typos import is_typo
+from cardforge.words.typos import is_beyond_doubt, is_typo
 from cardforge.words.wording import Wording, plain
 
 PLURAL = "a plural"
@@ -23,6 +23,7 @@ FILLER = "a little word more or less"
 
 _FILLERS = {"en": {"to", "your", "my", "ones", "his", "her"}, "de": {"sich", "etwas", "jemanden"}}
 _CONJUNCTIONS = {"and", "or", "und", "oder", "et", "ou", "y", "e", "en"}
+_SHORTEST_LINKED = 9
 _ING = re.compile(r"(?<=..)(?:(?<=([^ls]))\1)?ing$")
 _ADJECTIVE_ENDINGS = ("e", "er", "es", "en")
 
@@ -34,9 +35,11 @@ def without_ing(word: str) -> str:
 
 class Judge:
     def __init__(self, language: str) -> None:
-        self._language = language
+        self.language = language
         self._lexicon = lexicon_for(language)
         self._fillers = {*ARTICLES.get(language, ()), *_FILLERS.get(language, ())}
+        self.standard = cache(lambda word: standard(word, language))
+        self.stem = cache(lambda word: stem(self.standard(word), language))
 
     def telling_words(self, wording: Wording) -> Sequence[str]:
         """The words without articles and the like: `walk dog` for `to walk your dog`."""
@@ -48,6 +51,8 @@ class Judge:
 
     def difference(self, first: Wording, second: Wording) -> str | None:
         """How two wordings of one term differ; None if they are different terms."""
+        if len(first.words) == len(second.words) == 1 and first.key != second.key:
+            return self._word_difference(first.words[0], second.words[0], is_last=True)
         one, other = self.telling_words(first), self.telling_words(second)
         plain_one, plain_other = self._plain(one), self._plain(other)
         if plain_one == plain_other:
@@ -66,6 +71,13 @@ class Judge:
         ]
         return reasons[-1] if all(reasons) else None
 
+    def may_be_mistyped(self, wording: Wording) -> bool:
+        """False for a short, well-known word: two such, a letter apart, are two words."""
+        lexicon = self._lexicon
+        if lexicon is None or (self.language == "de" and len(wording.key) > _SHORTEST_LINKED):
+            return True
+        return len(wording.words) > 1 or not is_beyond_doubt(wording.words[0], lexicon)
+
     def are_two_words(self, first: Wording, second: Wording) -> bool:
         """`Maße` and `Masse` have one key, yet neither is a spelling of the other."""
         one, other = first.words[0].capitalize(), second.words[0].capitalize()
@@ -76,7 +88,7 @@ class Judge:
         return None not in lemmas and len({plain(str(it), "de") for it in lemmas}) == 2
 
     def _plain(self, words: Sequence[str]) -> list[str]:
-        return [plain(word, self._language) for word in words]
+        return [plain(word, self.language) for word in words]
 
     def _is_named_two_ways(self, long: Sequence[str], short: Sequence[str]) -> bool:
         """True for `Tower of London` and `London Tower`, but a wine glass is no glass of wine."""
@@ -96,10 +108,13 @@ class Judge:
         return reason
 
     def _word_difference(self, one: str, other: str, is_last: bool) -> str | None:
-        language, lexicon = self._language, self._lexicon
-        if is_plural(one, other, language, lexicon) or is_plural(other, one, language, lexicon):
+        language, lexicon = self.language, self._lexicon
+        plain_one, plain_other = plain(one, language), plain(other, language)
+        if self.stem(plain_one) == self.stem(plain_other) and (
+            is_plural(one, other, language, lexicon) or is_plural(other, one, language, lexicon)
+        ):
             return PLURAL
-        if len({standard(word, language) for word in self._plain([one, other])}) == 1:
+        if self.standard(plain_one) == self.standard(plain_other):
             return SPELLING
         if language == "en" and not is_last and self._is_one_verb(one.lower(), other.lower()):
             return ENDING
@@ -135,18 +150,21 @@ class Judge:
             has_genitive = lemma(short + "s") or lemma(short + "es")
             is_noun = short.istitle() and lemma(short) == short and not lemma(short.lower())
             return is_noun and not has_genitive
-        if len(short) < 9:
+        if len(short) < _SHORTEST_LINKED:
             return False
-        *firsts, _ = parts(suggest_split(long.lower(), "de"))
-        return any(
-            part[-1] in "sne" and long.lower().replace(part, part[:-1], 1) == short.lower()
-            for part in firsts
+        at = Prefix.similarity(short.lower(), long.lower())
+        first, link, last = long[:at].lower(), long[at], long[at + 1 :].lower()
+        return (
+            link in "sne"
+            and min(len(first), len(last)) >= 3
+            and is_first_part(first, self._lexicon)
+            and (is_last_part(last, self._lexicon) or is_made_of_words(last, self._lexicon))
         )
 
     def _order_is_free(self, one: Sequence[str], other: Sequence[str]) -> bool:
         """True for `salt and pepper`; false for `dog house`, where the last word is the thing."""
         contents = [
-            self._plain([word for word in words if not is_function_word(word, self._language)])
+            self._plain([word for word in words if not is_function_word(word, self.language)])
             for words in (one, other)
         ]
         little_words = set(self._plain(one)).difference(contents[0])
@@ -154,7 +172,7 @@ class Judge:
             return False
         if little_words & _CONJUNCTIONS or contents[0] == contents[1]:
             return True
-        if self._language == "de":
+        if self.language == "de":
             # Two words may stand either way; in a sentence, nouns that swap places swap roles.
             nouns = [
                 [word for word in words if not self._is_german_verb_or_adjective(word)]

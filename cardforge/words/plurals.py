@@ -2,6 +2,8 @@
 
 import re
 
+from rapidfuzz.distance import Prefix
+
 from cardforge.words.lexicon import Lexicon
 
 _IRREGULAR = {
@@ -113,8 +115,14 @@ def _is_listed_german_plural(form: str, noun: str, lexicon: Lexicon) -> bool:
 
 
 def _has_german_ending(plural: str, singular: str) -> bool:
-    many, one = (word.casefold().translate(_NO_DOTS) for word in (plural, singular))
-    return any(
-        many.startswith(one[:shared]) and _GERMAN.fullmatch(f"{one[shared:]}>{many[shared:]}")
-        for shared in range(max(2, len(one) - 2), len(one) + 1)
-    )
+    if len(plural) < len(singular) - 1:
+        return False
+    many, one = _without_dots(plural), _without_dots(singular)
+    for shared in range(max(2, len(one) - 2), Prefix.similarity(many, one) + 1):
+        if _GERMAN.fullmatch(f"{one[shared:]}>{many[shared:]}"):
+            return True
+    return False
+
+
+def _without_dots(word: str) -> str:
+    return word if word.isascii() else word.casefold().translate(_NO_DOTS)

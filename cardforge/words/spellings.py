@@ -6,23 +6,27 @@ from collections.abc import Callable
 
 def _rewriter(rules: dict[str, str]) -> Callable[[str], str]:
     """Applies all rules, each a pattern and its replacement, in one pass."""
-    pattern = re.compile("|".join(f"({rule})" for rule in rules))
+    # An empty group behind each rule names it; a group around it would slow the search.
+    pattern = re.compile("|".join(f"(?:{rule})()" for rule in rules))
     replacements = ["", *rules.values()]
     return lambda word: pattern.sub(lambda found: replacements[found.lastindex or 0], word)
 
 
 # These hold even between two real words, so each is narrow: `our` must spare `four` and `tour`.
+# Each begins with its letters and looks behind only then, which is several times faster.
 _ALLOWED = {
     "en": _rewriter(
         {
-            r"(?<=[a-z]{2}[bdilmnpv])our|(?<=od)our|(?<=[ir]g)our": "or",
-            r"(?<=[a-z]{2}[bt])re(?=s?$)": "er",
-            r"(?<=[a-z]{3}[iy])s(?=e[drs]?$|ing|ation)": "z",
-            r"(?<=[a-z]{2}[fct]en)ce(?=s?$)": "se",
-            r"(?<=[a-z]{2}[lg]og)ue(?=s?$)": "",
-            r"(?<=[a-z]{3}[ae]l)l(?=ed|ing|er(?!y)|or)": "",
-            r"(?<=[a-z]{3})ae(?=[a-z]{3})|(?<=[hf])oe(?=[at][a-z])": "e",
-            r"(?<=[a-z]{3}(?:am|et))(?:me|te)$": "",
+            r"our(?:(?<=[a-z]{2}[bdilmnpv]our)|(?<=odour)|(?<=[ir]gour))": "or",
+            r"re(?=s?$)(?<=[a-z]{2}[bt]re)": "er",
+            r"s(?=e[drs]?$|ing|ation)(?<=[a-z]{3}[iy]s)": "z",
+            r"ce(?=s?$)(?<=[a-z]{2}[fct]ence)": "se",
+            r"ue(?=s?$)(?<=[a-z]{2}[lg]ogue)": "",
+            r"l(?=ed|ing|er(?!y)|or)(?<=[a-z]{3}[ae]ll)": "",
+            r"ae(?=[a-z]{3})(?<=[a-z]{5})": "e",
+            r"oe(?=[at][a-z])(?<=[hf]oe)": "e",
+            r"amme$(?<=[a-z]{7})": "am",
+            r"ette$(?<=[a-z]{7})": "et",
             "grey": "gray",
             "doughnut": "donut",
             "plough": "plow",
@@ -41,30 +45,31 @@ _ALLOWED = {
             "cheque": "check",
             "^cosy": "cozy",
             "^kerb": "curb",
-            "(?<![tw])axe$": "ax",
+            "axe$(?<![tw]axe)": "ax",
             "disc$": "disk",
-            "(?<=[a-z]{3}e)que$": "cue",
-            "(?<=[a-z]{2}[io])l(?=l(?:ful|ment|en))|(?<=fulfi)l(?=l)": "",
-            "(?<=apt|ect|ert)or(?=s?$)": "er",
-            "(?<=[a-z]{3}i)sor(?=s?$)": "zer",
+            "eque$(?<=[a-z]{7})": "ecue",
+            "ll(?=ful|ment|en$)(?<=[a-z]{2}[io]ll)": "l",
+            "fulfill": "fulfil",
+            "or(?=s?$)(?<=aptor|ector|ertor)": "er",
+            "sor(?=s?$)(?<=[a-z]{3}isor)": "zer",
             "^(?:cz|tz)(?=ar)": "ts",
             "racquet": "racket",
             "^mum$": "mom",
             "chilli": "chili",
             "liquorice": "licorice",
             "manoeuvre": "maneuver",
-            "(?<=dg)e(?=ment)": "",
-            "(?<=[a-z]{2}ward)s$": "",
+            "dgement": "dgment",
+            "wards$(?<=[a-z]{7})": "ward",
             "^blonde$": "blond",
         }
     ),
     "de": _rewriter(
         {
             "ph": "f",
-            "(?<=[a-z]{2})th|th(?=[a-z]{4})": "t",
-            "(?<=[a-z]{2})gh": "g",
-            "(?<=n)t(?=i[ae]l)": "z",
-            "(?<=[a-z]{3})eur$": "oer",
+            "th(?:(?<=[a-z]{4})|(?=[a-z]{4}))": "t",
+            "gh(?<=[a-z]{4})": "g",
+            "nt(?=i[ae]l)": "nz",
+            "eur$(?<=[a-z]{6})": "oer",
             "^schi(?=$|fahr|l[ai])": "ski",
             "tsch(?=up)": "tch",
             "mayonnaise": "majonaese",
@@ -75,8 +80,7 @@ _ALLOWED = {
             "sauce": "sosse",
             "c(?=[aou][a-z]{2}|[lr][a-z]{2})": "k",
             "^c(?=[ei])": "z",
-            "(?<=ff)f|(?<=tt)t": "",
-            "(?<=ll)l|(?<=ee)e": "",
+            **{letter * 3: letter * 2 for letter in "eflmnt"},
             "selbstst": "selbst",
         }
     ),
@@ -130,10 +134,10 @@ def standard(word: str, language: str) -> str:
 
 
 def sound(word: str, language: str) -> str:
-    """What a plain word shares with its likely misspellings, and with some other words."""
+    """What a word in standard spelling shares with its likely misspellings, and with some other words."""
     if language not in _SOUNDS:
         return word
-    return _DOUBLED.sub("", _SOUNDS[language](standard(word, language)))
+    return _DOUBLED.sub("", _SOUNDS[language](word))
 
 
 def skeleton(word: str, language: str) -> str:

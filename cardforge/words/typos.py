@@ -4,11 +4,10 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from cardforge.model.terms import fold, parts
-from cardforge.words.affixes import AFFIXES
+from cardforge.model.terms import fold
+from cardforge.words.compounds import is_made_of_words
 from cardforge.words.lexicon import Lexicon
-from cardforge.words.spellings import skeleton, sound
-from cardforge.words.splits import suggest_split
+from cardforge.words.spellings import skeleton, sound, standard
 from cardforge.words.wording import plain
 
 # Frequencies are on the Zipf scale, where 1 more is ten times as common.
@@ -33,15 +32,21 @@ def is_typo(first: str, second: str, language: str, lexicon: Lexicon | None) -> 
     if max(len(one), len(other)) < 4:
         return False
     slip, word = sorted((first.lower(), second.lower()), key=lambda it: _standing(it, lexicon))
-    if lexicon.frequency(slip) >= _TOO_COMMON_FOR_A_SLIP:
+    if _standing(slip, lexicon)[1] >= _TOO_COMMON_FOR_A_SLIP:
         return False
-    if sound(one, language) == sound(other, language) or fold(first) == fold(second):
+    if _sound(one, language) == _sound(other, language) or fold(first) == fold(second):
         return _is_misheard(slip, word, lexicon)
-    if edits == 2 and len(slip) >= _LONG_WORD:
-        same_consonants = skeleton(one, language) == skeleton(other, language)
-        is_strange = _is_rarer(slip, word, lexicon) and not _is_compound(slip, lexicon)
-        return same_consonants and is_strange and _is_mistyped(slip, word, lexicon)
+    if edits == 2 and len(slip) >= _LONG_WORD and _is_rarer(slip, word, lexicon):
+        skeletons = {skeleton(standard(it, language), language) for it in (one, other)}
+        is_strange = len(skeletons) == 1 and not is_made_of_words(slip, lexicon)
+        return is_strange and _is_mistyped(slip, word, lexicon)
     return edits == 1 and _is_mistyped(slip, word, lexicon)
+
+
+def is_beyond_doubt(word: str, lexicon: Lexicon) -> bool:
+    """Whether a word is so well known that nobody would take it for a slip of the finger."""
+    listed, frequency = _standing(word.lower(), lexicon)
+    return listed or frequency >= _RARE
 
 
 def _is_misheard(slip: str, word: str, lexicon: Lexicon) -> bool:
@@ -55,20 +60,20 @@ def _is_misheard(slip: str, word: str, lexicon: Lexicon) -> bool:
     # Endings, umlauts and seams make long words sound alike: `scraping`, `Ächtung`, `Nachttisch`.
     if slip.endswith(_ENDINGS) or fold(slip) == fold(word):
         return False
-    if _is_compound(slip, lexicon) or _is_compound(word, lexicon):
+    if is_made_of_words(slip, lexicon) or is_made_of_words(word, lexicon):
         return False
     return min(len(slip), len(word)) >= _TOO_LONG_FOR_A_HOMOPHONE
 
 
 def _is_mistyped(slip: str, word: str, lexicon: Lexicon) -> bool:
     """For two words that look alike: is the rarer no word at all?"""
-    listed, frequency = _standing(slip, lexicon)
-    if listed or frequency >= _RARE or slip in (word + "r", word + "d", word + "y"):
+    if is_beyond_doubt(slip, lexicon) or slip in (word + "r", word + "d", word + "y"):
         return False
-    if _is_compound(slip, lexicon):
+    frequency = _standing(slip, lexicon)[1]
+    if is_made_of_words(slip, lexicon):
         # A slip may fall into two words by chance (`light|hose`), but then nobody uses it.
         lost_a_letter = len(slip) < len(word) or sorted(slip) == sorted(word)
-        is_common = lexicon.frequency(word) >= _RARE
+        is_common = _standing(word, lexicon)[1] >= _RARE
         return frequency == 0 and is_common and lost_a_letter and slip[0] == word[0]
     if len(slip) <= 4 or slip[0] != word[0]:
         # Names and abbreviations crowd here.
@@ -80,17 +85,11 @@ def _is_rarer(slip: str, word: str, lexicon: Lexicon) -> bool:
     return _standing(word, lexicon)[1] - _standing(slip, lexicon)[1] >= _CLEARLY_RARER
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 18)
 def _standing(word: str, lexicon: Lexicon) -> tuple[bool, float]:
     return bool(lexicon.lemmas(word)), lexicon.frequency(word)
 
 
-@lru_cache(maxsize=1 << 16)
-def _is_compound(word: str, lexicon: Lexicon) -> bool:
-    """Dictionaries lack most compounds, so one that is made of words counts as a word."""
-    links = AFFIXES[lexicon.language].links
-    *firsts, last = parts(suggest_split(word, lexicon.language))
-    return bool(firsts and lexicon.lemmas(last)) and all(
-        any(lexicon.lemmas(part.removesuffix(link) + ending) for link, ending in links)
-        for part in firsts
-    )
+@lru_cache(maxsize=1 << 18)
+def _sound(word: str, language: str) -> str:
+    return sound(standard(word, language), language)

@@ -1,0 +1,40 @@
+"""A quick test for compounds, which dictionaries mostly lack. `splits` is slower and finer."""
+
+from functools import lru_cache
+
+from cardforge.words.affixes import AFFIXES
+from cardforge.words.lexicon import Lexicon
+
+_SHORTEST_PART = 3
+_LONGEST_WORD = 70
+
+
+@lru_cache(maxsize=1 << 18)
+def is_made_of_words(word: str, lexicon: Lexicon) -> bool:
+    """Whether a word in lower case is two or more words in a row."""
+    return len(word) <= _LONGEST_WORD and any(
+        is_last_part(word[place:], lexicon) and is_first_part(word[:place], lexicon)
+        for place in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+    )
+
+
+@lru_cache(maxsize=1 << 18)
+def is_first_part(letters: str, lexicon: Lexicon) -> bool:
+    affixes = AFFIXES[lexicon.language]
+    bases = (
+        letters.removesuffix(link) + ending
+        for link, ending in affixes.links
+        if letters.endswith(link)
+    )
+    return any(_is_word(base, lexicon) for base in bases) or is_made_of_words(letters, lexicon)
+
+
+def is_last_part(letters: str, lexicon: Lexicon) -> bool:
+    return letters not in AFFIXES[lexicon.language].suffixes and _is_word(letters, lexicon)
+
+
+@lru_cache(maxsize=1 << 18)
+def _is_word(letters: str, lexicon: Lexicon) -> bool:
+    """Almost any three letters are some rare word, so a short part must be a common one."""
+    least = 3.7 if len(letters) <= _SHORTEST_PART else 3.0 if len(letters) == 4 else 2.0
+    return lexicon.frequency(letters) >= least and bool(lexicon.lemmas(letters))
