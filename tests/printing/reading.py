@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from functools import cached_property
 from typing import NamedTuple
 
 import pypdfium2
@@ -24,11 +25,22 @@ class Word(NamedTuple):
 
 
 class Page:
-    def __init__(self, page):
-        self.pdfium = page
-        self.width, self.height = (side * MM for side in page.get_size())
-        self._text = page.get_textpage()
-        self.text = self._text.get_text_range()
+    def __init__(self, document, index):
+        self._document = document
+        self._index = index
+        self.width, self.height = (side * MM for side in document.get_page_size(index))
+
+    @cached_property
+    def pdfium(self):
+        return self._document[self._index]
+
+    @cached_property
+    def _text(self):
+        return self.pdfium.get_textpage()
+
+    @property
+    def text(self):
+        return self._text.get_text_range()
 
     def find(self, text):
         found = self._text.search(text, match_case=True, match_whole_word=True).get_next()
@@ -58,8 +70,8 @@ class Pdf(list):
 
     def __init__(self, path):
         self.data = path.read_bytes()
-        self._document = pypdfium2.PdfDocument(self.data)
-        super().__init__(map(Page, self._document))
+        document = pypdfium2.PdfDocument(self.data)
+        super().__init__(Page(document, index) for index in range(len(document)))
 
     @property
     def text(self):

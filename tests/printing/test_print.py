@@ -27,7 +27,7 @@ def test_the_whole_deck_is_small_searchable_vector_art(shipped):
     assert len(pdf.data) < 1_000_000
     assert b"/Image" not in pdf.data
     assert pdf.data.count(b"/FontFile") == pdf.data.count(b"/Type /FontDescriptor") > 0
-    text = pdf.text
+    text = "".join(front.text for front in pdf[::2])
     assert [
         row["term"] for row in shipped.json("list", "activity-en") if row["term"] not in text
     ] == []

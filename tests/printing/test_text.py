@@ -112,7 +112,7 @@ def test_right_to_left_text_starts_at_the_right(probe, first, second):
 
 
 def glyphs(text):
-    return [glyph.id for piece in built_in("regular").shape(text).pieces for glyph in piece.glyphs]
+    return [glyph.id for _, run, _ in built_in("regular").shape(text).pieces for glyph in run]
 
 
 def test_arabic_letters_join():

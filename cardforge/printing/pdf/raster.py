@@ -4,8 +4,10 @@ import ctypes
 import os
 import signal
 import struct
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +50,8 @@ def rasterize_all(batches: Iterable[Batch], in_parallel: bool) -> Iterator[Seque
     running: deque[Future[Sequence[Png]]] = deque()
     try:
         for batch in batches:
-            running.append(pool.submit(rasterize, batch))
+            with _interrupts_held():
+                running.append(pool.submit(rasterize, batch))
             if len(running) > 2 * cores:
                 yield running.popleft().result()
         yield from (future.result() for future in running)
@@ -56,6 +59,19 @@ def rasterize_all(batches: Iterable[Batch], in_parallel: bool) -> Iterator[Seque
         raise CardforgeError("a process that drew images died; try a lower --dpi") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker started meanwhile inherits this, and so prints no traceback while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def rasterize(batch: Batch) -> Sequence[Png]:

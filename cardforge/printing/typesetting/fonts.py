@@ -21,7 +21,11 @@ BUILT_IN = {
     "mono-bold": "fimbo",
     "symbols": "symbol1",
     "symbols-2": "symbol2",
+    "math": "math",
+    "noto": "notos",
 }
+LAST_RESORTS = ("regular", "symbols", "symbols-2", "noto", "math")
+"""Where a character is looked for when neither its font nor a fallback has it."""
 # A ligature would hide a split, and some readers cannot search it.
 _FEATURES = {"liga": False, "clig": False, "dlig": False}
 

@@ -3,12 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
-from operator import add, attrgetter
+from operator import attrgetter, getitem
 from typing import NamedTuple
 
-from cardforge.printing.typesetting.fonts import Font, Glyph, built_in_font, make_glyph
+from cardforge.printing.typesetting.fonts import (
+    LAST_RESORTS,
+    Font,
+    Glyph,
+    built_in_font,
+    make_glyph,
+)
 
 SPLIT = "\u200b"
 """Stands in text where a compound divides: a mark is drawn there, and a line may break."""
@@ -16,6 +22,7 @@ SPLIT_GAP = 80  # from a tenth of an em on, PDF readers see a space
 
 # Latin, Greek and Cyrillic letters and punctuation, whose glyphs depend on one neighbour at most.
 _SIMPLE = re.compile("[ -~\xa0-\xac\xae-\u024f\u0370-\u0482\u1e00-\u1fff\u2010-\u2027]*")
+_END = "\n"
 _advance = attrgetter("advance")
 
 
@@ -25,40 +32,37 @@ class MissingGlyph(Exception):
         super().__init__(f"the font has no '{character}' (U+{ord(character):04X}, {name})")
 
 
-class Piece(NamedTuple):
-    font: Font
-    glyphs: tuple[Glyph, ...]
-    start: int
-
-
 class Line(NamedTuple):
     """Measures are thousandths of an em from the left end."""
 
-    pieces: tuple[Piece, ...]
+    pieces: Sequence[tuple[Font, tuple[Glyph, ...], int]]
+    """Glyphs of one font, and where they start."""
     width: int
-    splits: tuple[float, ...] = ()
+    splits: Sequence[float] = ()
     right_to_left: bool = False
     reordered: bool = False
     """Whether the glyphs, read one by one, may not spell the text, as in Hindi."""
 
 
-class _Pairs(dict[str, Glyph]):
-    """A letter's glyph, kerned for the letter after it. Far quicker than shaping each term."""
+class _Kerned(dict[str, Glyph]):
+    """One letter's glyph, by the letter after it. Far quicker than shaping each term."""
 
-    def __init__(self, font: Font, language: str | None) -> None:
-        self.font = font
-        self.language = language
+    def __init__(self, letter: str, font: Font, language: str | None) -> None:
+        self._letter = letter
+        self._font = font
+        self._language = language
 
-    def __missing__(self, pair: str) -> Glyph:
-        if pair[1] == SPLIT:
-            glyph = self[pair[0] + "\n"]
+    def __missing__(self, following: str) -> Glyph:
+        if following == SPLIT:
+            glyph = self[_END]
             glyph = make_glyph(glyph.id, glyph.advance + SPLIT_GAP, glyph.text, glyph.dx, glyph.dy)
         else:
-            shaped = self.font.shape(pair.rstrip("\n"), language=self.language)
+            pair = self._letter + following.strip(_END)
+            shaped = self._font.shape(pair, language=self._language)
             glyph = shaped[0][1]
-            if not glyph.id or [each.text for _, each in shaped] != list(pair.rstrip("\n")):
+            if not glyph.id or [each.text for _, each in shaped] != list(pair):
                 raise KeyError(pair)
-        self[pair] = glyph
+        self[following] = glyph
         return glyph
 
 
@@ -66,9 +70,9 @@ class Typeface:
     """A font, and those that stand in for the characters it lacks."""
 
     def __init__(self, fonts: Sequence[Font], language: str | None = None) -> None:
-        self.fonts = (*fonts, *map(built_in_font, ("regular", "symbols", "symbols-2")))
+        self.fonts = (*fonts, *map(built_in_font, LAST_RESORTS))
         self.language = language
-        self._pairs = _Pairs(self.fonts[0], language)
+        self._kerned = cache(partial(_Kerned, font=self.fonts[0], language=language))
 
     def shape(self, text: str, right_to_left: bool | None = None) -> Line:
         """Raises MissingGlyph. The direction is by default that of the first letter."""
@@ -81,14 +85,13 @@ class Typeface:
 
     def _shape_simple(self, text: str) -> Line:
         *heads, last = text.split(SPLIT)
-        pair = self._pairs.__getitem__
-        glyphs: tuple[Glyph, ...] = ()
-        splits: tuple[float, ...] = ()
+        glyphs: list[Glyph] = []
+        splits = []
         for part in heads:
-            glyphs += tuple(map(pair, map(add, part, part[1:] + SPLIT)))
-            splits += (sum(map(_advance, glyphs)) - SPLIT_GAP / 2,)
-        glyphs += tuple(map(pair, map(add, last, last[1:] + "\n")))
-        return Line((Piece(self.fonts[0], glyphs, 0),), sum(map(_advance, glyphs)), splits)
+            glyphs += map(getitem, map(self._kerned, part), part[1:] + SPLIT)
+            splits.append(sum(map(_advance, glyphs)) - SPLIT_GAP / 2)
+        glyphs += map(getitem, map(self._kerned, last), last[1:] + _END)
+        return Line([(self.fonts[0], tuple(glyphs), 0)], sum(map(_advance, glyphs)), splits)
 
     def _shape_any(self, marked: str, right_to_left: bool | None) -> Line:
         text = marked.replace(SPLIT, "")
@@ -100,7 +103,7 @@ class Typeface:
         for font, level, start, end in self._runs(text, right_to_left):
             backwards = level % 2 == 1
             shaped = font.shape(text[start:end], backwards, self.language)
-            pieces.append(Piece(font, tuple(glyph for _, glyph in shaped), width))
+            pieces.append((font, tuple(glyph for _, glyph in shaped), width))
             for index, glyph in shaped:
                 if not glyph.id:
                     raise MissingGlyph(text[start + index])
@@ -109,7 +112,7 @@ class Typeface:
                 width += glyph.advance
                 is_plain = len(glyph.text) == 1 and glyph.advance and not glyph.dy
                 reordered |= not (is_plain or right_to_left or backwards)
-        return Line(tuple(pieces), width, tuple(splits.values()), right_to_left, reordered)
+        return Line(pieces, width, tuple(splits.values()), right_to_left, reordered)
 
     def _runs(self, text: str, right_to_left: bool) -> list[tuple[Font, int, int, int]]:
         """Stretches of one font, direction and script, from left to right."""
