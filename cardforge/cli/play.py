@@ -111,7 +111,7 @@ def _read(script: Path) -> str:
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if str(script) == "-" else read_bytes(script)
     if len(data) > MAX_FILE_BYTES:
         raise CardforgeError("standard input: past the limit of 50 MB a file")
-    return decode(data, _name(script))[0]
+    return decode(data, _name(script), wanted="plain text")[0]
 
 
 def _name(script: Path | None) -> str:

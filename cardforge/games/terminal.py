@@ -33,9 +33,10 @@ from cardforge.model.errors import CardforgeError
 S = TypeVar("S")
 Hints = Sequence[tuple[str, str]]
 
-WIDTH, HEIGHT = 78, 24
+WIDTH = 78
 """Of a terminal of 80 by 24, less a margin on each side."""
-_TALLEST = 32
+# One of the 24 lines may go to tmux's status bar.
+_LOWEST, _TALLEST = 23, 32
 _TICK_SECONDS = 0.1
 _NAMED_KEYS = ("enter", "escape", "up", "down", "left", "right", "home", "end", "c-j", "c-d", "c-z")
 _KEY_NAMES = {"c-m": "enter", "c-j": "enter", " ": "space", "c-z": "u"}
@@ -207,7 +208,7 @@ class Screen(ABC, Generic[S]):
 
     def _text(self) -> StyleAndTextTuples:
         rows, columns = self._app.output.get_size()
-        if rows < HEIGHT or columns < WIDTH + 2:
+        if rows < _LOWEST or columns < WIDTH + 2:
             lines = wrapped("Make this window 80 by 24 or larger; q quits.", columns - 2)
         else:
             lines = [padded(line, WIDTH) for line in self._lines(self._height())]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +67,7 @@ def _refuse_other_files(path: Path) -> None:
 
 
 def _games_in(path: Path) -> list[Any]:
-    text, _ = decode(read_bytes(path), str(path))
+    text, _ = decode(read_bytes(path), str(path), wanted="JSON")
     try:
         top = json.loads(text)
     except json.JSONDecodeError as error:
@@ -76,10 +76,9 @@ def _games_in(path: Path) -> list[Any]:
         top = None
     if not isinstance(top, dict) or top.get("format") != FORMAT:
         raise CardforgeError(f"{path}: not a file from `cardforge playtests export`")
-    if top.get("version") != VERSION:
+    if (version := shaped(top.get("version"), int, f"{path}: version")) != VERSION:
         raise CardforgeError(
-            f"{path}: its version is {quoted(top.get('version'))}, "
-            f"and this cardforge reads version {VERSION}; upgrade cardforge"
+            f"{path}: has version {version}, and this cardforge reads {VERSION}; upgrade cardforge"
         )
     if not isinstance(games := top.get("games"), list):
         raise CardforgeError(f"{path}: 'games' must be a list")
@@ -92,8 +91,9 @@ def _record(entry: object) -> Record:
     if not 0 < len(record.uid) <= _LONGEST_UID:
         raise CardforgeError(f"uid must have 1 to {_LONGEST_UID} characters")
     try:
-        datetime.fromisoformat(record.started).astimezone()
+        started = datetime.fromisoformat(record.started).astimezone().astimezone(UTC)
     except (ValueError, OverflowError, OSError):
         raise CardforgeError(f"started is {quoted(record.started)}, which is not a time") from None
     # Only what the referee has read is kept, not whatever else the file holds.
-    return replace(record, setup=match_of(record).referee.sitting.to_json())
+    setup = match_of(record).referee.sitting.to_json()
+    return replace(record, started=started.isoformat(timespec="seconds"), setup=setup)

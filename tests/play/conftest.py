@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from tests.conftest import SMALL_DECK, small_workspace
+
 TRACK = """\
 position,kind,star,situation,needs
 0,base,,,
@@ -85,11 +87,23 @@ class Expedition(Scripted):
         self.write("everest-movers", "steps,copies", [f"{each},1" for each in steps])
 
 
-@pytest.fixture
-def activity(forge):
-    return Scripted(forge, "activity", "Ann,Ben,Cy")
+@pytest.fixture(scope="session")
+def much_used(tmp_path_factory):
+    return small_workspace(tmp_path_factory.mktemp("much-used"))
 
 
 @pytest.fixture
-def everest(forge):
-    return Expedition(forge)
+def venue(much_used):
+    """Where scripts are played. A module that counts stored games puts a fresh workspace here."""
+    return much_used
+
+
+@pytest.fixture
+def activity(venue):
+    venue.write_terms("small", SMALL_DECK)
+    return Scripted(venue, "activity", "Ann,Ben,Cy")
+
+
+@pytest.fixture
+def everest(venue):
+    return Expedition(venue)

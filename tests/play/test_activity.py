@@ -14,14 +14,14 @@ def scores(state):
 
 
 @pytest.fixture
-def from_position(forge):
+def from_position(venue):
     """Plays on from scores that no script can reach; term N is worth N + 1 points."""
     splits = ("ant", "bee", "cat", "dog")
-    forge.write_terms("small", [(1, split, "draw", n) for n, split in enumerate(splits, 2)])
+    venue.write_terms("small", [(1, split, "draw", n) for n, split in enumerate(splits, 2)])
 
     def play(start, performer, script):
         referee = ActivityReferee(Sitting("activity", ("A", "B", "C"), decks=("small",)))
-        referee.prepare(Workspace(forge.root).declared(), list)
+        referee.prepare(Workspace(venue.root).declared(), list)
         match = Match(referee)
         match.state = match.state._replace(scores=start, performer=performer)
         match.settle()
@@ -42,8 +42,8 @@ def test_scenario_2_a_violated_term_is_closed(activity):
     assert activity.refused("perform 1; violation; perform 1") == "A10"
 
 
-def test_scenario_3_an_abandoned_term_counts_until_the_sand_is_gone(activity, forge):
-    forge.write_terms("small", [(1, "ant", "draw", 3), (1, "bee", "draw", 4)])
+def test_scenario_3_an_abandoned_term_counts_until_the_sand_is_gone(activity, venue):
+    venue.write_terms("small", [(1, "ant", "draw", 3), (1, "bee", "draw", 4)])
     retry = "perform 1; wait 20; perform 2; wait 10; perform 1"
     state = activity(f"{retry}; wait 29; guessed Ben")
     assert scores(state) == [3, 3, 0]
@@ -76,8 +76,8 @@ def test_scenario_7_tied_leaders_share_the_win(from_position):
     assert (state["over"], state["winners"]) == (True, ["A", "B"])
 
 
-def test_a_whole_game_on_one_card_of_one_term(activity, forge):
-    forge.write_terms("small", [(7, "ant", "draw", 5)])
+def test_a_whole_game_on_one_card_of_one_term(activity, venue):
+    venue.write_terms("small", [(7, "ant", "draw", 5)])
     a_round = "perform 1; guessed Ben; perform 1; guessed Ann; perform 1; guessed Ann"
     game = ";".join([a_round] * 4)
     state = activity(game)
@@ -130,8 +130,8 @@ def test_an_illegal_action_names_its_line_and_rule(activity, script, rule):
     assert activity.refused(script) == rule
 
 
-def test_in_order_deals_by_first_row_and_reuses_discards_as_played(activity, forge):
-    forge.write_terms(
+def test_in_order_deals_by_first_row_and_reuses_discards_as_played(activity, venue):
+    venue.write_terms(
         "small", [(5, "ant", "draw", 1), (2, "bee", "draw", 1), (9, "cat", "draw", 1)]
     )
     assert [activity("end;" * turns)["card"] for turns in range(4)] == [5, 2, 9, 5]
@@ -139,8 +139,8 @@ def test_in_order_deals_by_first_row_and_reuses_discards_as_played(activity, for
     assert [activity("card 9" + ";end" * turns)["card"] for turns in range(4)] == [9, 5, 2, 9]
 
 
-def test_terms_are_numbered_as_printed(activity, forge):
-    forge.write_terms("small", [(1, "zebra", "draw", 2), (1, "Äpfel", "draw", 2), (1, "x", "", 1)])
+def test_terms_are_numbered_as_printed(activity, venue):
+    venue.write_terms("small", [(1, "zebra", "draw", 2), (1, "Äpfel", "draw", 2), (1, "x", "", 1)])
     assert [term["term"] for term in activity("")["terms"]] == ["x", "Äpfel", "zebra"]
 
 
@@ -159,11 +159,11 @@ def test_undo_takes_back_one_line_at_a_time(activity):
         assert activity(undone) == activity(";".join(lines[:kept]))
 
 
-def test_a_seed_fixes_the_shuffle(forge):
-    forge.write_terms("small", [(n, f"term {n}", "draw", 1) for n in range(1, 60)])
+def test_a_seed_fixes_the_shuffle(venue):
+    venue.write_terms("small", [(n, f"term {n}", "draw", 1) for n in range(1, 60)])
 
     def first_card(seed):
         play = ("play", "activity", "--seed", seed, "--script", "-", "--format", "json")
-        return forge(*play, input="").stdout
+        return venue(*play, input="").stdout
 
     assert first_card(1) == first_card(1) != first_card(2)

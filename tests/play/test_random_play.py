@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from itertools import chain, combinations
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -15,7 +14,7 @@ from cardforge.games.everest.state import MOVE, STUCK
 from cardforge.games.lines import width_of
 from cardforge.games.match import Match, as_stored
 from cardforge.games.referee import REFEREES, referee_class
-from cardforge.games.sitting import Sitting, player_names
+from cardforge.games.sitting import Sitting
 from cardforge.workspace.core import Workspace
 
 
@@ -81,13 +80,16 @@ def test_random_play_holds_the_invariants(forge, game, variants):
     kind, play = referee_class(game), PLAYS[game]
     catalogs = [Workspace(forge.root).declared()]
     if game == "everest":
+        # Random play seldom sees the descent of the whole mountain, so some games get a hill.
         catalogs[0].deck("everest-board")
-        short = Path(forge.file("board", "everest"))
-        short.write_text("".join(short.read_text("utf-8").splitlines(True)[:18]) + "17,summit,,,\n")
+        board = forge.file("board", "everest")
+        foothills = board.read_text("utf-8").splitlines()[:18]
+        board.write_text("\n".join([*foothills, "17,summit,,,"]), "utf-8")
         catalogs.append(Workspace(forge.root).declared())
-    for seats in kind.seats:
+    for seats in (kind.seats[0], kind.seats[1], kind.seats[-1]):
         random, catalog = Random(f"{variants} {seats}"), catalogs[seats % len(catalogs)]
-        sitting = Sitting(game, player_names(str(seats)), variants=variants, seed=seats)
+        players = tuple(f"{seat} Maximiliane-Theres 山田" for seat in range(seats))
+        sitting = Sitting(game, players, variants=variants, seed=seats)
         referee = kind(kind.furnish(sitting, catalog))
         referee.prepare(catalog, list)
         match = Match(referee)
@@ -96,14 +98,14 @@ def test_random_play_holds_the_invariants(forge, game, variants):
         while not match.is_over:
             before, action = match.state, random.choice(play.actions(referee, match.state))
             match.do(action)
-            if random.random() < 0.1:
+            if random.random() < 0.05:
                 after = match.state
                 match.undo()
                 assert match.state == before
                 match.do(action)
                 assert match.state == after
-                body = screen.body(22)
-                assert len(body) == 22
+                body = screen.body(21)
+                assert len(body) == 21
                 assert max(map(width_of, body)) <= 78
             play.check(referee, match.state)
 

@@ -13,6 +13,11 @@ COLOUR = re.compile(r"\x1b\[[\d;]*\b[349][0-8][;m]")
 
 
 @pytest.fixture
+def venue(forge):
+    return forge
+
+
+@pytest.fixture
 def launch(forge):
     terminals = []
 

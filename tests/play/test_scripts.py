@@ -18,9 +18,9 @@ SCRIPT = "# Zoë's turn\n\nperform 3\nwait 7.5\nguessed Zoë\n"
     ],
     ids=["plain", "mark", "utf-16", "windows-1252", "crlf", "cr", "loosely-typed"],
 )
-def test_a_script_is_read_however_it_was_saved(forge, tmp_path, data):
+def test_a_script_is_read_however_it_was_saved(activity, tmp_path, data):
     (script := tmp_path / "game.txt").write_bytes(data)
-    state = forge.json(
+    state = activity.forge.json(
         "play", "activity", "--players", "Ann,Zoë,Cy", "--in-order", "--script", script
     )
     assert (state["scores"], state["elapsed"]) == ({"Ann": 4, "Zoë": 4, "Cy": 0}, 7.5)
@@ -65,6 +65,10 @@ def test_a_bad_line_gets_one_clear_message(activity, line, cause):
     assert cause in message
 
 
+def test_a_word_processors_file_is_no_script(activity):
+    assert "save it as plain text" in activity.run("{\\rtf1 end}", exit_code=2).stderr
+
+
 def test_an_endless_script_is_refused_at_once(activity):
     assert "limit of 250,000 lines" in activity.run("end;" * 250_001, exit_code=2).stderr
 
@@ -84,12 +88,11 @@ def test_an_endless_script_is_refused_at_once(activity):
         ("everest --bot P1=clever", "no bot 'clever'"),
         ("everest", "needs a terminal"),
         ("everest --script missing.txt", "missing.txt: cannot be read"),
-        ("--resume", "no unfinished game"),
+        ("--resume 9999", "no stored game 9999"),
     ],
 )
-def test_bad_options_are_refused_and_no_game_is_kept(forge, arguments, cause):
-    assert cause in forge.refused("play", *arguments.split())
-    assert forge.json("playtests") == []
+def test_bad_options_are_refused(venue, arguments, cause):
+    assert cause in venue.refused("play", *arguments.split())
 
 
 def test_without_json_a_script_tells_the_story(activity):

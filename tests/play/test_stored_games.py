@@ -10,6 +10,11 @@ TURN = "perform 3; wait 12; guessed Ben; perform 1; wait 5; perform 2; flag 2 to
 
 
 @pytest.fixture
+def venue(forge):
+    return forge
+
+
+@pytest.fixture
 def other(tmp_path):
     return small_workspace(tmp_path / "other")
 
@@ -65,6 +70,7 @@ def test_a_replay_ends_alike_after_the_decks_have_changed(forge, activity, evere
 
 
 def test_a_resumed_game_goes_on_as_if_never_left(forge):
+    assert "no unfinished game" in forge.refused("play", "--resume")
     play = ("play", "activity", "--seed", 5, "--script", "-", "--format", "json")
     whole = forge(*play, input="end\nperform 1\nwait 9\nguessed P1\nend\nend\nend").stdout
     forge(*play, input="end\nperform 1\nwait 9\nviolation")
@@ -122,28 +128,29 @@ def test_what_the_referee_does_not_read_is_not_stored(other, exported):
     assert other.json("playtests", "import", exported)["added"] == [1, 2]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("\n]}", "", "not valid JSON"),
-        ("cardforge-playtests", "other", "not a file from `cardforge playtests export`"),
-        ('"version": 1', '"version": 2', "upgrade cardforge"),
-        ('"game": "everest"', '"game": "chess"', "game 2: there is no referee for 'chess'"),
-        ('["move", 4]', '["move", 9]', "game 2: action 3: this player holds no mover of 9"),
-        ('["pay", 0]', '["pay", 77]', "game 2: action 4: pay[0] is '77'"),
-        ('["wait", 12.0]', '["wait", NaN]', "game 1: action 3: wait[0] is 'nan'"),
-        ('"bots": []', '"bots": [[9, "greedy"]]', "a seat that no player has"),
-        ('"Ann"', '"\\u001b[2J"', "must be text on one line"),
-        ('"started": "', '"started": "last ', "not a time"),
-        ('"actions": [', '"actions": ' + "[" * 100_000, "not a file from"),
-    ],
-    ids=range(11),
-)
-def test_a_broken_file_is_named_and_nothing_is_imported(other, exported, old, new, cause):
-    exported.write_text(exported.read_text("utf-8").replace(old, new), "utf-8")
-    message = other.refused("playtests", "import", exported)
-    assert "games.json" in message
-    assert cause in message
+FAULTS = [
+    ("\n]}", "", "not valid JSON"),
+    ("cardforge-playtests", "other", "not a file from `cardforge playtests export`"),
+    ('"version": 1', '"version": 2', "upgrade cardforge"),
+    ('"version": 1', '"version": "1"', "version is '1', but must be a whole number"),
+    ('"game": "everest"', '"game": "chess"', "game 2: there is no referee for 'chess'"),
+    ('["move", 4]', '["move", 9]', "game 2: action 3: this player holds no mover of 9"),
+    ('["pay", 0]', '["pay", 77]', "game 2: action 4: pay[0] is '77'"),
+    ('["wait", 12.0]', '["wait", NaN]', "game 1: action 3: wait[0] is 'nan'"),
+    ('"bots": []', '"bots": [[9, "greedy"]]', "a seat that no player has"),
+    ('"Ann"', '"\\u001b[2J"', "must be text on one line"),
+    ('"started": "', '"started": "last ', "not a time"),
+    ('"actions": [', '"actions": ' + "[" * 100_000, "not a file from"),
+]
+
+
+def test_a_broken_file_is_named_and_nothing_is_imported(other, exported):
+    sound = exported.read_text("utf-8")
+    for old, new, cause in FAULTS:
+        exported.write_text(sound.replace(old, new), "utf-8")
+        message = other.refused("playtests", "import", exported)
+        assert "games.json" in message
+        assert cause in message
     assert other.json("playtests") == []
 
 

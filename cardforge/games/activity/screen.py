@@ -255,7 +255,10 @@ class ActivityScreen(Screen[State]):
             return wrapped(
                 f"For {name}'s eyes only. A term's number begins it, and hides the card.", WIDTH
             )
-        return wrapped(f"{name}: press the number of the term that you will perform.", WIDTH)
+        advice = wrapped(f"{name}: press the number of the term that you will perform.", WIDTH)
+        if turn.has_begun and (latest := self.match.latest()) and latest.action.verb == "guessed":
+            advice.append(plain("If others guessed at the same moment, press their letters too."))
+        return advice
 
 
 def guesser_keys(players: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """A game of Activity in words."""
 
+import math
 from collections.abc import Sequence
 
 from cardforge.games.activity.rules import Attempt, State, Turn, winners
@@ -54,7 +55,7 @@ def _deed(players: Sequence[str], before: State, action: Action, turn: Turn) -> 
         return f"A violation: {_term(attempt)} closes unscored."
     guessers = listed([players[seat] for seat in values])
     return (
-        f"{guessers} guessed {_term(attempt)} in {attempt.seconds:.0f} s: "
+        f"{guessers} guessed {_term(attempt)} in {math.ceil(attempt.seconds)} s: "
         f"{attempt.term.points:+}, also for {performer}."
     )
 

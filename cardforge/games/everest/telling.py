@@ -64,7 +64,8 @@ class Teller:
             cards_there = listed(self.texts(state.stacks[values[0]]))
             return f"pick up {cards_there}; star {setup.board[values[0]].star} is then unpaid again"
         if verb == "pay":
-            cheapest = values == setup.till.ways(state.position, state.held)[0]
+            ways = setup.till.ways(state.position, state.held)
+            cheapest = len(ways) > 1 and values == ways[0]
             return f"pay {listed(self.texts(values))}{' (the cheapest)' * cheapest}"
         if verb == "drop":
             return f"drop {listed(self.texts(values))}, {setup.weight(values)} kg"

@@ -1,0 +1,97 @@
+"""Makes docs/images/play-*.png from real games in tmux.
+
+Usage: python tools/screen_pictures.py DejaVuSansMono.ttf DejaVuSansMono-Bold.ttf
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+from rich.console import Console
+from rich.terminal_theme import TerminalTheme
+from rich.text import Text
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+COLUMNS, ROWS = 80, 24
+FONT_SIZE, CELL_WIDTH, CELL_HEIGHT, MARGIN = 30, 18, 35, 28
+PAPER, INK = (24, 28, 38), (222, 226, 234)
+COLORS = [
+    (118, 128, 148),
+    (255, 116, 116),
+    (118, 208, 140),
+    (244, 202, 98),
+    (116, 170, 255),
+    (214, 150, 246),
+    (104, 210, 224),
+    INK,
+]
+THEME = TerminalTheme(PAPER, INK, COLORS, COLORS)
+
+# Each game's options, the script that brings it to the moment, and the keys pressed then.
+# A change to the decks or the board may call for another seed and script.
+SCENES = {
+    "activity": (
+        "--players Ann,Ben,Cy,Dee --seed 4",
+        "perform 4; guessed Cy; perform 3; guessed Ben; end; perform 2; guessed Dee; perform 4;"
+        "guessed Ann; end; perform 1; guessed Ann; perform 3; guessed Ben Dee; end; perform 4;"
+        "guessed Ann; perform 2; guessed Cy; end; perform 3; guessed Dee; end;"
+        "perform 1; wait 8; guessed Cy; perform 3; wait 12; guessed Ann Dee; perform 4; wait 3",
+        ["p", "Space"],
+    ),
+    "everest": (
+        "--players Ann,Ben,Cy --seed 57",
+        "move 3; draw; move 1; pass; pass; move 2; pay; move 1; move 1; pay; move 1; pay; move 2;"
+        "pass; move 3; pass; move 1; draw; move 2; pay; pass; move 2; move 3; pass; pass; move 4",
+        [],
+    ),
+}
+
+
+def capture(game: str, options: str, script: str, keys: list[str]) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        cardforge = [sys.executable, "-m", "cardforge", "-C", folder]
+        subprocess.run([*cardforge, "init", folder], check=True)
+        play = [*cardforge, "play", game, *options.split(), "--script", "-"]
+        subprocess.run(play, input=script.replace(";", "\n"), text=True, check=True)
+
+        def tmux(*arguments: str) -> str:
+            command = ["tmux", "-u", "-f", "/dev/null", "-S", f"{folder}/tmux", *arguments]
+            return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+        tmux("new", "-d", "-x", str(COLUMNS), "-y", str(ROWS), *cardforge, "play", "--resume")
+        try:
+            while "undo" not in tmux("capture-pane", "-p"):
+                time.sleep(0.2)
+            for key in keys:
+                tmux("send-keys", key)
+                time.sleep(0.5)
+            return tmux("capture-pane", "-p", "-e")
+        finally:
+            tmux("kill-session")
+
+
+def draw(screen: str, font_files: list[str]) -> Image.Image:
+    regular, bold = (ImageFont.truetype(file, FONT_SIZE) for file in font_files)
+    size = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
+    image = Image.new("RGB", size, PAPER)
+    pen, console = ImageDraw.Draw(image), Console()
+    for row, line in enumerate(Text.from_ansi(screen).split()):
+        for column, letter in enumerate(line.plain):
+            style = line.get_style_at_offset(console, column)
+            color = tuple(style.color.get_truecolor(THEME)) if style.color else INK
+            x, y = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT
+            if style.reverse:
+                pen.rectangle((x, y, x + CELL_WIDTH, y + CELL_HEIGHT), color)
+                color = PAPER
+            # The bold face lacks the box-drawing letters.
+            pen.text((x, y), letter, color, bold if style.bold and letter < "─" else regular)
+    return image
+
+
+if __name__ == "__main__":
+    for name, scene in SCENES.items():
+        picture = draw(capture(name, *scene), sys.argv[1:3])
+        picture.quantize(128).save(IMAGES / f"play-{name}.png", optimize=True)
