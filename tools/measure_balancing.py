@@ -26,7 +26,7 @@ def regrouped(cards: Sequence[Card], targets: Targets, _chance: Random) -> dict[
 def one_value_each(cards: Sequence[Card], targets: Targets, chance: Random) -> dict[str, Row]:
     edits: list[Row] = [{"points": points} for points in range(1, 6)]
     edits += [{"mode": mode} for mode in targets.modes]
-    values = {}
+    values: dict[str, Row] = {}
     for card in cards:
         harmful = [
             (str(row["id"]), edit)
@@ -69,7 +69,7 @@ def main() -> None:
         trials = [trial(deck, spoiler, Random(seed)) for deck in decks for seed in range(TRIALS)]
         changed, above_least, left = zip(*trials, strict=True)
         print(
-            f"{spoiler.__name__}: median {median(changed):g} cards changed, at most {max(changed)}, "
+            f"{spoiler.__name__}: median {median(changed):g} changed, at most {max(changed)}, "
             f"at most {max(above_least)} above the least possible; {sum(left)} left off target"
         )
 

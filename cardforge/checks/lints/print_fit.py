@@ -19,6 +19,7 @@ OVERFLOW = Code(
 MISSING_GLYPH = Code("missing-glyph", "error", "The font lacks a character.", waivable=False)
 
 _MOST_ROWS_AT_A_GLANCE = 5_000
+_CARDS_A_BATCH = 1_000
 
 
 def find(scope: Scope) -> Iterator[Finding]:
@@ -26,12 +27,24 @@ def find(scope: Scope) -> Iterator[Finding]:
     if deck.spec.is_table:
         return
     if scope.is_whole:
-        scope.progress("Laying out the cards", 0, 1)
-        yield from _problems(scope, deck)
+        batches = _batches(deck)
+        for done, batch in enumerate(batches):
+            scope.progress("Laying out the cards", done, len(batches))
+            yield from _problems(scope, batch)
     elif len(scope.rows) <= _MOST_ROWS_AT_A_GLANCE:
         # A broken template is for `check` and `print` to report; it must not fail an edit.
         with suppress(CardforgeError):
             yield from _problems(scope, _edited_cards(scope))
+
+
+def _batches(deck: Deck) -> list[Deck]:
+    """The deck in pieces of whole cards, so that a large one can report its progress."""
+    if not deck.kind.role("card") or len(deck.cards) <= _CARDS_A_BATCH:
+        return [deck]
+    starts = range(0, len(deck.cards), _CARDS_A_BATCH)
+    batches = (deck.cards[start : start + _CARDS_A_BATCH] for start in starts)
+    dealt = [deck.with_rows(row for card in batch for row in card.rows) for batch in batches]
+    return [*dealt, deck.with_rows(deck.pool)]
 
 
 def _edited_cards(scope: Scope) -> Deck:
