@@ -11,7 +11,6 @@ from cardforge.words.languages import WITH_LEXICON
 from cardforge.words.lexicon import Lexicon
 
 SIZES = (2_200, 22_000, 220_000)
-RUNS = 3
 
 
 def commonest_words(language: str) -> list[str]:
@@ -29,7 +28,7 @@ def two_word_terms(language: str) -> list[str]:
 
 def timed(terms: list[str], language: str) -> tuple[float, int]:
     """CPU seconds, and how many matches were found."""
-    gc.disable()  # as the command line does
+    gc.set_threshold(200_000)  # as the command line does
     start = time.process_time()
     matches = find_duplicates(terms, language)
     return time.process_time() - start, len(matches)
@@ -41,8 +40,7 @@ if __name__ == "__main__":
             for code in WITH_LEXICON:
                 terms = make(code)
                 for size in SIZES:
-                    runs = [pool.submit(timed, terms[:size], code).result() for _ in range(RUNS)]
-                    seconds, found = min(runs)
+                    seconds, found = pool.submit(timed, terms[:size], code).result()
                     print(
                         f"{make.__name__}, {code}: {size} in {seconds:.2f} s, {found} found",
                         flush=True,

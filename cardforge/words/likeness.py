@@ -24,6 +24,7 @@ FILLER = "a little word more or less"
 _FILLERS = {"en": {"to", "your", "my", "ones", "his", "her"}, "de": {"sich", "etwas", "jemanden"}}
 _CONJUNCTIONS = {"and", "or", "und", "oder", "et", "ou", "y", "e", "en"}
 _SHORTEST_LINKED = 9
+_COMMON = 4.0
 _ING = re.compile(r"(?<=..)(?:(?<=([^ls]))\1)?ing$")
 _ADJECTIVE_ENDINGS = ("e", "er", "es", "en")
 
@@ -80,12 +81,15 @@ class Judge:
 
     def are_two_words(self, first: Wording, second: Wording) -> bool:
         """`Maße` and `Masse` have one key, yet neither is a spelling of the other."""
-        one, other = first.words[0].capitalize(), second.words[0].capitalize()
+        one, other = ("".join(it.words).capitalize() for it in (first, second))
         if self._lexicon is None or ("ß" in one) == ("ß" in other):
             return False
-        # Before a vowel, ß and ss have always sounded different; elsewhere it is an old spelling.
-        lemmas = {self._lexicon.lemma(one), self._lexicon.lemma(other)}
-        return None not in lemmas and len({plain(str(it), "de") for it in lemmas}) == 2
+        with_sharp_s, with_ss = (one, other) if "ß" in one else (other, one)
+        sharp, double = self._lexicon.lemma(with_sharp_s), self._lexicon.lemma(with_ss)
+        if not (sharp and double) or plain(sharp, "de") == plain(double, "de"):
+            return False
+        # `Strasse` is listed as a form of the rare `Strass`, which nobody means by it.
+        return double == with_ss or self._lexicon.frequency(double) >= _COMMON
 
     def _plain(self, words: Sequence[str]) -> list[str]:
         return [plain(word, self.language) for word in words]

@@ -134,7 +134,7 @@ def standard(word: str, language: str) -> str:
 
 
 def sound(word: str, language: str) -> str:
-    """What a word in standard spelling shares with its likely misspellings, and with some other words."""
+    """What a word in standard spelling shares with its misspellings, and with some others."""
     if language not in _SOUNDS:
         return word
     return _DOUBLED.sub("", _SOUNDS[language](word))
