@@ -34,6 +34,7 @@ from cardforge.workspace.playtest_files import FORMAT, VERSION
 POINTS = range(1, 6)
 GROUPS, PLAYERS = 40, 4
 PATIENCE = 30
+OFF = 2
 
 
 class Score(NamedTuple):
@@ -60,10 +61,10 @@ def made_up_deck(terms: int, random: Random) -> Deck:
     return Deck(spec, rows)
 
 
-def true_points(deck: Deck, random: Random) -> dict[str, int]:
+def true_points(deck: Deck, random: Random, off: int = OFF) -> dict[str, int]:
     truth = {term.id: term.points for card in cards_of(deck) for term in card.terms}
     for wrong in random.sample(list(truth), len(truth) // 10):
-        truth[wrong] = random.choice([p for p in POINTS if abs(p - truth[wrong]) == 2])
+        truth[wrong] = random.choice([p for p in POINTS if abs(p - truth[wrong]) == off])
     return truth
 
 
@@ -116,10 +117,12 @@ class Playtesters:
         do("end")
 
 
-def synthetic_evidence(terms: int, performances: int, seed: int) -> tuple[Evidence, dict[str, int]]:
+def synthetic_evidence(
+    terms: int, performances: int, seed: int, off: int = OFF
+) -> tuple[Evidence, dict[str, int]]:
     random = Random(seed)
     deck = made_up_deck(terms, random)
-    truth = true_points(deck, random)
+    truth = true_points(deck, random, off)
     matches = Playtesters(deck, truth, random).games(performances)
     games = (PlayedGame(n, each.referee.sitting, each.state) for n, each in enumerate(matches, 1))
     return gather(deck, games), truth
@@ -173,15 +176,18 @@ def write_playtests(deck: Deck, performances: int, seed: int, path: Path) -> dic
 @click.command(help=__doc__)
 @click.option("--performances", type=int, multiple=True, default=(2, 10, 15), help="Of each term.")
 @click.option("--seed", type=int, default=100, help="The first of five.")
+@click.option("--off", type=click.IntRange(1, 2), default=OFF, help="The wrong terms' error.")
 @click.option("--write", type=(str, Path), metavar="DECK FILE", help="Only write games.")
-def main(performances: tuple[int, ...], seed: int, write: tuple[str, Path] | None) -> None:
+def main(
+    performances: tuple[int, ...], seed: int, off: int, write: tuple[str, Path] | None
+) -> None:
     if write:
         deck = Workspace.find().declared().deck(write[0])
         write_playtests(deck, performances[-1], seed, write[1])
         return
     click.echo("Performances  Method      Wrong found  Set exactly  Right changed")
     for count in performances:
-        trials = [synthetic_evidence(1_000, count, each) for each in range(seed, seed + 5)]
+        trials = [synthetic_evidence(1_000, count, each, off) for each in range(seed, seed + 5)]
         for name, method in (("calibrate", by_calibration), ("averaging", by_averaging)):
             scores = [score(evidence.deck, truth, method(evidence)) for evidence, truth in trials]
             found, exact, disturbed = map(fmean, zip(*scores, strict=True))

@@ -44,7 +44,9 @@ def _balanced_deck(deck: Deck, summary: BalanceSummary, gallery: Gallery) -> Mar
         note(f"Too few or too many terms: card {listed(summary.incomplete_cards)}.")
         if summary.incomplete_cards
         else None,
-        (note(badge("warning", "No swap mends this"), " ", line) for line in summary.advice),
+        figure("What no swap can mend", table(["Advice"], zip(summary.advice), shown=3))
+        if summary.advice
+        else None,
         aside=tag("span", tag("span.quiet", sizes + pool), _verdict(summary)),
     )
 

@@ -72,7 +72,8 @@ def test_apply_is_one_change_that_undo_takes_back(forge, people_play, evening):
     assert changes(result).keys() == {"snowman", "stage fright"}
     assert result["reprint"] == result["rebalance"] == [1, 3]
     assert points_of(forge, "snowman") == changes(result)["snowman"]
-    assert calibrated(forge)["changes"] == []
+    again = calibrated(forge)
+    assert (again["changes"], again["model"]) == ([], result["model"])
     forge("undo")
     assert forge.file("small").read_bytes() == before
 

@@ -1,7 +1,7 @@
 """Point changes that playtests support."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cardforge.games.activity import guess_times
@@ -45,7 +45,7 @@ class Calibration:
 
 
 def fitted_model(evidence: Evidence) -> GuessTimes | None:
-    terms = [_timed_term(record) for record in _rated(evidence)]
+    terms = _as_played(_rated(evidence))
     if sum(len(term.performances) for term in terms) < ENOUGH_PERFORMANCES:
         return None
     return guess_times.fit(terms, scale_of(evidence.deck))
@@ -81,6 +81,20 @@ def _rated(evidence: Evidence) -> list[Record]:
 def _timed_term(record: Record) -> TimedTerm:
     row = record.row
     return TimedTerm(int(row["points"] or 0), as_text(row["mode"]), record.performances)
+
+
+def _as_played(records: list[Record]) -> list[TimedTerm]:
+    """Points set from these very times would flatter the fit, and each run propose a few more.
+
+    But where most points have changed, the deck has a new scale, on which the old mean nothing.
+    """
+    now = [_timed_term(record) for record in records]
+    then = [
+        replace(term, points=record.played_points or term.points)
+        for term, record in zip(now, records, strict=True)
+    ]
+    changed = sum(old.points != new.points for old, new in zip(then, now, strict=True))
+    return now if 2 * changed > len(now) else then
 
 
 def _proposal(model: GuessTimes, record: Record, scale: range) -> Proposal | None:

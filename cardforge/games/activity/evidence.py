@@ -40,6 +40,8 @@ class Record:
     row: Row
     performances: list[Performance] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    played_points: int = 0
+    """What the card said at the latest performance."""
 
     @property
     def guessed(self) -> int:
@@ -114,6 +116,7 @@ def gather(deck: Deck, games: Iterable[PlayedGame]) -> Evidence:
                 known.add(row_id)
                 performance = Performance(game.group, attempt.seconds, attempt.ending == GUESSED)
                 record.performances.append(performance)
+                record.played_points = attempt.term.points
             if record.flags or record.performances:
                 records[row_id] = record
                 counted_games.add(game.number)

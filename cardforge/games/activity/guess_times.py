@@ -22,8 +22,9 @@ _LEAST_SECONDS = 1.0
 _FLUKES = 0.01
 # "3 points" stands for any difficulty from 2.5 to 3.5.
 _WITHIN_A_POINT = (-1 / 3, 0.0, 1 / 3)
-# The odds, before any playtest, of a term being 0, 1, 2 or more points from the editor's.
-_ODDS_BY_DISTANCE = (1.0, 0.03, 0.06, 0.01)
+# The odds, before any playtest, of a term being 0, 1, 2, 3 or more points from the editor's.
+# One point weighs less than two: a term that near is seldom worth a reprint.
+_ODDS_BY_DISTANCE = (1.0, 0.03, 0.06, 0.01, 0.002)
 
 # How many performances the assumed model is worth when it meets real ones.
 _WEIGHT_OF_MEDIAN = 2
