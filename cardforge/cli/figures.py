@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from cardforge.cli.columns import emphasised
 from cardforge.games.estimates import Estimate
 
 Json = dict[str, Any]
@@ -36,6 +37,10 @@ def usual_table(tables: Sequence[Json]) -> Json:
 
 def verdict(is_real: bool) -> str:
     return "more than noise" if is_real else "within noise"
+
+
+def echo_against(table: Json) -> None:
+    click.echo("\n" + emphasised(f"Against {table['against']['workspace']}, on the same seeds"))
 
 
 def echo_paragraph(text: str) -> None:

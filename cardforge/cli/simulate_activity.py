@@ -7,6 +7,7 @@ import click
 from cardforge.cli.columns import echo_table, emphasised
 from cardforge.cli.figures import (
     Json,
+    echo_against,
     echo_paragraph,
     estimated,
     rules_name,
@@ -120,7 +121,7 @@ def _seats(tables: list[Json]) -> str:
 
 
 def _echo_comparison(tables: list[Json]) -> None:
-    click.echo("\n" + emphasised(f"Against {tables[0]['against']['workspace']}, on the same seeds"))
+    echo_against(tables[0])
     echo_table(
         ["Rules", "Players", "Minutes there", "Difference (95% interval)", ""],
         [

@@ -7,6 +7,7 @@ import click
 from cardforge.cli.columns import echo_table, emphasised
 from cardforge.cli.figures import (
     Json,
+    echo_against,
     echo_paragraph,
     estimated,
     rules_name,
@@ -148,7 +149,7 @@ def _echo_cards(result: Json) -> None:
 
 def _echo_comparison(result: Json) -> None:
     other = result["against"]
-    click.echo("\n" + emphasised(f"Against {other['workspace']}, on the same seeds"))
+    echo_against(result)
     wins = f"{result['win_rate']:.1%}", f"{other['win_rate']:.1%}", _points(other)
     lengths = f"{result['movers']:.1f}", f"{other['movers']:.1f}"
     longer = with_interval(other, "movers_difference", "+.1f")
@@ -191,7 +192,7 @@ def _echo_sweep(tables: list[Json]) -> None:
 
 
 def _echo_sweep_comparison(tables: list[Json]) -> None:
-    click.echo("\n" + emphasised(f"Against {tables[0]['against']['workspace']}, on the same seeds"))
+    echo_against(tables[0])
     echo_table(
         ["Rules", "Players", "Won there", "Difference", ""],
         [
