@@ -37,7 +37,7 @@ class Card:
         text = "\n".join("\t".join(map(as_text, values)) for values in content)
         return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
-    @property
+    @cached_property
     def code(self) -> str:
         """The fingerprint in four letters, as printed in the card's corner."""
         number, base = int(self.fingerprint, 16), len(_CODE_LETTERS)

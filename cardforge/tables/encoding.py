@@ -60,7 +60,7 @@ def _guess(data: bytes, language: str | None) -> str | None:
     """None for UTF-8, also when it is damaged: a code page would garble its accents."""
     if b"\x00" in data[:4096]:
         candidates = ["utf_16_le", "utf_16_be"]
-    elif _UTF8_ACCENT.search(data) or data.decode(errors="ignore").encode() == data:
+    elif data.decode(errors="ignore").encode() == data or _UTF8_ACCENT.search(data):
         return None
     else:
         code = (language or "").partition("-")[0]

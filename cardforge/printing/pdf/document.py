@@ -85,7 +85,7 @@ class _Writer:
         return bytes(document.format())
 
     def form(self, group: Group) -> str:
-        if id(group) not in self._forms:
+        if not (known := self._forms.get(id(group))):
             content = self._painter.group(group)
             form = stream(
                 content.encode(),
@@ -94,8 +94,8 @@ class _Writer:
                 BBox=_EVERYWHERE,
                 Resources=self._resources(content),
             )
-            self._forms[id(group)] = group, self._call(form)
-        return self._forms[id(group)][1]
+            known = self._forms[id(group)] = group, self._call(form)
+        return known[1]
 
     def image(self, data: bytes) -> str:
         if data not in self._images:

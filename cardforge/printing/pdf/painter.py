@@ -44,10 +44,10 @@ class Painter:
     def paint(self, items: Iterable[Item]) -> str:
         operators = []
         for item in items:
-            if type(item) is Text:
-                operators.append(self._text(item))
-            elif type(item) is Group:
+            if type(item) is Group:
                 operators.append(self._resources.form(item) if item.reused else self.group(item))
+            elif type(item) is Text:
+                operators.append(self._text(item))
             elif type(item) is Shape:
                 operators.append(self._shape(item))
             elif type(item) is Picture:
@@ -75,20 +75,16 @@ class Painter:
         return f"q {state}{_path(shape.outline)}{verb} Q\n"
 
     def _text(self, text: Text) -> str:
+        runs, size, color, reading, marks, mark_color = text
         shown = ""
-        for font, glyphs, x, y in text.runs:
+        for font, glyphs, x, y in runs:
             embedded = self._resources.fonts[font]
             for rise, string in embedded.strings(glyphs):
-                baseline = y - rise * text.size * MM_PER_POINT / EM
-                shown += (
-                    f"/{embedded.name} {text.size:.3g} Tf "
-                    f"{_TEXT_AXES} {x:.2f} {baseline:.2f} Tm[{string}]TJ "
-                )
-        if text.reading:
-            reading = text.reading.encode("utf-16-be").hex()
-            shown = f"/Span<</ActualText<feff{reading}>>>BDC {shown}EMC "
-        marks = f"{self._fill[text.mark_color]}{_path(text.marks)}f\n" if text.marks else ""
-        return f"{self._fill[text.color]}BT {shown}ET\n{marks}"
+                shown += f"{_pen(embedded.name, size, x, y, rise)}[{string}]TJ "
+        if reading:
+            shown = f"/Span<</ActualText<feff{reading.encode('utf-16-be').hex()}>>>BDC {shown}EMC "
+        signs = f"{self._fill[mark_color]}{_path(marks)}f\n" if marks else ""
+        return f"{self._fill[color]}BT {shown}ET\n{signs}"
 
     def _picture(self, picture: Picture) -> str:
         box = picture.box
@@ -106,6 +102,12 @@ class _Inks(dict[Color, str]):
         channels = colors.cmyk(color) if self._verb in "kK" else colors.rgb(color)
         self[color] = "".join(f"{round(channel, 3):g} " for channel in channels) + f"{self._verb} "
         return self[color]
+
+
+@lru_cache(maxsize=256)
+def _pen(font: str, size: float, x: float, y: float, rise: int) -> str:
+    baseline = y - rise * size * MM_PER_POINT / EM
+    return f"/{font} {size:.3g} Tf {_TEXT_AXES} {x:.2f} {baseline:.2f} Tm"
 
 
 @lru_cache(maxsize=256)

@@ -21,7 +21,7 @@ from cardforge.printing.templates.placement import Frame, Properties
 from cardforge.printing.templates.template import Element, Template, blaming
 from cardforge.printing.templates.values import CODE, COUNT, INDEX, ITEM, NUMBER, ROW, ROWS, Scope
 from cardforge.printing.typesetting.shaping import MissingGlyph
-from cardforge.printing.typesetting.text import Overflow, fit_text
+from cardforge.printing.typesetting.text import Overflow, text_fitter
 
 Drawer = Callable[[Scope], Sequence[Item]]
 
@@ -140,14 +140,14 @@ class Side:
 
     def _text(self, element: Element, properties: Properties, box: Box) -> Drawer:
         style = leaves.style(properties, self._template.default_typeface, self._frame.factor)
-        phrase = properties["text"].text
+        phrase, fit = properties["text"].text, text_fitter(box, style)
         case = {"upper": str.upper, "lower": str.lower}.get(properties.get("case", ""), str)
         where = f"{element.table.path[:-1]} in {element.table.source}"
 
         def draw(scope: Scope) -> Sequence[Item]:
             text = case(phrase(scope))
             try:
-                return (fit_text(text, box, style),) if text.strip() and style.color else ()
+                return (fit(text),) if text.strip() and style.color else ()
             except Overflow as cause:
                 advice = f"shorten it, give it a split, or enlarge {where}"
                 fault = Fault("overflow", scope[ROW], text, f"{cause}; {advice}")

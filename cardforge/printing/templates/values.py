@@ -108,6 +108,6 @@ def _split_term(term: str, split: str) -> Value:
         # A split that does not spell its term must not change what the card says.
         if spelled(marked) != scope[term]:
             return as_text(scope[term])
-        return SPLIT.join(filter(None, marked.split(BAR)))
+        return SPLIT.join(filter(None, marked.split(BAR))) if BAR in marked else marked
 
     return Value(frozenset([term, split]), text)

@@ -1,7 +1,7 @@
 """Measuring, wrapping and placing text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from cardforge.printing.graphics import outlines
@@ -69,12 +69,34 @@ def label(text: str, x: float, y: float, style: Style) -> Text:
 
 def fit_text(text: str, box: Box, style: Style) -> Text:
     """Wraps at spaces, then at splits, and only then shrinks. Raises Overflow or MissingGlyph."""
-    typeface, size = style.typeface, style.size
-    if "\n" not in text:
-        line, em = typeface.shape(text), size * MM_PER_POINT
-        if line.width * em <= box.width * EM and em <= box.height:
+    return text_fitter(box, style)(text)
+
+
+def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
+    """`fit_text` for many texts in one box. Most take one plain line, whose place is known."""
+    shape, size, color = style.typeface.shape, style.size, style.color
+    em = size * MM_PER_POINT
+    unit, share, y = em / EM, ALIGNMENTS[style.align], _first_baseline(1, box, style, em)
+    left, room = box.x, box.width
+
+    def fit(text: str) -> Text:
+        if "\n" in text or em > box.height or (line := shape(text)).width * unit > room:
+            return _wrapped(text, box, style)
+        pieces, width, splits, right_to_left, reordered = line
+        if right_to_left or reordered or len(pieces) != 1:
             return _placed((line,), box, style, size, text)
-    wrapper = _Wrapper(text, typeface)
+        [(font, glyphs, _)] = pieces
+        x = left + (room - width * unit) * share
+        marks: Outline = ()
+        for place in splits:
+            marks += _split_mark(style.split_mark, x + place * unit, y, em)
+        return Text((Run(font, glyphs, x, y),), size, color, None, marks, style.split_color)
+
+    return fit
+
+
+def _wrapped(text: str, box: Box, style: Style) -> Text:
+    wrapper, size = _Wrapper(text, style.typeface), style.size
     while True:
         em = size * MM_PER_POINT
         room = box.width / em * EM
@@ -135,7 +157,7 @@ class _Wrapper:
 
 def _words(paragraph: str) -> list[str]:
     words = _WORD_END.split(paragraph)
-    if max(paragraph, default="") >= _IDEOGRAPHS[0]:
+    if not paragraph.isascii() and max(paragraph) >= _IDEOGRAPHS[0]:
         words = [piece for word in words for piece in re.split(_IDEOGRAPH_END, word)]
     return list(filter(None, words)) or [""]
 
@@ -150,10 +172,7 @@ def _placed(
 ) -> Text:
     em = size * MM_PER_POINT
     unit, pitch = em / EM, em * style.leading
-    spare = box.height - em - (len(lines) - 1) * pitch
-    # Within its em, a line is centred by its capitals, as the eye expects.
-    rise = (EM + style.typeface.fonts[0].cap_height) / 2 * unit
-    y = box.y + spare * VERTICAL_ALIGNMENTS[style.valign] + rise
+    y = _first_baseline(len(lines), box, style, em)
     share = ALIGNMENTS[style.align]
     if lines[0].right_to_left and style.align in ("start", "end"):
         share = 1 - share
@@ -175,6 +194,13 @@ def _placed(
     # Readers turn right-to-left text round themselves, and would do so to a reading too.
     reading = text.replace(SPLIT, "") if needs_reading and not lines[0].right_to_left else None
     return Text(tuple(runs), size, style.color, reading, marks, style.split_color)
+
+
+def _first_baseline(lines: int, box: Box, style: Style, em: float) -> float:
+    spare = box.height - em - (lines - 1) * em * style.leading
+    # Within its em, a line is centred by its capitals, as the eye expects.
+    rise = (EM + style.typeface.fonts[0].cap_height) / 2 * em / EM
+    return box.y + spare * VERTICAL_ALIGNMENTS[style.valign] + rise
 
 
 def _hyphen(x: float, baseline: float, em: float) -> Outline:
