@@ -1,5 +1,7 @@
 """Activity's rules, through scripts. Card 1 of the deck has terms of 1, 2, 4 and 5 points."""
 
+from dataclasses import replace
+
 import pytest
 
 from cardforge.games.activity.referee import ActivityReferee
@@ -23,7 +25,7 @@ def from_position(venue):
         referee = ActivityReferee(Sitting("activity", ("A", "B", "C"), decks=("small",)))
         referee.prepare(Workspace(venue.root).declared(), list)
         match = Match(referee)
-        match.state = match.state._replace(scores=start, performer=performer)
+        match.state = replace(match.state, scores=start, performer=performer)
         match.settle()
         run_script(match, script.replace(";", "\n"), "script")
         return referee.summary(match.state)

@@ -97,11 +97,12 @@ def test_random_play_holds_the_invariants(forge, game, variants):
         screen = referee.screen(match)
         while not match.is_over:
             before, action = match.state, random.choice(play.actions(referee, match.state))
+            shown = repr(before) if random.random() < 0.05 else None
             match.do(action)
-            if random.random() < 0.05:
+            if shown:
                 after = match.state
                 match.undo()
-                assert match.state == before
+                assert repr(match.state) == shown
                 match.do(action)
                 assert match.state == after
                 body = screen.body(21)

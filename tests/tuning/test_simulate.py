@@ -1,5 +1,6 @@
 """`simulate`, and the bots behind it."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -91,21 +92,23 @@ def test_a_deck_that_cannot_finish_is_warned_of_and_stopped(forge):
 def test_a_bot_plays_legally_and_never_by_cards_that_it_cannot_see(forge, kind, hidden):
     setup = from_catalog(Workspace(forge.root).declared(), 3, ["backpack", "quick"])
     chance = Random(1)
-    state = rules.settle(setup, rules.start(setup), chance)
+    state = rules.start(setup)
+    rules.settle(setup, state, chance)
     bot, twin = BOTS[kind](setup, Random(2)), BOTS[kind](setup, Random(2))
     while state.outcome is None:
-        other = state.but(
-            mover_pile=state.mover_pile[::-1], equipment_pile=state.equipment_pile[::-1]
+        other = replace(
+            state, mover_pile=state.mover_pile[::-1], equipment_pile=state.equipment_pile[::-1]
         )
         if hidden:
             hands = enumerate(state.movers)
             movers = (hand if seat == state.seat else (4,) * len(hand) for seat, hand in hands)
-            other = other.but(movers=tuple(movers))
+            other.movers = tuple(movers)
         actions = rules.legal_actions(setup, state)
         action = bot.choose(rules.view(setup, state, hidden), actions)
         assert action in actions
         assert twin.choose(rules.view(setup, other, hidden), actions) == action
-        state = rules.settle(setup, rules.apply(setup, state, action), chance)
+        rules.advance(setup, state, action)
+        rules.settle(setup, state, chance)
 
 
 def test_activity_is_played_by_3_to_10_and_owns_up_to_its_assumptions(forge):

@@ -1,4 +1,6 @@
-"""The rules of Activity as pure functions. The ids (A9) are those of docs/rules.md.
+"""The rules of Activity. The ids (A9) are those of docs/rules.md.
+
+`apply` is pure: it makes the action's changes, with `advance`, to a copy of the state.
 
 Chance and time come in as actions: while `state.turn` is None and the game is not over, apply
 `Action("draw", (card,))`; and `Action("wait", (seconds,))` lets the sand run. Terms are numbered
@@ -6,6 +8,8 @@ from 1, as on the card, and seats from 0.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import NamedTuple
 
 from cardforge.games.activity.cards import Card, Term
@@ -49,8 +53,15 @@ class Attempt(NamedTuple):
     def is_open(self) -> bool:
         return self.ending not in (GUESSED, VIOLATION)
 
+    def standing_as(self, ending: str, guessers: tuple[int, ...] = ()) -> "Attempt":
+        return Attempt(self.term, ending, self.seconds, guessers, self.flags)
 
-class Turn(NamedTuple):
+    def longer_by(self, seconds: float) -> "Attempt":
+        return Attempt(self.term, self.ending, round(self.seconds + seconds, 9), (), self.flags)
+
+
+@dataclass(slots=True)
+class Turn:
     performer: int
     card: Card
     attempts: tuple[Attempt, ...]
@@ -60,6 +71,9 @@ class Turn(NamedTuple):
     running: bool = False
     set_aside: tuple[Attempt, ...] = ()
     """The flagged terms of a card that gave way to a printed one."""
+
+    def copy(self) -> "Turn":
+        return Turn(*_values_of(self))
 
     @property
     def has_begun(self) -> bool:
@@ -72,12 +86,22 @@ class Turn(NamedTuple):
         return (*self.set_aside, *own)
 
 
-class State(NamedTuple):
+_values_of = attrgetter(*(field.name for field in fields(Turn)))
+
+
+@dataclass(slots=True)
+class State:
+    """Only its owner may change it: `apply` works on a copy. Copies share their past turns."""
+
     scores: tuple[int, ...]
     performer: int = 0
     turn: Turn | None = None
     past: tuple[Turn, ...] = ()
     over: bool = False
+
+    def copy(self) -> "State":
+        turn = self.turn and self.turn.copy()
+        return State(self.scores, self.performer, turn, self.past, self.over)
 
     @property
     def is_last_round(self) -> bool:
@@ -116,100 +140,115 @@ def legal_actions(setup: Setup, state: State) -> list[Action]:
 
 def apply(setup: Setup, state: State, action: Action) -> State:
     """The state after `action`. Raises IllegalAction."""
+    after = state.copy()
+    advance(setup, after, action)
+    return after
+
+
+def advance(setup: Setup, state: State, action: Action) -> None:
+    """`apply` in place, for a caller who keeps no history."""
     verb, values = action
     if verb == "flag-last":
-        if not state.past:
-            raise IllegalAction("A12", "no turn has ended yet")
-        return state._replace(past=(*state.past[:-1], _flagged(state.past[-1], *values)))
-    if state.over:
+        _flag_last(setup, state, *values)
+    elif state.over:
         raise IllegalAction("A15", "the game is over")
-    if verb == "draw" and state.turn is None:
-        return _with_card(state, *values)
-    if verb == "draw" or state.turn is None:
+    elif (verb == "draw") != (state.turn is None):
         raise IllegalAction("A4", "a turn begins with one card drawn")
-    return _VERBS[verb](setup, state, state.turn, *values)
+    else:
+        _VERBS[verb](setup, state, state.turn, *values)
 
 
-def _with_card(state: State, card: Card, set_aside: tuple[Attempt, ...] = ()) -> State:
-    attempts = tuple(map(Attempt, card.terms))
-    return state._replace(turn=Turn(state.performer, card, attempts, set_aside=set_aside))
+def _draw(setup: Setup, state: State, replaced: Turn | None, card: Card) -> None:
+    flagged = replaced.noteworthy if replaced else ()
+    state.turn = Turn(state.performer, card, tuple(map(Attempt, card.terms)), set_aside=flagged)
 
 
-def _card(setup: Setup, state: State, turn: Turn, card: Card) -> State:
+def _card(setup: Setup, state: State, turn: Turn, card: Card) -> None:
     if turn.has_begun:
         raise IllegalAction("A4", "a turn has one card, and this one is already being performed")
-    return state if card == turn.card else _with_card(state, card, turn.noteworthy)
+    if card != turn.card:
+        _draw(setup, state, turn, card)
 
 
-def _perform(setup: Setup, state: State, turn: Turn, number: int) -> State:
+def _perform(setup: Setup, state: State, turn: Turn, number: int) -> None:
     attempt = _attempt(turn, number)
     if attempt.ending == GUESSED:
         raise IllegalAction("A9", f"term {number} has been guessed, which closed it")
     if attempt.ending == VIOLATION:
         raise IllegalAction("A10", f"term {number} was closed by a violation")
-    turn = _with_attempt(_stopped(turn, ABANDONED), number, attempt._replace(ending=PERFORMING))
-    return state._replace(turn=turn._replace(current=number, running=True))
+    _stop(turn, ABANDONED)
+    _record(turn, number, attempt.standing_as(PERFORMING))
+    turn.current, turn.running = number, True
 
 
-def _wait(setup: Setup, state: State, turn: Turn, seconds: float) -> State:
+def _wait(setup: Setup, state: State, turn: Turn, seconds: float) -> None:
     if not seconds >= 0:
         raise IllegalAction("A4", "the sand does not run backwards")
     if not turn.running:
-        return state
+        return
+    limit = setup.limit
     # Rounded, or six hundred tenths of a second would not make a minute.
-    elapsed = min(round(turn.elapsed + seconds, 9), setup.limit)
-    if turn.current:
-        attempt = _attempt(turn, turn.current)
-        performed = round(attempt.seconds + elapsed - turn.elapsed, 9)
-        turn = _with_attempt(turn, turn.current, attempt._replace(seconds=performed))
-    turn = turn._replace(elapsed=elapsed)
-    if elapsed >= setup.limit:
-        return _end_turn(setup, state, _stopped(turn, CUT_OFF))
-    return state._replace(turn=turn)
+    elapsed = min(round(turn.elapsed + seconds, 9), limit)
+    if number := turn.current:
+        _record(turn, number, turn.attempts[number - 1].longer_by(elapsed - turn.elapsed))
+    turn.elapsed = elapsed
+    if elapsed >= limit:
+        _stop(turn, CUT_OFF)
+        _end_turn(setup, state, turn)
 
 
-def _guessed(setup: Setup, state: State, turn: Turn, *guessers: int) -> State:
-    number = _current(state, turn, "guessed")
+def _guessed(setup: Setup, state: State, turn: Turn, *guessers: int) -> None:
+    points = turn.attempts[_current(state, turn, "guessed") - 1].term.points
     if state.performer in guessers:
         raise IllegalAction("A4", "only the others guess, not the performer")
     if not guessers or len(set(guessers)) < len(guessers):
         raise IllegalAction("A9", "a right guess names each of its guessers once")
-    attempt = _attempt(turn, number)._replace(ending=GUESSED, guessers=guessers)
-    scores = list(state.scores)
+    scores = [*state.scores]
     for seat in (state.performer, *guessers):
-        scores[seat] += attempt.term.points
-    turn = _with_attempt(turn, number, attempt)._replace(current=None, running=False)
-    return _after_closing(setup, state._replace(scores=tuple(scores)), turn)
+        scores[seat] += points
+    state.scores = tuple(scores)
+    turn.running = False
+    _stop(turn, GUESSED, guessers)
+    _end_if_all_closed(setup, state, turn)
 
 
-def _violation(setup: Setup, state: State, turn: Turn) -> State:
+def _violation(setup: Setup, state: State, turn: Turn) -> None:
     _current(state, turn, "violated")
-    return _after_closing(setup, state, _stopped(turn, VIOLATION))
+    _stop(turn, VIOLATION)
+    _end_if_all_closed(setup, state, turn)
 
 
-def _end(setup: Setup, state: State, turn: Turn) -> State:
-    return _end_turn(setup, state, _stopped(turn, GIVEN_UP))
+def _end(setup: Setup, state: State, turn: Turn) -> None:
+    _stop(turn, GIVEN_UP)
+    _end_turn(setup, state, turn)
 
 
-def _flag(setup: Setup, state: State, turn: Turn, number: int, note: str) -> State:
-    return state._replace(turn=_flagged(turn, number, note))
-
-
-def _flagged(turn: Turn, number: int, note: str) -> Turn:
+def _flag(setup: Setup, state: State, turn: Turn, number: int, note: str) -> None:
     attempt = _attempt(turn, number)
-    return _with_attempt(turn, number, attempt._replace(flags=(*attempt.flags, note)))
+    _record(turn, number, attempt._replace(flags=(*attempt.flags, note)))
 
 
-def _after_closing(setup: Setup, state: State, turn: Turn) -> State:
-    if any(attempt.is_open for attempt in turn.attempts):
-        return state._replace(turn=turn)
-    return _end_turn(setup, state, turn)
+def _flag_last(setup: Setup, state: State, number: int, note: str) -> None:
+    if not state.past:
+        raise IllegalAction("A12", "no turn has ended yet")
+    last = state.past[-1].copy()
+    _flag(setup, state, last, number, note)
+    state.past = (*state.past[:-1], last)
 
 
-def _end_turn(setup: Setup, state: State, turn: Turn) -> State:
-    over = state.is_last_round and state.performer == setup.seats - 1
-    performer = state.performer if over else (state.performer + 1) % setup.seats
-    return State(state.scores, performer, None, (*state.past, turn._replace(running=False)), over)
+def _end_if_all_closed(setup: Setup, state: State, turn: Turn) -> None:
+    for attempt in turn.attempts:
+        if attempt.is_open:
+            return
+    _end_turn(setup, state, turn)
+
+
+def _end_turn(setup: Setup, state: State, turn: Turn) -> None:
+    turn.running = False
+    state.turn, state.past = None, (*state.past, turn)
+    state.over = state.performer == setup.seats - 1 and state.is_last_round
+    if not state.over:
+        state.performer = (state.performer + 1) % setup.seats
 
 
 def _current(state: State, turn: Turn, done: str) -> int:
@@ -222,12 +261,11 @@ def _current(state: State, turn: Turn, done: str) -> int:
     raise IllegalAction("A9", f"no term is being performed, so none can be {done}")
 
 
-def _stopped(turn: Turn, ending: str) -> Turn:
-    """The turn with no term being performed. The sand runs on."""
-    if not turn.current:
-        return turn
-    attempt = _attempt(turn, turn.current)._replace(ending=ending)
-    return _with_attempt(turn, turn.current, attempt)._replace(current=None)
+def _stop(turn: Turn, ending: str, guessers: tuple[int, ...] = ()) -> None:
+    """Ends the performance of the current term, if there is one. The sand is left as it is."""
+    if number := turn.current:
+        _record(turn, number, turn.attempts[number - 1].standing_as(ending, guessers))
+        turn.current = None
 
 
 def _attempt(turn: Turn, number: int) -> Attempt:
@@ -237,11 +275,14 @@ def _attempt(turn: Turn, number: int) -> Attempt:
     return turn.attempts[number - 1]
 
 
-def _with_attempt(turn: Turn, number: int, attempt: Attempt) -> Turn:
-    return turn._replace(attempts=(*turn.attempts[: number - 1], attempt, *turn.attempts[number:]))
+def _record(turn: Turn, number: int, attempt: Attempt) -> None:
+    attempts = [*turn.attempts]
+    attempts[number - 1] = attempt
+    turn.attempts = tuple(attempts)
 
 
-_VERBS: dict[str, Callable[..., State]] = {
+_VERBS: dict[str, Callable[..., None]] = {
+    "draw": _draw,
     "card": _card,
     "perform": _perform,
     "wait": _wait,

@@ -5,8 +5,10 @@ and its mode, so they cannot show how hard any term is.
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
@@ -41,6 +43,18 @@ class Evening(NamedTuple):
     """None of the seats, for a game that reached the limit of turns."""
 
 
+class _Audience:
+    """Everyone but the performer. The more skilled call a term more often."""
+
+    def __init__(self, skills: Sequence[float], performer: int) -> None:
+        self._seats = [seat for seat in range(len(skills)) if seat != performer]
+        self._bounds = list(accumulate(skills[seat] for seat in self._seats))
+
+    def guessers(self, luck: Random) -> tuple[int, ...]:
+        calls = 2 if luck.random() < SHARED_GUESSES else 1
+        return tuple(set(luck.choices(self._seats, cum_weights=self._bounds, k=calls)))
+
+
 @dataclass(frozen=True)
 class Table:
     """Everything about a simulated game but its number."""
@@ -54,9 +68,10 @@ class Table:
         pile = self._pile(generator(self.seed, number, "shuffles"))
         luck = generator(self.seed, number, "guesses")
         skills = [luck.lognormvariate(0, SKILL_SPREAD) for _ in range(self.setup.seats)]
+        audiences = [_Audience(skills, performer) for performer in range(self.setup.seats)]
         state = rules.start(self.setup)
         while not state.over and len(state.past) < TURN_LIMIT:
-            state = self._turn(state, next(pile), skills, luck)
+            self._play_turn(state, next(pile), audiences[state.performer], luck)
         seconds = sum(map(_duration, state.past))
         return Evening(len(state.past), seconds, max(state.scores), tuple(rules.winners(state)))
 
@@ -66,31 +81,22 @@ class Table:
             remaining = remaining or list(self.cards)
             yield remaining.pop(random.randrange(len(remaining)))
 
-    def _turn(self, state: State, card: Card, skills: Sequence[float], luck: Random) -> State:
+    def _play_turn(self, state: State, card: Card, audience: _Audience, luck: Random) -> None:
         """Cheap terms first. One that is slow waits until the others have had their try."""
         setup, model = self.setup, self.model
-        state = rules.apply(setup, state, Action("draw", (card,)))
-        to_go = {
-            number: luck.lognormvariate(model.log_median(term.points, term.mode), model.sigma)
+        rules.advance(setup, state, Action("draw", (card,)))
+        to_go = deque(
+            (number, luck.lognormvariate(model.log_median(term.points, term.mode), model.sigma))
             for number, term in enumerate(card.terms, 1)
-        }
+        )
         while state.turn:
-            number = next(iter(to_go))
-            needed = to_go.pop(number)
-            state = rules.apply(setup, state, Action("perform", (number,)))
-            state = rules.apply(setup, state, Action("wait", (min(needed, PATIENCE),)))
+            number, needed = to_go.popleft()
+            rules.advance(setup, state, Action("perform", (number,)))
+            rules.advance(setup, state, Action("wait", (min(needed, PATIENCE),)))
             if needed > PATIENCE:
-                to_go[number] = needed - PATIENCE
+                to_go.append((number, needed - PATIENCE))
             elif state.turn:
-                guessers = _guessers(skills, state.performer, luck)
-                state = rules.apply(setup, state, Action("guessed", guessers))
-        return state
-
-
-def _guessers(skills: Sequence[float], performer: int, luck: Random) -> tuple[int, ...]:
-    seats = [seat for seat in range(len(skills)) if seat != performer]
-    calls = 2 if luck.random() < SHARED_GUESSES else 1
-    return tuple(set(luck.choices(seats, [skills[seat] for seat in seats], k=calls)))
+                rules.advance(setup, state, Action("guessed", audience.guessers(luck)))
 
 
 def _duration(turn: rules.Turn) -> float:

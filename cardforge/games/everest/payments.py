@@ -77,7 +77,7 @@ class Till:
                     wilds += 1
                 elif item in unfilled:
                     unfilled.remove(item)
-        return max(0, len(unfilled) - wilds)
+        return len(unfilled) - wilds if len(unfilled) > wilds else 0
 
     def lack(self, position: int, cards: Cards) -> str:
         """What the cards leave open: 'rope and axe', or with a wild among them 'rope or axe'."""
@@ -105,20 +105,20 @@ class Till:
             usable += (card,) * min(held.count(card), most)
         key = position, self.tally(usable)
         if key not in self._ways:
-            covers = self._covers(position, (), usable)
-            exact = (cards for cards in covers if self.spare_card(position, cards) is None)
+            covers = self._covers(position, (), needs.total(), usable)
+            exact = (cards for cards in covers if self.is_exact(position, cards))
             self._ways[key] = sorted(exact, key=self.cost)
         return self._ways[key]
 
-    def _covers(self, position: int, chosen: Cards, rest: Cards) -> Iterator[Cards]:
-        shortfall = self.shortfall(position, chosen)
-        if not shortfall:
+    def _covers(self, position: int, chosen: Cards, lacking: int, rest: Cards) -> Iterator[Cards]:
+        """The payments that add cards of `rest` to `chosen`, whose shortfall is `lacking`."""
+        if not lacking:
             yield chosen
-        elif not self.shortfall(position, chosen + rest):
+        elif rest and not self.shortfall(position, chosen + rest):
             for card in dict.fromkeys(rest):
-                if self.shortfall(position, (*chosen, card)) < shortfall:
-                    later = rest[rest.index(card) + 1 :]
-                    yield from self._covers(position, (*chosen, card), later)
+                more = (*chosen, card)
+                if (left := self.shortfall(position, more)) < lacking:
+                    yield from self._covers(position, more, left, rest[rest.index(card) + 1 :])
 
     def _mask(self, wanted: set[str]) -> int:
         field = (1 << self._width) - 1

@@ -1,14 +1,15 @@
-"""The rules of Everest as pure functions. The ids (E7) are those of docs/rules.md.
+"""The rules of Everest. The ids (E7) are those of docs/rules.md.
 
-`start` waits for chance: while `to_shuffle` gives cards, apply a `shuffle` of them. `settle`
-does that with a random generator.
+`apply` is pure: it makes the action's changes, with `advance`, to a copy of the state. `start`
+waits for chance: while `to_shuffle` gives cards, apply a `shuffle` of them.
 """
 
 from collections.abc import Callable
 from functools import cache
 from random import Random
 
-from cardforge.games.engine import Action, IllegalAction, listed
+from cardforge.games.engine import Action, IllegalAction
+from cardforge.games.everest import hands
 from cardforge.games.everest import setup as spaces
 from cardforge.games.everest.payments import Cards
 from cardforge.games.everest.setup import Setup
@@ -58,7 +59,8 @@ def start(setup: Setup) -> State:
         spent=setup.movers,
         equipment_pile=tuple(pile),
     )
-    return _deal_equipment(setup, state, (*setup.starters, *tents))
+    hands.deal_equipment(setup, state, (*setup.starters, *tents))
+    return state
 
 
 def to_shuffle(state: State) -> Cards | None:
@@ -68,14 +70,12 @@ def to_shuffle(state: State) -> Cards | None:
     return state.equipment_pile if state.phase == SHUFFLE_EQUIPMENT else None
 
 
-def settle(setup: Setup, state: State, random: Random | None) -> State:
-    """Makes the shuffles that are due; without a generator, the cards stay in order."""
+def settle(setup: Setup, state: State, random: Random) -> None:
+    """Advances the state by the shuffles that are due."""
     while (cards := to_shuffle(state)) is not None:
         order = list(cards)
-        if random:
-            random.shuffle(order)
-        state = apply(setup, state, Action("shuffle", tuple(order)))
-    return state
+        random.shuffle(order)
+        advance(setup, state, Action("shuffle", tuple(order)))
 
 
 def legal_actions(setup: Setup, state: State) -> list[Action]:
@@ -86,7 +86,7 @@ def legal_actions(setup: Setup, state: State) -> list[Action]:
         stars = pickups(setup, state, state.position)
         return [DRAW, *(Action("pickup", (position,)) for position in stars), DECLINE]
     if state.phase == PAY:
-        return [Action("pay", cards) for cards in setup.till.ways(state.position, state.held)]
+        return [*map(_paying, setup.till.ways(state.position, state.held))]
     if state.phase in (BACKPACK, DROP):
         drops = [Action("drop", (card,)) for card in sorted(set(held_cards(state)))]
         return [TAKE_BACKPACK, LEAVE_BACKPACK, *drops] if state.phase == BACKPACK else drops
@@ -95,10 +95,18 @@ def legal_actions(setup: Setup, state: State) -> list[Action]:
 
 def apply(setup: Setup, state: State, action: Action) -> State:
     """The state after `action`. Raises IllegalAction."""
-    effect, phases, _, _ = _VERBS[action.verb]
+    after = state.copy()
+    advance(setup, after, action)
+    return after
+
+
+def advance(setup: Setup, state: State, action: Action) -> None:
+    """`apply` in place, for a caller who keeps no history. An illegal action spoils the state."""
+    verb, values = action
+    effect, phases, _, _ = _VERBS[verb]
     if state.phase not in phases:
-        require_turn_for(state, action.verb)
-    return effect(setup, state, action.values)
+        require_turn_for(state, verb)
+    effect(setup, state, values)
 
 
 def require_turn_for(state: State, verb: str) -> None:
@@ -111,22 +119,14 @@ def require_turn_for(state: State, verb: str) -> None:
 
 def view(setup: Setup, state: State, hidden: bool = False) -> State:
     """What the acting seat sees: never a pile's cards, and with `hidden` no hand but its own."""
-    seen = state.but(
-        mover_pile=(UNSEEN,) * len(state.mover_pile),
-        equipment_pile=(UNSEEN,) * len(state.equipment_pile),
-    )
-    if not hidden:
-        return seen
-
-    def covered(hands: tuple[Cards, ...]) -> tuple[Cards, ...]:
-        own = state.seat
-        return tuple(h if seat == own else (UNSEEN,) * len(h) for seat, h in enumerate(hands))
-
-    return seen.but(
-        movers=covered(state.movers),
-        equipment=covered(state.equipment),
-        held=setup.till.tally(state.equipment[state.seat]),
-    )
+    seen = state.copy()
+    seen.mover_pile = (UNSEEN,) * len(state.mover_pile)
+    seen.equipment_pile = (UNSEEN,) * len(state.equipment_pile)
+    if hidden:
+        seen.movers = _covered(state.movers, state.seat)
+        seen.equipment = _covered(state.equipment, state.seat)
+        seen.held = setup.till.tally(state.equipment[state.seat])
+    return seen
 
 
 def landing(setup: Setup, state: State, steps: int) -> int | None:
@@ -157,8 +157,7 @@ def may_pass(state: State) -> bool:
 
 def held_cards(state: State) -> Cards:
     """All hands' equipment, clockwise from the acting seat."""
-    hands = state.equipment[state.seat :] + state.equipment[: state.seat]
-    return tuple(card for hand in hands for card in hand)
+    return sum(state.equipment[state.seat :] + state.equipment[: state.seat], ())
 
 
 def overweight(setup: Setup, state: State) -> int:
@@ -179,196 +178,176 @@ def _turns(hand: Cards, passing: bool) -> tuple[Action, ...]:
     return (*moves, PASS, STUCK) if passing else (*moves, STUCK)
 
 
-def _shuffle(setup: Setup, state: State, order: Cards) -> State:
+@cache
+def _paying(cards: Cards) -> Action:
+    return Action("pay", cards)
+
+
+def _covered(heaps: tuple[Cards, ...], own: int) -> tuple[Cards, ...]:
+    return tuple(hand if seat == own else (UNSEEN,) * len(hand) for seat, hand in enumerate(heaps))
+
+
+def _shuffle(setup: Setup, state: State, order: Cards) -> None:
     if sorted(order) != sorted(to_shuffle(state) or ()):
         raise IllegalAction("E4", "a shuffle must hold the same cards as before")
     if state.phase == SHUFFLE_EQUIPMENT:
-        return _deal_movers(setup, _take_supplies(setup, state.but(equipment_pile=order)))
-    shuffled = state.but(mover_pile=order, spent=(), mover_shuffles=state.mover_shuffles + 1)
-    return _deal_movers(setup, shuffled)
+        state.equipment_pile = order
+        _take_supplies(setup, state)
+    else:
+        state.mover_pile, state.spent = order, ()
+        state.mover_shuffles += 1
+    _deal_movers(setup, state)
 
 
-def _move(setup: Setup, state: State, values: Cards) -> State:
-    steps, hand = values[0], state.movers[state.seat]
-    if steps not in hand:
-        holds = f"only {listed([str(each) for each in hand])}" if hand else "nor any other"
-        raise IllegalAction("E7", f"this player holds no mover of {steps}, {holds}")
-    position = landing(setup, state, steps)
-    state = state.but(
-        movers=_replaced(state.movers, state.seat, _without(hand, steps)),
-        spent=(*state.spent, steps),
-        moves=state.moves + 1,
-        passes=0,
-        position=state.position if position is None else position,
-    )
-    if position is not None and position == state.target:
-        return state.but(target=None, phase=SUPPLY)
-    if position is None or state.target is not None:
-        return _end_turn(setup, state)
-    return _arrive(setup, state)
+def _move(setup: Setup, state: State, values: Cards) -> None:
+    hands.spend_mover(state, values[0])
+    state.moves += 1
+    state.passes = 0
+    position = landing(setup, state, values[0])
+    if position is None:
+        _end_turn(setup, state)
+        return
+    state.position = position
+    if state.target is None:
+        _arrive(setup, state)
+    elif state.target == position:
+        state.target, state.phase = None, SUPPLY
+    else:
+        _end_turn(setup, state)
 
 
-def _arrive(setup: Setup, state: State) -> State:
+def _arrive(setup: Setup, state: State) -> None:
     position = state.position
     kind, _, _, needs = setup.board[position]
-    if kind == spaces.SUPPLY:
-        return state.but(phase=SUPPLY)
-    if kind == spaces.BASE or (kind == spaces.SUMMIT and setup.quick):
-        return state.but(phase=OVER, outcome=WON)
-    if kind == spaces.SUMMIT:
-        state = state.but(descending=True)
-    elif kind == spaces.SLIDE:
-        state = state.but(position=slide_end(setup, position, state.descending))
-    elif needs and not state.stacks[position]:
+    if needs and not state.stacks[position]:
         if setup.till.can_pay(position, state.held):
-            return state.but(phase=PAY)
-        state = state.but(target=setup.retreat_target(position, state.descending))
-    return _end_turn(setup, state)
+            state.phase = PAY
+            return
+        state.target = setup.retreat_target(position, state.descending)
+    elif kind == spaces.SUPPLY:
+        state.phase = SUPPLY
+        return
+    elif kind == spaces.BASE or (kind == spaces.SUMMIT and setup.quick):
+        state.phase, state.outcome = OVER, WON
+        return
+    elif kind == spaces.SUMMIT:
+        state.descending = True
+    elif kind == spaces.SLIDE:
+        state.position = slide_end(setup, position, state.descending)
+    _end_turn(setup, state)
 
 
-def _pass(setup: Setup, state: State, _: Cards) -> State:
+def _pass(setup: Setup, state: State, _: Cards) -> None:
     if not may_pass(state):
         raise IllegalAction("E8", "everyone with a mover has passed, so the first passer must play")
-    return state.but(seat=_next_holder(state, state.seat + 1), passes=state.passes + 1)
+    state.passes += 1
+    _end_turn(setup, state)
 
 
-def _draw(setup: Setup, state: State, _: Cards) -> State:
-    return _leave_supply(setup, _take_supplies(setup, state))
+def _draw(setup: Setup, state: State, _: Cards) -> None:
+    _take_supplies(setup, state)
+    _leave_supply(setup, state)
 
 
-def _pickup(setup: Setup, state: State, values: Cards) -> State:
+def _pickup(setup: Setup, state: State, values: Cards) -> None:
     position = values[0]
     star = setup.board[position].star
     if not state.descending:
         raise IllegalAction("E10", "paid cards can be picked up only on the descent")
     if position not in setup.flanking_stars(state.position):
         raise IllegalAction("E10", f"star {star} is not the nearest on either side of this spot")
-    if not (cards := state.stacks[position]):
+    if not state.stacks[position]:
         raise IllegalAction("E10", f"no cards lie on star {star}")
-    state = state.but(stacks=_replaced(state.stacks, position, ()))
-    return _leave_supply(setup, _deal_equipment(setup, state, cards))
+    hands.deal_equipment(setup, state, state.stacks[position])
+    _stack(state, position, ())
+    _leave_supply(setup, state)
 
 
-def _leave_supply(setup: Setup, state: State, _: Cards = ()) -> State:
-    return state.but(phase=BACKPACK) if setup.backpack else _end_turn(setup, state)
+def _leave_supply(setup: Setup, state: State, _: Cards = ()) -> None:
+    if setup.backpack:
+        state.phase = BACKPACK
+    else:
+        _end_turn(setup, state)
 
 
-def _pay(setup: Setup, state: State, cards: Cards) -> State:
+def _pay(setup: Setup, state: State, cards: Cards) -> None:
     position, till = state.position, setup.till
-    state = _give_up(setup, state, cards, "E12")
+    hands.give_up(setup, state, cards, "E12")
     if not till.is_exact(position, cards):
         if (spare := till.spare_card(position, cards)) is not None:
             text = setup.equipment[spare].text
             raise IllegalAction("E14", f"no card may be paid needlessly, and {text} can be spared")
-        raise IllegalAction(
-            "E14", f"a star is paid in full; this lacks {till.lack(position, cards)}"
-        )
-    return _end_turn(setup, state.but(stacks=_replaced(state.stacks, position, cards)))
+        lack = till.lack(position, cards)
+        raise IllegalAction("E14", f"a star is paid in full; this lacks {lack}")
+    _stack(state, position, cards)
+    _end_turn(setup, state)
 
 
-def _backpack(setup: Setup, state: State, values: Cards) -> State:
-    return _weigh(setup, state.but(backpack=bool(values[0])))
+def _backpack(setup: Setup, state: State, values: Cards) -> None:
+    state.backpack = bool(values[0])
+    _weigh(setup, state)
 
 
-def _drop(setup: Setup, state: State, cards: Cards) -> State:
-    state = _give_up(setup, state, cards, "E24").but(dropped=state.dropped + cards)
-    return state if state.phase == BACKPACK else _weigh(setup, state)
+def _drop(setup: Setup, state: State, cards: Cards) -> None:
+    hands.give_up(setup, state, cards, "E24")
+    state.dropped += cards
+    if state.phase == DROP:
+        _weigh(setup, state)
 
 
-def _weigh(setup: Setup, state: State) -> State:
+def _weigh(setup: Setup, state: State) -> None:
     if overweight(setup, state):
-        return state.but(phase=DROP)
-    return _end_turn(setup, state) if state.moves else state.but(phase=MOVE)
+        state.phase = DROP
+    elif state.moves:
+        _end_turn(setup, state)
+    else:
+        state.phase = MOVE
 
 
-def _stuck(setup: Setup, state: State, _: Cards = ()) -> State:
-    outcome = RESCUED if setup.till.has_whistle(state.held) else LOST
-    return state.but(phase=OVER, outcome=outcome)
+def _stuck(setup: Setup, state: State, _: Cards = ()) -> None:
+    state.phase = OVER
+    state.outcome = RESCUED if setup.till.has_whistle(state.held) else LOST
 
 
-def _end_turn(setup: Setup, state: State) -> State:
-    if any(state.movers):
-        return state.but(phase=MOVE, seat=_next_holder(state, state.seat + 1))
-    return _deal_movers(setup, state)
+def _end_turn(setup: Setup, state: State) -> None:
+    """The next seat that holds a mover is up (E8); if none does, more are dealt (E17)."""
+    for seat in setup.clockwise[(state.seat + 1) % setup.seats]:
+        if state.movers[seat]:
+            state.phase, state.seat = MOVE, seat
+            return
+    _deal_movers(setup, state)
 
 
-def _deal_movers(setup: Setup, state: State) -> State:
+def _deal_movers(setup: Setup, state: State) -> None:
     """Deals, or goes on with a deal that had to wait for a shuffle (E5, E17, E23)."""
     first = (state.seat + 1) % setup.seats if state.moves else 0
-    hands = list(state.movers)
-    dealt = sum(map(len, hands))
-    due = MOVERS_A_DEAL[state.backpack] - dealt
-    cards = state.mover_pile[:due]
-    for seat, steps in enumerate(cards, first + dealt):
-        hands[seat % setup.seats] += (steps,)
-    state = state.but(movers=tuple(hands), mover_pile=state.mover_pile[due:])
+    is_complete = hands.deal_movers(state, MOVERS_A_DEAL[state.backpack], first)
     # The first shuffle is that of the set-up.
     may_shuffle = not setup.challenge or state.mover_shuffles < 2
-    if len(cards) < due and state.spent and may_shuffle:
-        return state.but(phase=SHUFFLE_MOVERS)
-    if not state.moves:
-        return _weigh(setup, state)
-    return state.but(phase=MOVE, seat=first) if any(hands) else _stuck(setup, state)
+    if not is_complete and state.spent and may_shuffle:
+        state.phase = SHUFFLE_MOVERS
+    elif not state.moves:
+        _weigh(setup, state)
+    elif any(state.movers):
+        state.phase, state.seat = MOVE, first
+    else:
+        _stuck(setup, state)
 
 
-def _take_supplies(setup: Setup, state: State) -> State:
-    pile = state.equipment_pile
-    rest = state.but(equipment_pile=pile[SUPPLY_CARDS:])
-    return _deal_equipment(setup, rest, pile[:SUPPLY_CARDS])
+def _take_supplies(setup: Setup, state: State) -> None:
+    hands.deal_equipment(setup, state, state.equipment_pile[:SUPPLY_CARDS])
+    state.equipment_pile = state.equipment_pile[SUPPLY_CARDS:]
 
 
-def _deal_equipment(setup: Setup, state: State, cards: Cards) -> State:
-    hands = list(state.equipment)
-    clockwise = _clockwise(setup, state.seat)
-    sizes = [len(hands[seat]) for seat in clockwise]
-    for card in cards:
-        fewest = sizes.index(min(sizes))
-        sizes[fewest] += 1
-        hands[clockwise[fewest]] += (card,)
-    return state.but(equipment=tuple(hands), held=state.held + setup.till.tally(cards))
-
-
-def _give_up(setup: Setup, state: State, cards: Cards, rule: str) -> State:
-    """Takes each card from its first holder, clockwise from the acting seat."""
-    hands = list(state.equipment)
-    clockwise = _clockwise(setup, state.seat)
-    for card in cards:
-        for seat in clockwise:
-            if card in hands[seat]:
-                hands[seat] = _without(hands[seat], card)
-                break
-        else:
-            raise IllegalAction(rule, f"no hand holds {setup.equipment[card].text}")
-    return state.but(equipment=tuple(hands), held=state.held - setup.till.tally(cards))
-
-
-def _clockwise(setup: Setup, first: int) -> list[int]:
-    return [*range(first, setup.seats), *range(first)]
-
-
-def _next_holder(state: State, seat: int) -> int:
-    seats = len(state.movers)
-    while not state.movers[seat % seats]:
-        seat += 1
-    return seat % seats
-
-
-def _without(cards: Cards, card: int) -> Cards:
-    index = cards.index(card)
-    return cards[:index] + cards[index + 1 :]
-
-
-def _replaced(heaps: tuple[Cards, ...], index: int, cards: Cards) -> tuple[Cards, ...]:
-    changed = [*heaps]
-    changed[index] = cards
-    return tuple(changed)
+def _stack(state: State, position: int, cards: Cards) -> None:
+    state.stacks = (*state.stacks[:position], cards, *state.stacks[position + 1 :])
 
 
 _AT_SUPPLY = "that can be done only on arriving at a supply spot"
 _WITH_BACKPACK = "that can be done only at a supply spot in the backpack variant"
 
 # Each verb's effect, the phases that allow it, and the rule that says so.
-_VERBS: dict[str, tuple[Callable[[Setup, State, Cards], State], tuple[str, ...], str, str]] = {
+_VERBS: dict[str, tuple[Callable[[Setup, State, Cards], None], tuple[str, ...], str, str]] = {
     "shuffle": (_shuffle, (SHUFFLE_EQUIPMENT, SHUFFLE_MOVERS), "E17", "no shuffle is due"),
     "move": (_move, (MOVE,), "E7", ""),
     "pass": (_pass, (MOVE,), "E8", ""),

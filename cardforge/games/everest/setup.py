@@ -59,6 +59,11 @@ class Setup:
         return len(self.board) - 1
 
     @cached_property
+    def clockwise(self) -> list[list[int]]:
+        """For each seat, all seats in turn from that one on."""
+        return [[*range(first, self.seats), *range(first)] for first in range(self.seats)]
+
+    @cached_property
     def till(self) -> Till:
         return Till(
             [card.items for card in self.equipment],

@@ -10,7 +10,7 @@ from cardforge.games import estimates
 from cardforge.games.batches import generator
 from cardforge.games.estimates import Estimate
 from cardforge.games.everest.bots import BOTS
-from cardforge.games.everest.rules import MOVER_LIMIT, apply, legal_actions, settle, start, view
+from cardforge.games.everest.rules import MOVER_LIMIT, advance, legal_actions, settle, start, view
 from cardforge.games.everest.setup import VARIANTS, Equipment, Setup, Space
 from cardforge.games.everest.state import LOST, MOVE, PASS, PAY, RESCUED, SHUFFLE_MOVERS, WON, State
 
@@ -50,7 +50,8 @@ class Table:
         setup, hidden = self.setup, self.hidden
         chance = generator(self.seed, number, "shuffles")
         bot = BOTS[self.bot](setup, generator(self.seed, number, "bot"))
-        state = settle(setup, self._start, chance)
+        state = self._start.copy()
+        settle(setup, state, chance)
         passes = 0
         paid: set[int] = set()
         while state.outcome is None and state.moves < MOVER_LIMIT:
@@ -58,14 +59,14 @@ class Table:
             if state.phase == MOVE:
                 for action in bot.turn(seen):
                     passes += action is PASS
-                    state = apply(setup, state, action)
+                    advance(setup, state, action)
             else:
                 action = bot.choose(seen, legal_actions(setup, state))
                 if state.phase == PAY:
                     paid.update(action.values)
-                state = apply(setup, state, action)
+                advance(setup, state, action)
             if state.phase == SHUFFLE_MOVERS:
-                state = settle(setup, state, chance)
+                settle(setup, state, chance)
         # A bot gives up on the star itself, so with movers left that is where the pawn stands.
         gave_up = state.outcome in (RESCUED, LOST) and any(state.movers)
         failed_at = state.position if gave_up else None

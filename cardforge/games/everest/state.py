@@ -1,6 +1,7 @@
 """One moment of a game of Everest, and the actions that lead to the next."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 from cardforge.games.engine import Action as Action
 from cardforge.games.everest.payments import Cards
@@ -20,7 +21,10 @@ PASS, DRAW, DECLINE, STUCK = Action("pass"), Action("draw"), Action("decline"), 
 TAKE_BACKPACK, LEAVE_BACKPACK = Action("backpack", (1,)), Action("backpack", (0,))
 
 
-class State(NamedTuple):
+@dataclass(slots=True)
+class State:
+    """Only its owner may change it: `rules.apply` works on a copy. Every field is immutable."""
+
     phase: str
     movers: tuple[Cards, ...]
     """Each seat's movers, as their steps."""
@@ -45,12 +49,8 @@ class State(NamedTuple):
     backpack: bool = False
     outcome: str | None = None
 
-    def but(self, **changes: object) -> "State":
-        """Like `_replace`, which visits every field and so took a third of a simulation's time."""
-        values: list[object] = [*self]
-        for name in changes:
-            values[_PLACES[name]] = changes[name]
-        return tuple.__new__(State, values)
+    def copy(self) -> "State":
+        return State(*_values_of(self))
 
 
-_PLACES = {name: place for place, name in enumerate(State._fields)}
+_values_of = attrgetter(*(field.name for field in fields(State)))

@@ -20,9 +20,11 @@ def imaginings(setup: Setup, view: State, random: Random) -> Iterator[State]:
     deck = setup.starters + setup.others
     unseen_equipment = _unseen(deck, view.dropped, *view.stacks, *view.equipment)
     while True:
-        movers = _filled(view.movers, unseen_movers, random)
-        equipment = _filled(view.equipment, unseen_equipment, random)
-        yield view.but(movers=movers, equipment=equipment, held=setup.till.tally(chain(*equipment)))
+        guess = view.copy()
+        guess.movers = _filled(view.movers, unseen_movers, random)
+        guess.equipment = _filled(view.equipment, unseen_equipment, random)
+        guess.held = setup.till.tally(chain(*guess.equipment))
+        yield guess
 
 
 def team_cards(setup: Setup, view: State, random: Random) -> Cards:
