@@ -34,7 +34,7 @@ THEME = TerminalTheme(PAPER, INK, COLORS, COLORS)
 # A change to the decks or the board may call for another seed and script.
 SCENES = {
     "activity": (
-        "--players Ann,Ben,Cy,Dee --seed 4",
+        "--players Ann,Ben,Cy,Dee --seed 40",
         "perform 4; guessed Cy; perform 3; guessed Ben; end; perform 2; guessed Dee; perform 4;"
         "guessed Ann; end; perform 1; guessed Ann; perform 3; guessed Ben Dee; end; perform 4;"
         "guessed Ann; perform 2; guessed Cy; end; perform 3; guessed Dee; end;"

@@ -9,7 +9,9 @@ from typing import Any
 import click
 
 from cardforge.cli.columns import emphasised
+from cardforge.cli.play_options import STANDARD
 from cardforge.games.estimates import Estimate
+from cardforge.games.sitting import USUAL_PLAYERS
 
 Json = dict[str, Any]
 
@@ -27,12 +29,12 @@ def with_interval(result: Mapping[str, Any], name: str, style: str = ".1%") -> s
 
 
 def rules_name(variants: Sequence[str]) -> str:
-    return "+".join(variants) or "standard"
+    return "+".join(variants) or STANDARD
 
 
 def usual_table(tables: Sequence[Json]) -> Json:
     """The one whose figures stand at the top of the JSON: four players, if they were tried."""
-    return min(tables, key=lambda table: table["players"] != 4)
+    return min(tables, key=lambda table: table["players"] != USUAL_PLAYERS)
 
 
 def verdict(is_real: bool) -> str:

@@ -8,10 +8,19 @@ from typing import Any
 
 import click
 
-from cardforge.cli.common import complete_deck, current_workspace, echo_json, format_option, say
+from cardforge.cli.common import current_workspace, echo_json, format_option, say
+from cardforge.cli.play_options import deck_option, hidden_option, variant_option
 from cardforge.games.referee import REFEREES, referee_class
 from cardforge.games.script import named, whole_number
-from cardforge.games.sitting import BOTS, PEOPLE, SCRIPT, Sitting, player_names
+from cardforge.games.sitting import (
+    BOTS,
+    PEOPLE,
+    SCRIPT,
+    USUAL_PLAYERS,
+    Sitting,
+    numbered_players,
+    player_names,
+)
 from cardforge.model.errors import CardforgeError
 from cardforge.model.files import read_bytes
 from cardforge.model.limits import MAX_FILE_BYTES
@@ -19,7 +28,6 @@ from cardforge.tables.encoding import decode
 from cardforge.workspace.playing import Table, new_table, resumed_table
 
 _LATEST = "latest"
-_USUAL_PLAYERS = "4"
 _SEEDS = 10**9
 
 
@@ -29,22 +37,11 @@ def _complete_game(_ctx: click.Context, _param: click.Parameter, start: str) -> 
 
 @click.command(epilog="Example: cardforge play activity --players Ann,Ben,Cy")
 @click.argument("game", required=False, shell_complete=_complete_game)
-@click.option("--players", metavar="NAMES|N", help="Names joined by commas, or a count (4).")
 @click.option(
-    "--variant",
-    "variants",
-    multiple=True,
-    metavar="NAME",
-    help="two-minute; or any of quick, challenge and backpack. Repeatable.",
+    "--players", metavar="NAMES|N", help=f"Names joined by commas, or a count ({USUAL_PLAYERS})."
 )
-@click.option(
-    "--deck",
-    "decks",
-    multiple=True,
-    metavar="DECK",
-    shell_complete=complete_deck,
-    help="A deck to play in place of the game's first of its kind.",
-)
+@variant_option
+@deck_option
 @click.option(
     "--bot",
     "bots",
@@ -52,9 +49,9 @@ def _complete_game(_ctx: click.Context, _param: click.Parameter, start: str) -> 
     metavar="NAME[=KIND]",
     help="Everest: a bot plays this seat: random, greedy or planner (the default). Repeatable.",
 )
-@click.option("--hidden", is_flag=True, help="Everest: each player sees only their own hand.")
+@hidden_option
 @click.option("--focus", is_flag=True, help="Activity: deal the least-tested cards first.")
-@click.option("--seed", type=click.IntRange(-(10**15), 10**15), metavar="N", help="Fixes shuffles.")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same shuffles.")
 @click.option("--in-order", is_flag=True, help="Shuffle nothing: deal from the first row on.")
 @click.option(
     "--script",
@@ -131,7 +128,7 @@ def _table(game: str | None, resume: str | None, by_script: bool, terms: dict[st
         return table
     if game is None:
         raise click.UsageError(f"name a game ({' or '.join(REFEREES)}), or give --resume")
-    usual = Sitting(game, player_names(_USUAL_PLAYERS), seed=secrets.randbelow(_SEEDS))
+    usual = Sitting(game, numbered_players(USUAL_PLAYERS), seed=secrets.randbelow(_SEEDS))
     sitting = _with_terms(usual, terms)
     source = SCRIPT if by_script else BOTS if sitting.bots else PEOPLE
     return new_table(ws, replace(sitting, source=source))
@@ -143,9 +140,6 @@ def _with_terms(sitting: Sitting, terms: dict[str, Any]) -> Sitting:
     given = {key: value for key, value in given.items() if value not in (None, ())}
     if "players" in given:
         given["players"] = player_names(given["players"])
-    if "variants" in given:
-        names = (name.strip().lower() for each in given["variants"] for name in each.split(","))
-        given["variants"] = tuple(sorted(set(names)))
     if "bots" in given:
         given["bots"] = _bots(given["bots"], given.get("players", sitting.players))
     return replace(sitting, **given)

@@ -1,13 +1,17 @@
 """`playtests` and `replay`: the stored games."""
 
+import shutil
 import sys
+import textwrap
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
+from itertools import zip_longest
 from pathlib import Path
 
 import click
 
-from cardforge.cli.columns import echo_table
+from cardforge.cli.columns import echo_table, width_of
 from cardforge.cli.common import current_workspace, echo_json, format_option, say
 from cardforge.games.match import as_stored
 from cardforge.games.referee import REFEREES
@@ -15,6 +19,8 @@ from cardforge.model.errors import counted
 from cardforge.workspace.playtests import Playtest, shelf, stored_game, stored_games
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_HEADER = ("no", "game", "started", "by", "result", "players")
+_NARROWEST = 10
 
 
 @click.group(invoke_without_command=True, epilog="Example: cardforge playtests --game activity")
@@ -29,7 +35,7 @@ def playtests(ctx: click.Context, game: str | None, output_format: str) -> None:
     if output_format == "json":
         echo_json([each.overview() for each in games])
     elif games:
-        echo_table(["no", "game", "started", "by", "result", "players"], map(_row, games))
+        _echo_games(games)
     else:
         say("No game is stored yet; `cardforge play GAME` plays one.")
 
@@ -107,7 +113,29 @@ def replay(number: int, at_once: bool, output_format: str) -> None:
         click.echo("\n".join([*lines, *referee.describe(match.state)]))
 
 
-def _row(playtest: Playtest) -> list[object]:
+def _echo_games(games: Sequence[Playtest]) -> None:
+    """In a terminal too narrow for one line a game, long cells go on in the line below."""
+    rows = [_row(playtest) for playtest in games]
+    if sys.stdout.isatty():
+        widths = [
+            max(width_of(str(cell)) for cell in cells) for cells in zip(_HEADER, *rows, strict=True)
+        ]
+        room = shutil.get_terminal_size().columns - 2 * (len(widths) - 1)
+        while sum(widths) > room and max(widths) > _NARROWEST:
+            widths[widths.index(max(widths))] -= 1
+        rows = [line for row in rows for line in zip_longest(*map(_wrapped, row, widths))]
+    echo_table(_HEADER, rows)
+
+
+def _wrapped(cell: object, width: int) -> Sequence[object]:
+    if not isinstance(cell, str):
+        return [cell]
+    # textwrap counts letters, and some take two cells.
+    wide_letters = width_of(cell) - len(cell)
+    return textwrap.wrap(cell, max(width - wide_letters, width // 2))
+
+
+def _row(playtest: Playtest) -> Sequence[object]:
     sitting, match = playtest.sitting, playtest.match
     started = datetime.fromisoformat(playtest.started).astimezone()
     return [
@@ -116,5 +144,5 @@ def _row(playtest: Playtest) -> list[object]:
         f"{started:%Y-%m-%d}",
         sitting.source,
         match.referee.standing(match.state),
-        ",".join(sitting.players),
+        ", ".join(sitting.players),
     ]

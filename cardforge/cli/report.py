@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from cardforge.cli.common import current_workspace, echo_json, format_option, progress_bar
+from cardforge.cli.play_options import bots_seed_option
 from cardforge.games.batches import all_cores
 from cardforge.model.errors import counted
 from cardforge.workspace.reporting import write_report
@@ -26,7 +27,7 @@ from cardforge.workspace.simulating import MOST_GAMES, USUAL_GAMES, Run
     metavar="N",
     help=f"Bot games of Everest for each variant ({USUAL_GAMES:,}); 0 for none.",
 )
-@click.option("--seed", type=int, default=0, metavar="N", help="Another seed gives other games.")
+@bots_seed_option
 @format_option
 def report(output: Path | None, games: int, seed: int, output_format: str) -> None:
     """Write one page with the findings, the balance, the playtests, the mountain and the cards.

@@ -1,24 +1,18 @@
 """`simulate`: bot games."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from cardforge.cli import simulate_activity, simulate_everest
-from cardforge.cli.common import (
-    complete_deck,
-    current_workspace,
-    echo_json,
-    format_option,
-    progress_bar,
-)
+from cardforge.cli.common import current_workspace, echo_json, format_option, progress_bar
+from cardforge.cli.play_options import bots_seed_option, deck_option, hidden_option, variant_option
 from cardforge.games.batches import all_cores
 from cardforge.games.everest.bots import BOTS
 from cardforge.games.referee import REFEREES, referee_class
-from cardforge.games.sitting import Sitting, player_names
+from cardforge.games.sitting import USUAL_PLAYERS, Sitting, numbered_players, player_names
 from cardforge.workspace import simulating
-from cardforge.workspace.simulating import MOST_GAMES, USUAL_GAMES, USUAL_PLAYERS
+from cardforge.workspace.simulating import MOST_GAMES, USUAL_GAMES
 
 _GAMES_A_ROW = 400
 
@@ -36,35 +30,22 @@ _GAMES_A_ROW = 400
     metavar="NAMES|N",
     help=f"A count, or names joined by commas (Everest: {USUAL_PLAYERS}; Activity: every count).",
 )
-@click.option(
-    "--variant",
-    "variants",
-    multiple=True,
-    metavar="NAME",
-    help="two-minute; or any of quick, challenge and backpack. Repeatable.",
-)
+@variant_option
 @click.option(
     "--sweep",
     is_flag=True,
     help="A table of every player count and variant, but for what --players and --variant fix.",
 )
-@click.option(
-    "--deck",
-    "decks",
-    multiple=True,
-    metavar="DECK",
-    shell_complete=complete_deck,
-    help="A deck to play in place of the game's first of its kind.",
-)
+@deck_option
 @click.option("--bot", type=click.Choice(list(BOTS)), help="Everest: who plays (greedy).")
-@click.option("--hidden", is_flag=True, help="Everest: each bot sees only its own hand.")
+@hidden_option
 @click.option(
     "--against",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     metavar="DIR",
     help="Compare with another workspace, on the same seeds.",
 )
-@click.option("--seed", type=int, default=0, metavar="N", help="Another seed gives other games.")
+@bots_seed_option
 @click.option(
     "--jobs",
     type=click.IntRange(1, 256),
@@ -76,7 +57,7 @@ def simulate(
     game: str,
     games: int | None,
     players: str | None,
-    variants: tuple[str, ...],
+    variants: tuple[str, ...] | None,
     sweep: bool,
     decks: tuple[str, ...],
     bot: str | None,
@@ -114,11 +95,12 @@ def _player_choices(game: str, typed: str | None, every: bool) -> list[tuple[str
     if typed is not None:
         return [player_names(typed)]
     counts = referee_class(game).seats if every else [USUAL_PLAYERS]
-    return [player_names(str(count)) for count in counts]
+    return [numbered_players(count) for count in counts]
 
 
-def _variant_choices(game: str, typed: Sequence[str], every: bool) -> list[tuple[str, ...]]:
-    if typed or not every:
-        names = {name.strip().lower() for each in typed for name in each.split(",")}
-        return [tuple(sorted(names - {"standard"}))]
+def _variant_choices(
+    game: str, typed: tuple[str, ...] | None, every: bool
+) -> list[tuple[str, ...]]:
+    if typed is not None or not every:
+        return [typed or ()]
     return [(), *((name,) for name in referee_class(game).variants)]

@@ -110,8 +110,9 @@ def _echo_outcomes(result: Json) -> None:
         stopped = f"{counted(result['unfinished'], 'game')}, stopped after {MOVER_LIMIT} movers"
         click.echo(f"{'Unfinished':12}{stopped}")
     shortest, longest = result["usual_movers"]
+    minutes = counted(round(result["minutes"]), "minute")
     click.echo(
-        f"{'Length':12}{result['movers']:.1f} movers, about {result['minutes']:.0f} minutes; "
+        f"{'Length':12}{result['movers']:.1f} movers, about {minutes}; "
         f"8 games of 10 take {shortest} to {longest} movers"
     )
 

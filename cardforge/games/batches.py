@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import signal
+import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
@@ -56,8 +58,10 @@ def _playing(
     if jobs < 2 or sum(len(numbers) for _, numbers in batches) <= _FEW_GAMES:
         yield ([*map(tables[table], numbers)] for table, numbers in batches)
         return
-    # Forking would be quicker, but is not safe beside the progress bar's thread.
-    with multiprocessing.get_context("spawn").Pool(jobs, _start_worker, (tables,)) as pool:
+    # Forking spares the workers their imports, but is not safe beside the progress bar's thread.
+    may_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if may_fork else "spawn")
+    with context.Pool(jobs, _start_worker, (tables,)) as pool:
         yield pool.imap(_play_batch, batches)
 
 

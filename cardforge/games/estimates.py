@@ -14,10 +14,6 @@ class Estimate(NamedTuple):
     high: float
 
     @property
-    def interval(self) -> list[float]:
-        return [self.low, self.high]
-
-    @property
     def excludes_zero(self) -> bool:
         return self.low > 0 or self.high < 0
 

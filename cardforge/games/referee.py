@@ -1,6 +1,6 @@
 """What a game provides so that `play`, `playtests` and `replay` work for it.
 
-To add a game: write its rules as pure functions of a frozen state, subclass `Referee` to put them
+To add a game: write its rules as a pure `apply` from state to state, subclass `Referee` to put them
 into words and `terminal.Screen` to show them, and name the referee in `REFEREES`. Scripts, undo,
 storing, resuming, replay, export and import then need nothing more.
 """
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from cardforge.games.engine import Action
 from cardforge.games.shapes import shaped
-from cardforge.games.sitting import Sitting, check_names
+from cardforge.games.sitting import LARGEST_SEED, Sitting, check_names, numbered_players
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, did_you_mean
 
@@ -52,11 +52,15 @@ class Referee(ABC, Generic[S]):
     def check(cls, sitting: Sitting) -> None:
         title = sitting.game.capitalize()
         if len(sitting.players) not in cls.seats:
+            is_one_name = len(sitting.players) == 1 and sitting.players != numbered_players(1)
+            hint = "; join their names by commas, as in Ann,Ben,Cy" * is_one_name
             raise CardforgeError(
                 f"{title} is for {cls.seats[0]} to {cls.seats[-1]} players, "
-                f"not {len(sitting.players)}"
+                f"not {len(sitting.players)}{hint}"
             )
         check_names(sitting.players)
+        if abs(sitting.seed) > LARGEST_SEED:
+            raise CardforgeError(f"a seed has at most {len(str(LARGEST_SEED))} digits")
         if any(seat not in range(len(sitting.players)) for seat, _ in sitting.bots):
             raise CardforgeError("a bot has a seat that no player has")
         for variant in sitting.variants:

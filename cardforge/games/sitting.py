@@ -9,7 +9,9 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import tidy
 
 PEOPLE, SCRIPT, BOTS = "people", "script", "bots"
+USUAL_PLAYERS = 4
 LONGEST_NAME = 40
+LARGEST_SEED = 10**18 - 1
 _MOST_SEATS = 1_000
 
 _SHAPE = {
@@ -53,12 +55,16 @@ class Sitting:
         return cls(game, **shaped(value, _SHAPE, "setup"))
 
 
+def numbered_players(count: int) -> tuple[str, ...]:
+    return tuple(f"P{seat + 1}" for seat in range(count))
+
+
 def player_names(typed: str) -> tuple[str, ...]:
     """Names joined by commas, or a count, which gives P1, P2 and so on."""
     if typed.strip().isdecimal():
         if len(typed) > LONGEST_NAME or int(typed) > _MOST_SEATS:
             raise CardforgeError(f"no table seats {quoted(typed)} players")
-        return tuple(f"P{seat + 1}" for seat in range(int(typed)))
+        return numbered_players(int(typed))
     return tuple(name for name in map(tidy, typed.split(",")) if name)
 
 

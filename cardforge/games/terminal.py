@@ -64,6 +64,7 @@ class Screen(ABC, Generic[S]):
         self._warnings: Sequence[str] = ()
         self._question = ""
         self._answered: Callable[[str], None] = lambda answer: None
+        self._wants_one_key = False
         self._replayed: int | None = None
         self._input = TextArea(prompt=lambda: f" {self._question} ", multiline=False, height=1)
         self._app = self._application()
@@ -108,8 +109,10 @@ class Screen(ABC, Generic[S]):
     def type_line(self, line: str) -> None:
         run_line(self.match, line)
 
-    def ask(self, question: str, answered: Callable[[str], None]) -> None:
+    def ask(self, question: str, answered: Callable[[str], None], one_key: bool = False) -> None:
+        """The answer is a line, or with `one_key` the first letter typed. Esc withdraws."""
         self._question, self._answered, self._input.text = question, answered, ""
+        self._wants_one_key = one_key
         self._app.layout.focus(self._input)
 
     def ring(self) -> None:
@@ -136,6 +139,8 @@ class Screen(ABC, Generic[S]):
         for name in (*_NAMED_KEYS, Keys.Any):
             keys.add(name, filter=~asking, eager=True)(self._on_key)
         keys.add("enter", filter=asking)(lambda _: self._close_question(self._input.text.strip()))
+        one_key = asking & Condition(lambda: self._wants_one_key)
+        keys.add(Keys.Any, filter=one_key)(lambda event: self._close_question(event.data))
         keys.add("escape", filter=asking, eager=True)(lambda _: self._close_question(None))
         for key in ("c-c", Keys.SIGINT):
             keys.add(key, eager=True)(lambda _: self._quit())

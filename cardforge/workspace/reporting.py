@@ -8,7 +8,7 @@ from cardforge.games.activity.calibration import Calibration, calibrate
 from cardforge.games.activity.evidence import gather
 from cardforge.games.everest import setup as everest
 from cardforge.games.everest.simulation import Summary
-from cardforge.games.sitting import Sitting, player_names
+from cardforge.games.sitting import USUAL_PLAYERS, Sitting, numbered_players
 from cardforge.kit.artwork import Artwork
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
@@ -18,7 +18,7 @@ from cardforge.report.page import render
 from cardforge.workspace import calibrating, checking
 from cardforge.workspace.core import Workspace, bundled_folder
 from cardforge.workspace.playtests import Playtest, stored_games
-from cardforge.workspace.simulating import USUAL_PLAYERS, Run, simulate_everest
+from cardforge.workspace.simulating import Run, simulate_everest
 
 _ENDINGS = (".html", ".htm")
 
@@ -76,6 +76,6 @@ def _everest(ws: Workspace, catalog: Catalog) -> everest.Setup | None:
 
 
 def _climbs(ws: Workspace, run: Run, seed: int) -> list[Summary]:
-    standard = Sitting("everest", player_names(str(USUAL_PLAYERS)), seed=seed)
+    standard = Sitting("everest", numbered_players(USUAL_PLAYERS), seed=seed)
     variants = [replace(standard, variants=(name,)) for name in everest.VARIANTS]
     return simulate_everest(ws, [standard, *variants], "greedy", replace(run, warn=False)).ours

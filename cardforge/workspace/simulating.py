@@ -24,7 +24,6 @@ from cardforge.workspace.calibrating import evidence_for
 from cardforge.workspace.core import Workspace, is_workspace
 from cardforge.workspace.playing import play_warnings
 
-USUAL_PLAYERS = 4
 USUAL_GAMES, MOST_GAMES = 1_000, 1_000_000
 
 S = TypeVar("S")

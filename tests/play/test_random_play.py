@@ -23,7 +23,8 @@ class ActivityPlay:
     def actions(referee, state):
         legal = activity.legal_actions(referee.setup, state)
         assert legal
-        return [*legal, Action("wait", (7.5,)), Action("flag", (1, "odd"))]
+        late = [Action("flag-last", (1, "odd"))] if state.past else []
+        return [*legal, Action("wait", (7.5,)), Action("flag", (1, "odd")), *late]
 
     @staticmethod
     def check(referee, state):

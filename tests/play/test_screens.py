@@ -41,7 +41,7 @@ def test_a_turn_of_activity_and_a_killed_game_resumed(launch, forge):
     table.press("a", "not the performer (rule A4)")
     table.press("1v", "violation", "running", "closes unscored")
     table.press("u", "Undone: the violation", "PAUSED")
-    table.press(f"f2{ENTER}too easy{ENTER}", "Term 2 is flagged")
+    table.press(f"f2too easy{ENTER}", "Term 2 is flagged")
     table.press("p", "running")
     assert COLOUR.search(table.output)
     table.kill()
@@ -110,3 +110,12 @@ def test_hidden_hands_show_only_to_their_player(launch, everest):
     table.press(" ", "Ben  3 3 3", "whistle", "needs rope+axe")
     table.press(f"syes{ENTER}", "rescued", "lamp")
     assert table.leave() == 0
+
+
+def test_the_list_of_games_keeps_its_columns_in_a_narrow_terminal(launch, everest):
+    everest.players = "Maximiliane,Bartholomew,Christabel"
+    everest("pass", "--variant", "quick+challenge", "--variant", "backpack")
+    listing = launch("playtests")
+    lines = listing.press("", "Christabel").splitlines()
+    players = lines[0].index("players")
+    assert [line[players:].strip(", ") for line in lines[1:4]] == everest.players.split(",")

@@ -112,3 +112,14 @@ def test_outside_a_workspace_the_bundled_game_is_played_but_not_kept(forge, tmp_
     assert "P1 passes." in result.stdout
     assert "no game is kept" in result.stderr
     assert not list(forge.root.iterdir())
+
+
+def test_both_commands_read_their_shared_options_alike(everest):
+    for command in (("play", "everest", "--script", "-"), ("simulate", "everest", "--games", 1)):
+        everest.forge(*command, "--variant", "standard", input="")
+        for option, value, cause in (
+            ("--variant", "quick+chalenge", "no variant 'chalenge'"),
+            ("--players", "Ann Ben Cy", "join their names by commas"),
+            ("--seed", 10**18, "at most 18 digits"),
+        ):
+            assert cause in everest.forge(*command, option, value, input="", exit_code=2).stderr

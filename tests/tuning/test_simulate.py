@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cardforge.games.everest import rules
+from cardforge.games.everest import effects, rules
 from cardforge.games.everest.bots import BOTS
 from cardforge.games.everest.setup import from_catalog
 from cardforge.workspace.core import Workspace
@@ -43,8 +43,11 @@ def test_the_figures_add_up(forge):
     assert by_stars + result["out_of_movers"] == result["rescued"] + result["lost"]
 
 
-def test_the_result_depends_on_the_seed_and_not_on_the_cores(forge):
+def test_the_result_depends_on_the_seed_and_not_on_the_cores(forge, monkeypatch):
     alone = everest(forge, 110, "--variant", "quick")
+    assert everest(forge, 110, "--variant", "quick", "--jobs", 2) == alone
+    # Beside a progress bar's thread, as on Windows, the workers start afresh.
+    monkeypatch.setattr("threading.active_count", lambda: 2)
     assert everest(forge, 110, "--variant", "quick", "--jobs", 2) == alone
     assert everest(forge, 110, "--variant", "quick", "--seed", 1)["movers"] != alone["movers"]
 
@@ -92,8 +95,8 @@ def test_a_deck_that_cannot_finish_is_warned_of_and_stopped(forge):
 def test_a_bot_plays_legally_and_never_by_cards_that_it_cannot_see(forge, kind, hidden):
     setup = from_catalog(Workspace(forge.root).declared(), 3, ["backpack", "quick"])
     chance = Random(1)
-    state = rules.start(setup)
-    rules.settle(setup, state, chance)
+    state = effects.start(setup)
+    effects.settle(setup, state, chance)
     bot, twin = BOTS[kind](setup, Random(2)), BOTS[kind](setup, Random(2))
     while state.outcome is None:
         other = replace(
@@ -107,8 +110,8 @@ def test_a_bot_plays_legally_and_never_by_cards_that_it_cannot_see(forge, kind, 
         action = bot.choose(rules.view(setup, state, hidden), actions)
         assert action in actions
         assert twin.choose(rules.view(setup, other, hidden), actions) == action
-        rules.advance(setup, state, action)
-        rules.settle(setup, state, chance)
+        effects.advance(setup, state, action)
+        effects.settle(setup, state, chance)
 
 
 def test_activity_is_played_by_3_to_10_and_owns_up_to_its_assumptions(forge):

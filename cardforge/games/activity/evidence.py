@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardforge.games.activity.guess_times import Performance
 from cardforge.games.activity.rules import GUESSED, Attempt, State
-from cardforge.games.sitting import Sitting, player_names
+from cardforge.games.sitting import Sitting, numbered_players
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted
 from cardforge.model.fields import Row, as_text
@@ -23,7 +23,7 @@ class PlayedGame(NamedTuple):
     def group(self) -> Hashable:
         """The same names are the same people, unless they are only P1, P2 and so on."""
         players = self.sitting.players
-        if players == player_names(str(len(players))):
+        if players == numbered_players(len(players)):
             return self.number
         return frozenset(name.casefold() for name in players)
 

@@ -183,14 +183,16 @@ class ActivityScreen(Screen[State]):
 
     def _flag(self) -> None:
         verb = "flag" if self._turn() else "flag-last"
+        if verb == "flag-last" and not self.state.past:
+            raise CardforgeError("no card has been seen yet, so there is no term to flag")
 
         def with_number(typed: str) -> None:
             number = whole_number(typed, "the term")
             self.referee.apply(self.state, Action(verb, (number, "")))
-            question = f"What is wrong with term {number}?"
+            question = f"What is wrong with term {number}? (Enter saves)"
             self.ask(question, lambda note: self.type_line(f"{verb} {number} {note}"))
 
-        self.ask("Flag which term? Its number, then Enter:", with_number)
+        self.ask("Flag which term? Press its number, or Esc:", with_number, one_key=True)
 
     def _pour(self) -> None:
         """Hands the sand that has run to the rules, as one `wait` with what ran just before."""

@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from cardforge.games.engine import Action, IllegalAction
-from cardforge.games.everest import rules, setup, telling
+from cardforge.games.everest import effects, rules, setup, telling
 from cardforge.games.everest.bots import BOTS, Bot
 from cardforge.games.everest.payments import Cards
 from cardforge.games.everest.state import LEAVE_BACKPACK, STUCK, TAKE_BACKPACK, State
@@ -87,10 +87,10 @@ class EverestReferee(Referee[State]):
         }
 
     def start(self) -> State:
-        return rules.start(self.setup)
+        return effects.start(self.setup)
 
     def apply(self, state: State, action: Action) -> State:
-        return rules.apply(self.setup, state, action)
+        return effects.apply(self.setup, state, action)
 
     def is_over(self, state: State) -> bool:
         return state.outcome is not None
@@ -121,7 +121,7 @@ class EverestReferee(Referee[State]):
         return action if only_bots or action != STUCK else bot.move(view)[0]
 
     def parse(self, state: State, verb: str, rest: str) -> Action:
-        rules.require_turn_for(state, verb)
+        effects.require_turn_for(state, verb)
         if verb == "move":
             return Action(verb, (whole_number(rest, "the steps"),))
         if verb == "pickup":

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cardforge.games.engine import Action
-from cardforge.games.everest import picture, rules
+from cardforge.games.everest import effects, picture, rules
 from cardforge.games.everest.referee import EverestReferee
 from cardforge.games.everest.state import BACKPACK, DROP, MOVE, PAY, STUCK, SUPPLY, State
 from cardforge.games.lines import (
@@ -105,7 +105,7 @@ class EverestScreen(Screen[State]):
         elif key == "enter" or key in by_key:
             self._do(by_key.get(key, choices[self._cursor]).action)
         elif key == "s":
-            rules.require_turn_for(state, "stuck")
+            effects.require_turn_for(state, "stuck")
             self.ask("Give up, and end the game? Type yes:", self._give_up)
         elif key == "p" or (key.isdecimal() and state.phase == MOVE):
             self.type_line("pass" if key == "p" else f"move {key}")

@@ -10,7 +10,8 @@ from cardforge.games import estimates
 from cardforge.games.batches import generator
 from cardforge.games.estimates import Estimate
 from cardforge.games.everest.bots import BOTS
-from cardforge.games.everest.rules import MOVER_LIMIT, advance, legal_actions, settle, start, view
+from cardforge.games.everest.effects import advance, settle, start
+from cardforge.games.everest.rules import MOVER_LIMIT, legal_actions, view
 from cardforge.games.everest.setup import VARIANTS, Equipment, Setup, Space
 from cardforge.games.everest.state import LOST, MOVE, PASS, PAY, RESCUED, SHUFFLE_MOVERS, WON, State
 

@@ -23,7 +23,7 @@ TAKE_BACKPACK, LEAVE_BACKPACK = Action("backpack", (1,)), Action("backpack", (0,
 
 @dataclass(slots=True)
 class State:
-    """Only its owner may change it: `rules.apply` works on a copy. Every field is immutable."""
+    """Only its owner may change it: `apply` works on a copy. Every field is immutable."""
 
     phase: str
     movers: tuple[Cards, ...]

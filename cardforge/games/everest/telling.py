@@ -187,6 +187,6 @@ class Teller:
         cards = list(
             (Counter(chain(*after.equipment)) - Counter(chain(*before.equipment))).elements()
         )
-        return (
-            counted(len(cards), "card") if self.hidden or not cards else listed(self.texts(cards))
-        )
+        if not cards:
+            return "nothing"
+        return counted(len(cards), "card") if self.hidden else listed(self.texts(cards))

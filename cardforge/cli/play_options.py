@@ -1,0 +1,41 @@
+"""The options that `play`, `simulate` and `report` share."""
+
+import re
+from collections.abc import Iterable
+
+import click
+
+from cardforge.cli.common import complete_deck
+
+STANDARD = "standard"
+"""What tables call a game without variants."""
+
+
+def _variants(_ctx: click.Context, _param: click.Parameter, typed: Iterable[str]) -> object:
+    """Sorted names, or None if none were given. `quick+backpack`, as tables have it, is two."""
+    names = {name.strip().lower() for each in typed for name in re.split("[,+]", each)}
+    return tuple(sorted(names - {STANDARD})) if names else None
+
+
+variant_option = click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="NAME",
+    callback=_variants,
+    help="two-minute; or any of quick, challenge and backpack. Repeatable.",
+)
+deck_option = click.option(
+    "--deck",
+    "decks",
+    multiple=True,
+    metavar="DECK",
+    shell_complete=complete_deck,
+    help="A deck to play in place of the game's first of its kind.",
+)
+hidden_option = click.option(
+    "--hidden", is_flag=True, help="Everest: each seat sees only its own hand."
+)
+bots_seed_option = click.option(
+    "--seed", type=int, default=0, metavar="N", help="Another seed gives other games."
+)

@@ -1,0 +1,272 @@
+"""What each action does in Everest. The ids (E7) are those of docs/rules.md.
+
+`apply` is pure: it makes the action's changes, with `advance`, to a copy of the state. `start`
+waits for chance: while `to_shuffle` gives cards, apply a `shuffle` of them.
+"""
+
+from collections.abc import Callable
+from random import Random
+
+from cardforge.games.engine import Action, IllegalAction
+from cardforge.games.everest import hands
+from cardforge.games.everest import setup as spaces
+from cardforge.games.everest.payments import Cards
+from cardforge.games.everest.rules import (
+    MOVERS_A_DEAL,
+    SUPPLY_CARDS,
+    landing,
+    may_pass,
+    overweight,
+    slide_end,
+    to_shuffle,
+)
+from cardforge.games.everest.setup import Setup
+from cardforge.games.everest.state import (
+    BACKPACK,
+    DROP,
+    LOST,
+    MOVE,
+    OVER,
+    PAY,
+    RESCUED,
+    SHUFFLE_EQUIPMENT,
+    SHUFFLE_MOVERS,
+    SUPPLY,
+    WON,
+    State,
+)
+
+
+def start(setup: Setup) -> State:
+    """The starters and the tent are dealt, and the other cards wait for their shuffles (E4)."""
+    pile = list(setup.others)
+    tents = [card for card in pile if setup.equipment[card].text.casefold() == "tent"][:1]
+    if tents:
+        pile.remove(tents[0])
+    empty_hands = ((),) * setup.seats
+    state = State(
+        SHUFFLE_EQUIPMENT,
+        movers=empty_hands,
+        equipment=empty_hands,
+        stacks=((),) * len(setup.board),
+        spent=setup.movers,
+        equipment_pile=tuple(pile),
+    )
+    hands.deal_equipment(setup, state, (*setup.starters, *tents))
+    return state
+
+
+def settle(setup: Setup, state: State, random: Random) -> None:
+    """Advances the state by the shuffles that are due."""
+    while (cards := to_shuffle(state)) is not None:
+        order = list(cards)
+        random.shuffle(order)
+        advance(setup, state, Action("shuffle", tuple(order)))
+
+
+def apply(setup: Setup, state: State, action: Action) -> State:
+    """The state after `action`. Raises IllegalAction."""
+    after = state.copy()
+    advance(setup, after, action)
+    return after
+
+
+def advance(setup: Setup, state: State, action: Action) -> None:
+    """`apply` in place, for a caller who keeps no history. An illegal action spoils the state."""
+    verb, values = action
+    effect, phases, _, _ = _VERBS[verb]
+    if state.phase not in phases:
+        require_turn_for(state, verb)
+    effect(setup, state, values)
+
+
+def require_turn_for(state: State, verb: str) -> None:
+    _, phases, rule, when = _VERBS[verb]
+    if state.phase not in phases:
+        if state.phase == MOVE:
+            raise IllegalAction(rule, f"{when}; now play a mover")
+        raise IllegalAction(*_WAITING[state.phase])
+
+
+def _shuffle(setup: Setup, state: State, order: Cards) -> None:
+    if sorted(order) != sorted(to_shuffle(state) or ()):
+        raise IllegalAction("E4", "a shuffle must hold the same cards as before")
+    if state.phase == SHUFFLE_EQUIPMENT:
+        state.equipment_pile = order
+        _take_supplies(setup, state)
+    else:
+        state.mover_pile, state.spent = order, ()
+        state.mover_shuffles += 1
+    _deal_movers(setup, state)
+
+
+def _move(setup: Setup, state: State, values: Cards) -> None:
+    hands.spend_mover(state, values[0])
+    state.moves += 1
+    state.passes = 0
+    position = landing(setup, state, values[0])
+    if position is None:
+        _end_turn(setup, state)
+        return
+    state.position = position
+    if state.target is None:
+        _arrive(setup, state)
+    elif state.target == position:
+        state.target, state.phase = None, SUPPLY
+    else:
+        _end_turn(setup, state)
+
+
+def _arrive(setup: Setup, state: State) -> None:
+    position = state.position
+    kind, _, _, needs = setup.board[position]
+    if needs and not state.stacks[position]:
+        if setup.till.can_pay(position, state.held):
+            state.phase = PAY
+            return
+        state.target = setup.retreat_target(position, state.descending)
+    elif kind == spaces.SUPPLY:
+        state.phase = SUPPLY
+        return
+    elif kind == spaces.BASE or (kind == spaces.SUMMIT and setup.quick):
+        state.phase, state.outcome = OVER, WON
+        return
+    elif kind == spaces.SUMMIT:
+        state.descending = True
+    elif kind == spaces.SLIDE:
+        state.position = slide_end(setup, position, state.descending)
+    _end_turn(setup, state)
+
+
+def _pass(setup: Setup, state: State, _: Cards) -> None:
+    if not may_pass(state):
+        raise IllegalAction("E8", "everyone with a mover has passed, so the first passer must play")
+    state.passes += 1
+    _end_turn(setup, state)
+
+
+def _draw(setup: Setup, state: State, _: Cards) -> None:
+    _take_supplies(setup, state)
+    _leave_supply(setup, state)
+
+
+def _pickup(setup: Setup, state: State, values: Cards) -> None:
+    position = values[0]
+    star = setup.board[position].star
+    if not state.descending:
+        raise IllegalAction("E10", "paid cards can be picked up only on the descent")
+    if position not in setup.flanking_stars(state.position):
+        raise IllegalAction("E10", f"star {star} is not the nearest on either side of this spot")
+    if not state.stacks[position]:
+        raise IllegalAction("E10", f"no cards lie on star {star}")
+    hands.deal_equipment(setup, state, state.stacks[position])
+    _stack(state, position, ())
+    _leave_supply(setup, state)
+
+
+def _leave_supply(setup: Setup, state: State, _: Cards = ()) -> None:
+    if setup.backpack:
+        state.phase = BACKPACK
+    else:
+        _end_turn(setup, state)
+
+
+def _pay(setup: Setup, state: State, cards: Cards) -> None:
+    position, till = state.position, setup.till
+    hands.give_up(setup, state, cards, "E12")
+    if not till.is_exact(position, cards):
+        if (spare := till.spare_card(position, cards)) is not None:
+            text = setup.equipment[spare].text
+            raise IllegalAction("E14", f"no card may be paid needlessly, and {text} can be spared")
+        lack = till.lack(position, cards)
+        raise IllegalAction("E14", f"a star is paid in full; this lacks {lack}")
+    _stack(state, position, cards)
+    _end_turn(setup, state)
+
+
+def _backpack(setup: Setup, state: State, values: Cards) -> None:
+    state.backpack = bool(values[0])
+    _weigh(setup, state)
+
+
+def _drop(setup: Setup, state: State, cards: Cards) -> None:
+    hands.give_up(setup, state, cards, "E24")
+    state.dropped += cards
+    if state.phase == DROP:
+        _weigh(setup, state)
+
+
+def _weigh(setup: Setup, state: State) -> None:
+    if overweight(setup, state):
+        state.phase = DROP
+    elif state.moves:
+        _end_turn(setup, state)
+    else:
+        state.phase = MOVE
+
+
+def _stuck(setup: Setup, state: State, _: Cards = ()) -> None:
+    state.phase = OVER
+    state.outcome = RESCUED if setup.till.has_whistle(state.held) else LOST
+
+
+def _end_turn(setup: Setup, state: State) -> None:
+    """The next seat that holds a mover is up (E8); if none does, more are dealt (E17)."""
+    for seat in setup.clockwise[(state.seat + 1) % setup.seats]:
+        if state.movers[seat]:
+            state.phase, state.seat = MOVE, seat
+            return
+    _deal_movers(setup, state)
+
+
+def _deal_movers(setup: Setup, state: State) -> None:
+    """Deals, or goes on with a deal that had to wait for a shuffle (E5, E17, E23)."""
+    first = (state.seat + 1) % setup.seats if state.moves else 0
+    is_complete = hands.deal_movers(state, MOVERS_A_DEAL[state.backpack], first)
+    # The first shuffle is that of the set-up.
+    may_shuffle = not setup.challenge or state.mover_shuffles < 2
+    if not is_complete and state.spent and may_shuffle:
+        state.phase = SHUFFLE_MOVERS
+    elif not state.moves:
+        _weigh(setup, state)
+    elif any(state.movers):
+        state.phase, state.seat = MOVE, first
+    else:
+        _stuck(setup, state)
+
+
+def _take_supplies(setup: Setup, state: State) -> None:
+    hands.deal_equipment(setup, state, state.equipment_pile[:SUPPLY_CARDS])
+    state.equipment_pile = state.equipment_pile[SUPPLY_CARDS:]
+
+
+def _stack(state: State, position: int, cards: Cards) -> None:
+    state.stacks = (*state.stacks[:position], cards, *state.stacks[position + 1 :])
+
+
+_AT_SUPPLY = "that can be done only on arriving at a supply spot"
+_WITH_BACKPACK = "that can be done only at a supply spot in the backpack variant"
+
+# Each verb's effect, the phases that allow it, and the rule that says so.
+_VERBS: dict[str, tuple[Callable[[Setup, State, Cards], None], tuple[str, ...], str, str]] = {
+    "shuffle": (_shuffle, (SHUFFLE_EQUIPMENT, SHUFFLE_MOVERS), "E17", "no shuffle is due"),
+    "move": (_move, (MOVE,), "E7", ""),
+    "pass": (_pass, (MOVE,), "E8", ""),
+    "stuck": (_stuck, (MOVE,), "E20", ""),
+    "draw": (_draw, (SUPPLY,), "E9", _AT_SUPPLY),
+    "decline": (_leave_supply, (SUPPLY,), "E9", _AT_SUPPLY),
+    "pickup": (_pickup, (SUPPLY,), "E10", _AT_SUPPLY),
+    "pay": (_pay, (PAY,), "E12", "a star is paid only on arrival, by a team that can pay in full"),
+    "backpack": (_backpack, (BACKPACK,), "E24", _WITH_BACKPACK),
+    "drop": (_drop, (BACKPACK, DROP), "E24", _WITH_BACKPACK),
+}
+
+_WAITING = {
+    SHUFFLE_EQUIPMENT: ("E4", "the equipment must be shuffled first"),
+    SHUFFLE_MOVERS: ("E17", "the movers must be shuffled first"),
+    SUPPLY: ("E9", "at a supply spot the team must first draw, pick up or decline"),
+    PAY: ("E14", "a team that can pay a star must pay it first"),
+    BACKPACK: ("E24", "the team must first choose whether to take the backpack"),
+    DROP: ("E24", "the team is over its weight limit and must drop equipment first"),
+    OVER: ("E19", "the game is over"),
+}
