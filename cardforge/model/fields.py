@@ -60,6 +60,13 @@ class Field:
             return self._choice(text)
         return self._text(text)
 
+    def accepts(self, typed: str) -> bool:
+        try:
+            self.parse(typed)
+        except BadValue:
+            return False
+        return True
+
     def _number(self, text: str) -> int | float:
         if not _NUMBER.fullmatch(text):
             raise BadValue(f"{self.name} is {quoted(text)}, which is not a number")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cardforge.model.errors import CardforgeError, did_you_mean
-from cardforge.model.fields import Field, Row
-from cardforge.model.terms import fold
+from cardforge.model.fields import Field, Row, Value
+from cardforge.model.terms import BAR, clean_split, fold, spelled
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,19 @@ class Kind:
             if fold(typed.strip()) in map(fold, (each.name, *each.aliases)):
                 return self.fields.get(typed, each)
         return self.field(typed)
+
+    def with_term_and_split(self, values: dict[str, Value]) -> dict[str, Value]:
+        """Bars typed in the term are its split, and a split alone spells its term."""
+        term, split = self.role("term"), self.role("split")
+        if term is None or split is None:
+            return values
+        typed = values.get(term) if term in values else values.get(split)
+        if isinstance(typed, str) and (BAR in typed or term not in values):
+            spelling = self.fields[term].parse(spelled(clean_split(typed)))
+            values = values | {split: typed, term: spelling}
+        if isinstance(given := values.get(split), str) and BAR in given:
+            values = values | {split: clean_split(given) or None}
+        return values
 
     def lacking(self, values: Row) -> list[str]:
         """The required fields to which a new row gives no value."""

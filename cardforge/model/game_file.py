@@ -3,6 +3,7 @@
 import re
 from dataclasses import fields as dataclass_fields
 from dataclasses import replace
+from functools import lru_cache
 
 from cardforge.model.errors import did_you_mean
 from cardforge.model.fields import ROLES, TYPES, BadValue, Field
@@ -29,6 +30,7 @@ def is_language(text: str) -> bool:
     return bool(_LANGUAGE.fullmatch(text))
 
 
+@lru_cache(maxsize=32)  # One command looks at the files several times.
 def parse_game(name: str, text: str) -> Game:
     top = Settings.parse(text, f"content/{name}/{GAME_FILE}")
     if top.get("format", int, FORMAT) > FORMAT:

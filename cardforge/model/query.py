@@ -71,7 +71,7 @@ def _field_test(deck: Deck, field: Field, wanted: str) -> Test:
         choice = field.parse(wanted)
         return lambda row: row[name] == choice
     if field.type == "suggested":
-        asked = set(members(wanted.lower()))
+        asked = {deck.kind.field_called(each).name for each in members(wanted)}
         return lambda row: asked <= set(members(row[name]))
     # Accents count when a row has them as typed, so that `term:schon` spares `schön`.
     as_typed = any(as_text(row[name]).lower() == wanted.lower() for row in deck.rows)

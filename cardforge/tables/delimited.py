@@ -20,6 +20,10 @@ _SPACE_AFTER_QUOTE = re.compile(r'(?<=[^"]") +(?=[,;\t\r\n]|$)')
 _SAMPLE_LENGTH = 65_536
 
 
+class UnclosedQuote(CardforgeError):
+    """A fault in a table, but not in a plain list."""
+
+
 def read_delimited(text: str, source: str, score: Score) -> Grid:
     refuse_conflict_markers(text, source)
     csv.field_size_limit(MAX_FILE_BYTES)
@@ -30,7 +34,7 @@ def read_delimited(text: str, source: str, score: Score) -> Grid:
         separator = _separator(text[:_SAMPLE_LENGTH], score)
     try:
         lines = filled_lines(_lines(text, separator, source), source)
-    except CardforgeError:
+    except UnclosedQuote:
         # People who align columns by hand leave spaces after a closing quote.
         lines = filled_lines(_lines(_SPACE_AFTER_QUOTE.sub("", text), separator, source), source)
     return Grid(source, lines)
@@ -52,7 +56,8 @@ def _separator(sample: str, score: Score) -> str:
         # A bar also marks a split, and a comma before a space is mostly part of a saying.
         in_terms = separator == "|" or (separator == "," and not re.search(r",\S", sample))
         divided = sum(len(row) > 1 for row in top)
-        is_rare = separator == "|" or divided * 2 <= len(top)
+        has_lone_header = known > 0 and len(top[0]) == score(top[0]) == 1
+        is_rare = separator == "|" or divided * 2 <= len(top) or has_lone_header
         return known, -1 if in_terms and is_rare else divided
 
     return max(_SEPARATORS, key=merit)
@@ -68,7 +73,7 @@ def _lines(text: str, separator: str, source: str) -> Iterator[Line]:
             yield Line(number, cells)
             number = reader.line_num + 1
     except (csv.Error, ValueError):
-        raise CardforgeError(
+        raise UnclosedQuote(
             f'{source}:{number}: a quotation mark is not closed at the end of its cell; write "" '
             "for one inside a quoted cell"
         ) from None

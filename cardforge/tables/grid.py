@@ -32,6 +32,11 @@ class Line(NamedTuple):
     number: int
     cells: Sequence[str]
 
+    @property
+    def filled(self) -> dict[int, str]:
+        """The cells that hold something, by their place."""
+        return {place: cell for place, cell in enumerate(self.cells) if cell.strip()}
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -39,6 +44,8 @@ class Grid:
     lines: Sequence[Line]
     """Without the blank ones."""
     place_format: str = "{source}:{number}"
+    may_have_header: bool = True
+    """Not so for a JSON array of terms, or a list on one line."""
 
     def place(self, number: int) -> str:
         """0 stands for the file as a whole."""

@@ -1,17 +1,20 @@
-"""JSON: an array of terms, of rows or of objects, bare or under one key; or one value a line."""
+"""JSON: an array of terms, rows or objects, bare or under keys; or one value a line."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import JOINER
+from cardforge.model.game import Kind
 from cardforge.model.limits import MAX_ROWS
 from cardforge.model.settings import refuse_conflict_markers
 from cardforge.tables.grid import Grid, Line, NestedCell, filled_lines, too_many_rows
+from cardforge.tables.headers import HeaderReader
 
 _MAX_KEYS = 200
+_ROW_KEYS = ("cards", "karten", "rows", "data")
 _BETWEEN_ENTRIES = re.compile(r"[\s,]*")
 
 
@@ -30,11 +33,10 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_float=str, parse_constant=str)
 
 
-def read_json(text: str, source: str, list_columns: frozenset[str]) -> Grid:
-    """`list_columns` may hold arrays; any other array in an object holds a card's terms."""
+def read_json(text: str, source: str, headers: HeaderReader) -> Grid:
     refuse_conflict_markers(text, source)
     try:
-        entries, place_format = _entries(text, source)
+        entries, place_format = _entries(text, source, headers)
     except json.JSONDecodeError as error:
         raise CardforgeError(f"{source}:{error.lineno}: not valid JSON: {error.msg}") from None
     except _RepeatedKey as key:
@@ -45,7 +47,9 @@ def read_json(text: str, source: str, list_columns: frozenset[str]) -> Grid:
         raise too_many_rows(source)
     entries = [(number, entry) for number, entry in entries if entry not in (None, {})]
     if all(isinstance(entry, dict) for _, entry in entries):
-        lines = _object_lines(entries, list_columns, source)
+        fields = headers.kind.fields.values()
+        lists = frozenset(each.name for each in fields if each.type in ("list", "suggested"))
+        lines = _object_lines(entries, lists, source)
     else:
         lines = [
             Line(number, [_cell(cell) for cell in (entry if isinstance(entry, list) else [entry])])
@@ -53,10 +57,11 @@ def read_json(text: str, source: str, list_columns: frozenset[str]) -> Grid:
         ]
         if any(isinstance(entry, dict) for _, entry in entries):
             raise CardforgeError(f"{source}: mixes objects with other entries; use one form")
-    return Grid(source, filled_lines(lines, source), place_format)
+    may_have_header = any(isinstance(entry, dict | list) for _, entry in entries)
+    return Grid(source, filled_lines(lines, source), place_format, may_have_header)
 
 
-def _entries(text: str, source: str) -> tuple[list[tuple[int, Any]], str]:
+def _entries(text: str, source: str, headers: HeaderReader) -> tuple[list[tuple[int, Any]], str]:
     """Each entry with its line or, where lines do not tell entries apart, with its rank."""
     documents = list(_values_from(text, 0))
     entries = documents
@@ -65,7 +70,7 @@ def _entries(text: str, source: str) -> tuple[list[tuple[int, Any]], str]:
         if isinstance(document, list):
             entries = list(_values_from(text, text.index("[") + 1, until="]"))
         elif isinstance(document, dict):
-            entries = [(0, entry) for entry in _only_array(document, source)]
+            entries = [(0, entry) for entry in _unwrapped(document, source, headers)]
         else:
             raise CardforgeError(f"{source}: holds no array of terms or rows")
     if len({number for number, _ in entries} - {0}) == len(entries):
@@ -85,11 +90,40 @@ def _values_from(text: str, position: int, until: str = "") -> Iterator[tuple[in
         yield line, value
 
 
-def _only_array(document: dict[str, Any], source: str) -> list[Any]:
+def _unwrapped(document: dict[str, Any], source: str, headers: HeaderReader) -> list[Any]:
+    """The entries that an object holds."""
+    kind = headers.kind
     arrays = {key: value for key, value in document.items() if isinstance(value, list)}
-    if len(arrays) > 1:
+    objects = [value for value in document.values() if isinstance(value, dict)]
+    named = [key for key in arrays if key.lower() in _ROW_KEYS or headers.means_label(key)]
+    if len(named) == 1:
+        return arrays[named[0]]
+    if any(map(headers.means_label, document.keys() - arrays.keys())) and not objects:
+        return [document]
+    if len(arrays) == 1 and not _mode_field(arrays, kind):
+        return next(iter(arrays.values()))
+    if len(arrays) == len(document):  # {"animals": [...], "food": [...]}
+        field = _mode_field(arrays, kind) or "category"
+        return [_entry(each, kind, {field: key}) for key in arrays for each in arrays[key]]
+    if arrays:
         raise CardforgeError(f"{source}: holds several arrays ({', '.join(arrays)}); keep one")
-    return next(iter(arrays.values()), [document])
+    if len(objects) == 1 and any(isinstance(each, list) for each in objects[0].values()):
+        return _unwrapped(objects[0], source, headers)
+    if len(objects) == len(document):  # {"dog": {"points": 1}}, or keyed by ids
+        return [
+            row if any(map(headers.means_label, row)) else {kind.label: key, **row}
+            for key, row in document.items()
+        ]
+    return [list(pair) for pair in document.items()]  # {"dog": 1}
+
+
+def _mode_field(keys: Iterable[str], kind: Kind) -> str | None:
+    choices = (each for each in kind.fields.values() if each.type == "choice")
+    return next((each.name for each in choices if all(map(each.accepts, keys))), None)
+
+
+def _entry(entry: Any, kind: Kind, shared: dict[str, str]) -> dict[str, Any]:
+    return shared | (entry if isinstance(entry, dict) else {kind.label: entry})
 
 
 def _object_lines(

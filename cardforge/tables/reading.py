@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.game import Kind
 from cardforge.model.settings import refuse_conflict_markers
-from cardforge.tables.delimited import read_delimited
+from cardforge.tables.delimited import UnclosedQuote, read_delimited
 from cardforge.tables.encoding import decode
 from cardforge.tables.grid import HEADER_SEARCH_DEPTH, Grid
 from cardforge.tables.headers import HeaderReader
 from cardforge.tables.json_rows import read_json
+from cardforge.tables.layouts import one_line_a_term
 from cardforge.tables.records import Table, read_records
-from cardforge.tables.word_list import read_list
+from cardforge.tables.word_list import read_list, without_headings
 from cardforge.tables.workbook import is_workbook, read_workbook
 
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods", ".xls")
@@ -42,8 +43,12 @@ def read_table(data: bytes, source: str, kind: Kind, options: ReadOptions) -> Ta
         text, guessed = decode(data, source, options.language, options.encoding)
         notes = [f"read it as {guessed} (--encoding names another)"] if guessed else []
         grid, is_list = _text_grid(text, source, headers)
+        if is_list:
+            grid, skipped = without_headings(grid)
+            notes += skipped
     if not grid.lines:
         raise CardforgeError(f"{source}: is empty")
+    grid = one_line_a_term(grid, kind)
     table = read_records(grid, headers.read(grid, is_list), kind)
     table.notes[:0] = notes
     return table
@@ -55,22 +60,21 @@ def _text_grid(text: str, source: str, headers: HeaderReader) -> tuple[Grid, boo
     if _MARKUP_START.match(text):
         raise CardforgeError(f"{source}: holds HTML or XML; save it as CSV or XLSX")
     if name.endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(text):
-        fields = headers.kind.fields.values()
-        lists = frozenset(each.name for each in fields if each.type in ("list", "suggested"))
-        return read_json(text, source, lists), False
+        return read_json(text, source, headers), False
     refuse_conflict_markers(text, source)
     says_table = name.endswith((".csv", ".tsv"))
     try:
         grid = read_delimited(text, source, headers.score)
-    except CardforgeError:
+    except UnclosedQuote:
         if says_table:
             raise
         return read_list(text, source), True
     top = grid.lines[:HEADER_SEARCH_DEPTH]
-    widths = [sum(bool(cell.strip()) for cell in line.cells) for line in top]
+    widths = [len(line.filled) for line in top]
     known = max((headers.score(line.cells) for line in top), default=0)
     if len(top) == 1 and known * 2 <= widths[0]:
-        return read_list(text, source), True
+        is_bare_header = says_table and headers.means_label(top[0].cells[0])
+        return (grid, False) if is_bare_header else (read_list(text, source), True)
     has_columns = sum(width > 1 for width in widths) * 2 > len(widths)
     if says_table or known > 1 or has_columns or text[:4].lower() == "sep=":
         return grid, False

@@ -1,5 +1,6 @@
 """Turns the lines under a header into records: one for each row that the deck would get."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -7,11 +8,12 @@ from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import BadValue, Field, Value, tidy
 from cardforge.model.game import Kind
 from cardforge.model.limits import MAX_ROWS
-from cardforge.model.terms import BAR, clean_split, spelled
 from cardforge.tables.grid import Grid, Line, UnusableCell, too_many_rows
 from cardforge.tables.guard import FORMULA_ERRORS, unguarded
 from cardforge.tables.headers import FINGERPRINT, Header
 from cardforge.tables.word_list import undecorated
+
+_RULE = re.compile(r"[\s:]*---[-\s:]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +44,15 @@ class Table:
 
 def read_records(grid: Grid, header: Header, kind: Kind) -> Table:
     table = Table(grid, notes=list(header.notes))
-    body = [line for line in header.body if len(header.columns) < 2 or line.cells != header.titles]
-    if all(column.field.type == "term" for column in header.columns.values()):
-        body, notes = _without_tags(body, list(header.columns))
+    body = list(header.body)
+    if len(header.columns) > 1:
+        # Sheets pasted together repeat the header, and Markdown rules it off.
+        body = [line for line in body if line.cells != header.titles and not _is_rule(line)]
+    # Beside an id or a split, terms come from a deck and are exactly what they say.
+    names = {each.field.name for each in header.columns.values()}
+    if names.isdisjoint({kind.key, kind.role("split")}):
+        terms = [place for place, each in header.columns.items() if each.field.type == "term"]
+        body, notes = _without_tags(body, terms)
         table.notes += notes
     slots = _slots(header, kind)
     used = {place for slot in slots for place in slot}
@@ -120,23 +128,10 @@ def _values(line: Line, slot: dict[int, Field], kind: Kind, causes: list[str]) -
         except BadValue as cause:
             causes.append(str(cause))
     try:
-        return with_term_and_split(values, kind)
+        return kind.with_term_and_split(values)
     except BadValue as cause:
         causes.append(str(cause))
         return values
-
-
-def with_term_and_split(values: dict[str, Value], kind: Kind) -> dict[str, Value]:
-    """Bars typed in the term are its split, and a split alone spells its term."""
-    term, split = kind.role("term"), kind.role("split")
-    if term is None or split is None:
-        return values
-    typed = values.get(term) if term in values else values.get(split)
-    if isinstance(typed, str) and (BAR in typed or term not in values):
-        values = values | {split: typed, term: kind.fields[term].parse(spelled(clean_split(typed)))}
-    if isinstance(given := values.get(split), str) and BAR in given:
-        values = values | {split: clean_split(given) or None}
-    return values
 
 
 def _without_tags(body: list[Line], places: list[int]) -> tuple[list[Line], list[str]]:
@@ -146,7 +141,8 @@ def _without_tags(body: list[Line], places: list[int]) -> tuple[list[Line], list
         return body, []
     rows = [list(line.cells) for line in body]
     for (row, at), term in zip(cells, terms, strict=True):
-        rows[row][at] = term
+        if not isinstance(rows[row][at], UnusableCell):
+            rows[row][at] = term
     return [Line(line.number, row) for line, row in zip(body, rows, strict=True)], notes
 
 
@@ -156,6 +152,10 @@ def _unused_columns(titles: Sequence[str], body: list[Line], used: set[int]) -> 
             yield quoted(tidy(title))
         elif place not in used and any(_cell(line, place).strip() for line in body):
             yield f"number {place + 1}"
+
+
+def _is_rule(line: Line) -> bool:
+    return bool(_RULE.fullmatch(" ".join(line.cells)))
 
 
 def _cell(line: Line, place: int) -> str:

@@ -2,10 +2,14 @@
 
 import datetime
 import io
+from typing import TYPE_CHECKING, Any
 
 from cardforge.model.errors import CardforgeError
 from cardforge.tables.grid import DateCell, FormulaCell, Grid, Line, filled_lines
 from cardforge.tables.workbook_xml import Place, failed_formulas, refuse_if_huge
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 
 def is_workbook(data: bytes) -> bool:
@@ -23,7 +27,7 @@ def read_workbook(data: bytes, source: str) -> dict[str, Grid]:
             failed = failed_formulas(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         cells_by_sheet = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: _cells(book.get_sheet_by_name(sheet.name))
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
@@ -43,6 +47,16 @@ def read_workbook(data: bytes, source: str) -> dict[str, Grid]:
         if filled := filled_lines(lines, source):
             grids[name] = Grid(source, filled, "{source}: row {number}")
     return grids
+
+
+def _cells(sheet: "CalamineSheet") -> list[list[Any]]:
+    """A cell merged downwards, such as a card's number, holds for each filled row beside it."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if column < len(row) and any(cell != "" for cell in row):
+                row[column] = rows[top][column]
+    return rows
 
 
 def _text(cell: object) -> str:

@@ -1,5 +1,6 @@
 """Adding, changing, removing and swapping rows, each as one change."""
 
+import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from cardforge.model.deck import Deck, new_row
@@ -8,7 +9,6 @@ from cardforge.model.fields import Row, Value
 from cardforge.model.game import Kind
 from cardforge.model.query import select
 from cardforge.model.terms import clean_split
-from cardforge.tables.records import with_term_and_split
 from cardforge.workspace.core import Workspace
 from cardforge.workspace.differences import Result
 from cardforge.workspace.suggesting import completed, edited
@@ -20,9 +20,9 @@ def parse_values(kind: Kind, assignments: Iterable[str]) -> dict[str, Value]:
     for assignment in assignments:
         name, equals, typed = assignment.partition("=")
         if not equals:
-            raise CardforgeError(
-                f"{quoted(assignment)} is not FIELD=VALUE; put a value with spaces in quotes"
-            )
+            example = shlex.quote(f"{kind.label}={assignment}")
+            hint = "put a value with spaces in quotes" if values else f"did you mean {example}?"
+            raise CardforgeError(f"{quoted(assignment)} is not FIELD=VALUE; {hint}")
         field = kind.field_called(name)
         if field.name in values:
             raise CardforgeError(f"{field.name} is given twice")
@@ -31,7 +31,7 @@ def parse_values(kind: Kind, assignments: Iterable[str]) -> dict[str, Value]:
         values[field.name] = field.parse(typed)
     if (split := kind.role("split")) and isinstance(typed_split := values.get(split), str):
         values[split] = clean_split(typed_split) or None
-    return with_term_and_split(values, kind) if kind.label in values else values
+    return kind.with_term_and_split(values) if kind.label in values else values
 
 
 def matching(deck: Deck, query: Sequence[str]) -> list[Row]:
@@ -44,7 +44,7 @@ def matching(deck: Deck, query: Sequence[str]) -> list[Row]:
 
 
 def add(workspace: Workspace, deck: Deck, values: Row, summary: str) -> Result:
-    values = with_term_and_split(dict(values), deck.kind)
+    values = deck.kind.with_term_and_split(dict(values))
     if lacking := deck.kind.lacking(values):
         raise CardforgeError(f"a row of {deck.name} needs {lacking[0]}=VALUE")
     # Before the lock, since the lexicon is slow to load.
@@ -120,6 +120,8 @@ def _named(deck: Deck, name: str) -> Row:
 def _nearest(deck: Deck, query: Sequence[str]) -> str:
     """A did-you-mean for the first word that matches nothing by itself."""
     for word in query:
+        if word in deck.by_id and not select(deck, [word]):
+            return f"; did you mean '{deck.kind.key}:{word}'?"
         name, colon, wanted = word.rpartition(":")
         column = name.lower() if colon else deck.kind.label
         if column in deck.kind.fields and not select(deck, [word]):

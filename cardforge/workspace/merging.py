@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from cardforge.model.deck import Deck
-from cardforge.model.errors import quoted
+from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import JOINER, Row, Value, members
 from cardforge.tables.fingerprints import (
     Fingerprint,
@@ -48,6 +48,7 @@ class Merger:
         self._stamps: set[Stamp] = set()
 
     def merge(self, prune: bool, earlier_rows: EarlierRows) -> Merge:
+        self._refuse_other_kinds()
         strangers = self._match_by_id(list(self._distinct_records()))
         self._match_by_label(strangers)
         missing = [id for id in self._deck.by_id if id not in self._claimed]
@@ -55,6 +56,23 @@ class Merger:
             self._merge.removals = set(self._prunable(missing, earlier_rows))
         self._merge.missing = len(missing) - len(self._merge.removals)
         return self._merge
+
+    def _refuse_other_kinds(self) -> None:
+        """An export of another kind of deck is one mistake, not one in every row."""
+        records, label = self._table.records, self._kind.label
+        source = self._table.grid.source
+        is_unknown = all(self._id_of(record) not in self._deck.by_id for record in records)
+        if records and is_unknown and label not in records[0].values:
+            raise CardforgeError(
+                f"{source}: has no column {label}, and no row of {self._deck.name}; name the "
+                f"column with --map COLUMN={label}, or a new deck's game with --game"
+            )
+        cells = [record.fingerprint for record in records if record.fingerprint]
+        if len(cells) > 1 and not any(parse_fingerprint(cell, self._kind) for cell in cells):
+            raise CardforgeError(
+                f"{source}: was exported from a deck with other columns; "
+                "--map fingerprint= lets the file's values win"
+            )
 
     def _distinct_records(self) -> Iterator[Record]:
         seen: dict[object, int] = {}

@@ -205,3 +205,9 @@ def test_init_makes_a_workspace_and_overwrites_nothing(tmp_path):
     inside("add", "everest-movers", "steps=5")
     assert "already" in outside.refused("init", "Spiele für später")
     assert inside.column("everest-movers", "steps")[-1] == 5
+
+
+def test_a_bare_term_a_bare_id_and_a_mistyped_suggestion_get_a_hint(forge):
+    assert "did you mean term=kite?" in forge.refused("add", "small", "kite")
+    assert "did you mean 'id:t5'?" in forge.refused("set", "small", "t5", "points=2")
+    assert "did you mean 'points'?" in forge.refused("list", "small", "suggested:pionts")

@@ -108,6 +108,12 @@ SAME_DECK = {
     "book-called.csv": xlsx([FIELDS, *CLEAN]),
     "book.ods": ods([FIELDS, *CLEAN]),
     "objects.json": json.dumps([dict(zip(FIELDS, row, strict=True)) for row in CLEAN], indent=1),
+    "no-header.csv": "\n".join(lines()[1:]),
+    "row-numbers.tsv": "\n".join(f"{n}\t{line}" for n, line in enumerate(lines("\t")[1:], 1)),
+    "by-term.json": json.dumps(
+        {term: dict(zip(FIELDS[1:], rest, strict=True)) for term, *rest in CLEAN}
+    ),
+    "nested.json": json.dumps({"deck": {"tags": ["x"], "rows": [FIELDS, *CLEAN]}}),
     "wrapped.json": json.dumps({"name": "x", "rows": [FIELDS, *CLEAN]}),
 }
 
@@ -126,6 +132,15 @@ SAME_TERMS = {
     "numbered.txt": "".join(f"{n}. {term}\n" for n, term in enumerate(TERMS, 1)),
     "heading.csv": "Wort\n" + "".join(f'"{term}"\n' for term in TERMS),
     "words.csv": text(header=[f"word{n}" for n in range(1, 5)], rows=[TERMS]),
+    "table.md": "| Wort | Punkte |\n|---|---:|\n" + "".join(f"| {term} | 1 |\n" for term in TERMS),
+    "letters.csv": text(header=[f"Term {letter}" for letter in "ABCD"], rows=[TERMS]),
+    "quoted-line.txt": lines(rows=[TERMS])[1],
+    "sections.txt": "# Spieleabend\nLeicht:\n" + "\n".join(TERMS),
+    "levels.txt": "".join(f"{term} - leicht\n" for term in TERMS),
+    "stars.txt": "".join(f"{term} **\n" for term in TERMS),
+    "level-column.tsv": "".join(f"{term}\tleicht\n" for term in TERMS),
+    "tags-in-a-table.csv": text(header=["term", "points"], rows=[[f"{t}#h", 1] for t in TERMS]),
+    "groups.json": json.dumps({"one": TERMS[:1], "other": TERMS[1:]}),
     "array.json": json.dumps(TERMS),
     "column.xlsx": xlsx([[term] for term in TERMS]),
 }
@@ -134,6 +149,71 @@ SAME_TERMS = {
 @pytest.mark.parametrize("name", SAME_TERMS)
 def test_a_bare_list_gives_its_terms(forge, name):
     assert imported(forge, name, SAME_TERMS[name], fields=["term"]) == [(t,) for t in TERMS]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "terms"),
+    [
+        ("l.txt", "Karte\nHund\n\nArt\n", ["Karte", "Hund", "Art"]),
+        ("l.csv", "split\nHund\n", ["split", "Hund"]),
+        ("l.csv", "Wort,draw,1\nHund,mime,2\n", ["Wort", "Hund"]),
+        ("l.json", '["Wort", "Hund"]', ["Wort", "Hund"]),
+        ("l.txt", "term\nja, nein\nhin, her\n", ["ja, nein", "hin, her"]),
+        ("l.txt", "Gleis #1\nGleis #2\nGleis #3\n", ["Gleis #1", "Gleis #2", "Gleis #3"]),
+    ],
+)
+def test_a_term_is_not_taken_for_a_header_a_column_or_a_tag(forge, name, content, terms):
+    assert imported(forge, name, content, fields=["term"]) == [(term,) for term in terms]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("m.csv", "Zeichnen;Erklären\nHund;\n;Mut\n"),
+        ("m.json", '{"draw": ["Hund"], "explain": ["Mut"]}'),
+    ],
+)
+def test_terms_under_a_mode_have_that_mode(forge, name, content):
+    rows = imported(forge, name, content, fields=["term", "mode"])
+    assert rows == [("Hund", "draw"), ("Mut", "explain")]
+    assert forge.json("list", "new", "suggested:mode") == []
+
+
+def merged_card_number():
+    file = io.BytesIO()
+    with Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Karte", "Begriff"])
+        sheet.merge_range(1, 0, 4, 0, 7)
+        sheet.write_column(1, 1, TERMS)
+    return file.getvalue()
+
+
+CARD_SEVEN = {
+    "merged.xlsx": merged_card_number(),
+    "nr.csv": text(";", header=["Nr.", *(f"Wort {n}" for n in range(1, 5))], rows=[[7, *TERMS]]),
+    "no-header.csv": "".join(f"7;{term}\n" for term in TERMS),
+}
+
+
+@pytest.mark.parametrize("name", CARD_SEVEN)
+def test_a_cards_number_is_kept_however_it_is_written(forge, name):
+    assert imported(forge, name, CARD_SEVEN[name], fields=["card"]) == [(7,)] * 4
+
+
+def test_map_names_numbered_columns_or_all_at_once(forge):
+    assert "'*=term'" in refusal(forge, "grid.txt", "a, b, c,\nd, e\n")
+    forge("import", "all", "grid.txt", "--map", "*=term", "--lang", "xx")
+    assert forge.column("all", "term") == list("abcde")
+    file = saved("t.csv", "text1,text2\na,b\n")
+    forge("import", "two", file, "--map", "text=term", "--lang", "xx")
+    assert forge.column("two", "term") == ["a", "b"]
+
+
+def test_an_export_of_another_kind_of_deck_is_one_mistake(forge):
+    forge("export", "everest-movers", "movers.csv")
+    (line,) = forge.refused("import", "new", "movers.csv", "--lang", "en").splitlines()
+    assert "has no column term" in line and "--game" in line
 
 
 def test_a_list_on_one_line_divides_at_commas(forge):
@@ -188,6 +268,9 @@ REFUSED = {
     "half.csv": ("term,points\ncat,2.5\n", "half.csv:2: points is '2.5'"),
     "unquoted.csv": ("term,points\nready, steady,2\n", "unquoted.csv:2: '2' stands under no"),
     "open-quote.csv": ('term,points\ncat,1\n"dog,2\n', "open-quote.csv:3: a quotation mark"),
+    "bare.csv": ("cat,draw,1\ndog,mime,9\nsun,draw,2\n", "bare.csv:2: points is 9"),
+    "header.csv": ("term,notes\n", "header.csv: has a header but no rows"),
+    "tagged.xlsx": (xlsx([["a (1)"], ["b (2)"], [datetime.date(2026, 7, 24)]]), "row 3: term is"),
     "twice.csv": ("term,word,points\na,b,1\n", "columns 1 and 2 both mean term"),
     "numbered-id.csv": ("id9,points\na,1\n", "cannot tell which of 'id9', 'points' is the term"),
     "failed.csv": ("term,points\n#NAME?,1\n", "failed.csv:2: term is #NAME?"),
