@@ -74,6 +74,9 @@ def _off_target(deck: Deck, targets: Targets, cards: list[Card]) -> list[CardOff
     faults: defaultdict[int | None, list[str]] = defaultdict(list)
     for finding in card_balance.misses(deck, targets, cards):
         faults[finding.card].append(finding.message.removeprefix(f"card {finding.card} "))
+    for card in cards:
+        if blanks := sorted({name for row in card.rows for name in targets.blanks_of(row)}):
+            faults[card.number].append(f"has terms without {' or '.join(blanks)}")
     failing = [card for card in cards if card.number in faults]
     failing.sort(key=lambda card: -targets.faults_of(card.rows).weight - len(faults[card.number]))
     return [

@@ -4,9 +4,20 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, NullPool, create_engine, func, inspect, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    NullPool,
+    create_engine,
+    func,
+    inspect,
+    make_url,
+    select,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from cardforge.model.errors import CardforgeError
@@ -27,12 +38,8 @@ class Database:
         self._url = _parse_url(shared_url) if shared_url else _sqlite_url(root / FILE_NAME)
         self._is_sqlite = self._url.get_backend_name() == "sqlite"
         self.name = "the database in CARDFORGE_DB" if shared_url else str(root / FILE_NAME)
-        waiting = {"timeout": LOCK_WAIT_SECONDS} if self._is_sqlite else {"connect_timeout": 10}
         try:
-            # Transactions are begun by hand: SQLite's driver would let schema changes outlive them.
-            self._engine = create_engine(
-                self._url, isolation_level="AUTOCOMMIT", poolclass=NullPool, connect_args=waiting
-            )
+            self._engine = _engine(self._url, LOCK_WAIT_SECONDS)
         except ImportError:
             raise CardforgeError(
                 "CARDFORGE_DB needs the PostgreSQL driver; install cardforge with its "
@@ -140,6 +147,16 @@ class Database:
         if self._is_sqlite:
             return f"is damaged ({cause}); {_SET_ASIDE}"
         return f"{cause}; check the server and the URL"
+
+
+@lru_cache(maxsize=8)  # An engine holds no connection here, only its compiled statements.
+def _engine(url: URL, lock_wait: float) -> Engine:
+    is_sqlite = url.get_backend_name() == "sqlite"
+    waiting = {"timeout": lock_wait} if is_sqlite else {"connect_timeout": 10}
+    # Transactions are begun by hand: SQLite's driver would let schema changes outlive them.
+    return create_engine(
+        url, isolation_level="AUTOCOMMIT", poolclass=NullPool, connect_args=waiting
+    )
 
 
 def _sqlite_url(file: Path) -> URL:

@@ -88,6 +88,11 @@ class Session:
         self.write_files(stale, head.token if head else None)
         if change and head:
             notify(f"Change {change.number}, {change.summary}")
+            if gone := [f"content/{edit.path}" for edit in edits if merged[edit.path] is None]:
+                notify(
+                    f"warning: gone or no longer declared: {', '.join(gone)}; "
+                    f"`cardforge undo {change.number}` takes that back"
+                )
 
     def edits_for(self, new: NewSheets) -> list[SheetEdit]:
         return [edit for path in new if (edit := compare(path, self.sheets.get(path), new[path]))]

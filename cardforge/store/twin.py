@@ -13,6 +13,7 @@ from cardforge.model.files import decode_toml, read_bytes
 from cardforge.model.game import DeckSpec, Game
 from cardforge.model.game_file import GAME_FILE, parse_game
 from cardforge.model.limits import MAX_ROWS
+from cardforge.model.terms import BAR
 from cardforge.store import sections
 from cardforge.store.journal import Journal
 from cardforge.tables.delimited import read_delimited, write_delimited
@@ -77,7 +78,7 @@ def with_ids(spec: DeckSpec, rows: Sequence[tuple[int, Row]]) -> Sheet:
 
 def parse_rows(spec: DeckSpec, data: bytes) -> list[tuple[int, Row]]:
     """Each row with its line. Editors open these files in spreadsheets, so any dialect goes."""
-    fields, key = spec.kind.fields, spec.kind.key
+    fields, key, term = spec.kind.fields, spec.kind.key, spec.kind.role("term")
     by_header = {name.lower(): field for name, field in fields.items()}
     text, _ = decode(data, spec.source, spec.language)
     grid = read_delimited(
@@ -95,6 +96,8 @@ def parse_rows(spec: DeckSpec, data: bytes) -> list[tuple[int, Row]]:
     for line in grid.lines[1:]:
         try:
             row = blank | _values(columns, line)
+            if term and BAR in str(row[term]):
+                row = spec.kind.with_term_and_split(row)
             first = first_lines.setdefault(row[key], line.number)
             if first != line.number and row[key] is not None:
                 raise BadValue(f"line {first} has the {key} {quoted(row[key])} too; clear one")
@@ -128,8 +131,10 @@ def _columns(grid: Grid, by_header: Mapping[str, Field]) -> list[Field]:
 def _values(columns: Mapping[str, Callable[[str], Value]], line: Line) -> dict[str, Value]:
     cells, missing = line.cells, len(columns) - len(line.cells)
     if missing:
-        # Editors leave out a last empty cell, but a row cut shorter than that is damaged.
-        if missing > max(1, len(columns) // 3) or "".join(cells[len(columns) :]).strip():
+        # Editors leave out the last empty cells, but a stored row cut much shorter is damaged.
+        is_new = next(iter(columns)) == "id" and not cells[0].strip()
+        is_cut = missing > max(1, len(columns) // 3) and not is_new
+        if is_cut or "".join(cells[len(columns) :]).strip():
             raise BadValue(f"{counted(len(cells), 'cell')} under {len(columns)} columns")
         cells = [*cells, *[""] * missing]
     return {name: parse(cell) for (name, parse), cell in zip(columns.items(), cells, strict=False)}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
+from cardforge.store.journal import STATE_FOLDER
 from cardforge.store.twin import Twin
 
 if TYPE_CHECKING:
@@ -25,8 +26,10 @@ def bundled_folder() -> Path:
 
 
 def is_workspace(folder: Path) -> bool:
+    """Also one whose games were deleted, since `undo` can bring them back."""
+    has_remains = (folder / "content").is_dir() or (folder / STATE_FOLDER).is_dir()
     return any(folder.glob("content/*/game.toml")) or (
-        (folder / "content").is_dir() and (folder / "cardforge.db").is_file()
+        has_remains and (folder / "cardforge.db").is_file()
     )
 
 

@@ -304,3 +304,9 @@ def test_a_shipped_deck_dealt_anew_meets_every_target(shipped, deck):
                 {part for part in parts if not is_function_word(part, deck[-2:])}
             )
     assert all(map(is_fair, made.values()))
+
+
+def test_a_card_without_points_is_not_said_to_meet_the_targets(forge):
+    forge("set", "small", "earworm", "points=")
+    told = forge("balance", "small").stdout
+    assert "has terms without points" in told and "Every card meets" not in told

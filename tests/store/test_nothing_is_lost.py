@@ -1,27 +1,33 @@
 """Real kills, real races and a full disk leave the database and content/ whole and in agreement."""
 
 import csv
+import os
 import shutil
 import signal
 import sys
+from functools import partial
 from itertools import count
 
 import pytest
 
+from tests.store.forking import Forked
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
-# Kills the process outright just after its Nth step that reaches the disk.
-KILLED_AFTER_STEP = """
-import os, signal
-steps = iter(range({step} - 1))
-def deadly(real):
-    def step(*arguments):
-        real(*arguments)
-        if next(steps, None) is None:
-            os.kill(os.getpid(), signal.SIGKILL)
-    return step
-os.fsync, os.replace = deadly(os.fsync), deadly(os.replace)
-"""
+
+def die_after(step):
+    """Kills this process outright just after its Nth step that reaches the disk."""
+    steps = count(1)
+
+    def deadly(real):
+        def run(*arguments):
+            real(*arguments)
+            if next(steps) == step:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        return run
+
+    os.fsync, os.replace = deadly(os.fsync), deadly(os.replace)
 
 
 def ids_in_file(forge, deck):
@@ -36,10 +42,10 @@ def test_a_kill_at_any_step_of_a_change_to_three_files_leaves_all_or_nothing(for
     after, outcomes = forge.files(), set()
     forge("undo")
     for step in count(1):
-        prelude = KILLED_AFTER_STEP.format(step=step)
-        process = forge.start("decks", "rename", "small", "tiny", prelude=prelude)
-        process.communicate()
-        if process.returncode != -signal.SIGKILL:
+        status = Forked(
+            forge, "decks", "rename", "small", "tiny", first=partial(die_after, step)
+        ).wait()
+        if status != -signal.SIGKILL:
             break
         name = forge.json("decks")[0]["name"]
         outcomes.add(name)
@@ -48,13 +54,13 @@ def test_a_kill_at_any_step_of_a_change_to_three_files_leaves_all_or_nothing(for
         if name == "tiny":
             forge("undo", forge.json("log", "-n", 1)[0]["number"])
         assert forge.files() == before
-    assert process.returncode == 0
+    assert status == 0
     assert outcomes == {"small", "tiny"}
 
 
 def test_eight_commands_at_once_all_land(forge, any_database):
-    writers = [forge.start("add", "everest-movers", f"steps={10 + n}") for n in range(8)]
-    assert [(writer.communicate(), writer.returncode)[1] for writer in writers] == [0] * 8
+    writers = [Forked(forge, "add", "everest-movers", f"steps={10 + n}") for n in range(8)]
+    assert [writer.wait() for writer in writers] == [0] * 8
     assert sorted(forge.column("everest-movers", "steps")[-8:]) == list(range(10, 18))
     assert ids_in_file(forge, "everest-movers") == forge.column("everest-movers", "id")
     assert [entry["origin"] for entry in forge.json("log")] == ["command"] * 8
@@ -81,6 +87,15 @@ def test_with_the_database_deleted_cards_and_waivers_come_back(forge):
     (forge.root / "cardforge.db").unlink()
     assert (forge.json("list", "small"), forge.json("list", "activity-waivers")) == (rows, waivers)
     assert waivers and forge.json("log") == []
+
+
+def test_with_content_deleted_the_user_is_told_how_to_get_it_back(forge):
+    forge("decks")
+    before = forge.files()
+    shutil.rmtree(forge.root / "content")
+    assert "`cardforge undo 1` takes that back" in forge("decks").stderr
+    forge("undo", 1)
+    assert forge.files() == before
 
 
 def test_an_old_backup_of_the_database_does_not_revert_the_files(forge, tmp_path):

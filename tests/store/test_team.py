@@ -1,10 +1,12 @@
 """Several workspaces on one shared database."""
 
+import os
 import shutil
 
 import pytest
 
 from tests.conftest import small_workspace
+from tests.store.forking import Forked
 
 
 @pytest.fixture
@@ -80,9 +82,10 @@ def test_a_newcomers_old_files_revert_nothing_and_are_kept_aside(team, tmp_path)
     assert "explain,4" in (cy.root / ".cardforge/before-joining/activity/small.csv").read_text()
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_racing_workspaces_lose_no_update(team):
-    writers = [team[n % 2].start("set", "small", f"id:t{n}", "category=x") for n in range(1, 5)]
-    assert [(writer.communicate(), writer.returncode)[1] for writer in writers] == [0] * 4
+    writers = [Forked(team[n % 2], "set", "small", f"id:t{n}", "category=x") for n in range(1, 5)]
+    assert [writer.wait() for writer in writers] == [0] * 4
     assert [forge.column("small", "category").count("x") for forge in team] == [4, 4]
 
 

@@ -76,6 +76,12 @@ def test_a_deleted_file_comes_back_with_undo(forge):
     assert forge.files() == before
 
 
+def test_a_row_typed_by_hand_may_be_short_and_have_bars_in_its_term(forge):
+    forge.retype("small", "t12,", ",,sun|flower\nt12,")
+    (row,) = forge.json("list", "small", "term:sunflower")
+    assert f"\n{row['id']},,sunflower,sun|flower,,,,\n" in forge.file("small").read_text()
+
+
 def test_a_field_added_to_the_game_can_be_used_at_once(forge):
     forge("decks")
     game_file = forge.root / "content/activity/game.toml"
