@@ -1,6 +1,7 @@
 """Fixtures that run cardforge as its users do: through the command line, in a real workspace."""
 
 import csv
+import gc
 import json
 import shutil
 import subprocess
@@ -15,6 +16,8 @@ from hypothesis import settings
 from cardforge.cli import cli
 
 CHECKOUT = Path(__file__).parent.parent
+
+gc.set_threshold(200_000)  # As in the real command, whose `main` these tests bypass.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cardforge.store.store import Store
 
 DATABASE_VARIABLE = "CARDFORGE_DB"
+DATABASE_FILE = "cardforge.db"
 
 
 def bundled_folder() -> Path:
@@ -29,7 +30,7 @@ def is_workspace(folder: Path) -> bool:
     """Also one whose games were deleted, since `undo` can bring them back."""
     has_remains = (folder / "content").is_dir() or (folder / STATE_FOLDER).is_dir()
     return any(folder.glob("content/*/game.toml")) or (
-        has_remains and (folder / "cardforge.db").is_file()
+        has_remains and (folder / DATABASE_FILE).is_file()
     )
 
 
@@ -63,7 +64,11 @@ class Workspace:
 
     def read(self) -> Catalog:
         """The decks from the database, after it has taken in what changed outside."""
-        return self.store.read() if self.root else self.declared()
+        if self.root is None:
+            return self.declared()
+        has_database = os.environ.get(DATABASE_VARIABLE) or (self.root / DATABASE_FILE).exists()
+        can_have_one = has_database or os.access(self.root, os.W_OK)
+        return self.store.read() if can_have_one else self.declared()
 
     def read_for_printing(self) -> Catalog:
         """The same decks, but without the cost of importing SQLAlchemy where that is safe."""

@@ -76,6 +76,13 @@ def test_a_read_only_database_is_named_and_can_still_be_read(forge, file):
     assert len(forge.json("list", "small")) == 12
 
 
+def test_a_read_only_folder_without_a_database_can_still_be_read(forge, monkeypatch):
+    # Permissions do not bind root, under whom containers run these tests.
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+    assert len(forge.json("list", "small")) == 12
+    assert not (forge.root / "cardforge.db").exists()
+
+
 def test_a_migration_runs_once_after_a_backup(forge, file, monkeypatch):
     def upgrade(connection):
         connection.exec_driver_sql("CREATE TABLE notes (text TEXT)")
