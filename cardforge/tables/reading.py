@@ -19,6 +19,7 @@ from cardforge.tables.workbook import is_workbook, read_workbook
 
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods", ".xls")
 _JSON_START = re.compile(r'\s*(\[\s*["{\[\]]|\{\s*")')
+_CODE_FENCE = re.compile(r"^```\w*(?=\s*$)", re.MULTILINE)
 _MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE)
 
 
@@ -57,6 +58,8 @@ def read_table(data: bytes, source: str, kind: Kind, options: ReadOptions) -> Ta
 def _text_grid(text: str, source: str, headers: HeaderReader) -> tuple[Grid, bool]:
     """The cells, and whether they are a plain list."""
     name = source.lower()
+    if text.lstrip().startswith("```"):  # Pasted from a chat or a README.
+        text = _CODE_FENCE.sub("", text)
     if _MARKUP_START.match(text):
         raise CardforgeError(f"{source}: holds HTML or XML; save it as CSV or XLSX")
     if name.endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(text):

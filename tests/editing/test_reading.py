@@ -108,6 +108,7 @@ SAME_DECK = {
     "book-called.csv": xlsx([FIELDS, *CLEAN]),
     "book.ods": ods([FIELDS, *CLEAN]),
     "objects.json": json.dumps([dict(zip(FIELDS, row, strict=True)) for row in CLEAN], indent=1),
+    "fenced.csv": f"```csv\n{text()}```\n",
     "no-header.csv": "\n".join(lines()[1:]),
     "row-numbers.tsv": "\n".join(f"{n}\t{line}" for n, line in enumerate(lines("\t")[1:], 1)),
     "by-term.json": json.dumps(
