@@ -109,7 +109,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    gc.set_threshold(200_000)  # decks are many small objects, and searching them for cycles is slow
+    # Decks are many small objects, and searching them for cycles is slow, above all a second time.
+    gc.set_threshold(200_000, 1_000)
     try:
         cli(prog_name="cardforge", windows_expand_args=False)
     finally:

@@ -1,11 +1,15 @@
 """Indexes that find the few pairs worth judging, in time that grows in step with the list."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 Pair = tuple[int, int]
 
+Rank = Callable[[int], tuple[bool, float]]
+"""How surely the key at a position is spelled right."""
+
 _NEIGHBOURS = 12
+_LIKELIEST = 2
 _SHORTEST = 4
 
 
@@ -19,23 +23,37 @@ def groups(keys: Iterable[Hashable]) -> list[list[int]]:
 
 def sharing_a_key(keys: Sequence[Hashable]) -> Iterator[Pair]:
     """Pairs of positions with equal keys; in a crowd, each only with its nearest neighbours."""
-    latest: dict[Hashable, int] = {}
-    previous: dict[int, int] = {}
-    for position, key in enumerate(keys):
-        if key in latest:
-            previous[position] = latest[key]
-        latest[key] = position
-    for position, earlier in previous.items():
-        for _ in range(_NEIGHBOURS):
-            yield earlier, position
-            if (earlier := previous.get(earlier, -1)) < 0:
-                break
+    for crowd in _crowds(keys):
+        for place, position in enumerate(crowd):
+            for earlier in crowd[max(0, place - _NEIGHBOURS) : place]:
+                yield earlier, position
+
+
+def slips_sharing_a_key(keys: Sequence[Hashable], rank: Rank) -> Iterator[Pair]:
+    """As above, but each only with the best known of its crowd, which a slip is a slip for."""
+    for crowd in _crowds(keys):
+        if len(crowd) > _LIKELIEST + 1:
+            crowd.sort(key=rank, reverse=True)
+        for place, known in enumerate(crowd[:_LIKELIEST], 1):
+            for position in crowd[place:]:
+                yield known, position
+
+
+def _crowds(keys: Sequence[Hashable]) -> Iterable[list[int]]:
+    """Like `groups`, but without the keys that stand alone, which are most."""
+    firsts: dict[Hashable, int] = {}
+    crowds: dict[int, list[int]] = {}
+    for position, first in enumerate(map(firsts.setdefault, keys, range(len(keys)))):
+        if first != position:
+            crowds.setdefault(first, [first]).append(position)
+    return crowds.values()
 
 
 class EditIndex:
     """Finds keys that are one letter apart, a length at a time so that memory stays small."""
 
-    def __init__(self, keys: Sequence[str]) -> None:
+    def __init__(self, keys: Sequence[str], rank: Rank) -> None:
+        self._rank = rank
         self._by_length: dict[int, dict[str, int]] = defaultdict(dict)
         for position, key in enumerate(keys):
             self._by_length[len(key)][key] = position
@@ -53,7 +71,8 @@ class EditIndex:
             cut = [key[:at] + key[at + 1 :] for key in keys]
             rests = set(cut)
             if len(rests) < len(cut):
-                yield from ((positions[a], positions[b]) for a, b in sharing_a_key(cut))
+                changed = slips_sharing_a_key(cut, lambda place: self._rank(positions[place]))
+                yield from ((positions[one], positions[other]) for one, other in changed)
             if not rests.isdisjoint(shorter):
                 found = zip(map(shorter.get, cut), positions, strict=True)
                 yield from ((short, long) for short, long in found if short is not None)

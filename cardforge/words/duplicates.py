@@ -1,20 +1,19 @@
 """Finds terms that are the same, or as good as."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from cardforge.model.progress import Progress, silent
-from cardforge.model.terms import fold
-from cardforge.words.candidates import EditIndex, Pair, groups, sharing_a_key
+from cardforge.words.candidates import EditIndex, Pair, groups, sharing_a_key, slips_sharing_a_key
 from cardforge.words.languages import base_language
-from cardforge.words.likeness import Judge, without_ing
-from cardforge.words.spellings import skeleton
-from cardforge.words.wording import Wording, plain, wording_of
+from cardforge.words.likeness import Judge
+from cardforge.words.wording import Wording, wording_of
 
 _ACTIVITY = "Looking for duplicates"
 _MOST_MATCHES_A_TERM = 3
+# Another number is no typo. With each digit written twice, it is never one letter away.
+_DIGITS_TWICE = str.maketrans({digit: digit * 2 for digit in "0123456789"})
 
 
 class Match(NamedTuple):
@@ -80,16 +79,15 @@ def _near_pairs(
     wordings: Sequence[Wording], wanted: set[int], judge: Judge, progress: Progress
 ) -> Iterator[tuple[Pair, str]]:
     judged: set[Pair] = set()
-    matched: Counter[int] = Counter()
+    room = [_MOST_MATCHES_A_TERM] * len(wordings)
     for one, other in _candidates(wordings, wanted, judge, progress):
         pair = (one, other) if one < other else (other, one)
-        if pair in judged or wanted.isdisjoint(pair):
+        if not (room[one] and room[other]) or pair in judged or wanted.isdisjoint(pair):
             continue
         judged.add(pair)
-        if max(matched[one], matched[other]) >= _MOST_MATCHES_A_TERM:
-            continue
         if reason := judge.difference(wordings[pair[0]], wordings[pair[1]]):
-            matched.update(pair)
+            room[one] -= 1
+            room[other] -= 1
             yield pair, reason
 
 
@@ -97,32 +95,27 @@ def _candidates(
     wordings: Sequence[Wording], wanted: set[int], judge: Judge, progress: Progress
 ) -> Iterator[Pair]:
     """Plurals and spellings come first, so that typos never crowd them out."""
-    language = judge.language
-
-    def bag_of_stems(wording: Wording) -> str:
-        words = [plain(word, language) for word in judge.telling_words(wording) if word != "of"]
-        if len(words) == 1:
-            return judge.stem(words[0])
-        return " ".join(sorted(judge.stem(without_ing(word)) for word in words))
-
-    indexes: tuple[Callable[[Wording], str], ...] = (
-        lambda wording: judge.stem(wording.key),
-        bag_of_stems,
-        lambda wording: skeleton(judge.standard(wording.key), language),
-        lambda wording: fold("".join(wording.words)),
-    )
-    # The bar's first half is for these indexes, and its second for single letters.
-    total = len(wordings) * 2
-    for number, key_of in enumerate(indexes, 1):
-        yield from sharing_a_key([key_of(wording) for wording in wordings])
-        progress(_ACTIVITY, len(wordings) * number // len(indexes), total)
-    done = len(wordings)
-    near_lengths = {len(wordings[number].key) + more for number in wanted for more in (0, 1)}
-    edits = EditIndex([wording.key for wording in wordings])
+    # The bar's first half is for the indexes of whole words, and its second for single letters.
+    done, total = len(wordings), len(wordings) * 2
+    closed = [judge.word("".join(wording.words)) for wording in wordings]
+    progress(_ACTIVITY, done // 2, total)
+    rank = cache(lambda number: judge.standing(wordings[number]))
+    yield from sharing_a_key([word.stem for word in closed])
+    yield from sharing_a_key([word.standard for word in closed])
+    yield from sharing_a_key([judge.bag_of_stems(wording) for wording in wordings])
+    yield from sharing_a_key([judge.as_one_word(wording) for wording in wordings])
+    yield from slips_sharing_a_key([word.skeleton for word in closed], rank)
+    yield from sharing_a_key([word.folded for word in closed])
+    progress(_ACTIVITY, done, total)
+    letters = [word.lower.casefold().translate(_DIGITS_TWICE) for word in closed]
+    near_lengths = {len(letters[number]) + more for number in wanted for more in (0, 1)}
+    edits = EditIndex(letters, rank)
     is_doubtful = cache(lambda number: judge.may_be_mistyped(wordings[number]))
     for length, count in edits.lengths().items():
         if length in near_lengths:
-            yield from (pair for pair in edits.pairs(length) if any(map(is_doubtful, pair)))
+            for one, other in edits.pairs(length):
+                if is_doubtful(one) or is_doubtful(other):
+                    yield one, other
         done += count
         progress(_ACTIVITY, done, total)
     progress(_ACTIVITY, total, total)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,12 +15,13 @@ class Lexicon:
 
     def __init__(self, language: str) -> None:
         self.language = language
+        self.lemma = lru_cache(maxsize=1 << 12)(self._lemma)
 
     def frequency(self, word: str) -> float:
         """On the Zipf scale: 0 for unseen, 3 for once in a million words, 6 for `people`."""
         return int(self._frequencies.get(word.casefold()) or 0) / 100
 
-    def lemma(self, word: str) -> str | None:
+    def _lemma(self, word: str) -> str | None:
         """The base form of a word in exactly this case, or None if the dictionary lacks it."""
         lemma = self._lemmas.get(word)
         return word if lemma == "" else lemma

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import Postfix, Prefix
 
 from cardforge.words.compounds import is_first_part, is_last_part, is_made_of_words
 from cardforge.words.function_words import ARTICLES, is_function_word
 from cardforge.words.lexicon import lexicon_for
 from cardforge.words.plurals import is_plural, stem
-from cardforge.words.spellings import standard
-from cardforge.words.typos import is_beyond_doubt, is_typo
+from cardforge.words.typos import is_beyond_doubt, is_typo, is_typo_in_a_phrase
+from cardforge.words.word import Standing, Word
 from cardforge.words.wording import Wording, plain
 
 PLURAL = "a plural"
@@ -25,13 +25,9 @@ _FILLERS = {"en": {"to", "your", "my", "ones", "his", "her"}, "de": {"sich", "et
 _CONJUNCTIONS = {"and", "or", "und", "oder", "et", "ou", "y", "e", "en"}
 _SHORTEST_LINKED = 9
 _COMMON = 4.0
-_ING = re.compile(r"(?<=..)(?:(?<=([^ls]))\1)?ing$")
+_VERB_ENDING = re.compile(r"(?<=..)(?:(?<=([^ls]))\1)?(?:ing|ed)$")
 _ADJECTIVE_ENDINGS = ("e", "er", "es", "en")
-
-
-def without_ing(word: str) -> str:
-    """What an English verb shares with its -ing form."""
-    return _ING.sub("", word)
+_LINKS = ("", "s", "n", "e")
 
 
 class Judge:
@@ -39,10 +35,27 @@ class Judge:
         self.language = language
         self._lexicon = lexicon_for(language)
         self._fillers = {*ARTICLES.get(language, ()), *_FILLERS.get(language, ())}
-        self.standard = cache(lambda word: standard(word, language))
-        self.stem = cache(lambda word: stem(self.standard(word), language))
+        self.word = cache(lambda typed: Word(typed, language, self._lexicon))
 
-    def telling_words(self, wording: Wording) -> Sequence[str]:
+    def bag_of_stems(self, wording: Wording) -> str:
+        """What a phrase shares with its other word orders, endings and little words."""
+        words = [self.word(word).standard for word in self._telling_words(wording) if word != "of"]
+        if len(words) == 1:
+            return words[0]
+        return " ".join(sorted(stem(_VERB_ENDING.sub("", word), self.language) for word in words))
+
+    def as_one_word(self, wording: Wording) -> str:
+        """`rowboat` for `rowing boat`, and `dollhouse` for `doll's house`."""
+        if self.language != "en" or len(wording.words) != 2:
+            return wording.key
+        first, last = self._plain(wording.words)
+        return re.sub("(?<=..[^s])s$", "", _VERB_ENDING.sub("", first)) + last
+
+    def standing(self, wording: Wording) -> Standing:
+        """That of a term's least known word."""
+        return min(self.word(word).standing for word in wording.words)
+
+    def _telling_words(self, wording: Wording) -> Sequence[str]:
         """The words without articles and the like: `walk dog` for `to walk your dog`."""
         words = wording.words
         if len(words) == 1:
@@ -54,19 +67,20 @@ class Judge:
         """How two wordings of one term differ; None if they are different terms."""
         if len(first.words) == len(second.words) == 1 and first.key != second.key:
             return self._word_difference(first.words[0], second.words[0], is_last=True)
-        one, other = self.telling_words(first), self.telling_words(second)
+        one, other = self._telling_words(first), self._telling_words(second)
         plain_one, plain_other = self._plain(one), self._plain(other)
         if plain_one == plain_other:
             return FILLER if len(first.words) + len(second.words) > 2 else None
         if sorted(plain_one) == sorted(plain_other):
-            inverted = "," in first.term + second.term
+            inverted = any(mark in first.term + second.term for mark in ",(")
             return ORDER if inverted or self._order_is_free(one, other) else None
         if self._is_named_two_ways(one, other) or self._is_named_two_ways(other, one):
             return ORDER
         if len(one) != len(other):
-            return self._spaced_difference(first.words, second.words)
+            return self._spaced_difference(first, second)
         reasons = [
             self._word_difference(one[at], other[at], is_last=at == len(one) - 1)
+            or (TYPO if is_typo_in_a_phrase(self.word(one[at]), self.word(other[at])) else None)
             for at in range(len(one))
             if plain_one[at] != plain_other[at]
         ]
@@ -74,10 +88,9 @@ class Judge:
 
     def may_be_mistyped(self, wording: Wording) -> bool:
         """False for a short, well-known word: two such, a letter apart, are two words."""
-        lexicon = self._lexicon
-        if lexicon is None or (self.language == "de" and len(wording.key) > _SHORTEST_LINKED):
+        if self._lexicon is None or (self.language == "de" and len(wording.key) > _SHORTEST_LINKED):
             return True
-        return len(wording.words) > 1 or not is_beyond_doubt(wording.words[0], lexicon)
+        return len(wording.words) > 1 or not is_beyond_doubt(self.word(wording.words[0]))
 
     def are_two_words(self, first: Wording, second: Wording) -> bool:
         """`Maße` and `Masse` have one key, yet neither is a spelling of the other."""
@@ -92,7 +105,7 @@ class Judge:
         return double == with_ss or self._lexicon.frequency(double) >= _COMMON
 
     def _plain(self, words: Sequence[str]) -> list[str]:
-        return [plain(word, self.language) for word in words]
+        return [self.word(word).plain for word in words]
 
     def _is_named_two_ways(self, long: Sequence[str], short: Sequence[str]) -> bool:
         """True for `Tower of London` and `London Tower`, but a wine glass is no glass of wine."""
@@ -102,39 +115,46 @@ class Judge:
         turned = [*long[at + 1 :], *long[:at]]
         return long[-1].istitle() and self._plain(turned) == self._plain(short)
 
-    def _spaced_difference(self, one: Sequence[str], other: Sequence[str]) -> str | None:
+    def _spaced_difference(self, one: Wording, other: Wording) -> str | None:
         """For `pine cones` and `pinecone`, closes the gap and compares the words."""
-        spaced, closed = sorted((one, other), key=len, reverse=True)
-        first, second = "".join(spaced).capitalize(), "".join(closed).capitalize()
+        first, second = ("".join(it.words).capitalize() for it in (one, other))
         reason = self._word_difference(first, second, is_last=True)
-        if reason == TYPO and self._lexicon and all(map(self._lexicon.lemmas, [*one, *other])):
+        if reason not in (PLURAL, SPELLING) and self.as_one_word(one) == self.as_one_word(other):
+            return ENDING
+        if reason == TYPO and self.standing(one).listed and self.standing(other).listed:
             return None
         return reason
 
-    def _word_difference(self, one: str, other: str, is_last: bool) -> str | None:
+    def _word_difference(self, first: str, second: str, is_last: bool) -> str | None:
         language, lexicon = self.language, self._lexicon
-        plain_one, plain_other = plain(one, language), plain(other, language)
-        if self.stem(plain_one) == self.stem(plain_other) and (
-            is_plural(one, other, language, lexicon) or is_plural(other, one, language, lexicon)
+        one, other = self.word(first), self.word(second)
+        if one.stem == other.stem and (
+            is_plural(first, second, language, lexicon)
+            or is_plural(second, first, language, lexicon)
         ):
             return PLURAL
-        if self.standard(plain_one) == self.standard(plain_other):
+        if one.standard == other.standard:
             return SPELLING
-        if language == "en" and not is_last and self._is_one_verb(one.lower(), other.lower()):
+        if language == "en" and not is_last and self._is_one_verb(one.lower, other.lower):
             return ENDING
         if language == "de":
-            if not is_last and self._is_one_adjective(one, other):
+            short, long = (first, second) if len(first) <= len(second) else (second, first)
+            if not is_last and self._is_one_adjective(short, long):
                 return ENDING
-            if self._has_optional_letter(*sorted((one, other), key=len)):
+            if long[:-1] == short and self._is_inflected(short, long):
+                return ENDING
+            if long == short + "e" and self._is_feminine(short):
                 return SPELLING
-        return TYPO if is_typo(one, other, language, lexicon) else None
+            if len(short) >= _SHORTEST_LINKED and self._has_another_link(one.lower, other.lower):
+                return SPELLING
+        return TYPO if is_typo(one, other, lexicon) else None
 
     def _is_one_verb(self, one: str, other: str) -> bool:
-        """`mow the lawn` and `mowing the lawn` are one act."""
+        """`mow the lawn` and `mowing the lawn` are one act, and `ice tea` is `iced tea`."""
         assert self._lexicon
-        base, gerund = sorted((one, other), key=len)
-        return gerund.endswith("ing") and (
-            self._lexicon.lemma(gerund) == base or gerund == base + "ing"
+        base, form = sorted((one, other), key=len)
+        return form.endswith(("ing", "ed")) and (
+            self._lexicon.lemma(form) == base or form == base + "ing"
         )
 
     def _is_one_adjective(self, one: str, other: str) -> bool:
@@ -144,23 +164,33 @@ class Judge:
         ]
         return bool(stems[0] & stems[1])
 
-    def _has_optional_letter(self, short: str, long: str) -> bool:
-        """A German feminine's last e (`Tür`, `Türe`), or a link (`Schaden(s)ersatz`)."""
+    def _is_inflected(self, short: str, long: str) -> bool:
+        """`laufe` and `laufen`, or `schön` and `schöne`; but `falte` may well be the noun."""
         assert self._lexicon
-        if Indel.distance(short.lower(), long.lower(), score_cutoff=1) != 1:
+        lemma = self._lexicon.lemma
+        if not long.islower() or long[-1] not in "en":
             return False
-        if long == short + "e":
-            lemma = self._lexicon.lemma
-            has_genitive = lemma(short + "s") or lemma(short + "es")
-            is_noun = short.istitle() and lemma(short) == short and not lemma(short.lower())
-            return is_noun and not has_genitive
-        if len(short) < _SHORTEST_LINKED:
-            return False
-        at = Prefix.similarity(short.lower(), long.lower())
-        first, link, last = long[:at].lower(), long[at], long[at + 1 :].lower()
+        is_one_word = lemma(short) == long if long[-1] == "n" else lemma(long) == short
+        with_e = (short if long[-1] == "n" else long).capitalize()
+        return is_one_word and lemma(with_e) != with_e
+
+    def _is_feminine(self, word: str) -> bool:
+        """Such a German noun may take an e that makes no plural: `Tür`, `Türe`."""
+        assert self._lexicon
+        lemma = self._lexicon.lemma
+        is_noun = word.istitle() and lemma(word) == word and not lemma(word.lower())
+        return is_noun and not (lemma(word + "s") or lemma(word + "es"))
+
+    def _has_another_link(self, one: str, other: str) -> bool:
+        """The same parts with other letters between: `Schaden(s)ersatz`, `Schwein(e/s)braten`."""
+        assert self._lexicon
+        at = Prefix.similarity(one, other)
+        after = Postfix.similarity(one[at:], other[at:])
+        first, last = one[:at], one[len(one) - after :]
         return (
-            link in "sne"
-            and min(len(first), len(last)) >= 3
+            min(at, after) >= 3
+            and one[at:-after] in _LINKS
+            and other[at:-after] in _LINKS
             and is_first_part(first, self._lexicon)
             and (is_last_part(last, self._lexicon) or is_made_of_words(last, self._lexicon))
         )
@@ -185,8 +215,13 @@ class Judge:
             return len(one) == 2 or self._plain(nouns[0]) == self._plain(nouns[1])
         if little_words or self._lexicon is None:
             return False
-        is_name = not any(self._lexicon.lemma(word) for word in contents[0])
-        return len(one) > 2 or is_name or any(map(self._is_english_gerund, contents[0]))
+        if len(one) > 2:
+            # In `dog bites man`, nouns that swap places around a verb swap roles.
+            is_mirrored = contents[0] == contents[1][::-1]
+            return not (is_mirrored and self._is_english_inflected(contents[0][1]))
+        # Neither a name nor an inflected word makes a new thing by standing first.
+        lemma = self._lexicon.lemma
+        return any(not lemma(word) or self._is_english_inflected(word) for word in contents[0])
 
     def _is_german_verb_or_adjective(self, word: str) -> bool:
         assert self._lexicon
@@ -194,6 +229,6 @@ class Judge:
             return False
         return word.islower() or word.endswith(("en", "ln", "rn")) or not self._lexicon.lemma(word)
 
-    def _is_english_gerund(self, word: str) -> bool:
+    def _is_english_inflected(self, word: str) -> bool:
         assert self._lexicon
-        return word.endswith("ing") and self._lexicon.lemma(word) not in (word, None)
+        return self._lexicon.lemma(word) not in (word, None)

@@ -4,6 +4,7 @@ import re
 
 from rapidfuzz.distance import Prefix
 
+from cardforge.words.function_words import is_function_word
 from cardforge.words.lexicon import Lexicon
 
 _IRREGULAR = {
@@ -20,20 +21,19 @@ _IRREGULAR = {
 }
 _IRREGULAR_END = re.compile(f"(?:{'|'.join(_IRREGULAR)})$")
 _ENDINGS = {
-    "en": re.compile(r"(?<=..)(?:ves|fe?|ies|us|um|on|ae|[aeiysz])+$"),
+    "en": re.compile(r"(?<=..)(?:um|on|[aefisuvyz])+$"),
     "de": re.compile(r"(?<=..)(?:um|us|[aeinors])+$"),
 }
 _PLURAL_IN_S = ("ca", "es", "fr", "nl", "pt")
 _DOTS = re.compile("(?<=[aou])e")
 _NO_DOTS = str.maketrans("äöü", "aou")
 
-# A plural's ending, and what the singular has in its place.
-_ENGLISH_REGULAR = (
-    *(("(?<!s)s", ""), ("(?:(?<=[sxzo])|(?<=[cs]h))es", ""), ("ies", "y")),
-    *(("ves", "f"), ("ves", "fe"), ("zzes", "z"), ("ae", "a")),
+# These match `singular>plural`; the German one only what follows the letters that the two share.
+_ENGLISH_REGULAR = re.compile(
+    r"(.*[^s])>\1s|(.*(?:[sxzo]|[cs]h))>\2es|(.*)y>\3ies|(.*)fe?>\4ves|(.*z)>\5zes|(.*a)>\6e"
 )
-_ENGLISH_LEARNED = (("i", "us"), ("a", "um"), ("ena", "enon"), ("ia", "ion"), ("es", "is"))
-_GERMAN = re.compile(r"(?:|us|um|on|[aeos])>(?:e|e?e?n|er|e?s|nen|sen?|ien|a|i)|>")
+_ENGLISH_LEARNED = re.compile(r"(.*)(?:us>\1i|um>\1a|enon>\1ena|ion>\1ia|is>\1es)")
+_GERMAN = re.compile(r"(?:|us|um|on|[aeos])>(?:e|e?e?n|ern?|e?s|nen|sen?|ien|a|i)|>")
 _OWN_MEANING = frozenset(
     """arms blues braces briefs checkers customs glasses goods greens jeans manners means news odds
     pants physics quarters shorts sights spectacles thanks tights trunks woods""".split()  # noqa: SIM905
@@ -43,15 +43,17 @@ _OWN_MEANING = frozenset(
 def stem(word: str, language: str) -> str:
     """What a plain word shares with its plural, and with some words that are neither."""
     if language == "en":
-        word = _IRREGULAR_END.sub(lambda end: _IRREGULAR[end[0]], word)
+        word = _regular(word)
     elif language == "de":
-        word = _DOTS.sub("", word)
+        word = _DOTS.sub("", word.replace("leute", "mann"))
     else:
         return word.rstrip("es") or word
     return _ENDINGS[language].sub("", word)
 
 
 def is_plural(plural: str, singular: str, language: str, lexicon: Lexicon | None) -> bool:
+    if len(plural) < len(singular) - 1:
+        return False
     if lexicon is None:
         ending = plural.lower().removeprefix(singular.lower())
         return language in _PLURAL_IN_S and len(singular) >= 4 and ending in ("s", "es")
@@ -61,16 +63,14 @@ def is_plural(plural: str, singular: str, language: str, lexicon: Lexicon | None
 
 
 def _is_english_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:
-    def by(rules: tuple[tuple[str, str], ...]) -> bool:
-        return any(re.sub(f"{end}$", base, plural) == singular for end, base in rules)
-
     if plural in _OWN_MEANING or len(singular) < 2:
         return False
-    if _IRREGULAR_END.sub(lambda end: _IRREGULAR[end[0]], plural) == singular:
-        return plural in _IRREGULAR or len(plural) > 5 or singular == "woman"
-    if by(_ENGLISH_LEARNED):
-        return lexicon.lemma(plural) == singular
-    if not by(_ENGLISH_REGULAR):
+    if not _ENGLISH_REGULAR.fullmatch(pair := f"{singular}>{plural}"):
+        if _ENGLISH_LEARNED.fullmatch(pair):
+            return lexicon.lemma(plural) == singular
+        is_irregular = _regular(plural) == singular != plural
+        return is_irregular and (plural in _IRREGULAR or len(plural) > 5 or singular == "woman")
+    if is_function_word(singular, "en"):
         return False
     # `lens` is a word of its own with a plural of its own, and `planes` belongs to `plane`.
     if plural == singular + "s":
@@ -78,9 +78,21 @@ def _is_english_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:
     return lexicon.lemma(plural) in (singular, plural, None) or plural.endswith(("ves", "ies"))
 
 
+def _regular(word: str) -> str:
+    """An English word with an irregular plural at its end made singular."""
+    return _IRREGULAR_END.sub(lambda end: _IRREGULAR[end[0]], word)
+
+
 def _is_german_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:
     many, one = plural.lower(), singular.lower()
-    if not _has_german_ending(many, one) or _is_no_german_noun(plural, singular, lexicon):
+    if many.endswith("leute"):
+        return many.removesuffix("leute") + "mann" == one
+    if not _has_german_ending(many, one):
+        return False
+    # `Vampiren` is only a case of the plural, but unlike `Teilen` it can be nothing else.
+    if many.endswith("n") and lexicon.lemma(plural) == singular and not lexicon.lemma(many):
+        return True
+    if _is_no_german_noun(plural, singular, lexicon):
         return False
     # The dictionary lacks most compounds, but has their last parts.
     for start in range(max(1, len(one) - 2)):
@@ -115,8 +127,6 @@ def _is_listed_german_plural(form: str, noun: str, lexicon: Lexicon) -> bool:
 
 
 def _has_german_ending(plural: str, singular: str) -> bool:
-    if len(plural) < len(singular) - 1:
-        return False
     many, one = _without_dots(plural), _without_dots(singular)
     for shared in range(max(2, len(one) - 2), Prefix.similarity(many, one) + 1):
         if _GERMAN.fullmatch(f"{one[shared:]}>{many[shared:]}"):

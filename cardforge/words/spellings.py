@@ -61,6 +61,7 @@ _ALLOWED = {
             "dgement": "dgment",
             "wards$(?<=[a-z]{7})": "ward",
             "^blonde$": "blond",
+            "ie$(?<=ppie|ggie|mmie|ddie|bbie)": "y",
         }
     ),
     "de": _rewriter(
@@ -78,8 +79,9 @@ _ALLOWED = {
             "^yacht": "jacht",
             "^yoga": "joga",
             "sauce": "sosse",
-            "c(?=[aou][a-z]{2}|[lr][a-z]{2})": "k",
+            "c(?=[aoulr][a-z]{2}|us$)": "k",
             "^c(?=[ei])": "z",
+            "c(?=i[aeou]|[ei][a-z]{2})(?<=[aeilnor]c)": "z",
             **{letter * 3: letter * 2 for letter in "eflmnt"},
             "selbstst": "selbst",
         }
@@ -97,32 +99,49 @@ _ABBREVIATIONS = {
         "mt": "mount",
         "n": "and",
         "1st": "first",
+        "2nd": "second",
+        "3rd": "third",
     },
     "de": {"dr": "doktor", "st": "sankt", "hl": "heilige", "u": "und"},
 }
+# A single letter is seldom meant as a number, so I, V and X are left out.
+_ROMAN = {"ii": 2, "iii": 3, "iv": 4, "vi": 6, "vii": 7, "viii": 8, "ix": 9, "xi": 11, "xii": 12}
 _WRITTEN_OUT = {
-    language: _ABBREVIATIONS[language] | {str(n): word for n, word in enumerate(words.split())}
+    language: _ABBREVIATIONS[language]
+    | {str(number): word for number, word in enumerate(words.split())}
+    | {numeral: words.split()[number] for numeral, number in _ROMAN.items()}
     for language, words in _NUMBERS.items()
 }
 _SOUNDS = {
     "en": _rewriter(
-        {"ph": "f", "ck|c(?![eihy])|q": "k", "[cz]": "s", "(?<=[gkrtw])h": "", "ie|ei|ea|y": "i"}
+        {
+            "ph": "f",
+            "c(?=ch)": "",
+            "ck|c(?![eihy])|q|ch(?=[lr])": "k",
+            "[cz]": "s",
+            "x": "ks",
+            "gh(?=t)(?<=ugh)|h(?<=[dgkrtw]h)": "",
+            "ie|ei|ea|y": "i",
+        }
     ),
     "de": _rewriter(
         {
             "v": "f",
-            "ck|c(?!h)|qu(?=e)": "k",
+            "ck|c(?!h)|qu(?=e)|^ch(?=[aolr])": "k",
             "tz": "z",
             "sch": "ch",
             "ie|y": "i",
             "ai": "ei",
-            "dt": "t",
+            "dt|d$": "t",
+            "ae": "e",
+            "ou": "u",
+            "h(?<=[aeiourt]h)": "",
         }
-        | {"ae": "e", "ou": "u", "(?<=[aeiourt])h": ""}
     ),
 }
 _INNER_VOWELS = re.compile(r"(?<=.)[aeiou]+")
 _TELLING_CONSONANTS = 5
+_TELLING_LETTERS = 7
 _DOUBLED = re.compile(r"([^\W\d])(?=\1)")
 
 
@@ -140,8 +159,8 @@ def sound(word: str, language: str) -> str:
     return _DOUBLED.sub("", _SOUNDS[language](word))
 
 
-def skeleton(word: str, language: str) -> str:
+def skeleton(heard: str, language: str) -> str:
     """A word's sound, and of a long word only the consonants: vowels are what people mix up."""
-    heard = sound(word, language)
     consonants = _INNER_VOWELS.sub("", heard)
-    return consonants if language in _SOUNDS and len(consonants) >= _TELLING_CONSONANTS else heard
+    is_long = len(consonants) >= _TELLING_CONSONANTS or len(heard) >= _TELLING_LETTERS
+    return consonants if is_long and language in _SOUNDS else heard

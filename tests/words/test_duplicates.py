@@ -43,10 +43,21 @@ def test_duplicates(language, first, second, reason):
         ("en", "mother-in-law", "mothers-in-law", "a plural"),
         ("de", "Schneemann", "Schneemänner", "a plural"),
         ("de", "Bär", "Bären", "a plural"),
+        ("en", "glove", "gloves", "a plural"),
+        ("en", "cigarette", "cigarettes", "a plural"),
+        ("de", "Friseur", "Friseure", "a plural"),
+        ("de", "Bergmann", "Bergleute", "a plural"),
         ("es", "tortuga", "tortugas", "a plural"),
         ("en", "harbor", "harbour", "another spelling"),
         ("en", "7 dwarfs", "seven dwarfs", "another spelling"),
         ("de", "Adventkalender", "Adventskalender", "another spelling"),
+        ("de", "Schweinebraten", "Schweinsbraten", "another spelling"),
+        ("en", "Rocky 2", "Rocky II", "another spelling"),
+        ("de", "Schildkröte", "Schildkörte", "a likely typo"),
+        ("en", "Michael Jackson", "Micheal Jackson", "a likely typo"),
+        ("en", "ice tea", "iced tea", "another ending"),
+        ("en", "rowboat", "rowing boat", "another ending"),
+        ("de", "laufe", "laufen", "another ending"),
         ("en", "penguin", "pengiun", "a likely typo"),
         ("en", "restaurant", "restaraunt", "a likely typo"),
         ("de", "Staubsauger", "Staubsager", "a likely typo"),
@@ -74,6 +85,8 @@ def test_near_duplicates(language, first, second, reason):
         ("en", "race horse", "horse race"),
         ("en", "glass of wine", "wine glass"),
         ("en", "Apollo 11", "Apollo 13"),
+        ("en", "dog bites man", "man bites dog"),
+        ("en", "Henry VII", "Henry VIII"),
         ("en", "C++", "C#"),
         ("es", "año", "ano"),
         ("en", "🐶", "🐱"),
@@ -94,9 +107,19 @@ def test_a_crowd_of_look_alikes_gives_few_matches_a_term():
     assert 0 < len(find_duplicates(terms, "en")) <= 2 * len(terms)
 
 
+def test_a_slip_in_a_crowd_is_matched_with_the_best_known_word():
+    crowd = [f"pen{letter}uin" for letter in "bcdfhjklmnpqrstvwxz"]
+    terms = ["penguin", *crowd]
+    assert (0, 1) in [match.indexes for match in find_duplicates(terms, "en")]
+
+
+def test_numbered_terms_are_not_typos_of_each_other():
+    assert not find_duplicates([f"word{number:03}" for number in range(200)], "en")
+
+
 @given(st.lists(st.text("abc", min_size=4, max_size=5), unique=True, max_size=12))
 def test_the_index_finds_exactly_the_keys_one_edit_apart(keys):
-    index = EditIndex(keys)
+    index = EditIndex(keys, rank=lambda _: (False, 0.0))
     found = {frozenset(pair) for length in index.lengths() for pair in index.pairs(length)}
     assert found == {
         frozenset((one, other))
