@@ -10,6 +10,7 @@ from pypdfium2 import raw
 
 MM = 25.4 / 72
 WHITE = (255, 255, 255)
+_STREAM = re.compile(rb"\nstream\n(x.*?)endstream\n", re.DOTALL)
 
 
 class Word(NamedTuple):
@@ -78,8 +79,18 @@ class Pdf(list):
         return "\n".join(page.text for page in self)
 
     @property
+    def text_by_glyph(self):
+        """What is left without /ActualText, which many readers ignore."""
+
+        def without_hints(stream):
+            unpacked = zlib.decompress(stream[1]).replace(b"/ActualText", b"/Ignored")
+            return b"\nstream\n" + zlib.compress(unpacked).ljust(len(stream[1])) + b"endstream\n"
+
+        document = pypdfium2.PdfDocument(_STREAM.sub(without_hints, self.data))
+        return "\n".join(page.get_textpage().get_text_range() for page in document)
+
+    @property
     def operators(self):
         """Every compressed stream that draws."""
-        streams = re.findall(rb"\nstream\n(x.*?)endstream\n", self.data, re.DOTALL)
-        unpacked = map(zlib.decompress, streams)
+        unpacked = map(zlib.decompress, _STREAM.findall(self.data))
         return b"".join(stream for stream in unpacked if stream.isascii()).decode()

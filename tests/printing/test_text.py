@@ -92,6 +92,14 @@ def test_text_is_printed_as_it_stands_and_can_be_searched(probe, word):
     assert word in probe.face().text
 
 
+@pytest.mark.parametrize(
+    "split", ["Fußball|welt|meister|schaft", "great-great-grandmother", "किताब", "धर्म", "น้ำ"]
+)
+def test_a_reader_that_ignores_actual_text_finds_the_whole_word_once(probe, split):
+    probe.words(split)
+    assert probe.pdf().text_by_glyph.count(split.replace("|", "")) == 1
+
+
 def test_a_split_is_marked_without_hindering_a_search(probe):
     probe.words("snow|man", "snowman")
     marked, _, plain, _ = probe.pdf("--layout", "shop")

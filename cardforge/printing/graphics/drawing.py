@@ -128,6 +128,15 @@ class Run(NamedTuple):
     y: float
 
 
+class Spelling(NamedTuple):
+    """Characters to be found but not seen, from left to right along a baseline."""
+
+    text: str
+    x: float
+    y: float
+    width: float
+
+
 class Text(NamedTuple):
     """Made by `typesetting.text`."""
 
@@ -135,10 +144,12 @@ class Text(NamedTuple):
     size: float
     color: Color
     reading: str | None = None
-    """What a search should find, where the glyphs alone do not spell it."""
+    """What a search should find, where the text takes several lines."""
     marks: Outline = ()
     """The drawn signs of a term's split."""
     mark_color: Color = BLACK
+    spelling: tuple[Spelling, ...] = ()
+    """Stands in for the runs where their glyphs, read one by one, do not give whole words."""
 
 
 class Picture(NamedTuple):

@@ -49,9 +49,10 @@ class _Writer:
         self._document: Any = PDFDocument(invariant=1, pdfVersion=(1, 7), lang=language)
         self._painter = Painter(self, cmyk)
         self._font_table, self._states = dictionary(), dictionary()
-        self._shared = (
-            f"/Font {self._reference(self._font_table)} /ExtGState {self._reference(self._states)}"
-        )
+        self._tables = {
+            " Tf ": f"/Font {self._reference(self._font_table)}",
+            " gs ": f"/ExtGState {self._reference(self._states)}",
+        }
         self._objects: dict[str, str] = {}
         # Each group is kept beside its call, so that no other object can take its id.
         self._forms: dict[int, tuple[Group, str]] = {}
@@ -77,7 +78,7 @@ class _Writer:
 
     def finish(self, properties: Mapping[str, str], flip: str | None) -> bytes:
         document = self._document
-        for font in self.fonts.values():
+        for font in self.fonts.used():
             self._font_table[font.name] = document.Reference(font.definition(document))
         document.info = dictionary(**{key: text_string(text) for key, text in properties.items()})
         document.Catalog.Outlines = None
@@ -123,9 +124,11 @@ class _Writer:
         return f"/{name} Do "
 
     def _resources(self, content: str) -> str:
-        """Only the drawings that `content` calls: some readers stumble over a form in itself."""
-        called = " ".join(self._objects[name] for name in dict.fromkeys(_CALL.findall(content)))
-        return f"<<{self._shared} /XObject <<{called}>>>>"
+        """Only what `content` calls: some readers load all of it, each time that it is drawn."""
+        tables = [table for operator, table in self._tables.items() if operator in content]
+        if called := [self._objects[name] for name in dict.fromkeys(_CALL.findall(content))]:
+            tables.append(f"/XObject <<{' '.join(called)}>>")
+        return f"<<{' '.join(tables)}>>"
 
     def _reference(self, target: Any) -> str:
         return str(self._document.Reference(target).format(self._document), "ascii")

@@ -2,6 +2,10 @@
 
 ReportLab's own fonts are addressed by character, which shaped text cannot be, and exclude the
 CFF outlines that most CJK fonts have.
+
+A font tells readers one text for each glyph. That is too little for Hindi, or for a word that is
+wrapped, and many readers ignore /ActualText. Such text is drawn in a mute font, and spelled out
+unseen in the same place, as on a scanned page.
 """
 
 import hashlib
@@ -14,7 +18,7 @@ from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary
 
 from cardforge.model.errors import CardforgeError
 from cardforge.printing.pdf.objects import dictionary, stream
-from cardforge.printing.typesetting.fonts import Font, Glyph
+from cardforge.printing.typesetting.fonts import Font, Glyph, built_in_font
 
 _SUBSET_FLAGS = (
     hb.SubsetFlags.RETAIN_GIDS
@@ -40,12 +44,15 @@ class EmbeddedFont(dict[Glyph, str]):
         self._has_raised_glyphs = False
 
     def __missing__(self, glyph: Glyph) -> str:
-        if len(self._texts.get(glyph.id, "")) != 1 and (glyph.text or glyph.id not in self._texts):
-            self._texts[glyph.id] = glyph.text
+        self._texts.setdefault(glyph.id, self._text(glyph))
         self._has_raised_glyphs |= glyph.dy != 0
         kerning = self._width(glyph.id) + glyph.dx - glyph.advance
         self[glyph] = f"{-glyph.dx or ''}<{glyph.id:04x}>{f'{kerning} ' if kerning else ''}"
         return self[glyph]
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self._texts)
 
     def strings(self, glyphs: Sequence[Glyph]) -> Iterable[tuple[int, str]]:
         """The contents of TJ arrays that all start at the run's origin, each with its rise."""
@@ -85,6 +92,9 @@ class EmbeddedFont(dict[Glyph, str]):
             ToUnicode=stream(self._unicode_map().encode()),
         )
 
+    def _text(self, glyph: Glyph) -> str:
+        return glyph.text
+
     def _width(self, glyph_id: int) -> int:
         return int(self.font.metrics.get_glyph_h_advance(glyph_id))
 
@@ -123,7 +133,6 @@ class EmbeddedFont(dict[Glyph, str]):
         entries = [
             f"<{glyph_id:04x}> <{text.encode('utf-16-be').hex()}>\n"
             for glyph_id, text in sorted(self._texts.items())
-            if text
         ]
         blocks = (entries[start : start + 100] for start in range(0, len(entries), 100))
         return _UNICODE_MAP.format(
@@ -131,7 +140,43 @@ class EmbeddedFont(dict[Glyph, str]):
         )
 
 
-class EmbeddedFonts(dict[Font, EmbeddedFont]):
-    def __missing__(self, font: Font) -> EmbeddedFont:
-        self[font] = EmbeddedFont(font, f"F{len(self)}")
-        return self[font]
+class MuteFont(EmbeddedFont):
+    """Its glyphs are read as spaces; given no text at all, readers would make some up."""
+
+    def _text(self, glyph: Glyph) -> str:
+        return " "
+
+
+class SpellingFont(EmbeddedFont):
+    """Never seen, so any glyph can stand for any character, and all are equally wide."""
+
+    WIDTH = 500
+
+    def __init__(self, name: str) -> None:
+        super().__init__(built_in_font("regular"), name)
+        self._codes: dict[str, str] = {}
+
+    def spell(self, text: str) -> str:
+        for character in text:
+            if character not in self._codes:
+                self._texts[glyph_id := len(self._texts) + 1] = character
+                self._codes[character] = f"{glyph_id:04x}"
+        return f"<{''.join(map(self._codes.__getitem__, text))}>"
+
+    def _width(self, glyph_id: int) -> int:
+        return self.WIDTH
+
+
+class EmbeddedFonts:
+    def __init__(self) -> None:
+        self.spelling = SpellingFont("F0")
+        self._drawn: dict[tuple[Font, bool], EmbeddedFont] = {}
+
+    def drawing(self, font: Font, mute: bool) -> EmbeddedFont:
+        if (key := (font, mute)) not in self._drawn:
+            kind = MuteFont if mute else EmbeddedFont
+            self._drawn[key] = kind(font, f"F{len(self._drawn) + 1}")
+        return self._drawn[key]
+
+    def used(self) -> list[EmbeddedFont]:
+        return [font for font in (self.spelling, *self._drawn.values()) if font.is_used]

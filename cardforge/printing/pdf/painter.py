@@ -13,6 +13,7 @@ from cardforge.printing.graphics.drawing import (
     Outline,
     Picture,
     Shape,
+    Spelling,
     Text,
     Transform,
 )
@@ -75,16 +76,26 @@ class Painter:
         return f"q {state}{_path(shape.outline)}{verb} Q\n"
 
     def _text(self, text: Text) -> str:
-        runs, size, color, reading, marks, mark_color = text
+        runs, size, color, reading, marks, mark_color, spelling = text
         shown = ""
         for font, glyphs, x, y in runs:
-            embedded = self._resources.fonts[font]
+            embedded = self._resources.fonts.drawing(font, mute=bool(spelling))
             for rise, string in embedded.strings(glyphs):
                 shown += f"{_pen(embedded.name, size, x, y, rise)}[{string}]TJ "
+        if spelling:
+            shown += self._unseen(spelling, size)
         if reading:
             shown = f"/Span<</ActualText<feff{reading.encode('utf-16-be').hex()}>>>BDC {shown}EMC "
         signs = f"{self._fill[mark_color]}{_path(marks)}f\n" if marks else ""
         return f"{self._fill[color]}BT {shown}ET\n{signs}"
+
+    def _unseen(self, spelling: Iterable[Spelling], size: float) -> str:
+        font, shown = self._resources.fonts.spelling, ""
+        for text, x, y, width in spelling:
+            if text and width > 0:
+                percent = 100 * width / (len(text) * font.WIDTH / EM * size * MM_PER_POINT)
+                shown += f"{percent:.1f} Tz {_pen(font.name, size, x, y, 0)}{font.spell(text)}Tj "
+        return f"3 Tr {shown}100 Tz 0 Tr "
 
     def _picture(self, picture: Picture) -> str:
         box = picture.box

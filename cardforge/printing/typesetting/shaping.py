@@ -40,8 +40,13 @@ class Line(NamedTuple):
     width: int
     splits: Sequence[float] = ()
     right_to_left: bool = False
-    reordered: bool = False
-    """Whether the glyphs, read one by one, may not spell the text, as in Hindi."""
+    tangled: bool = False
+    """Whether some letters are fused, stacked or reordered, as in Hindi."""
+
+    @property
+    def characters(self) -> str:
+        """From left to right, but each syllable in the order that it is typed."""
+        return "".join([glyph.text for _, glyphs, _ in self.pieces for glyph in glyphs])
 
 
 class _Kerned(dict[str, Glyph]):
@@ -99,7 +104,7 @@ class Typeface:
         cuts = {index - earlier for earlier, index in enumerate(places)}
         if right_to_left is None:
             right_to_left = is_right_to_left(text)
-        pieces, splits, width, reordered = [], {}, 0, False
+        pieces, splits, width, tangled = [], {}, 0, False
         for font, level, start, end in self._runs(text, right_to_left):
             backwards = level % 2 == 1
             shaped = font.shape(text[start:end], backwards, self.language)
@@ -110,9 +115,8 @@ class Typeface:
                 if start + index in cuts and (backwards or start + index not in splits):
                     splits[start + index] = width + glyph.advance * backwards
                 width += glyph.advance
-                is_plain = len(glyph.text) == 1 and glyph.advance and not glyph.dy
-                reordered |= not (is_plain or right_to_left or backwards)
-        return Line(pieces, width, tuple(splits.values()), right_to_left, reordered)
+                tangled |= len(glyph.text) != 1 or not glyph.advance or glyph.dy != 0
+        return Line(pieces, width, tuple(splits.values()), right_to_left, tangled)
 
     def _runs(self, text: str, right_to_left: bool) -> list[tuple[Font, int, int, int]]:
         """Stretches of one font, direction and script, from left to right."""

@@ -2,10 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
+from cardforge.model.limits import MAX_TERM_LENGTH
 from cardforge.printing.graphics import outlines
-from cardforge.printing.graphics.drawing import BLACK, MM_PER_POINT, Box, Color, Outline, Run, Text
+from cardforge.printing.graphics.drawing import (
+    BLACK,
+    MM_PER_POINT,
+    Box,
+    Color,
+    Outline,
+    Run,
+    Spelling,
+    Text,
+)
 from cardforge.printing.typesetting.fonts import EM
 from cardforge.printing.typesetting.shaping import SPLIT, Line, Typeface, built_in, is_right_to_left
 
@@ -82,8 +93,8 @@ def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
     def fit(text: str) -> Text:
         if "\n" in text or em > box.height or (line := shape(text)).width * unit > room:
             return _wrapped(text, box, style)
-        pieces, width, splits, right_to_left, reordered = line
-        if right_to_left or reordered or len(pieces) != 1:
+        pieces, width, splits, right_to_left, tangled = line
+        if right_to_left or tangled or len(pieces) != 1:
             return _placed((line,), box, style, size, text)
         [(font, glyphs, _)] = pieces
         x = left + (room - width * unit) * share
@@ -103,8 +114,8 @@ def _wrapped(text: str, box: Box, style: Style) -> Text:
         most = min(style.max_lines, 1 + (box.height / em - 1 + 1e-6) // style.leading)
         for lines in wrapper.ways(room):
             if len(lines) <= most and max(map(wrapper.width, lines)) <= room:
-                broken = [line.endswith(SPLIT) for line in lines]
-                return _placed(list(map(wrapper.shape, lines)), box, style, size, text, broken)
+                breaks = [line[-1:] for line in lines[:-1]]
+                return _placed(list(map(wrapper.shape, lines)), box, style, size, text, breaks)
         if size <= style.min_size:
             raise Overflow(f"does not fit {box.width:.0f} × {box.height:.0f} mm at {size:.3g} pt")
         size = max(style.min_size, size - max(_SHRINK_STEP, size // 20))
@@ -168,8 +179,9 @@ def _placed(
     style: Style,
     size: float,
     text: str,
-    broken: Sequence[bool] = (),
+    breaks: Sequence[str] = (),
 ) -> Text:
+    """`breaks` holds the character after which each line but the last was wrapped."""
     em = size * MM_PER_POINT
     unit, pitch = em / EM, em * style.leading
     y = _first_baseline(len(lines), box, style, em)
@@ -178,9 +190,11 @@ def _placed(
         share = 1 - share
     runs: list[Run] = []
     marks: Outline = ()
-    needs_reading = len(lines) > 1 and len(text) <= 200 and "\n" not in text
-    for index, line in enumerate(lines):
-        hyphen = _HYPHEN_WIDTH if broken and broken[index] else 0
+    spelling: list[Spelling] = []
+    is_phrase = len(lines) > 1 and len(text) <= MAX_TERM_LENGTH and "\n" not in text
+    in_a_word = False
+    for line, end in zip_longest(lines, breaks):
+        hyphen = _HYPHEN_WIDTH if end == SPLIT else 0
         x = box.x + (box.width - (line.width + hyphen) * unit) * share
         if hyphen:
             marks += _hyphen(x if line.right_to_left else x + line.width * unit, y, em)
@@ -189,11 +203,18 @@ def _placed(
             runs.append(Run(font, glyphs, x + start * unit, y))
         for place in line.splits:
             marks += _split_mark(style.split_mark, x + place * unit, y, em)
-        needs_reading |= line.reordered
+        if in_a_word:
+            parts = (spelling[-1].text, line.characters)[:: -1 if line.right_to_left else 1]
+            spelling[-1] = spelling[-1]._replace(text="".join(parts))
+        else:
+            spelling.append(Spelling(line.characters, x, y, line.width * unit))
+        in_a_word = is_phrase and end != " "
         y += pitch
+    if len(spelling) == len(lines) and not any(line.tangled for line in lines):
+        spelling.clear()
     # Readers turn right-to-left text round themselves, and would do so to a reading too.
-    reading = text.replace(SPLIT, "") if needs_reading and not lines[0].right_to_left else None
-    return Text(tuple(runs), size, style.color, reading, marks, style.split_color)
+    reading = text.replace(SPLIT, "") if is_phrase and not lines[0].right_to_left else None
+    return Text(tuple(runs), size, style.color, reading, marks, style.split_color, tuple(spelling))
 
 
 def _first_baseline(lines: int, box: Box, style: Style, em: float) -> float:
