@@ -27,8 +27,7 @@ def red_beside_blue(width=40):
 
 
 def test_the_tutorial_makes_a_third_game(forge):
-    page = (CHECKOUT / "docs/templates.md").read_text("utf-8")
-    tutorial = page.split("\n## A game of your own")[1].split("\n## ")[0]
+    tutorial = (CHECKOUT / "docs/tutorial.md").read_text("utf-8")
     for name, content in re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)```", tutorial, re.M | re.S):
         (forge.root / name).parent.mkdir(exist_ok=True)
         (forge.root / name).write_text(content, "utf-8")
@@ -38,10 +37,11 @@ def test_the_tutorial_makes_a_third_game(forge):
             forge(*shlex.split(command))
     fronts, backs = Pdf(forge.root / "output/hush/hush.pdf")
     assert fronts.find("déjà vu").bottom < fronts.find("again").top < fronts.find("French").top
-    assert backs.text.count("Hush") == 3 and "syrup" not in backs.text
+    assert backs.text.count("Hush") == 4 and "syrup" not in backs.text
     reprint = Pdf(forge.root / "output/hush/hush-changes.pdf").text
     assert "lava" in reprint and "pancake" not in reprint
     assert (forge.root / "output/hush/hush-tts/hush.json").exists()
+    assert "hush.pdf" in Pdf(forge.root / "output/hush/00-start-here-en.pdf").text
 
 
 def test_a_kind_without_templates_prints_plainly(probe):
