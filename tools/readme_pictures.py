@@ -19,9 +19,9 @@ MM_PER_POINT = 25.4 / 72
 CARDS = [
     [
         ("activity-en", 1, "back"),
-        ("activity-en", 103, "front"),
-        ("activity-en", 494, "front"),
-        ("activity-de", 259, "front"),
+        ("activity-en", 85, "front"),
+        ("activity-en", 284, "front"),
+        ("activity-de", 475, "front"),
         ("activity-de", 1, "back"),
     ],
     [
