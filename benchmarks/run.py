@@ -23,11 +23,14 @@ CARDFORGE = Path(sys.executable).with_name("cardforge")
 TYPST = (sys.executable, HERE / "peers/typst_deck.py")
 PROTOGRAF = "protograf==0.6.0"
 DECK = "bench"
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+# Game, bot, games and cores.
 SIMULATIONS = (
-    ("everest", "random", 5_000),
-    ("everest", "greedy", 5_000),
-    ("everest", "planner", 100),
-    ("activity", "", 2_000),
+    ("everest", "random", 5_000, 1),
+    ("everest", "greedy", 5_000, 1),
+    ("everest", "greedy", 20_000, CORES),
+    ("everest", "planner", 100, 1),
+    ("activity", "", 2_000, 1),
 )
 
 Command = Sequence[object]
@@ -155,13 +158,22 @@ class Bench:
                 yield f"{count:,}", f"`{step[0]}`", *middle(costs).cells()
 
     def simulating(self) -> Iterator[Row]:
-        yield "Game", "Bot", "Games", "CPU s", "Games a second on one core"
+        yield "Game", "Bot", "Games", "Cores", "CPU s", "Wall s", "Games a second"
         cardforge = CARDFORGE, "-C", self._workspace()
         measure((*cardforge, "decks"))
-        for game, bot, games in SIMULATIONS:
-            command = *cardforge, "simulate", game, "--games", games, "--players", 4, "--jobs", 1
-            [cost] = side_by_side([(*command, *(("--bot", bot) if bot else ()))], self.options.runs)
-            yield game, bot, f"{games:,}", f"{cost.cpu:.2f}", f"{games / cost.cpu:,.0f}"
+        for game, bot, games, cores in SIMULATIONS:
+            flags = (
+                "--games",
+                games,
+                "--players",
+                4,
+                "--jobs",
+                cores,
+                *(("--bot", bot) if bot else ()),
+            )
+            [cost] = side_by_side([(*cardforge, "simulate", game, *flags)], self.options.runs)
+            cpu, wall, _ = cost.cells()
+            yield game, bot, f"{games:,}", str(cores), cpu, wall, f"{games / cost.wall:,.0f}"
 
     def _install_protograf(self) -> Path | None:
         """In an environment of its own: it pins many packages, one of them under the AGPL."""
@@ -241,7 +253,7 @@ def main() -> None:
     package = find_spec("cardforge") or sys.exit('cardforge is missing; run pip install ".[bench]"')
     measure((sys.executable, "-m", "compileall", "-q", Path(str(package.origin)).parent))
     print(
-        f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores; "
+        f"{platform.system()} on {platform.machine()}, {CORES} cores; "
         f"Python {platform.python_version()}, Typst {installed('typst')}; "
         f"medians of {options.runs} runs."
     )
