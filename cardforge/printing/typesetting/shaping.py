@@ -41,7 +41,7 @@ class Line(NamedTuple):
     splits: Sequence[float] = ()
     right_to_left: bool = False
     tangled: bool = False
-    """Whether some letters are fused, stacked or reordered, as in Hindi."""
+    """Whether some letters are fused, stacked or reordered, as in Hindi, or are mirrored."""
 
     @property
     def characters(self) -> str:
@@ -63,10 +63,9 @@ class _Kerned(dict[str, Glyph]):
             glyph = make_glyph(glyph.id, glyph.advance + SPLIT_GAP, glyph.text, glyph.dx, glyph.dy)
         else:
             pair = self._letter + following.strip(_END)
-            shaped = self._font.shape(pair, language=self._language)
-            glyph = shaped[0][1]
-            if not glyph.id or [each.text for _, each in shaped] != list(pair):
+            if not (first := self._font.first_glyph(pair, self._language)):
                 raise KeyError(pair)
+            glyph = first
         self[following] = glyph
         return glyph
 
@@ -116,6 +115,7 @@ class Typeface:
                     splits[start + index] = width + glyph.advance * backwards
                 width += glyph.advance
                 tangled |= len(glyph.text) != 1 or not glyph.advance or glyph.dy != 0
+                tangled = tangled or (backwards and unicodedata.mirrored(glyph.text) == 1)
         return Line(pieces, width, tuple(splits.values()), right_to_left, tangled)
 
     def _runs(self, text: str, right_to_left: bool) -> list[tuple[Font, int, int, int]]:
