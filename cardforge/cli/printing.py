@@ -70,7 +70,8 @@ _PDF = click.Path(dir_okay=False, path_type=Path)
     "--since",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     metavar="OLD.pdf",
-    help="Only the cards that are new or changed since this print.",
+    help="Only the cards that are new or changed since this print. A changed template does not "
+    "count.",
 )
 @click.option("--watch", is_flag=True, help="Print again whenever a card or template is saved.")
 @click.option("--save", is_flag=True, help="Keep the given options in cardforge.toml.")
