@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cardforge.checks.targets import Targets, category_of, word_parts
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Row
+from cardforge.model.terms import parts as all_parts
 
 FAULT = 10_000
 """The cost of a missed target. Terms that are merely alike cost 1, so they never outweigh it."""
@@ -23,7 +24,7 @@ class Term:
     tally: int
     parts: frozenset[str]
     themes: tuple[str, ...]
-    """Its category and the stems of its parts, which a card had better not repeat."""
+    """Its category and the stems of its parts, even `of`, which a card had better not repeat."""
     fixed: bool = False
 
 
@@ -53,7 +54,8 @@ class Dealer:
 
     def term(self, row: Row, *, fixed: bool = False) -> Term:
         parts = word_parts(self.deck, row)
-        themes = [_LINKING_OR_PLURAL.sub("", part) for part in parts if self.variety]
+        every_part = all_parts(self.deck.split_of(row).lower()) if parts and self.variety else ()
+        themes = [_LINKING_OR_PLURAL.sub("", part) for part in every_part]
         if (category := category_of(row)) in self._spread:
             themes.append(f"category {category}")
         tally = self.targets.tally(row) if self.targets else 0
