@@ -44,7 +44,8 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yields a scratch file that takes the place of `path` only if the block succeeds."""
     scratch = path.parent / f".{path.name[:100]}.{os.getpid()}.tmp"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # A file in the way: writing will say "not a directory".
+            path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
         scratch.replace(path)
     except OSError as error:

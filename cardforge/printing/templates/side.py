@@ -208,20 +208,33 @@ class Side:
         width, height = (side * self._frame.factor for side in properties["tile"])
         box, angle = place.box, properties.get("rotate", 0)
         area = outlines.bounds(outlines.transformed(outlines.rectangle(box), rotate(-angle)))
-        columns, rows = math.ceil(area.width / width / 2), math.ceil(area.height / height / 2)
-        inner = _multiplied(place, (2 * columns + 2) * (2 * rows + 1), element, "tile")
+        shift = 0.5 if properties.get("stagger") else 0
+        columns = [_tiles_over(area.width / width, each) for each in (0, shift)]
+        rows = _tiles_over(area.height / height, 0)
+        count = max(each.stop - each.start for each in columns) * (rows.stop - rows.start)
+        inner = _multiplied(place, count, element, "tile")
         tile = self._elements(element.children, inner._replace(box=Box.around(0, 0, width, height)))
-        shift = width / 2 if properties.get("stagger") else 0
         x, y = box.center
 
         def draw(scope: Scope) -> Sequence[Item]:
             one = (Group(tuple(tile(scope)), reused=True),)
-            across = (moved(one, each * width, 0) for each in range(-columns - 1, columns + 1))
-            row = (Group(tuple(across), reused=True),)
-            down = (moved(row, x + i % 2 * shift, y + i * height) for i in range(-rows, rows + 1))
+            even_and_odd = [
+                (Group(tuple(moved(one, each * width, 0) for each in across), reused=True),)
+                for across in columns
+            ]
+            down = (
+                moved(even_and_odd[row % 2], x + row % 2 * shift * width, y + row * height)
+                for row in rows
+            )
             return (Group(tuple(down), rotate(angle, x, y)),)
 
         return draw
+
+
+def _tiles_over(span: float, shift: float) -> range:
+    """The tiles that show in a centred span, all in tiles. A drawing may overhang by an eighth."""
+    reach = span / 2 + 0.625
+    return range(math.ceil(-reach - shift), math.floor(reach - shift) + 1)
 
 
 def _multiplied(place: _Place, count: int, element: Element, key: str) -> _Place:
