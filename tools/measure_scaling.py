@@ -1,47 +1,82 @@
-"""Times the search for duplicates in 2,200, 22,000 and 220,000 terms, each in a new process."""
+"""Times `cardforge check` on decks of 2,200, 22,000 and 220,000 terms, for docs/words.md."""
 
-import gc
+import argparse
+import json
+import os
 import random
-import time
-from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from itertools import count, islice, product
+from pathlib import Path
+from statistics import median
+from string import ascii_lowercase
+from tempfile import TemporaryDirectory
 
-from cardforge.words.duplicates import find_duplicates
-from cardforge.words.languages import WITH_LEXICON
 from cardforge.words.lexicon import Lexicon
 
-SIZES = (2_200, 22_000, 220_000)
+RUNS_BY_SIZE = {2_200: 3, 22_000: 3, 220_000: 1}
 
 
-def commonest_words(language: str) -> list[str]:
-    """The hard case: so many words of one language are crowded with plurals and misspellings."""
-    words = (word for word, _ in Lexicon(language).by_frequency() if word.isalpha())
-    return list(islice(words, SIZES[-1]))
+def commonest(language: str) -> Iterator[str]:
+    """So many words of one language are crowded with plurals and misspellings."""
+    return (word for word, _ in Lexicon(language).by_frequency() if word.isalpha())
 
 
-def two_word_terms(language: str) -> list[str]:
-    """Made of common words at random, and closed up in German."""
-    words, choose = commonest_words(language)[200:20_000], random.Random(0).choice
+def compounds(language: str) -> Iterator[str]:
+    """Two common words at random, closed up in German."""
+    words, choose = list(islice(commonest(language), 200, 20_000)), random.Random(0).choice
     gap = "" if language == "de" else " "
-    return [choose(words) + gap + choose(words) for _ in range(SIZES[-1])]
+    while True:
+        yield choose(words) + gap + choose(words)
 
 
-def timed(terms: list[str], language: str) -> tuple[float, int]:
-    """CPU seconds, and how many matches were found."""
-    gc.set_threshold(200_000)  # as the command line does
-    start = time.process_time()
-    matches = find_duplicates(terms, language)
-    return time.process_time() - start, len(matches)
+def numbered(_language: str) -> Iterator[str]:
+    return (f"word{number:05}" for number in count())
+
+
+def prefixed(_language: str) -> Iterator[str]:
+    """Each is one letter away from dozens of others."""
+    return ("Dampfschiff" + "".join(end) for end in product(ascii_lowercase, repeat=4))
+
+
+LISTS: dict[str, tuple[Callable[[str], Iterator[str]], str]] = {
+    "commonest-en": (commonest, "en"),
+    "commonest-de": (commonest, "de"),
+    "compounds-en": (compounds, "en"),
+    "compounds-de": (compounds, "de"),
+    "numbered": (numbered, "en"),
+    "prefixed": (prefixed, "de"),
+}
+
+
+def cardforge(folder: str, *arguments: str) -> tuple[float, bytes]:
+    """CPU seconds, and the output."""
+    before = os.times()
+    command = [sys.executable, "-m", "cardforge", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+    if done.returncode > 1:
+        sys.exit(done.stderr.decode())
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system, done.stdout
+
+
+def timed_check(terms: Iterator[str], language: str, runs: int) -> tuple[float, int]:
+    """The median of the runs, and how many findings there are."""
+    with TemporaryDirectory() as folder:
+        Path(folder, "terms.txt").write_text("\n".join(terms), "utf-8")
+        cardforge(folder, "init")
+        cardforge(folder, "import", "big", "terms.txt", "--lang", language)
+        checks = [cardforge(folder, "check", "big", "--format", "json") for _ in range(runs)]
+    return median(seconds for seconds, _ in checks), len(json.loads(checks[0][1])["findings"])
 
 
 if __name__ == "__main__":
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        for make in (two_word_terms, commonest_words):
-            for code in WITH_LEXICON:
-                terms = make(code)
-                for size in SIZES:
-                    seconds, found = pool.submit(timed, terms[:size], code).result()
-                    print(
-                        f"{make.__name__}, {code}: {size} in {seconds:.2f} s, {found} found",
-                        flush=True,
-                    )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", metavar="LIST", nargs="*", help=f"of {', '.join(LISTS)}")
+    for name in parser.parse_args().names or LISTS:
+        make, code = LISTS[name]
+        for size, times in RUNS_BY_SIZE.items():
+            seconds, found = timed_check(islice(make(code), size), code, times)
+            print(f"{name}: {size:,} terms in {seconds:.2f} s, {found:,} findings", flush=True)

@@ -104,6 +104,7 @@ def measure_points(folder: Path) -> None:
 if __name__ == "__main__":
     data = folder_argument(__doc__, "the public data")
     measure_pairs("our held-out pairs", HELD_OUT / "pairs.tsv")
+    measure_pairs("our hard pairs", EXAMPLES / "pairs.tsv")
     measure_pairs("public pairs", data / "pairs.tsv")
     for code in WITH_LEXICON:
         measure_splits(data, code)

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import compress, count
+from operator import ne
 
 Pair = tuple[int, int]
 
 Rank = Callable[[int], tuple[bool, float]]
 """How surely the key at a position is spelled right."""
 
-_NEIGHBOURS = 12
+_NEIGHBOURS = 6
 _LIKELIEST = 2
 _SHORTEST = 4
 
@@ -41,11 +43,12 @@ def slips_sharing_a_key(keys: Sequence[Hashable], rank: Rank) -> Iterator[Pair]:
 
 def _crowds(keys: Sequence[Hashable]) -> Iterable[list[int]]:
     """Like `groups`, but without the keys that stand alone, which are most."""
-    firsts: dict[Hashable, int] = {}
+    first_by_key: dict[Hashable, int] = {}
+    firsts = list(map(first_by_key.setdefault, keys, count()))
     crowds: dict[int, list[int]] = {}
-    for position, first in enumerate(map(firsts.setdefault, keys, range(len(keys)))):
-        if first != position:
-            crowds.setdefault(first, [first]).append(position)
+    for position in compress(count(), map(ne, firsts, count())):
+        first = firsts[position]
+        crowds.setdefault(first, [first]).append(position)
     return crowds.values()
 
 
@@ -73,12 +76,11 @@ class EditIndex:
             if len(rests) < len(cut):
                 changed = slips_sharing_a_key(cut, lambda place: self._rank(positions[place]))
                 yield from ((positions[one], positions[other]) for one, other in changed)
-            if not rests.isdisjoint(shorter):
-                found = zip(map(shorter.get, cut), positions, strict=True)
-                yield from ((short, long) for short, long in found if short is not None)
+            for place in compress(count(), map(shorter.__contains__, cut)):
+                yield shorter[cut[place]], positions[place]
             # Two keys with swapped letters are equal once each has lost a different one.
-            for key, rest in zip(keys, before, strict=False):
-                if rest in rests and key[at - 1] < key[at]:
+            for key in compress(keys, map(rests.__contains__, before)):
+                if key[at - 1] < key[at]:
                     swapped = key[: at - 1] + key[at] + key[at - 1] + key[at + 1 :]
                     if swapped in keys:
                         yield keys[key], keys[swapped]

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cardforge.model.progress import Progress, silent
+from cardforge.model.terms import fold
 from cardforge.words.candidates import EditIndex, Pair, groups, sharing_a_key, slips_sharing_a_key
 from cardforge.words.languages import base_language
 from cardforge.words.likeness import Judge
@@ -38,7 +39,8 @@ def find_duplicates(
     judge = Judge(base)
     wordings = [wording_of(term, base) for term in terms]
     asked = set(range(len(terms)) if among is None else among)
-    repeats = list(_repeats(wordings, judge, asked))
+    # In alphabetical order, a word and its plural are neighbours even in a crowd of one stem.
+    repeats = sorted(_repeats(wordings, judge, asked), key=lambda group: fold(terms[group[0]]))
     wanted = {number for number, group in enumerate(repeats) if not asked.isdisjoint(group)}
     matches = [
         Match(tuple(group), True, _sameness([wordings[index] for index in group]))
@@ -79,43 +81,58 @@ def _near_pairs(
     wordings: Sequence[Wording], wanted: set[int], judge: Judge, progress: Progress
 ) -> Iterator[tuple[Pair, str]]:
     judged: set[Pair] = set()
-    room = [_MOST_MATCHES_A_TERM] * len(wordings)
-    for one, other in _candidates(wordings, wanted, judge, progress):
+    matches = [0] * len(wordings)
+    for one, other in _candidates(wordings, wanted, matches, judge, progress):
+        if matches[one] == _MOST_MATCHES_A_TERM or matches[other] == _MOST_MATCHES_A_TERM:
+            continue
         pair = (one, other) if one < other else (other, one)
-        if not (room[one] and room[other]) or pair in judged or wanted.isdisjoint(pair):
+        if pair in judged or wanted.isdisjoint(pair):
             continue
         judged.add(pair)
         if reason := judge.difference(wordings[pair[0]], wordings[pair[1]]):
-            room[one] -= 1
-            room[other] -= 1
+            matches[one] += 1
+            matches[other] += 1
             yield pair, reason
 
 
 def _candidates(
-    wordings: Sequence[Wording], wanted: set[int], judge: Judge, progress: Progress
+    wordings: Sequence[Wording],
+    wanted: set[int],
+    matches: Sequence[int],
+    judge: Judge,
+    progress: Progress,
 ) -> Iterator[Pair]:
-    """Plurals and spellings come first, so that typos never crowd them out."""
+    """Plurals and spellings come first, so that typos never crowd them out.
+
+    `matches` counts each term's matches so far: a slip that is explained needs no second guess.
+    """
     # The bar's first half is for the indexes of whole words, and its second for single letters.
     done, total = len(wordings), len(wordings) * 2
     closed = [judge.word("".join(wording.words)) for wording in wordings]
     progress(_ACTIVITY, done // 2, total)
     rank = cache(lambda number: judge.standing(wordings[number]))
+    is_doubtful = cache(lambda number: judge.may_be_mistyped(wordings[number]))
+
+    def may_be_a_slip(number: int) -> bool:
+        return not matches[number] and is_doubtful(number)
+
     yield from sharing_a_key([word.stem for word in closed])
     yield from sharing_a_key([word.standard for word in closed])
-    yield from sharing_a_key([judge.bag_of_stems(wording) for wording in wordings])
-    yield from sharing_a_key([judge.as_one_word(wording) for wording in wordings])
-    yield from slips_sharing_a_key([word.skeleton for word in closed], rank)
     yield from sharing_a_key([word.folded for word in closed])
+    if any(len(wording.words) > 1 for wording in wordings):
+        yield from sharing_a_key([judge.bag_of_stems(wording) for wording in wordings])
+        yield from sharing_a_key([judge.as_one_word(wording) for wording in wordings])
+    for one, other in slips_sharing_a_key([word.skeleton for word in closed], rank):
+        if not (matches[one] and matches[other]):
+            yield one, other
     progress(_ACTIVITY, done, total)
     letters = [word.lower.casefold().translate(_DIGITS_TWICE) for word in closed]
     near_lengths = {len(letters[number]) + more for number in wanted for more in (0, 1)}
     edits = EditIndex(letters, rank)
-    is_doubtful = cache(lambda number: judge.may_be_mistyped(wordings[number]))
     for length, count in edits.lengths().items():
-        if length in near_lengths:
-            for one, other in edits.pairs(length):
-                if is_doubtful(one) or is_doubtful(other):
-                    yield one, other
+        for one, other in edits.pairs(length) if length in near_lengths else ():
+            if may_be_a_slip(one) or may_be_a_slip(other):
+                yield one, other
         done += count
         progress(_ACTIVITY, done, total)
     progress(_ACTIVITY, total, total)

@@ -19,7 +19,7 @@ _IRREGULAR = {
     "dice": "die",
     "men": "man",
 }
-_IRREGULAR_END = re.compile(f"(?:{'|'.join(_IRREGULAR)})$")
+_IRREGULAR_ENDS = tuple(_IRREGULAR)
 _ENDINGS = {
     "en": re.compile(r"(?<=..)(?:um|on|[aefisuvyz])+$"),
     "de": re.compile(r"(?<=..)(?:um|us|[aeinors])+$"),
@@ -80,7 +80,10 @@ def _is_english_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:
 
 def _regular(word: str) -> str:
     """An English word with an irregular plural at its end made singular."""
-    return _IRREGULAR_END.sub(lambda end: _IRREGULAR[end[0]], word)
+    if not word.endswith(_IRREGULAR_ENDS):
+        return word
+    end = next(filter(word.endswith, _IRREGULAR))
+    return word.removesuffix(end) + _IRREGULAR[end]
 
 
 def _is_german_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:

@@ -23,7 +23,7 @@ _ALLOWED = {
             r"ce(?=s?$)(?<=[a-z]{2}[fct]ence)": "se",
             r"ue(?=s?$)(?<=[a-z]{2}[lg]ogue)": "",
             r"l(?=ed|ing|er(?!y)|or)(?<=[a-z]{3}[ae]ll)": "",
-            r"ae(?=[a-z]{3})(?<=[a-z]{5})": "e",
+            r"ae(?=[a-z]{3})(?:(?<=[a-z]{5})|(?<=[hp]ae))": "e",
             r"oe(?=[at][a-z])(?<=[hf]oe)": "e",
             r"amme$(?<=[a-z]{7})": "am",
             r"ette$(?<=[a-z]{7})": "et",
@@ -121,7 +121,7 @@ _SOUNDS = {
             "[cz]": "s",
             "x": "ks",
             "gh(?=t)(?<=ugh)|h(?<=[dgkrtw]h)": "",
-            "ie|ei|ea|y": "i",
+            "ie|ei|ea|ey$|y": "i",
         }
     ),
     "de": _rewriter(
@@ -130,7 +130,7 @@ _SOUNDS = {
             "ck|c(?!h)|qu(?=e)|^ch(?=[aolr])": "k",
             "tz": "z",
             "sch": "ch",
-            "ie|y": "i",
+            "ie|ey$|y": "i",
             "ai": "ei",
             "dt|d$": "t",
             "ae": "e",

@@ -41,8 +41,8 @@ def is_typo(one: Word, other: Word, lexicon: Lexicon | None) -> bool:
 def is_typo_in_a_phrase(one: Word, other: Word) -> bool:
     """Amid the same words it takes less: to sound alike, or to be missing from the dictionary."""
     slip, word = _slip_first(one, other)
-    if slip.sound == word.sound and len(slip.plain) >= _SHORTEST_HOMOPHONE_IN_DOUBT:
-        return not _may_sound_alike_by_chance(slip, word)
+    if slip.sound == word.sound and max(len(slip.plain), len(word.plain)) > 4:
+        return slip.folded != word.folded
     is_another_name = slip.typed.istitle() and slip.lower[0] != word.lower[0]
     return (
         word.standing.listed
@@ -84,17 +84,12 @@ def _is_misheard(slip: Word, word: Word, lexicon: Lexicon) -> bool:
         return not listed and _is_rarer(slip, word) and (frequency < _RARE or len(slip.lower) > 4)
     if not listed or (frequency < _RARE and _is_rarer(slip, word)):
         return True
-    if _may_sound_alike_by_chance(slip, word):
+    # Endings, umlauts and seams make long words sound alike: `scraping`, `Ächtung`, `Nachttisch`.
+    if slip.lower.endswith(_ENDINGS) or slip.folded == word.folded:
         return False
-    # So may the seam of a compound: `Nachttisch`.
     if is_made_of_words(slip.lower, lexicon) or is_made_of_words(word.lower, lexicon):
         return False
     return min(len(slip.lower), len(word.lower)) >= _TOO_LONG_FOR_A_HOMOPHONE
-
-
-def _may_sound_alike_by_chance(slip: Word, word: Word) -> bool:
-    """Endings and umlauts make long words sound alike: `scraping`, `Ächtung`."""
-    return slip.lower.endswith(_ENDINGS) or slip.folded == word.folded
 
 
 def _has_its_vowels_mixed_up(slip: Word, word: Word, lexicon: Lexicon) -> bool:

@@ -113,6 +113,11 @@ def test_a_slip_in_a_crowd_is_matched_with_the_best_known_word():
     assert (0, 1) in [match.indexes for match in find_duplicates(terms, "en")]
 
 
+def test_a_plural_is_found_far_from_its_singular_in_a_crowd_of_one_stem():
+    terms = ["bay", *(f"ba{one}{other}" for one in "aeiu" for other in "aeiuz"), "bays"]
+    assert (0, len(terms) - 1) in [match.indexes for match in find_duplicates(terms, "en")]
+
+
 def test_numbered_terms_are_not_typos_of_each_other():
     assert not find_duplicates([f"word{number:03}" for number in range(200)], "en")
 
