@@ -1,0 +1,55 @@
+"""What users stored with a release opens, whole, in this version."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.conftest import CHECKOUT, Forge
+
+
+@pytest.fixture(params=sorted((CHECKOUT / "tests/released").glob("*.zip")), ids=lambda p: p.stem)
+def old(request, tmp_path):
+    shutil.unpack_archive(request.param, tmp_path)
+    return Forge(tmp_path)
+
+
+def without_new_keys(answer, like):
+    if isinstance(like, dict):
+        return {key: without_new_keys(answer[key], like[key]) for key in like}
+    if isinstance(like, list):
+        return [without_new_keys(*pair) for pair in zip(answer, like, strict=True)]
+    return answer
+
+
+def test_cards_history_and_playtests_are_as_they_were(old):
+    for question, then in json.loads((old.root / "answers.json").read_bytes()).items():
+        assert without_new_keys(old.json(*question.split()), then) == then, question
+
+
+def test_every_change_can_still_be_undone(old, monkeypatch):
+    monkeypatch.setenv("CARDFORGE_AUTHOR", "editor")
+    while old("undo", exit_code=None).exit_code == 0:
+        pass
+    assert [deck["name"] for deck in old.json("decks")][1:] == [
+        "everest-movers",
+        "everest-equipment",
+    ]
+    assert old.column("small", "points")[2] == 4
+
+
+def test_old_exports_still_merge(old):
+    for export in ("export.csv", "export.xlsx"):
+        assert old.json("import", "small", export, "--prune")["change"] is None
+
+
+def test_old_templates_print_and_an_old_pdf_is_known(old):
+    old("build", "everest")
+    old("set", "small", "term:penguin", "points=2")
+    assert "1 card on" in old("print", "small", "--since", "printed.pdf", "-o", "new.pdf").stdout
+
+
+def test_old_playtests_resume_and_import(old, forge):
+    assert old.json("play", "--resume", 1, "--script", "turns.txt")["performer"] == "P3"
+    forge("playtests", "import", "playtests.json")
+    assert len(forge.json("playtests")) == 2

@@ -1,0 +1,66 @@
+"""Keeps a used workspace in today's formats: python tools/freeze_release.py tests/released/N.zip
+
+Beside the files it keeps what some commands answered, which every later version must answer too.
+"""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from tests.conftest import small_workspace
+
+TURNS = "perform 1\nwait 7.5\nguessed P3\nperform 3\nviolation\nflag 3 too hard\nend\n"
+WORK = """
+    import klein words.txt --lang de
+    set small term:earworm points=1
+    waive small card-total earworm --reason 'An easy opener'
+    remove small term:penguin
+    undo
+    decks rename klein Übung
+    export small export.csv
+    export small export.xlsx
+    print small --paper letter --offset 0.5,-1 --save -o printed.pdf
+    set small term:juggler category=fairs
+    play activity --deck small --players 3 --seed 1 --script turns.txt
+    play everest --players 2 --bot P1=greedy,P2=greedy --variant backpack --seed 1
+    playtests export playtests.json
+"""
+QUESTIONS = """
+    decks
+    log
+    list small
+    list Übung
+    list activity-waivers
+    list everest-board
+    list everest-equipment
+    show small 1
+    playtests
+    replay 1
+    replay 2
+"""
+
+
+def main(archive: Path) -> None:
+    os.environ["CARDFORGE_AUTHOR"] = "editor"
+    with TemporaryDirectory() as folder, chdir(folder):
+        forge = small_workspace(Path(folder))
+        Path("words.txt").write_text("Ohrwurm\nLöwe\nFußballplatz\nHeimweh\nTanzen\n", "utf-8")
+        Path("turns.txt").write_text(TURNS, "utf-8")
+        forge("decks")
+        forge.retype("small", "weather", "winter")
+        for command in WORK.strip().splitlines():
+            forge(*shlex.split(command))
+        answers = {q.strip(): forge.json(*q.split()) for q in QUESTIONS.strip().splitlines()}
+        Path("answers.json").write_text(json.dumps(answers), "utf-8")
+        shutil.make_archive(str(archive.with_suffix("")), "zip")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())
