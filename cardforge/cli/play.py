@@ -1,5 +1,6 @@
 """`play`: the referee, at the table or from a script."""
 
+import re
 import secrets
 import sys
 from dataclasses import replace
@@ -147,8 +148,8 @@ def _with_terms(sitting: Sitting, terms: dict[str, Any]) -> Sitting:
 
 def _bots(typed: tuple[str, ...], players: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
     kinds: dict[int, str] = {}
-    for each in typed:
-        names, _, kind = each.partition("=")
+    # `Ann,Ben=greedy,Cy=random`: a kind holds for the names before it.
+    for names, kind in (pair for each in typed for pair in re.findall("([^=]+)=?([^,]*),?", each)):
         try:
             seats = [players.index(name) for name in named(names, players, "player")]
         except CardforgeError as error:

@@ -35,7 +35,7 @@ def go_on(forge, script, *options):
 
 def test_games_are_listed_with_who_played_them(forge, activity):
     activity("end")
-    forge("play", "everest", "--players", 2, "--bot", "P1,P2=greedy", "--variant", "quick")
+    forge("play", "everest", "--players", 2, "--bot", "P1=greedy,P2=greedy", "--variant", "quick")
     games = forge.json("playtests")
     assert [(each["number"], each["game"], each["source"], each["over"]) for each in games] == [
         (1, "activity", "script", False),
