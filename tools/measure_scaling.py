@@ -65,9 +65,11 @@ def cardforge(folder: str, *arguments: str) -> tuple[float, bytes]:
 def timed_check(terms: Iterator[str], language: str, runs: int) -> tuple[float, int]:
     """The median of the runs, and how many findings there are."""
     with TemporaryDirectory() as folder:
-        Path(folder, "terms.txt").write_text("\n".join(terms), "utf-8")
+        # With the splits given as suggested, the import spends no minutes on them.
+        rows = "".join(f"{term},{term},split\n" for term in terms)
+        Path(folder, "terms.csv").write_text(f"term,split,suggested\n{rows}", "utf-8")
         cardforge(folder, "init")
-        cardforge(folder, "import", "big", "terms.txt", "--lang", language)
+        cardforge(folder, "import", "big", "terms.csv", "--lang", language)
         checks = [cardforge(folder, "check", "big", "--format", "json") for _ in range(runs)]
     return median(seconds for seconds, _ in checks), len(json.loads(checks[0][1])["findings"])
 

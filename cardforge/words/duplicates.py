@@ -9,6 +9,7 @@ from cardforge.model.terms import fold
 from cardforge.words.candidates import EditIndex, Pair, groups, sharing_a_key, slips_sharing_a_key
 from cardforge.words.languages import base_language
 from cardforge.words.likeness import Judge
+from cardforge.words.plurals import may_be_inflected
 from cardforge.words.wording import Wording, wording_of
 
 _ACTIVITY = "Looking for duplicates"
@@ -37,24 +38,29 @@ def find_duplicates(
     progress(_ACTIVITY, 0, len(terms))
     base = base_language(language)
     judge = Judge(base)
-    wordings = [wording_of(term, base) for term in terms]
-    asked = set(range(len(terms)) if among is None else among)
     # In alphabetical order, a word and its plural are neighbours even in a crowd of one stem.
-    repeats = sorted(_repeats(wordings, judge, asked), key=lambda group: fold(terms[group[0]]))
+    order = sorted(range(len(terms)), key=lambda index: fold(terms[index]))
+    wordings = [wording_of(terms[index], base) for index in order]
+    asked = {place for place, index in enumerate(order) if among is None or index in among}
+    repeats = list(_repeats(wordings, judge, asked))
     wanted = {number for number, group in enumerate(repeats) if not asked.isdisjoint(group)}
+
+    def indexes(places: list[int]) -> tuple[int, ...]:
+        return tuple(sorted(order[place] for place in places))
+
     matches = [
-        Match(tuple(group), True, _sameness([wordings[index] for index in group]))
+        Match(indexes(group), True, _sameness([wordings[place] for place in group]))
         for number, group in enumerate(repeats)
         if len(group) > 1 and number in wanted
     ]
     distinct = [wordings[group[0]] for group in repeats]
     for (first, second), reason in _near_pairs(distinct, wanted, judge, progress):
-        matches.append(Match(tuple(sorted(repeats[first] + repeats[second])), False, reason))
+        matches.append(Match(indexes(repeats[first] + repeats[second]), False, reason))
     return sorted(matches)
 
 
 def _repeats(wordings: Sequence[Wording], judge: Judge, asked: set[int]) -> Iterator[list[int]]:
-    """The indexes of each distinct term."""
+    """The places of each distinct term."""
     for group in groups(wording.key for wording in wordings):
         first = wordings[group[0]]
         if len(group) == 1 or asked.isdisjoint(group):
@@ -116,7 +122,9 @@ def _candidates(
     def may_be_a_slip(number: int) -> bool:
         return not matches[number] and is_doubtful(number)
 
-    yield from sharing_a_key([word.stem for word in closed])
+    for one, other in sharing_a_key([word.stem for word in closed]):
+        if may_be_inflected(closed[one].folded, closed[other].folded, judge.language):
+            yield one, other
     yield from sharing_a_key([word.standard for word in closed])
     yield from sharing_a_key([word.folded for word in closed])
     if any(len(wording.words) > 1 for wording in wordings):

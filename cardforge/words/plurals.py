@@ -20,6 +20,11 @@ _IRREGULAR = {
     "men": "man",
 }
 _IRREGULAR_ENDS = tuple(_IRREGULAR)
+# Where a plural is more than its singular and an ending: how one of the two ends.
+_CHANGED_ENDS = {
+    "en": ("ies", "ves", "us", "um", "on", "is", *_IRREGULAR),
+    "de": ("us", "um", "on", "a", "o", "is", "os", "leute"),
+}
 _ENDINGS = {
     "en": re.compile(r"(?<=..)(?:um|on|[aefisuvyz])+$"),
     "de": re.compile(r"(?<=..)(?:um|us|[aeinors])+$"),
@@ -49,6 +54,13 @@ def stem(word: str, language: str) -> str:
     else:
         return word.rstrip("es") or word
     return _ENDINGS[language].sub("", word)
+
+
+def may_be_inflected(one: str, other: str, language: str) -> bool:
+    """A quick look at two words of one stem, without case and accents. Most are unrelated."""
+    ends = _CHANGED_ENDS.get(language, ())
+    is_prefix = one.startswith(other) or other.startswith(one)
+    return is_prefix or one.endswith(ends) or other.endswith(ends)
 
 
 def is_plural(plural: str, singular: str, language: str, lexicon: Lexicon | None) -> bool:

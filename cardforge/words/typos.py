@@ -12,7 +12,7 @@ _RARE = 2.4
 _VERY_RARE = 1.8
 _CLEARLY_RARER = 1.0
 _LONG_WORD = 9
-_SHORTEST_WITH_TWO_SLIPS = 7
+_MIDDLING_WORD = 7
 _SHORTEST_HOMOPHONE_IN_DOUBT = 6
 _TOO_LONG_FOR_A_HOMOPHONE = 7
 _ENDINGS = ("ing", "ings", "ed", "er", "ers", "en", "ee", "et", "y")
@@ -95,7 +95,7 @@ def _is_misheard(slip: Word, word: Word, lexicon: Lexicon) -> bool:
 def _has_its_vowels_mixed_up(slip: Word, word: Word, lexicon: Lexicon) -> bool:
     return (
         slip.skeleton == word.skeleton
-        and len(slip.lower) >= _SHORTEST_WITH_TWO_SLIPS
+        and len(slip.lower) >= _MIDDLING_WORD
         and OSA.distance(slip.sound, word.sound) <= 2
         and _is_rarer(slip, word)
         and not is_made_of_words(slip.lower, lexicon)
@@ -107,17 +107,21 @@ def _is_mistyped(slip: Word, word: Word, lexicon: Lexicon) -> bool:
     wrong, right = slip.lower, word.lower
     if wrong[:-1] == right and wrong[-1] in "rdy":
         return False
+    is_unused = slip.standing.frequency == 0
     if len(wrong) <= 4 or wrong[0] != right[0]:
         # Names and abbreviations crowd here.
         is_likely = slip.standing.frequency < _VERY_RARE and _is_rarer(slip, word)
     else:
-        is_likely = _is_rarer(slip, word) or word.standing.listed or len(wrong) >= _LONG_WORD
+        # A short word that is in use, and nearly as much as the other, is most often a name.
+        is_no_name = is_unused or len(wrong) >= _MIDDLING_WORD
+        is_word = word.standing.listed or len(wrong) >= _LONG_WORD
+        is_likely = _is_rarer(slip, word) or (is_no_name and is_word)
     if not is_likely or not is_made_of_words(wrong, lexicon):
         return is_likely
     # A slip may fall into two words by chance (`light|hose`), but then nobody uses it.
     lost_a_letter = len(wrong) < len(right) or sorted(wrong) == sorted(right)
-    is_unused = slip.standing.frequency == 0 and word.standing.frequency >= _RARE
-    return is_unused and lost_a_letter and wrong[0] == right[0]
+    is_common = word.standing.frequency >= _RARE
+    return is_unused and is_common and lost_a_letter and wrong[0] == right[0]
 
 
 def _is_rarer(slip: Word, word: Word) -> bool:
