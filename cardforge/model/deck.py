@@ -14,11 +14,16 @@ from cardforge.model.terms import fold, spelled
 
 # Without digits and vowels, an id is never a number, a date or a word.
 _ID_LETTERS = bytes(b"bcdfghjkmnpqrstvwxz"[byte % 19] for byte in range(256))
+_ISSUED_IDS: set[str] = set()
 _CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
 
 
 def new_id() -> str:
-    return os.urandom(9).translate(_ID_LETTERS).decode()
+    """Never the same twice in one run: by chance alone, 220,000 would clash one time in 14."""
+    while (id := os.urandom(9).translate(_ID_LETTERS).decode()) in _ISSUED_IDS:
+        pass
+    _ISSUED_IDS.add(id)
+    return id
 
 
 @dataclass(frozen=True)
