@@ -8,7 +8,7 @@ kit: $(VENV)/.has-cardforge
 	$(BIN)/cardforge build
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/.has-lint $(VENV)/.has-test
 	$(BIN)/ruff check .
