@@ -159,10 +159,10 @@ def _report(outcome: "Outcome", output_format: str) -> None:
 
 def warn_of_the_pool(deck: Deck) -> None:
     if deck.pool:
-        warn(
-            f"{counted(len(deck.pool), 'row')} on no card yet, and so left out; "
-            f"`cardforge deal {deck.name}` makes a card of every {deck.kind.rows_per_card}"
-        )
+        lacking = deck.kind.rows_per_card - len(deck.pool)
+        cure = f"`cardforge deal {deck.name}` makes cards"
+        cure = f"{lacking} more would make a card" if lacking > 0 else cure
+        warn(f"{counted(len(deck.pool), 'row')} on no card yet, and so left out; {cure}")
 
 
 def shortest(path: Path) -> Path:
