@@ -155,6 +155,8 @@ def _fit(kind: Kind, table: Table) -> tuple[bool, int]:
 def _notes(deck: Deck, merge: Merge, prune: bool) -> Iterator[str]:
     if merge.repeats:
         yield f"{counted(merge.repeats, 'repeated row')} taken once"
+    if merge.new_ids:
+        yield f"gave {counted(merge.new_ids, 'row')} a new id in place of the file's"
     if merge.missing and prune:
         yield f"spared {counted(merge.missing, 'row')} added to the deck since the export"
     elif merge.missing:

@@ -15,10 +15,11 @@ from cardforge.tables.fingerprints import (
     rows_hash,
     short_hash,
 )
+from cardforge.tables.guard import guarded
 from cardforge.tables.records import Record, Table
 
-# Another program's ids (1, 2, 3...) would clash with the next file's, so only ours are kept.
 _OWN_ID = re.compile(r"[b-df-hjkmnp-tv-xz]{9}")
+_TYPED_ID = re.compile(r"[A-Za-z][\w-]{0,39}")
 
 EarlierRows = Callable[[], Iterable[Mapping[str, Row]]]
 
@@ -31,6 +32,8 @@ class Merge:
     additions: list[Record] = field(default_factory=list)
     removals: set[str] = field(default_factory=set)
     repeats: int = 0
+    new_ids: int = 0
+    """New rows whose ids were another program's."""
     missing: int = 0
     """Rows of the deck that the file lacks and that stay."""
     stay_removed: int = 0
@@ -149,11 +152,22 @@ class Merger:
             if self._update_first(by_label.get(record.values.get(label)), record):
                 continue
             id = self._id_of(record)
-            if key == "id" and not _OWN_ID.fullmatch(id):
+            if key == "id" and not self._may_keep(id, record):
+                self._merge.new_ids += bool(id)
                 record = Record(record.line, {**record.values, key: None}, None, record.card_mates)
             elif given_ids.setdefault(id, record.line) != record.line:
                 self._refuse(record, f"line {given_ids[id]} has the {key} {id} too; change one")
             self._add(record)
+
+    def _may_keep(self, id: str, record: Record) -> bool:
+        """Another program's ids (1, 2, 3...) would clash with the next file's.
+
+        So only ours are kept, and those typed into a file that has the deck's own columns.
+        """
+        if _OWN_ID.fullmatch(id):
+            return True
+        lacking = self._kind.fields.keys() - record.values.keys() - {self._kind.role("suggested")}
+        return not lacking and bool(_TYPED_ID.fullmatch(id)) and guarded(id) == id
 
     def _update_first(self, ids: deque[str] | None, record: Record) -> bool:
         while ids and self._kind.label in record.values:

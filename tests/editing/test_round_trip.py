@@ -166,3 +166,12 @@ def test_an_export_never_replaces_a_deck_or_guesses_a_format(forge):
     assert ".xlsx" in forge.refused("export", "small", "out.docx")
     Path("file").touch()
     assert "cannot be written" in forge.refused("export", "small", "file/out.csv")
+
+
+def test_typed_ids_are_kept_and_another_programs_are_replaced(forge):
+    forge("import", "copy", forge.file("small"), "--lang", "en")
+    assert forge.json("list", "copy") == forge.json("list", "small")
+    for term in ("kite", "drum"):
+        Path("list.csv").write_text(f"id,term\nw1,{term}\n")
+        assert "1 row a new id" in forge("import", "copy", "list.csv").stderr
+    assert forge.column("copy", "term")[-2:] == ["kite", "drum"]
