@@ -57,4 +57,4 @@ def undo(number: int | None, dry_run: bool, output_format: str) -> None:
 
 def _as_json(entry: history.LogEntry) -> dict[str, object]:
     differences = [each._asdict() for each in entry.differences]
-    return {**vars(entry.change), "undone_by": entry.undone_by, "differences": differences}
+    return {**entry.change._asdict(), "undone_by": entry.undone_by, "differences": differences}

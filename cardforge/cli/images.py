@@ -1,6 +1,5 @@
 """`images`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -85,7 +84,7 @@ def images(
     if target in SHOPS and dpi != DPI:
         raise click.UsageError(f"--for {target} is at {DPI} dpi; drop --dpi")
     if target in SHOPS and not size:  # Nor must a size that is kept for it change an order.
-        options = replace(options, size=None)
+        options = options._replace(size=None)
     if base_url and (target != "tts" or "://" not in base_url):
         raise click.UsageError("--base-url goes with --for tts, and begins like https://")
     cards = choose_cards(deck, query, ranges)

@@ -1,7 +1,6 @@
 """A change: what it did to the rows of each file, and how to take that back."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -9,8 +8,7 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import Row, Value
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     """The rows of one file under `content/`, by id and in order."""
 
     columns: tuple[str, ...]
@@ -56,8 +54,7 @@ class SheetEdit(NamedTuple):
     """The old order of the ids, kept only if rows changed places."""
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     number: int
     time: str
     author: str

@@ -35,7 +35,7 @@ class Card:
     """In the order that the card shows them."""
     kind: Kind
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
         """Changes exactly when the coded fields do, line breaks and soft hyphens aside."""
         names = self.kind.coded
@@ -49,8 +49,11 @@ class Card:
     @cached_property
     def code(self) -> str:
         """The fingerprint in four letters, as printed in the card's corner."""
-        number, base = int(self.fingerprint, 16), len(_CODE_LETTERS)
-        return "".join([_CODE_LETTERS[number // base**place % base] for place in range(4)])
+        number, code = int(self.fingerprint, 16), ""
+        for _ in range(4):
+            number, digit = divmod(number, len(_CODE_LETTERS))
+            code += _CODE_LETTERS[digit]
+        return code
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """What `game.toml` declares: a game, its kinds of deck, and its decks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from cardforge.model.errors import CardforgeError, did_you_mean
 from cardforge.model.fields import Field, Row, Value
@@ -13,8 +14,7 @@ SET_ASIDE = (HELD, REJECTED)
 STATUS, TAGS, NOTE = "status", "tags", "note"
 
 
-@dataclass(frozen=True)
-class Balance:
+class Balance(NamedTuple):
     """Targets for a deck whose rows have a `mode` and `points`."""
 
     total_spread: int = 1
@@ -110,8 +110,7 @@ class Kind:
         return {each.type: name for name, each in reversed(list(self.fields.items()))}
 
 
-@dataclass(frozen=True)
-class DeckSpec:
+class DeckSpec(NamedTuple):
     """A deck as declared. A table (a board, the waivers) is stored alike but has no cards."""
 
     name: str
@@ -124,7 +123,7 @@ class DeckSpec:
     """How many cards the deck must have."""
     card_total: tuple[int, int] | None = None
     """The lowest and highest total of a card, where it does not follow the deck's mean."""
-    counts: Mapping[str, int] = field(default_factory=dict)
+    counts: Mapping[str, int] = {}
     """Queries, and how many cards must match each."""
     is_table: bool = False
     format: int = 1
@@ -156,8 +155,7 @@ class DeckSpec:
         return f"content/{self.path}"
 
 
-@dataclass(frozen=True)
-class Game:
+class Game(NamedTuple):
     name: str
     title: str
     kinds: Mapping[str, Kind]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import fields as dataclass_fields
 from dataclasses import replace
 from functools import lru_cache
 
@@ -71,12 +70,12 @@ def parse_game(name: str, text: str) -> Game:
             for other in (*specs.values(), waivers):
                 if other.name == deck or other.file.casefold() == spec.file.casefold():
                     raise top.error(f"{section}.{deck}", f"shares a name or file with {other.name}")
-            specs[deck] = replace(spec, is_table=section == "tables")
+            specs[deck] = spec._replace(is_table=section == "tables")
     tables = dict(top.tables("decks"))
     specs |= {deck: _with_base(specs[deck], specs, tables) for deck in tables}
     editions = DeckSpec(editions_name(name), name, EDITIONS, EDITIONS_FILE, title, is_table=True)
     stored = {
-        each.name: replace(each, format=format) for each in (*specs.values(), waivers, editions)
+        each.name: each._replace(format=format) for each in (*specs.values(), waivers, editions)
     }
     return Game(name, title, kinds, stored, format)
 
@@ -112,7 +111,7 @@ def _with_base(
     if base.kind is not spec.kind:
         raise table.error("extends", f"names a deck of {base.kind.name}, not of {spec.kind.name}")
     inherited = (key for key in ("title", "language", "card_total") if key not in table)
-    return replace(spec, base=base.base or base, **{key: getattr(base, key) for key in inherited})
+    return spec._replace(base=base.base or base, **{key: getattr(base, key) for key in inherited})
 
 
 def _deck(name: str, game: str, title: str, table: Settings, kinds: dict[str, Kind]) -> DeckSpec:
@@ -207,10 +206,10 @@ def _balance(kind: Settings, fields: dict[str, Field]) -> Balance:
         if (name or column == "points") and getattr(fields.get(name), "type", "") != type_name:
             raise kind.error("balance", f"needs a field '{name}' of type '{type_name}'")
     table = kind.table("balance")
-    defaults = {target.name: target.default for target in dataclass_fields(Balance)}
+    defaults = Balance._field_defaults
     table.allow(*defaults)
     targets = {key: table.get(key, type(defaults[key])) for key in table.values}
-    return replace(Balance(), **targets)  # type: ignore[arg-type]
+    return Balance(**targets)
 
 
 def _field(name: str, table: Settings) -> Field:

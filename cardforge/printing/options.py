@@ -1,8 +1,8 @@
 """How cards are to be printed."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cardforge.model.errors import did_you_mean, quoted
 from cardforge.printing.sizes import CARD_SIZES, PAPER_SIZES, Size, parse_size
@@ -19,8 +19,7 @@ LARGEST_GAP = 30
 _MILLIMETRES = r"\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*(?:mm)?\s*"
 
 
-@dataclass(frozen=True)
-class PrintOptions:
+class PrintOptions(NamedTuple):
     size: Size | None = None
     """None for the size that the deck's template is written for."""
     paper: Size = PAPER_SIZES["a4"]

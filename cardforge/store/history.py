@@ -117,7 +117,7 @@ class History:
         change = Change(number, now, author(), _printable(summary), origin, undoes)
         token, stored = self._place + uuid.uuid4().hex[8:], to_json(edits if head else [])
         self._connection.execute(
-            changes.insert().values(**vars(change), revision=token, edits=stored)
+            changes.insert().values(**change._asdict(), revision=token, edits=stored)
         )
         return change
 

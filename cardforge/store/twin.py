@@ -1,9 +1,9 @@
 """Reads and formats the files under `content/`. Needs no database."""
 
 import io
-import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse, repeat, zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from cardforge.model.catalog import Catalog
@@ -26,8 +26,7 @@ from cardforge.tables.guard import guarded_rows, unguarded
 from cardforge.tables.size_guard import refuse_oversized_text
 
 _GARBLED_MARK = "\ufeff".encode().decode("cp1252")
-# Words that need no tidying and no guard, as most of a deck's text is.
-_PLAIN_WORDS = re.compile(rf"(?=.{{1,{MAX_TERM_LENGTH}}}\Z)(?:[0-9A-Za-zÀ-ɏ|]++[ '-]?+)++(?<! )")
+_TRIED_AT_ONCE = 25
 
 GUARDED = 2
 """From this format on, a deck's file is as safe in a spreadsheet as an export."""
@@ -129,23 +128,23 @@ def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, 
         raise cut_at(spec, text, grid.lines[-1].number)
     lines = grid.lines[1:]
     faults = dict(_misshapen(lines, expected, len(columns)))
-    rows: list[tuple[int, Row]] = []
+    rows = _parsed_lines(spec, lines, columns, faults)
     first_lines: dict[Value, int] = {}
-    for (number, _), row in zip(lines, _parsed_lines(spec, lines, columns, faults), strict=False):
+    numbers = [line.number for line in lines]
+    for number, row in zip(numbers, rows, strict=True):
         if number in faults:
             continue
         try:
             if term and BAR in str(row[term]):
-                row = spec.kind.with_term_and_split(row)
+                row |= spec.kind.with_term_and_split(row)
             first = first_lines.setdefault(row[key], number)
             if first != number and row[key] is not None:
                 raise BadValue(f"line {first} has the {key} {quoted(row[key])} too; clear one")
-            rows.append((number, row))
         except BadValue as cause:
             faults[number] = str(cause)
     if faults:
         raise CardforgeError(*(f"{grid.place(each)}: {faults[each]}" for each in sorted(faults)))
-    return columns, rows
+    return columns, list(zip(numbers, rows, strict=True))
 
 
 def editorial_columns(spec: DeckSpec) -> list[str]:
@@ -228,20 +227,21 @@ def _misshapen(
 
 def _parsed_lines(
     spec: DeckSpec, lines: Sequence[GridRow], columns: Sequence[str], faults: dict[int, str]
-) -> Iterator[dict[str, Value]]:
+) -> list[dict[str, Value]]:
     """A column at a time, which is quicker. Adds to `faults` each line's first bad cell."""
     fields = spec.kind.fields
-    values: dict[str, Iterable[Value]] = {name: repeat(fields[name].default) for name in fields}
-    for name, *cells in zip_longest(columns, *(line.cells for line in lines), fillvalue=""):
-        if not name:
-            break
+    defaults = {name: field.default for name, field in fields.items()}
+    rows = [defaults.copy() for _ in lines]
+    by_column = zip_longest(columns, *[line.cells for line in lines], fillvalue="")
+    for name, *cells in islice(by_column, len(columns)):
         parsed, refused = _parsed_cells(spec, fields[name], cells)
-        values[name] = map(parsed.get, cells)
+        for row, cell in zip(rows, cells, strict=True):
+            row[name] = parsed[cell]
         if refused:
             for line, cell in zip(lines, cells, strict=True):
                 if cell in refused:
                     faults.setdefault(line.number, refused[cell])
-    return map(dict, map(zip, repeat(values), zip(*values.values(), strict=False)))
+    return rows
 
 
 def _parsed_cells(
@@ -252,9 +252,20 @@ def _parsed_cells(
     parsed: dict[str, Value] = dict(zip(cells, cells, strict=True))
     refused = {}
     is_free_text = field.type in ("text", "term", "split") and not field.choices
-    for cell in filterfalse(_PLAIN_WORDS.fullmatch, parsed) if is_free_text else parsed:
+    for cell in _untidy(list(parsed)) if is_free_text else parsed:
         try:
             parsed[cell] = parse(field, cell)
         except BadValue as cause:
             refused[cell] = str(cause)
     return parsed, refused
+
+
+def _untidy(cells: Sequence[str]) -> Iterator[str]:
+    """Those that may need tidying or have a guard. Most have neither, so many are tried at once."""
+    for start in range(0, len(cells), _TRIED_AT_ONCE):
+        some = cells[start : start + _TRIED_AT_ONCE]
+        text = f" {' '.join(some)} "
+        is_clean = text.isprintable() and unicodedata.is_normalized("NFC", text)
+        is_plain = not any(map(text.__contains__, ("  ", " '", "#", ":")))
+        if not (is_clean and is_plain and max(map(len, some)) <= MAX_TERM_LENGTH):
+            yield from some

@@ -64,8 +64,7 @@ class Worksheet(NamedTuple):
     """Each with its row."""
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(NamedTuple):
     language: str | None = None
     encoding: str | None = None
     sheet: str | None = None

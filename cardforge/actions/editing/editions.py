@@ -49,7 +49,7 @@ def read_edition(catalog: Catalog, deck_name: str, name: str) -> Edition | None:
         values = zip(*columns.values(), strict=True)
         rows = [new_row(spec.kind, dict(zip(columns, each, strict=True))) for each in values]
         kind = replace(spec.kind, code=tuple(n for n in kept["code"] if n in spec.kind.fields))
-        then = Deck(replace(spec, kind=kind, first_card=kept["first_card"]), rows)
+        then = Deck(spec._replace(kind=kind, first_card=kept["first_card"]), rows)
         return Edition(name, as_text(parts[0]["date"]), then, dict(kept["printing"]))
 
 

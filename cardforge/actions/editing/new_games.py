@@ -95,7 +95,7 @@ def _read(
     name: str, data: bytes, source: str, options: ReadOptions
 ) -> tuple[list[Inferred], Table]:
     if options.shape is None and not source.lower().endswith(_LIST_ENDINGS):
-        options = replace(options, shape="table")
+        options = options._replace(shape="table")
     grid = read_grid(data, source, Titles(ANY_CARD), options)
     found, header = infer(grid)
     kind = parse_game(name, _declarations(name, found, None)).specs[name].kind

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -44,7 +44,7 @@ def import_sheet(
     """Takes only the rows that a group has not handed in before, so a sheet may grow."""
     store, deck = playtest_store(ws), ws.read().deck(deck_name)
     game, sheets = _sheets_for(ws, deck)
-    options = replace(options, language=deck.spec.language)
+    options = options._replace(language=deck.spec.language)
     groups: dict[frozenset[str], tuple[tuple[str, ...], list[Action]]] = {}
     for name, rows in sheets.read(deck, path, options, group).items():
         groups.setdefault(_key(members_of(name)), (members_of(name), []))[1].extend(rows)

@@ -1,7 +1,6 @@
 """The languages that a game can be printed in, and the decks of each."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from cardforge.model.catalog import Catalog
@@ -50,7 +49,7 @@ def in_language(deck: Deck, language: str) -> Deck:
     """The same cards with their template's words translated, unless they hold terms."""
     if deck.spec.language == language or deck.kind.role("term"):
         return deck
-    return Deck(replace(deck.spec, language=language), deck.rows)
+    return Deck(deck.spec._replace(language=language), deck.rows)
 
 
 def _usual(game: Game, folder: Path) -> list[str]:

@@ -1,7 +1,6 @@
 """The update pack for a box: the cards that have changed since a print or an edition."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from cardforge.actions.editing.editions import earlier, edition_dates, is_pdf
@@ -40,7 +39,7 @@ def reprint(
     usual, edition = usual_path(workspace, deck), None
     if _names_a_file(catalog, deck, since):
         box = _printed_box(workspace, deck, Path(since), options)
-        options = replace(options, size=options.size or box.size)
+        options = options._replace(size=options.size or box.size)
         if usual.exists() and usual.samefile(since):
             usual = usual.with_stem(f"{deck.name}-changes")
     else:

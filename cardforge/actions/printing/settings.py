@@ -1,7 +1,6 @@
 """The print options that a workspace keeps in `cardforge.toml`."""
 
 from collections.abc import Mapping
-from dataclasses import fields
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from cardforge.printing.options import FLAGS, PrintOptions, parse_option
 from cardforge.workspace import Workspace
 
 FILE = "cardforge.toml"
-_NAMES = [field.name for field in fields(PrintOptions)]
+_NAMES = PrintOptions._fields
 # The rest describe the printer, and so hold for every deck.
 _OF_A_DECK = ("size",)
 _FOR_CMYK = ("pdfx", "profile")

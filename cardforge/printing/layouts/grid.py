@@ -1,7 +1,7 @@
 """Where cards lie on a sheet of paper. Pure geometry, apart from what the cards show."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cardforge.model.errors import CardforgeError
 from cardforge.printing.graphics.drawing import Box, Transform, rotate, translate
@@ -14,8 +14,7 @@ OUTER_BLEED = 3.0
 _OVERLAP = 0.03  # neighbours overlap by a hair, or viewers show a light seam between them
 
 
-@dataclass(frozen=True)
-class CardGrid:
+class CardGrid(NamedTuple):
     """Cards in rows, which are filled in turn. Without a gap, they share their cuts."""
 
     paper: Size

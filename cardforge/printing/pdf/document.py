@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _SPACES = {"RGB": "/DeviceRGB", "CMYK": "/DeviceCMYK", "L": "/DeviceGray"}
 _DUPLEX = {"long": "/DuplexFlipLongEdge", "short": "/DuplexFlipShortEdge", None: "/Simplex"}
-_CALL = re.compile(r"/(X\d+)")
+_CALL = re.compile("X[0-9]+")
 _EVERYWHERE = "[-9999 -9999 9999 9999]"
 
 

@@ -37,7 +37,7 @@ _UNICODE_MAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 
 
 class EmbeddedFont(dict[Glyph, str]):
-    """Each glyph used so far, as a piece of a TJ array."""
+    """Each glyph used so far, as a piece of a TJ array that begins and ends inside a string."""
 
     def __init__(self, font: Font, name: str) -> None:
         self.font = font
@@ -49,7 +49,8 @@ class EmbeddedFont(dict[Glyph, str]):
         self._texts.setdefault(glyph.id, self._text(glyph))
         self._has_raised_glyphs |= glyph.dy != 0
         kerning = self._width(glyph.id) + glyph.dx - glyph.advance
-        self[glyph] = f"{-glyph.dx or ''}<{glyph.id:04x}>{f'{kerning} ' if kerning else ''}"
+        before, after = f">{-glyph.dx}<" if glyph.dx else "", f">{kerning} <" if kerning else ""
+        self[glyph] = f"{before}{glyph.id:04x}{after}"
         return self[glyph]
 
     @property
@@ -58,17 +59,17 @@ class EmbeddedFont(dict[Glyph, str]):
 
     def strings(self, glyphs: Sequence[Glyph]) -> Iterable[tuple[int, str]]:
         """The contents of TJ arrays that all start at the run's origin, each with its rise."""
-        string = "".join(map(self.__getitem__, glyphs)).replace("><", "")
+        string = f"<{''.join(map(self.__getitem__, glyphs))}>".replace("<>", "")
         if not self._has_raised_glyphs:
             return ((0, string),)
         stretches: list[tuple[int, str]] = []
         pen = 0
         for glyph in glyphs:
             same_rise = stretches and stretches[-1][0] == glyph.dy
-            before = stretches.pop()[1] if same_rise else f"{-pen} " if pen else ""
+            before = stretches.pop()[1] if same_rise else f">{-pen} <" if pen else ""
             stretches.append((glyph.dy, before + self[glyph]))
             pen += glyph.advance
-        return [(rise, string.replace("><", "")) for rise, string in stretches]
+        return [(rise, f"<{string}>".replace("<>", "")) for rise, string in stretches]
 
     def definition(self, document: Any) -> PDFDictionary:
         ids = sorted(self._texts)

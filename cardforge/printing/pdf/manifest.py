@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import count, takewhile
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,20 +20,24 @@ Slot = int | str
 
 class PrintedCard(NamedTuple):
     number: int
-    fingerprint: str
     code: str
-    label: str
     values: Sequence[Sequence[Value]] = ()
     """Of each row, those of the manifest's `fields`, of which the label is the first."""
     slot: Slot = ""
     """Not recorded, since a row may have no lasting id."""
+    fingerprint: str = ""
+    """With `own_label`, what a PDF of cardforge 1.0 holds in the place of the values."""
+    own_label: str = ""
 
     @classmethod
     def of(cls, card: Card, deck: Deck, fields: Sequence[str] = ()) -> "PrintedCard":
-        labels = map(itemgetter(deck.kind.label), card.rows)
-        label = ", ".join(map(as_text, labels))
-        values = [tuple(map(row.__getitem__, fields)) for row in card.rows]
-        return cls(card.number, card.fingerprint, card.code, label, values, slot_of(card, deck))
+        fields = fields or [deck.kind.label]
+        values = [[row[name] for name in fields] for row in card.rows]
+        return cls(card.number, card.code, values, slot_of(card, deck))
+
+    @property
+    def label(self) -> str:
+        return self.own_label or ", ".join(as_text(row[0]) for row in self.values)
 
 
 def slot_of(card: Card, deck: Deck) -> Slot:
@@ -114,11 +117,10 @@ def _manifest(
 def _entry(
     width: int, number: Any, fingerprint: Any, code: Any, label: Any, rows: Any = ()
 ) -> PrintedCard:
-    if any(len(row) != width for row in rows):
+    if any(len(row) != width or not row for row in rows):
         raise ValueError
-    label = label or ", ".join(as_text(row[0]) for row in rows)
-    texts = str(fingerprint), str(code), str(label)
-    return PrintedCard(int(number), *texts, list(map(_plain, rows)))
+    values = list(map(_plain, rows))
+    return PrintedCard(int(number), str(code), values, "", str(fingerprint), str(label))
 
 
 def _plain(values: Any) -> list[Any]:

@@ -37,7 +37,7 @@ def dictionary(**entries: Any) -> PDFDictionary:
 
 def text_string(text: str) -> str:
     """Text for people or programs to read, in any alphabet."""
-    if text.isascii() and text.isprintable() and not set(text) & set("()\\"):
+    if text.isascii() and text.isprintable() and not any(sign in text for sign in "()\\"):
         return f"({text})"
     return f"<feff{text.encode('utf-16-be').hex()}>"
 

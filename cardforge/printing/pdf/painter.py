@@ -127,7 +127,7 @@ def _ink(color: Color, press: "Press | None", type_size: float | None = None) ->
     return "".join(f"{round(channel, 3):g} " for channel in channels) + ("k " if press else "rg ")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _pen(font: str, size: float, x: float, y: float, rise: int) -> str:
     baseline = y - rise * size * MM_PER_POINT / EM
     return f"/{font} {size:.3g} Tf {_TEXT_AXES} {x:.2f} {baseline:.2f} Tm"

@@ -24,7 +24,7 @@ ICON = "\ufffc"
 SPLIT_GAP = 80  # from a tenth of an em on, PDF readers see a space
 
 # Latin, Greek and Cyrillic letters and punctuation, whose glyphs depend on one neighbour at most.
-_SIMPLE = re.compile("[ -~\xa0-\xac\xae-\u024f\u0370-\u0482\u1e00-\u1fff\u200b\u2010-\u2027]*")
+_SIMPLE = re.compile("[ -~\xa0-\xac\xae-\u024f\u0370-\u0482\u1e00-\u1fff\u2010-\u2027]*")
 _END = "\n"
 
 
@@ -92,8 +92,6 @@ class Typeface:
 
         Looking up pairs of letters is far quicker than shaping each term.
         """
-        if not (text.isascii() or _SIMPLE.fullmatch(text)):
-            return None
         glyphs, splits, width, kerned = [], [], 0, self._kerned
         letter = text[:1]
         for following in (text + _END)[1:]:
@@ -112,7 +110,9 @@ class Typeface:
         return tuple(glyphs), width, splits
 
     def _glyph_before(self, letter: str, following: str) -> Glyph | None:
-        glyph = self.fonts[0].first_glyph(letter + following.strip(SPLIT + _END), self.language)
+        if not _SIMPLE.fullmatch(pair := letter + following.strip(SPLIT + _END)):
+            return None
+        glyph = self.fonts[0].first_glyph(pair, self.language)
         if glyph and following == SPLIT:
             return make_glyph(glyph.id, glyph.advance + SPLIT_GAP, glyph.text, glyph.dx, glyph.dy)
         return glyph

@@ -96,21 +96,23 @@ def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
     font = typeface.fonts[0]
     em = size * MM_PER_POINT
     unit, share, y = em / EM, ALIGNMENTS[style.align], _first_baseline(0, box, style, em)
-    left, room, split_color = box.x, box.width, style.split_color
+    left, room, is_too_low, split_color = box.x, box.width, em > box.height, style.split_color
     sign = _split_sign(style, y, em)
 
-    def fit_any(text: str) -> Text:
-        if (line := typeface.shape(text)).width * unit > room:
+    def fit_any(text: str, line: ShapedLine) -> Text:
+        if line.width * unit > room:
             return _wrapped(Wrapper(text, typeface, whole=line), box, style)[0]
         return _placed([(line, "")], box, style, size, text, 0)[0]
 
     def fit(text: str) -> Text:
-        if "\n" in text or em > box.height:
+        if "\n" in text or is_too_low:
             return _wrapped(Wrapper(text, typeface), box, style)[0]
-        if not (simple := typeface.shape_simple(text)) or simple[1] * unit > room:
-            return fit_any(text)
+        if not (simple := typeface.shape_simple(text)):
+            return fit_any(text, typeface.shape(text))
         glyphs, width, splits = simple
-        x = left + (room - width * unit) * share
+        if (spare := room - width * unit) < 0:
+            return fit_any(text, ShapedLine([(font, glyphs, 0)], width, splits))
+        x = left + spare * share
         marks = tuple([(sign, x + place * unit) for place in splits]) if splits and sign else ()
         return Text((GlyphRun(font, glyphs, x, y),), size, color, None, marks, split_color)
 

@@ -24,7 +24,10 @@ _USUAL_WIDTH = 500
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003ffff"
 _NEVER_FIRST = "、。，．！？：；）」』】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 _NEVER_LAST = "（「『【〈《"
-_WORD_END = re.compile(rf" |(?<=\w)(?:[-‐–—/](?=[^\W\d])|{SOFT_HYPHEN}(?=\w))")
+# A space, or a dash or soft hyphen within a word. Led by a set, a pattern is searched quickly.
+_WORD_END = re.compile(
+    rf"[- ‐–—/{SOFT_HYPHEN}](?:(?<= )|(?<=\w.)(?=[^\W\d])|(?<=\w{SOFT_HYPHEN})(?=\w))"
+)
 _IDEOGRAPH_END = f"[{_IDEOGRAPHS}](?<![{_NEVER_LAST}])(?![{_NEVER_FIRST} {SPLIT}])"
 
 
@@ -106,8 +109,8 @@ def _word_bounds(text: str) -> Iterator[list[int]]:
     """For each paragraph: its start, the places where it may wrap, and its end."""
     start = 0
     for paragraph in text.split("\n"):
-        ends = {match.end() for match in _WORD_END.finditer(paragraph)}
+        ends = [match.end() for match in _WORD_END.finditer(paragraph)]
         if not paragraph.isascii() and max(paragraph) >= _IDEOGRAPHS[0]:
-            ends |= {match.end() for match in re.finditer(_IDEOGRAPH_END, paragraph)}
-        yield [start, *(start + end for end in sorted({*ends, len(paragraph)}))]
+            ends += [match.end() for match in re.finditer(_IDEOGRAPH_END, paragraph)]
+        yield [start, *[start + end for end in sorted({*ends, len(paragraph)})]]
         start += len(paragraph) + 1

@@ -69,7 +69,7 @@ def sheet_table(data: bytes, source: str, deck: Deck, options: ReadOptions) -> T
     fields = {each.name: each for each in (*_OWN_FIELDS, *boxes, deck.kind.field("mode"))}
     titles = Titles(Kind("score sheet", fields, label="term"), ())
     try:
-        grid = read_grid(data, source, titles, replace(options, shape="table", header=True))
+        grid = read_grid(data, source, titles, options._replace(shape="table", header=True))
         table = table_of(replace(grid, lines=[*map(_dates_as_text, grid.lines)]), titles)
     except CardforgeError as error:
         # Its advice names options that only `cardforge import` has.
