@@ -51,6 +51,24 @@ def test_an_image_shows_what_the_pdf_does(probe, folder):
         assert max(ImageStat.Stat(ImageChops.difference(image, printed)).mean) < 0.5
 
 
+@pytest.mark.parametrize("top", [25, 40, 46, 60])
+@pytest.mark.parametrize("turn", [0, 80])
+def test_art_that_cards_share_hides_what_it_hides_in_the_pdf(probe, folder, top, turn):
+    probe.words("owl", "the elephant in the room")
+    probe.front(f"""
+        draw.paper = {{type="rect", bleed=true, fill="#ffcc00"}}
+        draw.word = {{type="text", text="{{word}}", top=35, height=14, size=20, rotate={turn}}}
+        draw.bar = {{type="rect", top={top}, height=4, fill="red", stroke="blue", stroke_width=6}}
+    """)
+    probe("images", "probe", "--for", "gamecrafter", "-o", folder)
+    pages = probe.pdf("--layout", "shop", "--size", "poker")
+    for number, page in ((1, pages[0]), (2, pages[2])):
+        printed = page.picture(300 / 25.4).crop((0, 0, 825, 1125))
+        with Image.open(folder / f"probe-00{number}.png") as image:
+            difference = ImageChops.difference(image, printed).reduce(8)
+        assert max(most for _, most in difference.getextrema()) < 100
+
+
 def test_equal_cards_and_odd_words_get_files_of_their_own(probe, folder):
     probe.words("owl", "owl", "../../owl")
     probe("images", "probe", "--dpi", "30", "-o", folder)

@@ -1,14 +1,16 @@
 """Writing a deck's cards as images: for anyone, for a print shop or for Tabletop Simulator."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.progress import Progress, silent
+from cardforge.printing.graphics.underlay import Underlays
 from cardforge.printing.layouts.sheets import single_card
 from cardforge.printing.options import PrintOptions
 from cardforge.printing.pdf.document import render_pdf
@@ -73,31 +75,42 @@ def _singles(
     width, height = (round((side + 2 * bleed) / 25.4 * dpi) for side in size)
     if width * height > _MOST_PIXELS:
         raise CardforgeError(f"{width} × {height} pixels a card is too many; lower --dpi")
-    first = layout.card(cards[0]).back
-    backs_differ = sum(layout.card(card).back != first for card in cards[1:]) > 0
+    underlays, first = Underlays(), layout.card(cards[0]).back
+    by_underlay: defaultdict[object, list[Card]] = defaultdict(list)
+    backs_differ = False
+    for card in cards:
+        front, back = layout.card(card)
+        by_underlay[underlays.parted(front).kind].append(card)
+        backs_differ |= back != first
     layout.refuse_problems()
     digits = max(3, len(str(layout.deck.cards[-1].number)))
+    shared_back = {} if backs_differ else {folder / f"{name}-back.png": first}
 
-    def named_faces() -> Iterator[tuple[str, Face]]:
-        for card in cards:
-            front, back = layout.card(card)
-            yield f"{card.number:0{digits}}", front
-            if backs_differ:
-                yield f"{card.number:0{digits}}-back", back
-        if not backs_differ:
-            yield "back", first
+    def files_of(card: Card) -> list[Path]:
+        endings = ("", "-back") if backs_differ else ("",)
+        return [folder / f"{name}-{card.number:0{digits}}{each}.png" for each in endings]
+
+    def faces() -> Iterator[tuple[Path, Face]]:
+        yield from shared_back.items()
+        for card in chain(*by_underlay.values()):
+            yield from zip(files_of(card), layout.card(card), strict=False)
 
     def batches() -> Iterator[Batch]:
-        waiting = named_faces()
-        while faces := dict(islice(waiting, _BATCH)):
-            pages = (single_card(face, size, bleed) for face in faces.values())
-            images = [Png(folder / f"{name}-{each}.png", width, height, dpi) for each in faces]
-            yield Batch(render_pdf(pages, name), images)
+        waiting = faces()
+        while some := {path: underlays.parted(face) for path, face in islice(waiting, _BATCH)}:
+            shared = {each.kind: each.underlay for each in some.values()}
+            places = {kind: place for place, kind in enumerate(shared, len(some))}
+            images = [
+                Png(path, width, height, dpi, places[each.kind]) for path, each in some.items()
+            ]
+            pages = [*(each.rest for each in some.values()), *shared.values()]
+            yield Batch(
+                render_pdf((single_card(each, size, bleed) for each in pages), name), images
+            )
 
-    files: list[Path] = []
-    total = 2 * len(cards) if backs_differ else len(cards) + 1
-    progress("Drawing images", 0, total)
+    files = [*chain(*map(files_of, cards)), *shared_back]
+    done, total = 0, len(files)
+    progress("Drawing images", done, total)
     for images in rasterize_all(batches(), in_parallel=total > _BATCH + _BATCH // 4):
-        files += (image.path for image in images)
-        progress("Drawing images", len(files), total)
+        progress("Drawing images", done := done + len(images), total)
     return files

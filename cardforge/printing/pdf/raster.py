@@ -28,10 +28,12 @@ class Png(NamedTuple):
     width: int
     height: int
     dpi: float
+    underlay: int | None = None
+    """The page that is drawn beneath its own."""
 
 
 class Batch(NamedTuple):
-    """A PDF, and the image to make of each of its pages."""
+    """A PDF, and the image to make of each of its first pages."""
 
     pdf: bytes
     images: Sequence[Png]
@@ -91,13 +93,23 @@ def rasterize(batch: Batch) -> Sequence[Png]:
     )
     as_rgb = pdfium.FPDF_REVERSE_BYTE_ORDER
     with pypdfium2.PdfDocument(batch.pdf) as document:
-        for index, image in enumerate(batch.images):
-            ctypes.memset(rows, 255, len(rows))
+
+        def draw(index: int) -> None:
             page = pdfium.FPDF_LoadPage(document, index)
             pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, as_rgb)
             pdfium.FPDF_ClosePage(page)
+
+        for underlay in {image.underlay for image in batch.images}:
+            ctypes.memset(rows, 255, len(rows))
             view[::stride] = zeros
-            _write(image.path, _png(view, image))
+            if underlay is not None:
+                draw(underlay)
+            alike = [each for each in enumerate(batch.images) if each[1].underlay == underlay]
+            ground = bytes(view) if len(alike) > 1 else view
+            for index, image in alike:
+                view[:] = ground
+                draw(index)
+                _write(image.path, _png(view, image))
     pdfium.FPDFBitmap_Destroy(bitmap)
     return batch.images
 
