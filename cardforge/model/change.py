@@ -76,12 +76,14 @@ def compare(path: str, old: Sheet | None, new: Sheet | None) -> SheetEdit | None
         for place, (id, row) in enumerate(before.items())
         if row is not after.get(id) and not same_values(row, after.get(id))
     ]
-    edits += (
-        RowEdit(id, None, row, place)
-        for place, (id, row) in enumerate(after.items())
-        if id not in before
-    )
-    reordered = [id for id in before if id in after] != [id for id in after if id in before]
+    reordered = False
+    if list(before) != list(after):
+        edits += (
+            RowEdit(id, None, row, place)
+            for place, (id, row) in enumerate(after.items())
+            if id not in before
+        )
+        reordered = [id for id in before if id in after] != [id for id in after if id in before]
     old_columns, new_columns = old.columns if old else None, new.columns if new else None
     if not edits and not reordered and old_columns == new_columns:
         return None

@@ -91,7 +91,8 @@ class Deck:
 
     @cached_property
     def by_id(self) -> Mapping[str, Row]:
-        return {self.id_of(row): row for row in self.rows}
+        key = self.kind.key
+        return {str(row[key]): row for row in self.rows}
 
     def suggested_in(self, row: Row) -> list[str]:
         """The fields whose values no editor has confirmed."""

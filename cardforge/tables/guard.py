@@ -1,10 +1,11 @@
 """Keeps a spreadsheet from running a CSV's text as a formula or reading it as a number or date."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from cardforge.model.fields import Value
+from cardforge.model.terms import BAR
 from cardforge.tables.error_words import is_error_word
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -14,17 +15,22 @@ _VALUE_LIKE = re.compile(
     re.IGNORECASE,
 )
 # Spares most cells the patterns above. An error word without # has a colon.
-_MAY_BE_AT_RISK = re.compile(rf"\W|\w+ ?:|(?:{_VALUE_LIKE.pattern})$", re.IGNORECASE)
+_MAY_BE_AT_RISK = re.compile(rf"\W|\w++ ?:|(?:{_VALUE_LIKE.pattern})$", re.IGNORECASE)
 
 
-def guarded_rows(rows: Sequence[Sequence[Value]]) -> Iterator[Iterable[Value]]:
-    texts = (cell for cell in set(chain.from_iterable(rows)) if isinstance(cell, str))
-    # Ids and most terms are plain words, and the longest such word at risk is "falsch".
-    doubtful = (text for text in texts if len(text) <= len("falsch") or not text.isalpha())
+def guarded_rows(rows: Sequence[Sequence[Value]]) -> list[Sequence[Value]]:
+    texts = [cell for cell in set(chain.from_iterable(rows)) if isinstance(cell, str)]
+    # Ids, terms and splits are mostly plain words, and the longest such word at risk is "falsch".
+    doubtful = [
+        text
+        for text in texts
+        if len(text) <= len("falsch") or not text.replace(BAR, "").replace(" ", "").isalpha()
+    ]
     safe: dict[Value, Value] = {
         text: guarded(text) for text in filter(_MAY_BE_AT_RISK.match, doubtful)
     }
-    return (map(safe.get, row, row) for row in rows)
+    is_safe = safe.keys().isdisjoint
+    return [row if is_safe(row) else [safe.get(cell, cell) for cell in row] for row in rows]
 
 
 def guarded(text: str) -> str:
