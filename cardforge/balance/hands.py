@@ -23,8 +23,11 @@ class DealtTerm:
     id: str
     tally: int
     parts: frozenset[str]
-    themes: tuple[str, ...]
-    """Its category and the stems of its parts, even `of`, which a card had better not repeat."""
+    themes: frozenset[str]
+    """Its category and the stems of its parts, even `of`, which a card had better not repeat.
+
+    Terms that share a part share a theme too, so one look clears most pairs.
+    """
     fixed: bool = False
 
 
@@ -53,13 +56,17 @@ class Dealer:
         self._spread = {name for name, terms in categories.items() if name and terms <= cards}
 
     def term(self, row: Row, *, fixed: bool = False) -> DealtTerm:
-        parts = word_parts(self.deck, row)
-        every_part = all_parts(self.deck.split_of(row).lower()) if parts and self.variety else ()
+        parts = frozenset(word_parts(self.deck, row))
+        themes = frozenset(self._themes(row, bool(parts))) if self.variety else parts
+        tally = self.targets.tally(row) if self.targets else 0
+        return DealtTerm(self.deck.id_of(row), tally, parts, themes, fixed)
+
+    def _themes(self, row: Row, has_parts: bool) -> list[str]:
+        every_part = all_parts(self.deck.split_of(row).lower()) if has_parts else ()
         themes = [_LINKING_OR_PLURAL.sub("", part) for part in every_part]
         if (category := category_of(row)) in self._spread:
             themes.append(f"category {category}")
-        tally = self.targets.tally(row) if self.targets else 0
-        return DealtTerm(self.deck.id_of(row), tally, frozenset(parts), tuple(themes), fixed)
+        return themes
 
     def hand(self, number: int, terms: Iterable[DealtTerm]) -> "Hand":
         return Hand(number, list(terms), self.costs)
@@ -111,12 +118,9 @@ def clashes_of(terms: list[DealtTerm]) -> int:
 
 
 def _clash(one: DealtTerm, other: DealtTerm) -> int:
-    if not one.parts.isdisjoint(other.parts):
-        return FAULT
-    for theme in one.themes:
-        if theme in other.themes:
-            return 1
-    return 0
+    if one.themes.isdisjoint(other.themes):
+        return 0
+    return 1 if one.parts.isdisjoint(other.parts) else FAULT
 
 
 class Swap(NamedTuple):

@@ -1,8 +1,9 @@
 """What makes a card fair. Checking, dealing and mending all judge by this one measure."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from cardforge.model.deck import Deck
@@ -106,7 +107,11 @@ class Targets:
         return [name for name in (self.mode_field, self.points_field) if name and row[name] is None]
 
     def tally(self, row: Row) -> int:
-        return self.tally_for(self.mode_of(row), self.points_of(row))
+        return self._known_tally(self.mode_of(row), self.points_of(row))
+
+    @cached_property
+    def _known_tally(self) -> Callable[[str | None, int | None], int]:
+        return cache(self.tally_for)
 
     def tally_for(self, mode: str | None, points: int | None) -> int:
         tally = _one(_NO_MODE if mode is None else _FIRST_MODE + self.modes.index(mode))

@@ -86,8 +86,8 @@ class Deck:
     def split_of(self, row: Row) -> str:
         """The row's split if it has one that spells the term, else the bare term."""
         term, column = self.label_of(row), self.kind.role("split")
-        split = as_text(row[column]) if column else ""
-        return split if spelled(split) == term else term
+        split = column and row[column]
+        return split if isinstance(split, str) and spelled(split) == term else term
 
     @cached_property
     def by_id(self) -> Mapping[str, Row]:

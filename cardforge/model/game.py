@@ -49,7 +49,7 @@ class Kind:
     code: tuple[str, ...] = ()
     """The fields that make a card's code, if not all the printed ones."""
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(self.fields)
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import dist, hypot, tanh
-from operator import mul
 from pathlib import Path
 
 MODELS = Path(__file__).parent / "models"
@@ -28,9 +27,15 @@ class Network:
         inputs = (*map(float, features), 1.0)
         # A dot product by the law of cosines: `dist` is several times faster than a Python sum.
         square = hypot(*inputs) ** 2
-        units = [max(0.0, own + square - dist(row, inputs) ** 2) / 2 for row, own in self._rows]
-        return (1 + tanh(sum(map(mul, self.output, [*units, 1.0])) / 2)) / 2
+        doubled = [
+            weight * unit
+            for row, own, weight in self._units
+            if (unit := own + square - dist(row, inputs) ** 2) > 0
+        ]
+        return (1 + tanh((sum(doubled) / 2 + self.output[-1]) / 2)) / 2
 
     @cached_property
-    def _rows(self) -> list[tuple[tuple[float, ...], float]]:
-        return [(tuple(row), hypot(*row) ** 2) for row in self.hidden]
+    def _units(self) -> list[tuple[tuple[float, ...], float, float]]:
+        """Each one's weights, the square of their length, and its weight in the output."""
+        pairs = zip(self.hidden, self.output, strict=False)
+        return [(tuple(row), hypot(*row) ** 2, weight) for row, weight in pairs]

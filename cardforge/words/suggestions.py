@@ -2,11 +2,13 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from statistics import NormalDist
 
+from cardforge.model.progress import Progress, silent
 from cardforge.words.languages import language_of
+from cardforge.words.splits import suggest_split
 from cardforge.words.traits import Traits, traits_of
 from cardforge.words.workers import for_each_term
 
@@ -19,17 +21,34 @@ _TERMS_PER_CARD = 4
 _MODE_SLACK = 4
 
 
+def rated_splits(
+    terms: Sequence[str], language: str | None, progress: Progress = silent
+) -> list[tuple[str, Traits]]:
+    """Each term's split and its traits. Both need the same words, so one worker finds both."""
+    return for_each_term(_rated_split, terms, language, progress, "Suggesting splits")
+
+
+def _rated_split(term: str, language: str | None) -> tuple[str, Traits]:
+    return (split := suggest_split(term, language)), traits_of(split, language)
+
+
 def suggest_modes_and_points(
     splits: Sequence[str],
     language: str | None,
     modes: Sequence[str | None],
     points: Sequence[int | None],
+    rated: Mapping[str, Traits] = {},
 ) -> list[tuple[str, int]]:
-    """A mode and points for each term. Those that are given stand."""
+    """A mode and points for each term. Those that are given stand.
+
+    `rated` holds the traits that are known already, by split.
+    """
     lacking = [index for index in range(len(splits)) if not modes[index] or points[index] is None]
     if language_of(language).has_meanings:
-        rated = for_each_term(traits_of, [splits[index] for index in lacking], language)
-        traits = dict(zip(lacking, rated, strict=True))
+        unrated = [splits[index] for index in lacking if splits[index] not in rated]
+        found = zip(unrated, for_each_term(traits_of, unrated, language), strict=True)
+        rated = {**rated, **dict(found)}
+        traits = {index: rated[splits[index]] for index in lacking}
     else:
         traits = {index: _placeholder(splits[index]) for index in lacking}
     new_modes = _modes({index: traits[index] for index in lacking if not modes[index]}, modes)

@@ -86,3 +86,4 @@ if __name__ == "__main__":
     gc.disable()
     work, texts, code = pickle.load(sys.stdin.buffer)
     pickle.dump([work(text, code) for text in texts], sys.stdout.buffer)
+    gc.freeze()  # or the way out, through all that was looked up, takes a fifth as long again

@@ -1,7 +1,9 @@
 """Fills in what editors leave out, and keeps track of which values are only suggested."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
@@ -10,6 +12,9 @@ from cardforge.model.fields import JOINER, Row, Value, as_text, members
 from cardforge.model.game import DeckSpec, Kind
 from cardforge.model.progress import Progress, silent
 from cardforge.model.terms import BAR, fold, spelled
+
+if TYPE_CHECKING:
+    from cardforge.words.traits import Traits
 
 _JUDGED = ("mode", "points")
 """The fields that depend on what a term means."""
@@ -21,13 +26,18 @@ def completed(
     """New rows with a suggestion for each split, mode and points that they lack."""
     rows = _borrowing(spec, rows, catalog) if catalog else rows
     term, split, whole = spec.kind.role("term"), spec.kind.role("split"), list(rows)
+    is_unjudged = _is_scored(spec.kind) and not all(row["mode"] and row["points"] for row in rows)
+    rated = []
     if term and split and (bare := [at for at, row in enumerate(rows) if row[split] is None]):
         from cardforge.words.splits import suggest_splits
+        from cardforge.words.suggestions import rated_splits
 
-        splits = suggest_splits([as_text(rows[at][term]) for at in bare], spec.language, progress)
+        terms = [as_text(rows[at][term]) for at in bare]
+        rated = rated_splits(terms, spec.language, progress) if is_unjudged else []
+        splits = [each for each, _ in rated] or suggest_splits(terms, spec.language, progress)
         for at, suggestion in zip(bare, splits, strict=True):
             whole[at] = _suggesting(spec.kind, rows[at], {split: suggestion})
-    return _with_modes_and_points(spec, whole)
+    return _with_modes_and_points(spec, whole, dict(rated)) if is_unjudged else whole
 
 
 def edited(spec: DeckSpec, row: Row, values: Row) -> Row:
@@ -36,10 +46,10 @@ def edited(spec: DeckSpec, row: Row, values: Row) -> Row:
     result = {**row, **values}
     term, split, suggested = kind.role("term"), kind.role("split"), kind.role("suggested")
     if suggested and suggested not in values:
-        result[suggested] = _listed(kind, set(members(row[suggested])) - set(values))
+        result[suggested] = _listed(kind.columns, set(members(row[suggested])) - set(values))
     if term and suggested and _is_scored(kind) and _is_other_word(spec, row[term], result[term]):
         unjudged = {name for name in _JUDGED if name not in values and result[name] is not None}
-        result[suggested] = _listed(kind, {*members(result[suggested]), *unjudged})
+        result[suggested] = _with_names(kind.columns, result[suggested], *unjudged)
     if term and split and result[term] != row[term] and result[split] == row[split]:
         result[split] = _carried_over(as_text(row[split]), as_text(result[term]))
     return _with_split(spec, result) if term in values or split in values else result
@@ -151,10 +161,11 @@ def _with_split(spec: DeckSpec, row: Row) -> Row:
     return _suggesting(spec.kind, row, {split: suggest_split(as_text(row[term]), spec.language)})
 
 
-def _with_modes_and_points(spec: DeckSpec, rows: list[Row]) -> list[Row]:
+def _with_modes_and_points(
+    spec: DeckSpec, rows: list[Row], rated: "Mapping[str, Traits]"
+) -> list[Row]:
     kind = spec.kind
-    term = kind.role("split") or kind.role("term")
-    if not _is_scored(kind) or not term or all(row["mode"] and row["points"] for row in rows):
+    if not (term := kind.role("split") or kind.role("term")):
         return rows
     from cardforge.words.suggestions import suggest_modes_and_points
 
@@ -163,6 +174,7 @@ def _with_modes_and_points(spec: DeckSpec, rows: list[Row]) -> list[Row]:
         spec.language,
         [as_text(row["mode"]) or None for row in rows],
         [None if row["points"] is None else int(row["points"]) for row in rows],
+        rated,
     )
     lowest, highest = kind.fields["points"].minimum, kind.fields["points"].maximum
     whole = []
@@ -179,9 +191,14 @@ def _with_modes_and_points(spec: DeckSpec, rows: list[Row]) -> list[Row]:
 
 def _suggesting(kind: Kind, row: Row, values: Row) -> Row:
     if column := kind.role("suggested"):
-        return {**row, **values, column: _listed(kind, {*members(row[column]), *values})}
+        return {**row, **values, column: _with_names(kind.columns, row[column], *values)}
     return {**row, **values}
 
 
-def _listed(kind: Kind, names: Collection[str]) -> str | None:
-    return JOINER.join(name for name in kind.fields if name in names) or None
+@lru_cache(maxsize=64)
+def _with_names(columns: Sequence[str], listed: Value, *names: str) -> str | None:
+    return _listed(columns, {*members(listed), *names})
+
+
+def _listed(columns: Sequence[str], names: Collection[str]) -> str | None:
+    return JOINER.join(name for name in columns if name in names) or None
