@@ -1,6 +1,7 @@
-"""Writes made-up terms: `make_terms.py COUNT FILE [--dealt] [--german] [--bare]`.
+"""Writes made-up terms: `make_terms.py COUNT FILE [--dealt | --pool | --bare] [--german]`.
 
 They are all different, two in three are compounds, and every four of them make a fair card.
+`--pool` gives an empty `card` column, which keeps `import` from dealing them.
 """
 
 import csv
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from wordfreq import top_n_list
 
+FIELDS = ("term", "split", "mode", "points", "category", "suggested")
 MODES = ("draw", "explain", "pantomime")
 HANDS = ((1, 2, 4, 5), (2, 3, 3, 4), (1, 3, 3, 5))
 PATTERNS = ("{}|{}", "{}|{}", "{} {}", "{}", "{}|{} {}", "{}|{}")
@@ -32,15 +34,16 @@ def splits(language: str) -> Iterator[str]:
             yield split
 
 
-def write_terms(count: int, path: Path, language: str, dealt: bool) -> None:
+def write_terms(count: int, path: Path, language: str, dealt: bool, pool: bool) -> None:
+    card_column = ["card"] if dealt or pool else []
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(["id", "card", "term", "split", "mode", "points", "category", "suggested"])
+        writer.writerow(["id", *card_column, *FIELDS])
         for index, split in enumerate(islice(splits(language), count)):
             card, place = divmod(index, 4)
             mode, points = MODES[index % 3], HANDS[card // 3 % 3][place]
-            term, number = split.replace("|", ""), card + 1 if dealt else ""
-            writer.writerow([f"t{index}", number, term, split, mode, points, "made up", ""])
+            term, number = split.replace("|", ""), [card + 1 if dealt else "" for _ in card_column]
+            writer.writerow([f"t{index}", *number, term, split, mode, points, "made up", ""])
 
 
 def write_bare_terms(count: int, path: Path, language: str) -> None:
@@ -53,4 +56,4 @@ if __name__ == "__main__":
     if "--bare" in sys.argv:
         write_bare_terms(*wanted)
     else:
-        write_terms(*wanted, dealt="--dealt" in sys.argv)
+        write_terms(*wanted, dealt="--dealt" in sys.argv, pool="--pool" in sys.argv)

@@ -89,7 +89,7 @@ class Bench:
     def editing(self) -> Iterator[Row]:
         yield "Terms", "Command", "CPU s", "Wall s", "Peak MB"
         for count in self.options.terms:
-            terms = self._terms(count, self.folder / "pool.csv")
+            terms = self._terms(count, self.folder / "pool.csv", "--pool")
             steps = ("import", DECK, terms, "--lang", "en"), ("deal", DECK), ("check", DECK)
             rounds = []
             for _ in range(self.options.runs if count < 100_000 else 1):
@@ -100,17 +100,24 @@ class Bench:
                 yield f"{count:,}", f"`{step[0]}`", *middle(costs).cells()
 
     def german(self) -> Iterator[Row]:
-        yield "Terms", "The list has", "CPU s", "Wall s", "Peak MB"
-        lists = {"every field": (), "bare words": ("--bare",)}
+        yield "Terms", "The list has", "Ends", "CPU s", "Wall s", "Peak MB"
+        lists = {
+            ("every field", "in the pool"): ("--pool",),
+            ("every field", "on cards"): (),
+            ("bare words", "on cards"): ("--bare",),
+        }
         for count in (200, *self.options.terms[-2:]):  # The first only fills the lexicon's cache.
-            for name, flags in lists.items():
-                terms = self._terms(count, self.folder / "german.csv", "--german", *flags)
-                costs = [
-                    measure((*self._ready(), "import", DECK, terms, "--lang", "de"))
-                    for _ in range(self.options.runs if 200 < count < 100_000 else 1)
-                ]
-                if count > 200:
-                    yield f"{count:,}", name, *middle(costs).cells()
+            files = [
+                self._terms(count, self.folder / f"german-{place}.csv", "--german", *flags)
+                for place, flags in enumerate(lists.values())
+            ]
+            rounds = [
+                [measure((*self._ready(), "import", DECK, file, "--lang", "de")) for file in files]
+                for _ in range(self.options.runs if 200 < count < 100_000 else 1)
+            ]
+            if count > 200:
+                for names, costs in zip(lists, zip(*rounds, strict=True), strict=True):
+                    yield f"{count:,}", *names, *middle(costs).cells()
 
     def one_row(self) -> Iterator[Row]:
         yield "Command", "CPU s", "Wall s", "Peak MB"
