@@ -14,12 +14,11 @@ from cardforge.store.twin import (
     CutFile,
     cut_at,
     editorial_columns,
-    failed_formula,
     format_sheet,
     parse_file,
     with_ids,
 )
-from cardforge.tables.error_words import is_error_word
+from cardforge.tables.error_words import failed_formula, is_error_word
 
 
 class SheetFile(NamedTuple):

@@ -1,7 +1,6 @@
 """Reads and formats the files under `content/`. Needs no database."""
 
 import io
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -14,19 +13,19 @@ from cardforge.model.fields import BadValue, Field, Row, Value
 from cardforge.model.files import decode_toml, read_bytes
 from cardforge.model.game import NOTE, TAGS, DeckSpec, Game
 from cardforge.model.game_file import GAME_FILE, parse_game
-from cardforge.model.limits import MAX_ROWS, MAX_TERM_LENGTH
+from cardforge.model.limits import MAX_ROWS
 from cardforge.model.terms import BAR
 from cardforge.store import sections
+from cardforge.store.column_reader import ColumnReader
 from cardforge.store.journal import Journal
 from cardforge.tables.delimited import read_delimited, write_delimited
 from cardforge.tables.encoding import decode
-from cardforge.tables.error_words import is_error_word
 from cardforge.tables.grid import Grid, GridRow, too_many_rows
-from cardforge.tables.guard import guarded_rows, unguarded
+from cardforge.tables.guard import guarded_rows
 from cardforge.tables.size_guard import refuse_oversized_text
 
 _GARBLED_MARK = "\ufeff".encode().decode("cp1252")
-_TRIED_AT_ONCE = 25
+_LINES_AT_ONCE = 100  # read by column, and few enough to stay in the processor's cache
 
 GUARDED = 2
 """From this format on, a deck's file is as safe in a spreadsheet as an export."""
@@ -159,18 +158,6 @@ def cut_at(spec: DeckSpec, text: str, line: int) -> CutFile:
     return CutFile(f"{spec.source}:{line}", "the file ends inside this row", whole)
 
 
-def failed_formula(name: str, cell: Value) -> str:
-    return f"{name} is {cell}, which a spreadsheet's failed formula has left"
-
-
-def _parse_guarded(field: Field, cell: str) -> Value:
-    if is_error_word(cell := cell.strip()):
-        raise BadValue(
-            f"{failed_formula(field.name, cell)}; type it with a ' in front if it is text"
-        )
-    return field.parse(unguarded(cell))
-
-
 def _heading(cell: str) -> str:
     """A script that reads the byte-order mark as a letter writes it back inside a cell."""
     return cell.replace("\ufeff", "").strip().lower()
@@ -228,44 +215,21 @@ def _misshapen(
 def _parsed_lines(
     spec: DeckSpec, lines: Sequence[GridRow], columns: Sequence[str], faults: dict[int, str]
 ) -> list[dict[str, Value]]:
-    """A column at a time, which is quicker. Adds to `faults` each line's first bad cell."""
+    """Adds to `faults` each line's first bad cell."""
     fields = spec.kind.fields
     defaults = {name: field.default for name, field in fields.items()}
-    rows = [defaults.copy() for _ in lines]
-    by_column = zip_longest(columns, *[line.cells for line in lines], fillvalue="")
-    for name, *cells in islice(by_column, len(columns)):
-        parsed, refused = _parsed_cells(spec, fields[name], cells)
-        for row, cell in zip(rows, cells, strict=True):
-            row[name] = parsed[cell]
-        if refused:
-            for line, cell in zip(lines, cells, strict=True):
-                if cell in refused:
-                    faults.setdefault(line.number, refused[cell])
+    readers = {name: ColumnReader(fields[name], spec.format >= GUARDED) for name in columns}
+    rows: list[dict[str, Value]] = []
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        some = lines[start : start + _LINES_AT_ONCE]
+        new_rows = [defaults.copy() for _ in some]
+        by_column = zip_longest(columns, *[line.cells for line in some], fillvalue="")
+        for name, *cells in islice(by_column, len(columns)):
+            for row, value in zip(new_rows, readers[name].values(cells), strict=True):
+                row[name] = value
+            if refused := readers[name].refused:
+                for line, cell in zip(some, cells, strict=True):
+                    if cell in refused:
+                        faults.setdefault(line.number, refused[cell])
+        rows += new_rows
     return rows
-
-
-def _parsed_cells(
-    spec: DeckSpec, field: Field, cells: Sequence[str]
-) -> tuple[dict[str, Value], dict[str, str]]:
-    """Each distinct cell's value, and the cause for each that has none."""
-    parse = _parse_guarded if spec.format >= GUARDED else Field.parse
-    parsed: dict[str, Value] = dict(zip(cells, cells, strict=True))
-    refused = {}
-    is_free_text = field.type in ("text", "term", "split") and not field.choices
-    for cell in _untidy(list(parsed)) if is_free_text else parsed:
-        try:
-            parsed[cell] = parse(field, cell)
-        except BadValue as cause:
-            refused[cell] = str(cause)
-    return parsed, refused
-
-
-def _untidy(cells: Sequence[str]) -> Iterator[str]:
-    """Those that may need tidying or have a guard. Most have neither, so many are tried at once."""
-    for start in range(0, len(cells), _TRIED_AT_ONCE):
-        some = cells[start : start + _TRIED_AT_ONCE]
-        text = f" {' '.join(some)} "
-        is_clean = text.isprintable() and unicodedata.is_normalized("NFC", text)
-        is_plain = not any(map(text.__contains__, ("  ", " '", "#", ":")))
-        if not (is_clean and is_plain and max(map(len, some)) <= MAX_TERM_LENGTH):
-            yield from some

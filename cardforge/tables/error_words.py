@@ -27,3 +27,7 @@ def is_error_word(cell: str) -> bool:
     if cell.startswith("#"):  # French sets a space before ! and ?.
         return "".join(cell[:40].split()) in ERROR_WORDS
     return ":" in cell and bool(_NUMBERED.fullmatch(cell))
+
+
+def failed_formula(name: str, cell: object) -> str:
+    return f"{name} is {cell}, which a spreadsheet's failed formula has left"

@@ -94,3 +94,26 @@ def test_a_field_added_to_the_game_can_be_used_at_once(forge):
     game_file.write_text(declared, "utf-8")
     forge("set", "small", "earworm", "hint=a tune")
     assert forge.column("small", "hint")[1:3] == [None, "a tune"]
+
+
+def test_a_long_file_is_tidied_and_refused_alike_on_every_line(forge):
+    start = forge.file("small").read_text()
+    odd = (20, 150, 260)
+
+    def write(term, points):
+        lines = (
+            f"n{n},,{term} {n},,draw,{points},,,,,\n"
+            if n in odd
+            else f"n{n},,kite {n},,draw,1,,,,,\n"
+            for n in range(14, 300)
+        )
+        forge.file("small").write_text(start + "".join(lines))
+
+    write("kite", "x")
+    places = [line.partition(": points is 'x'")[0] for line in forge.refused("decks").splitlines()]
+    assert [int(place.rpartition(":")[2]) for place in places] == list(odd)
+    write("ki\u200bte ", "1.0")
+    rows = forge.json("list", "small")[12:]
+    assert [(row["term"], row["split"], row["points"]) for row in rows] == [
+        (f"kite {n}", None, 1) for n in range(14, 300)
+    ]
