@@ -87,9 +87,8 @@ def test_a_large_deck_is_drawn_by_several_processes_alike(probe, folder, tmp_pat
     files = probe.json("images", "probe", "--dpi", "30", "-o", folder)["files"]
     probe("images", "probe", "--dpi", "30", "--cards", "60", "-o", "alone")
     assert len(set(files)) == len(names(folder)) == 120
-    assert (folder / "probe-060.png").read_bytes() == (
-        tmp_path / "alone/probe-060.png"
-    ).read_bytes()
+    shared, alone = (Image.open(each / "probe-060.png") for each in (folder, tmp_path / "alone"))
+    assert (shared.size, shared.tobytes()) == (alone.size, alone.tobytes())
 
 
 def test_a_shops_limits_are_kept(probe):

@@ -5,6 +5,9 @@ from typing import Any
 from isal import isal_zlib
 from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFObject, PDFStream
 
+# At levels 1 and 2, about one process in a hundred packs the same data into other bytes.
+_STEADY_LEVEL = 3
+
 
 class Syntax(PDFObject):
     """An object that is written out already. For pages, ReportLab's dictionaries are too slow."""
@@ -17,7 +20,7 @@ class Syntax(PDFObject):
 
 
 def plain_stream(data: bytes) -> Syntax:
-    packed = isal_zlib.compress(data, 2)
+    packed = isal_zlib.compress(data, _STEADY_LEVEL)
     return Syntax(
         b"<</Filter /FlateDecode /Length %d>>\nstream\n%bendstream\n" % (len(packed), packed)
     )
@@ -45,5 +48,5 @@ def text_string(text: str) -> str:
 def stream(data: bytes, **entries: Any) -> PDFStream:
     """Compressed at once, so that a long document holds no raw pages in memory."""
     if "Filter" not in entries:
-        data, entries["Filter"] = isal_zlib.compress(data, 2), "/FlateDecode"
+        data, entries["Filter"] = isal_zlib.compress(data, _STEADY_LEVEL), "/FlateDecode"
     return PDFStream(dictionary(**entries), data)
