@@ -7,10 +7,12 @@ from os import PathLike
 from pathlib import Path
 
 from cardforge.actions.checking import linting
-from cardforge.actions.editing import history, importing, managing
+from cardforge.actions.editing import decks as managing
+from cardforge.actions.history import log
+from cardforge.actions.importing.run import ImportOptions, import_table
 from cardforge.model.fields import Value
 from cardforge.model.query import select
-from cardforge.tables.typed_rows import read_typed_rows
+from cardforge.tables.read import read_typed_rows
 from cardforge.workspace import Workspace
 
 
@@ -46,11 +48,11 @@ class Forge:
     ) -> int | None:
         """Stores rows as they are given, as one change, and returns its number, if any."""
         read = partial(read_typed_rows, [dict(row) for row in rows])
-        options = importing.ImportOptions(language)
-        return importing.import_table(self._workspace, deck, read, options)[0].change
+        options = ImportOptions(language)
+        return import_table(self._workspace, deck, read, options)[0].change
 
     def undo(self, change: int | None = None) -> int | None:
-        return history.undo(self._workspace, change).change
+        return log.undo(self._workspace, change).change
 
     def check(self, *decks: str) -> list[Finding]:
         return [

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
-from cardforge.store.journal import DATABASE_FILE, STATE_FOLDER
-from cardforge.store.twin import Twin
+from cardforge.store.content.folder import ContentFolder
+from cardforge.store.content.journal import DATABASE_FILE, STATE_FOLDER
 
 if TYPE_CHECKING:
     from cardforge.store.draft import Draft
@@ -40,7 +40,7 @@ class Workspace:
         self.root = root
         self.notify = notify or (lambda message: None)
         home = root or bundled_folder()
-        self.twin = Twin(home)
+        self.content_folder = ContentFolder(home)
         self.templates_dir = home / "templates"
         self.output_dir = (root or Path()) / "output"
 
@@ -59,7 +59,7 @@ class Workspace:
 
     def declared(self) -> Catalog:
         """The files as they are, without a look at the database."""
-        return self.twin.catalog()
+        return self.content_folder.catalog()
 
     def read(self) -> Catalog:
         """The decks from the database, after it has taken in what changed outside."""
@@ -74,7 +74,7 @@ class Workspace:
 
     def read_for_printing(self) -> Catalog:
         """The same decks, but without the cost of importing SQLAlchemy where that is safe."""
-        if os.environ.get(DATABASE_VARIABLE) or self.twin.journal.is_unfinished():
+        if os.environ.get(DATABASE_VARIABLE) or self.content_folder.journal.is_unfinished():
             return self.read()
         return self.declared()
 
@@ -95,4 +95,4 @@ class Workspace:
         self.writable_root()
         from cardforge.store.store import Store
 
-        return Store(self.twin, os.environ.get(DATABASE_VARIABLE) or None, self.notify)
+        return Store(self.content_folder, os.environ.get(DATABASE_VARIABLE) or None, self.notify)

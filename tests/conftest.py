@@ -16,9 +16,9 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from cardforge.cli import cli
-from cardforge.model.change import Sheet
+from cardforge.model.change import StoredFile
 from cardforge.model.game_file import parse_game
-from cardforge.store.twin import format_sheet
+from cardforge.store.content.folder import format_file
 
 CHECKOUT = Path(__file__).parent.parent
 
@@ -104,7 +104,7 @@ class Forge:
         for number, values in enumerate(terms, 1):
             row = dict(zip(("card", "split", "mode", "points", "category"), values, strict=False))
             rows[number] = {"id": f"t{number}", "term": row["split"].replace("|", ""), **row}
-        data = format_sheet(spec.path, Sheet(spec.kind.columns, rows), spec.format)
+        data = format_file(spec.path, StoredFile(spec.kind.columns, rows), spec.format)
         self.file(deck).write_bytes(data)
 
 

@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from cardforge.actions.editing.managing import bundled_files
-from cardforge.actions.editing.upgrading import RELEASED, release_line
+from cardforge.actions.editing.decks import bundled_files
+from cardforge.actions.migrating.upgrade import RELEASED, release_line
 from tests.conftest import small_workspace
 
 TURNS = "perform 1\nwait 7.5\nguessed P3\nrate 1 easy\nperform 3\nviolation\nflag 3 too hard\nend\n"

@@ -13,15 +13,15 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from cardforge.actions.editing.merging import Merger
-from cardforge.actions.editing.new_games import planned
+from cardforge.actions.importing.plan import Merger
+from cardforge.actions.new_game.declare import planned
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.query import select
-from cardforge.store import twin
-from cardforge.tables.reading import ReadOptions, read_table
-from cardforge.tables.shapes import SHAPES
-from cardforge.tables.writing import write_table
+from cardforge.store.content.folder import games_of, parse_rows
+from cardforge.tables.export import write_table
+from cardforge.tables.read import ReadOptions, read_table
+from cardforge.tables.readings.shapes import SHAPES
 from cardforge.workspace import Workspace
 
 CASES = Path(__file__).parent.parent / "tests/editing/cases"
@@ -78,16 +78,16 @@ def targets(deck: Deck, folder: Path) -> list[tuple[bytes, Callable[[bytes], obj
     files = [folder / f"export.{ending}" for ending in ("csv", "tsv", "json", "xlsx")]
     for file in files:
         write_table(deck, file)
-    content, game_file = Workspace(None).twin, f"{deck.spec.game}/game.toml"
+    content, game_file = Workspace(None).content_folder, f"{deck.spec.game}/game.toml"
     return [
         *((file.read_bytes(), importer(file.name)) for file in (*files, *CASES.glob("*.*"))),
         (b"cat#h\ndog#h\n1. fish (4)\n", importer("list.txt")),
         (b"term1,mode1,term2,term3,term4\na,draw,b,c,d\n", importer("cards.csv")),
         (b'[{"card": 1, "terms": ["a", {"term": "b"}]}]', importer("cards.json")),
         *((word, query) for word in (b"points:1..3", b"^~worm", b"copies:2", b"term:ear")),
-        (files[0].read_bytes().replace(b",fing", b"\n"), lambda d: twin.parse_rows(deck.spec, d)),
-        ((content.read(deck.spec.path) or b"")[:400], lambda d: twin.parse_rows(deck.spec, d)),
-        (content.read(game_file) or b"", lambda data: twin.games_of({game_file: data})),
+        (files[0].read_bytes().replace(b",fing", b"\n"), lambda d: parse_rows(deck.spec, d)),
+        ((content.read(deck.spec.path) or b"")[:400], lambda d: parse_rows(deck.spec, d)),
+        (content.read(game_file) or b"", lambda data: games_of({game_file: data})),
     ]
 
 

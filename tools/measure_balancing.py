@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from statistics import median
 
-from cardforge.actions.checking.moves import outcome
+from cardforge.actions.checking.balancing import outcome
 from cardforge.balance.dealing import deal
 from cardforge.balance.mending import mend
 from cardforge.balance.targets import Targets

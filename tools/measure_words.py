@@ -6,12 +6,11 @@ from pathlib import Path
 from statistics import correlation
 
 from cardforge.model.terms import BAR, spelled
-from cardforge.words.duplicates import find_duplicates
+from cardforge.words.duplicates.finder import find_duplicates
+from cardforge.words.duplicates.synonyms import Synonyms, Thesaurus
 from cardforge.words.languages import language_of
-from cardforge.words.splits import cut_places, suggest_split
-from cardforge.words.suggestions import suggest_modes_and_points
-from cardforge.words.synonyms import Synonyms
-from cardforge.words.thesaurus import Thesaurus
+from cardforge.words.splits.splitter import cut_places, suggest_split
+from cardforge.words.suggestions.modes_and_points import suggest_modes_and_points
 from tools.word_data import (
     EXAMPLES,
     HELD_OUT,

@@ -15,8 +15,14 @@ from sklearn.linear_model import Ridge
 from cardforge.words.languages import language_of
 from cardforge.words.lexicon import Lexicon, lexicon_of
 from cardforge.words.network import MODELS
-from cardforge.words.suggestions import MODES
-from cardforge.words.traits import RECORD, STEPS_PER_UNIT, known_words, shape_of, word_hash
+from cardforge.words.suggestions.modes_and_points import MODES
+from cardforge.words.suggestions.traits import (
+    RECORD,
+    STEPS_PER_UNIT,
+    known_words,
+    shape_of,
+    word_hash,
+)
 from tools.word_data import EXAMPLES, TRAINED, read_without_comments, shipped_deck
 
 VECTORS = {"en": "en_core_web_lg", "de": "de_core_news_lg"}

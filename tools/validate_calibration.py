@@ -22,11 +22,11 @@ from typing import NamedTuple
 import click
 
 from cardforge.actions.playtesting.playtest_files import FORMAT, VERSION
-from cardforge.games.activity.calibration import calibrate
-from cardforge.games.activity.cards import PlayedCard, cards_of
-from cardforge.games.activity.evidence import Evidence, gather
-from cardforge.games.activity.referee import ActivityReferee
-from cardforge.games.activity.state import ActivityState
+from cardforge.games.activity.referee.cards import PlayedCard, cards_of
+from cardforge.games.activity.referee.referee import ActivityReferee
+from cardforge.games.activity.referee.state import ActivityState
+from cardforge.games.activity.tuning.calibration import calibrate
+from cardforge.games.activity.tuning.evidence import Evidence, gather
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.fields import Row
 from cardforge.play.config import GameConfig

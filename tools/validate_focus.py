@@ -20,8 +20,8 @@ from click.testing import CliRunner
 
 from cardforge.actions.playtesting.playtests import playtest_store
 from cardforge.cli import cli
-from cardforge.games.activity.cards import PlayedCard, cards_of
-from cardforge.games.activity.focus import TURNS_AN_EVENING
+from cardforge.games.activity.referee.cards import PlayedCard, cards_of
+from cardforge.games.activity.tuning.focus import TURNS_AN_EVENING
 from cardforge.workspace import Workspace
 from tools.validate_calibration import Playtesters, true_points, write_games
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, product
 
-from cardforge.balance.mode_changes import change_of_mode
+from cardforge.balance.modes import change_of_mode
 from cardforge.balance.targets import Targets, word_parts
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import counted

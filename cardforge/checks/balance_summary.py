@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from cardforge.balance.mode_mix import ModeFigures, mode_mix
+from cardforge.balance.modes import ModeFigures, mode_mix
 from cardforge.balance.shortages import shortages
 from cardforge.balance.targets import Targets, category_of
 from cardforge.checks.lints import card_balance, deck_balance

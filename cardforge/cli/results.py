@@ -4,10 +4,12 @@ import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import click
 
-from cardforge.actions.editing.differences import Difference, Result
+from cardforge.actions.history.differences import Difference, Result
+from cardforge.actions.importing.plan import Settle
 from cardforge.cli.common import echo_json, say, warn
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Row, Value
@@ -21,6 +23,12 @@ _ACTIONS = {"added": ("+", "green"), "changed": ("~", "yellow"), "removed": ("-"
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the difference; write nothing.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+
+prefer_option = click.option(
+    "--prefer",
+    type=click.Choice(["file", "deck"]),
+    help="The side that wins where both have changed a field. Without it, you are asked.",
+)
 
 
 def as_typed(*words: str) -> str:
@@ -131,3 +139,24 @@ def _changes(before: Row, after: Row) -> list[str]:
 
 def _shown(value: Value) -> str:
     return "(empty)" if value is None else str(value)
+
+
+def settler(prefer: str | None) -> Settle | None:
+    if prefer:
+        return lambda conflict: prefer == "file"
+    if not sys.stdin.isatty():
+        return None
+    for_the_rest: list[bool] = []
+
+    @cache  # A merge is repeated if someone writes meanwhile.
+    def ask(conflict: str) -> bool:
+        if for_the_rest:
+            return for_the_rest[0]
+        say(conflict)
+        question = "Keep the (f)ile's or the (d)eck's? F or D: for all the rest too"
+        answer = click.prompt(question, type=click.Choice([*"fdFD"]), show_choices=False, err=True)
+        if answer.isupper():
+            for_the_rest.append(answer == "F")
+        return answer in ("f", "F")
+
+    return ask

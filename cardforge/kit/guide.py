@@ -7,8 +7,7 @@ from typing import NamedTuple
 from cardforge.kit import flow
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import Block, paragraph, stack
-from cardforge.kit.plan import Contents, Document, KitPlan, Part
-from cardforge.kit.stationery import (
+from cardforge.kit.page_frame import (
     AREA,
     BANNER,
     FOOT,
@@ -19,6 +18,7 @@ from cardforge.kit.stationery import (
     shrinkage,
     warning,
 )
+from cardforge.kit.plan import Contents, Document, KitPlan, Part
 from cardforge.printing.graphics.drawing import Box, Item, Outline, Shape
 from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.options import PrintOptions

@@ -11,9 +11,9 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 from cardforge.kit.artwork import ratio_of
 from cardforge.kit.flow import LEADING, Block, beside, columns, stack
+from cardforge.kit.page_frame import banner, bullet, numeral
 from cardforge.kit.plan import Document, KitPlan
 from cardforge.kit.rulebook import COLUMN, contents_section, in_columns, places, rule_sheet
-from cardforge.kit.stationery import banner, bullet, numeral
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.printing.graphics.drawing import (
     MM_PER_POINT,

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import paragraph
+from cardforge.kit.page_frame import AREA, BANNER, banner, page
 from cardforge.kit.plan import Document, KitPlan, Prop
-from cardforge.kit.stationery import AREA, BANNER, banner, page
 from cardforge.model.wording import Wording
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import (

@@ -10,8 +10,7 @@ from itertools import chain, groupby, repeat
 from cardforge.kit import flow
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import Block, paragraph, stack
-from cardforge.kit.plan import Document, KitPlan
-from cardforge.kit.stationery import (
+from cardforge.kit.page_frame import (
     AREA,
     BANNER,
     FOOT,
@@ -22,6 +21,7 @@ from cardforge.kit.stationery import (
     page,
     warning,
 )
+from cardforge.kit.plan import Document, KitPlan
 from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import Box, Item, Page
 

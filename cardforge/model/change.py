@@ -8,14 +8,14 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import Row, Value
 
 
-class Sheet(NamedTuple):
+class StoredFile(NamedTuple):
     """The rows of one file under `content/`, by id and in order."""
 
     columns: tuple[str, ...]
     rows: Mapping[str, Row]
 
 
-NO_ROWS = Sheet((), {})
+NO_ROWS = StoredFile((), {})
 
 
 class Cell(NamedTuple):
@@ -68,7 +68,7 @@ class Change(NamedTuple):
         return f"{self.author}, {time}, change {self.number}"
 
 
-def compare(path: str, old: Sheet | None, new: Sheet | None) -> SheetEdit | None:
+def compare(path: str, old: StoredFile | None, new: StoredFile | None) -> SheetEdit | None:
     """What turns `old` into `new`, or None if they are the same."""
     before, after = old.rows if old else {}, new.rows if new else {}
     edits = [
@@ -97,7 +97,7 @@ def same_values(one: Row | None, other: Row | None) -> bool:
     return all(one.get(name) == other.get(name) for name in {*one, *other})
 
 
-def revert(sheet: Sheet | None, edit: SheetEdit) -> Sheet | None:
+def revert(sheet: StoredFile | None, edit: SheetEdit) -> StoredFile | None:
     """`sheet` without `edit`. Later changes stay, and one that is in the way is an error."""
     if obstacles := list(_obstacles(sheet, edit)):
         raise CardforgeError(*(f"content/{edit.path}: {cause}" for cause in obstacles))
@@ -115,7 +115,7 @@ def revert(sheet: Sheet | None, edit: SheetEdit) -> Sheet | None:
     order = edit.order_before or _put_back(list(rows), removed)
     keeps_columns = sheet is not None and edit.columns_before == edit.columns_after
     columns = sheet.columns if sheet and keeps_columns else tuple(edit.columns_before)
-    return Sheet(columns, {id: rows[id] for id in order if id in rows} | rows)
+    return StoredFile(columns, {id: rows[id] for id in order if id in rows} | rows)
 
 
 def revisions_that_fit(
@@ -154,7 +154,7 @@ def _put_back(ids: list[str], removed: Mapping[int, str]) -> list[str]:
     return [removed.get(place) or next(others) for place in range(len(ids))]
 
 
-def _obstacles(sheet: Sheet | None, edit: SheetEdit) -> Iterator[str]:
+def _obstacles(sheet: StoredFile | None, edit: SheetEdit) -> Iterator[str]:
     if sheet is None and edit.columns_after is not None:
         yield "the file has been deleted or renamed since"
         return

@@ -1,11 +1,13 @@
 """Reading and writing users' files so that a failure is clear and loses nothing."""
 
+import base64
 import json
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_FILE_BYTES
@@ -63,3 +65,20 @@ def write_bytes(path: Path, data: bytes) -> None:
     """The whole file or, on failure, the old one untouched."""
     with replacing(path) as scratch:
         scratch.write_bytes(data)
+
+
+def packed(value: object, piece_length: int, effort: int) -> list[str]:
+    """In pieces. `effort` is zlib's level."""
+    data = json.dumps(value, separators=(",", ":"), check_circular=False).encode()
+    text = base64.b64encode(zlib.compress(data, effort)).decode()
+    return [text[at : at + piece_length] for at in range(0, len(text), piece_length)]
+
+
+@contextmanager
+def unpacking(text: str, refusal: str) -> Iterator[Any]:
+    """Yields the value. Damage, or a shape that the block cannot read, raises the refusal."""
+    try:
+        data = zlib.decompressobj().decompress(base64.b64decode(text), 2 * MAX_FILE_BYTES)
+        yield json.loads(data)
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error):
+        raise CardforgeError(refusal) from None

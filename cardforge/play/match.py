@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, NamedTuple
 
 from cardforge.model.errors import CardforgeError, quoted
-from cardforge.play.engine import Action, S
-from cardforge.play.referee import Referee
+from cardforge.play.referee import Action, Referee, S
 from cardforge.play.stored import checked
 
 MOST_STEPS = 20_000

@@ -6,9 +6,8 @@ from datetime import datetime
 from typing import Any, Generic
 
 from cardforge.play.config import PEOPLE, GameConfig
-from cardforge.play.engine import S
 from cardforge.play.match import Match
-from cardforge.play.referee import PastGame, Referee
+from cardforge.play.referee import PastGame, Referee, S
 
 
 @dataclass(frozen=True)

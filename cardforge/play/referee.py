@@ -6,18 +6,35 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, did_you_mean
 from cardforge.model.wording import Wording
 from cardforge.play.config import GameConfig, check_names, numbered_players
-from cardforge.play.engine import Action, IllegalAction, S
 from cardforge.play.stored import checked
+
+S = TypeVar("S")
+"""A game's state."""
 
 _FLAGS = {"bots": "--bot"} | {
     name: f"--{name}" for name in ("hidden", "focus", "cards", "only", "paper")
 }
+
+
+class Action(NamedTuple):
+    """One step of a game, by a player or by chance. Its values are fit for JSON."""
+
+    verb: str
+    values: tuple[Any, ...] = ()
+
+
+class IllegalAction(CardforgeError):
+    """A well-formed action that the rules forbid now. `rule` is its id in docs/rules.md."""
+
+    def __init__(self, rule: str, cause: str) -> None:
+        super().__init__(f"{cause} (rule {rule})")
+        self.rule, self.cause = rule, cause
 
 
 class PastGame(NamedTuple, Generic[S]):

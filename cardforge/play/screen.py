@@ -9,8 +9,8 @@ from functools import partial
 from typing import Generic
 
 from cardforge.model.errors import CardforgeError
-from cardforge.play.engine import S
 from cardforge.play.match import Match
+from cardforge.play.referee import S
 from cardforge.play.script import run_line
 from cardforge.terminal.full_screen import FullScreen
 from cardforge.terminal.lines import (

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.fields import tidy
 from cardforge.model.limits import MAX_ROWS
-from cardforge.play.engine import IllegalAction, S
 from cardforge.play.match import Match
+from cardforge.play.referee import IllegalAction, S
 
 _PHRASE = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'(?![^\s,])|([^,"]+?)(?=\s+['"]|[,"]|$))""")
 _LONGEST_LINE = 2_000

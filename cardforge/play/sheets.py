@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from cardforge.model.deck import Deck
 from cardforge.model.fields import tidy
-from cardforge.play.engine import Action
 from cardforge.play.playtest import AnyPlaytest
-from cardforge.tables.reading import ReadOptions
+from cardforge.play.referee import Action
+from cardforge.tables.read import ReadOptions
 
 
 class SheetOrder(NamedTuple):

@@ -12,7 +12,7 @@ from cardforge.model.files import replacing
 from cardforge.words.word_table import cache_folder
 
 
-def remembered(package: str, key: bytes, make: Callable[[], bytes]) -> bytes:
+def disk_cached(package: str, key: bytes, make: Callable[[], bytes]) -> bytes:
     """What `make` gives, as long as the code in that package of `printing` stays the same.
 
     An empty result is not kept, and a cache that fails only costs time.

@@ -12,8 +12,19 @@ from cardforge.report import charts
 from cardforge.report.charts import Bar
 from cardforge.report.contents import Report
 from cardforge.report.gallery import Gallery
-from cardforge.report.markup import Content, Markup, tag
-from cardforge.report.parts import badge, card_link, command, figure, note, own_words, panel, table
+from cardforge.report.markup import (
+    Content,
+    Markup,
+    badge,
+    card_link,
+    command,
+    figure,
+    note,
+    own_words,
+    panel,
+    table,
+    tag,
+)
 
 _MOST_COLUMNS = 40
 

@@ -9,8 +9,7 @@ from cardforge.model.errors import counted
 from cardforge.model.fields import Field, Row, as_text, members
 from cardforge.model.terms import BAR
 from cardforge.report.contents import GameReport, Report
-from cardforge.report.markup import Content, Markup, tag
-from cardforge.report.parts import badge, card_anchor
+from cardforge.report.markup import Content, Markup, badge, card_anchor, tag
 
 _BOOKKEEPING = ("card", "copies", "split", "suggested")
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cardforge.report.markup import Content, Markup, tag
-from cardforge.report.parts import MOST_ROWS, folded, own_words
+from cardforge.report.markup import MOST_ROWS, Content, Markup, folded, own_words, tag
 
 _TOP, _FLOOR, _HEIGHT = 20, 140, 162
 _MOST_LABELS = 16

@@ -7,8 +7,18 @@ from cardforge.checks.findings import SEVERITIES, Finding
 from cardforge.model.errors import counted
 from cardforge.model.fields import as_text
 from cardforge.report.contents import Report
-from cardforge.report.markup import Content, Markup, tag
-from cardforge.report.parts import badge, card_link, command, note, own_words, panel, table
+from cardforge.report.markup import (
+    Content,
+    Markup,
+    badge,
+    card_link,
+    command,
+    note,
+    own_words,
+    panel,
+    table,
+    tag,
+)
 
 
 def section(report: Report) -> Iterator[Content]:

@@ -6,8 +6,7 @@ from datetime import datetime
 from cardforge.play.config import BOTS, SCRIPT
 from cardforge.play.playtest import AnyPlaytest
 from cardforge.report.contents import GameReport, Report
-from cardforge.report.markup import Content, tag
-from cardforge.report.parts import badge, command, note, own_words, panel, table
+from cardforge.report.markup import Content, badge, command, note, own_words, panel, table, tag
 
 _SOURCES = {SCRIPT: "scripted", BOTS: "with bots"}
 

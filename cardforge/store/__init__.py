@@ -1,1 +1,1 @@
-"""The database and its plain-text twin, `content/`."""
+"""The database and the plain-text files under `content/`, kept in step."""

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from cardforge.model.catalog import Catalog
-from cardforge.model.change import Change, Sheet, SheetEdit, revert
+from cardforge.model.change import Change, SheetEdit, StoredFile, revert
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec, Kind
 from cardforge.model.game_file import GAME_FILE, NAME_RULE, is_language, is_name, parse_game
-from cardforge.store import sections
+from cardforge.store.content import sections
+from cardforge.store.database.exports import SpreadsheetNote
 from cardforge.store.session import Session
-from cardforge.store.spreadsheets import SpreadsheetNote
 
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
-def rows_of(spec: DeckSpec, sheet: Sheet | None) -> list[Row]:
+def rows_of(spec: DeckSpec, sheet: StoredFile | None) -> list[Row]:
     if sheet is None:
         return []
     if sheet.columns == spec.kind.columns:
@@ -31,7 +31,7 @@ class Draft(Catalog):
         self.history = session.history
         self.summary = summary
         self.undoes: int | None = None
-        self.new_sheets: dict[str, Sheet | None] = {}
+        self.new_sheets: dict[str, StoredFile | None] = {}
         self.new_files: dict[str, bytes | None] = {}
         self.spreadsheet: SpreadsheetNote | None = None
         """Stored with the change, and also if there turns out to be none."""
@@ -50,7 +50,7 @@ class Draft(Catalog):
                 f"{deck.name} would have two rows with the {deck.kind.key} {deck.id_of(twice)}"
             )
         if rows or self._sheet(deck.spec.path) or not deck.spec.is_table:
-            self.new_sheets[deck.spec.path] = Sheet(deck.kind.columns, rows)
+            self.new_sheets[deck.spec.path] = StoredFile(deck.kind.columns, rows)
         self._decks[deck.name] = deck
 
     def create_game(self, name: str, declarations: str) -> None:
@@ -141,7 +141,7 @@ class Draft(Catalog):
             self._session.require_settled(spec.path)
         return rows_of(spec, self._sheet(spec.path))
 
-    def _sheet(self, path: str) -> Sheet | None:
+    def _sheet(self, path: str) -> StoredFile | None:
         return self.new_sheets[path] if path in self.new_sheets else self._session.sheets.get(path)
 
     def _tables_about_decks(self, game: str) -> list[Deck]:
@@ -149,10 +149,10 @@ class Draft(Catalog):
         kinds, specs = self.games[game].kinds.values(), self.games[game].specs.values()
         return [self.deck(spec.name) for spec in specs if spec.kind not in kinds]
 
-    def _declarations(self, game: str) -> Sheet:
+    def _declarations(self, game: str) -> StoredFile:
         return self._sheet(f"{game}/{GAME_FILE}") or sections.to_sheet("")
 
-    def _declare(self, game: str, declarations: Sheet) -> None:
+    def _declare(self, game: str, declarations: StoredFile) -> None:
         self.games = {**self.games, game: parse_game(game, sections.to_text(declarations))}
         self.new_sheets[f"{game}/{GAME_FILE}"] = declarations
         self._decks.clear()

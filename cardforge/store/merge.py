@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import NamedTuple
 
-from cardforge.model.change import NO_ROWS, Cell, Sheet, same_values
+from cardforge.model.change import NO_ROWS, Cell, StoredFile, same_values
 from cardforge.model.fields import JOINER, Field, Row, Value, as_text, members
 from cardforge.model.game import Kind
-from cardforge.store import sections
+from cardforge.store.content import sections
 
 Rows = Mapping[str, Row]
 
 
 class MergedSheet(NamedTuple):
-    sheet: Sheet
+    sheet: StoredFile
     """Where the sides clash, it has ours."""
     clashes: list[Cell]
     renumbered: dict[int, int]
@@ -22,7 +22,7 @@ class MergedSheet(NamedTuple):
 
 
 def merge(
-    base: Sheet | None, ours: Sheet | None, theirs: Sheet | None, kind: Kind | None
+    base: StoredFile | None, ours: StoredFile | None, theirs: StoredFile | None, kind: Kind | None
 ) -> MergedSheet:
     """What both sides did to `base`. Without a kind, the file is a `game.toml`."""
     base, ours, theirs = (side or NO_ROWS for side in (base, ours, theirs))
@@ -47,10 +47,12 @@ def merge(
             rows[id] = row
     dropped = {name for name in base.columns for side in (ours, theirs) if _lacks(side, name)}
     columns = dict.fromkeys((*theirs.columns, *ours.columns))
-    return MergedSheet(Sheet(tuple(n for n in columns if n not in dropped), rows), clashes, numbers)
+    return MergedSheet(
+        StoredFile(tuple(n for n in columns if n not in dropped), rows), clashes, numbers
+    )
 
 
-def with_theirs(sheet: Sheet, theirs: Sheet | None, cells: Iterable[Cell]) -> Sheet:
+def with_theirs(sheet: StoredFile, theirs: StoredFile | None, cells: Iterable[Cell]) -> StoredFile:
     """`sheet` with these fields, or whole rows, as they are in `theirs`."""
     rows, others = dict(sheet.rows), (theirs or NO_ROWS).rows
     for id, name in cells:
@@ -59,7 +61,7 @@ def with_theirs(sheet: Sheet, theirs: Sheet | None, cells: Iterable[Cell]) -> Sh
         else:
             rows[id] = {**rows[id], name: others[id].get(name)} if name else others[id]
     order = _order(others, sheet.rows, others)
-    return Sheet(sheet.columns, {id: rows[id] for id in order if id in rows})
+    return StoredFile(sheet.columns, {id: rows[id] for id in order if id in rows})
 
 
 def _is_set(field: Field | None) -> bool:
@@ -74,7 +76,7 @@ def _merged_members(old: Value, mine: Value, other: Value) -> Value:
     return JOINER.join(e for e in both if e not in before or (e in ours and e in theirs)) or None
 
 
-def _lacks(side: Sheet, column: str) -> bool:
+def _lacks(side: StoredFile, column: str) -> bool:
     return bool(side.columns) and column not in side.columns
 
 

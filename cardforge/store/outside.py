@@ -9,8 +9,8 @@ from cardforge.model.change import (
     NO_ROWS,
     Cell,
     RowEdit,
-    Sheet,
     SheetEdit,
+    StoredFile,
     compare,
     revisions_that_fit,
     same_values,
@@ -19,9 +19,9 @@ from cardforge.model.errors import counted, quoted
 from cardforge.model.fields import Row, Value
 from cardforge.model.game import Kind
 from cardforge.model.game_file import recoded_kinds
-from cardforge.store import sections
-from cardforge.store.history import History, Touch, last_change
-from cardforge.tables.guard import is_at_risk
+from cardforge.store.content import sections
+from cardforge.store.database.history import History, RowChange, last_change
+from cardforge.tables.formula_escaping import is_at_risk
 
 _NAMED = 10
 _FOREIGN_LETTERS = re.compile(r"[^\x00-\x7f]+")
@@ -34,8 +34,8 @@ class OutsideEdit:
         self,
         path: str,
         kind: Kind | None,
-        stored: Sheet | None,
-        wanted: Sheet | None,
+        stored: StoredFile | None,
+        wanted: StoredFile | None,
         history: History,
     ) -> None:
         self._path, self._kind, self._history = path, kind, history
@@ -45,7 +45,7 @@ class OutsideEdit:
         self.removed = [Cell(row.id) for row in self.rows if row.after is None]
 
     @cached_property
-    def taken_back(self) -> dict[Cell, list[Touch]]:
+    def taken_back(self) -> dict[Cell, list[RowChange]]:
         """The logged changes that it would take back, as a file from before them does."""
         found = {
             cell: _undone(self._past[row.id], row, cell.field)
@@ -58,12 +58,16 @@ class OutsideEdit:
         return [cell for cell, past in self.taken_back.items() if not all(t.is_own for t in past)]
 
     def is_old_copy(
-        self, file: Sheet, base: Sheet | None, since: Iterable[SheetEdit], conflicts: Iterable[Cell]
+        self,
+        file: StoredFile,
+        base: StoredFile | None,
+        since: Iterable[SheetEdit],
+        conflicts: Iterable[Cell],
     ) -> bool:
         """Whether the file is just as the deck once was: git has brought it, and it has no news."""
         # Where a colleague has made a change and undone it, the same by hand is likelier.
         touched = {cell for edit in since for row in edit.rows for cell in row.cells()}
-        net = compare(self._path, base, Sheet((), self._stored))
+        net = compare(self._path, base, StoredFile((), self._stored))
         lasting = {cell for row in (net.rows if net else ()) for cell in row.cells()}
         if any(cell.field for cell in (touched - lasting).intersection(conflicts)):
             return False
@@ -116,7 +120,7 @@ class OutsideEdit:
         ]:
             yield f"looks converted by a spreadsheet: {listed(converted)}"
         if self._kind is None and self._stored and self._wanted:
-            sides = (Sheet((), self._stored), Sheet((), self._wanted))
+            sides = (StoredFile((), self._stored), StoredFile((), self._wanted))
             yield from recoded_kinds(*(sections.to_game(self._path, side) for side in sides))
 
     def _emptied_columns(self) -> Iterator[str]:
@@ -128,7 +132,7 @@ class OutsideEdit:
                 yield f"the column {name} has lost all its {number:,} values"
 
     @cached_property
-    def _past(self) -> Mapping[str, list[Touch]]:
+    def _past(self) -> Mapping[str, list[RowChange]]:
         return self._history.touches(self._path, {row.id for row in self.rows})
 
     def _step_back(self, cell: Cell) -> str:
@@ -165,7 +169,7 @@ def _lines_apart(section: Row, other: Row) -> str:
     return listed([f"`{line}`" for line in own if line.strip() and line not in others]) or "less"
 
 
-def _undone(past: Iterable[Touch], edit: RowEdit, field: str | None) -> list[Touch]:
+def _undone(past: Iterable[RowChange], edit: RowEdit, field: str | None) -> list[RowChange]:
     """The changes since the field last had its new value. A row that comes or goes undoes all."""
     if field is None or edit.after is None:
         return list(past)

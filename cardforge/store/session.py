@@ -9,23 +9,23 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from cardforge.model.change import Change, Sheet, SheetEdit, compare
+from cardforge.model.change import Change, SheetEdit, StoredFile, compare
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import DeckSpec, Game
 from cardforge.model.game_file import GAME_FILE
 from cardforge.model.limits import MAX_FILE_BYTES, MAX_ROWS
-from cardforge.store import sections
-from cardforge.store.history import History
-from cardforge.store.journal import STATE_FOLDER, digest
-from cardforge.store.sheets import StoredSheets
-from cardforge.store.twin import Twin, format_sheet, games_of
+from cardforge.store.content import sections
+from cardforge.store.content.folder import ContentFolder, format_file, games_of
+from cardforge.store.content.journal import STATE_FOLDER, digest
+from cardforge.store.database.files import StoredSheets
+from cardforge.store.database.history import History
 
-NewSheets = Mapping[str, Sheet | None]
+NewSheets = Mapping[str, StoredFile | None]
 NewFiles = Mapping[str, bytes | None]
 
 
 @dataclass(frozen=True)
-class Marker:
+class LastSync:
     """What a workspace remembers of its last write."""
 
     revisions: list[str] = field(default_factory=list)
@@ -37,11 +37,13 @@ class Marker:
 
 
 class Session:
-    def __init__(self, connection: Connection, twin: Twin, is_shared: bool) -> None:
+    def __init__(
+        self, connection: Connection, content_folder: ContentFolder, is_shared: bool
+    ) -> None:
         self.connection = connection
         self.sheets = StoredSheets(connection)
-        self.history = History(connection, twin.root)
-        self.twin = twin
+        self.history = History(connection, content_folder.root)
+        self.content_folder = content_folder
         self.is_shared = is_shared
         self.head = self.history.head()
         """As it was when the session began."""
@@ -50,7 +52,7 @@ class Session:
         self._marker_path = f"{STATE_FOLDER}/{'shared' if is_shared else 'local'}.json"
         self.marker = self._read_marker()
         self.behind = self.marker.behind
-        self._game_files = twin.game_files()
+        self._game_files = content_folder.game_files()
         self.files = dict(self._game_files)
         self.specs: dict[str, DeckSpec] = {}
         """By path, as the files declare them."""
@@ -68,7 +70,7 @@ class Session:
 
     def look_at(self, path: str) -> None:
         try:
-            if (data := self.twin.read(path)) is not None:
+            if (data := self.content_folder.read(path)) is not None:
                 self.files[path], self.digests[path] = data, digest(data)
         except CardforgeError as error:
             self.unsettled[path] = error
@@ -105,7 +107,7 @@ class Session:
         files = self._formatted({path: new[path] for path in new if path not in self.unsettled})
         expected = {f"content/{path}": self._digest_to_replace(path, files[path]) for path in files}
         digests = self.digests | {path: digest(data) for path, data in files.items()}
-        marker = Marker(
+        marker = LastSync(
             revisions=[each.token for each in (self.history.head(), self.head) if each],
             digests={path: each for path, each in digests.items() if each},
             behind=self.behind,
@@ -114,27 +116,28 @@ class Session:
         writes[self._marker_path] = json.dumps(
             {k: v for k, v in vars(marker).items() if v}
         ).encode()
-        self.twin.journal.write(writes, expected)
+        self.content_folder.journal.write(writes, expected)
 
-    def with_way_back(self, files: NewFiles, number: int) -> NewFiles:
+    def with_undo_copies(self, files: NewFiles, number: int) -> NewFiles:
         """Templates have no history, so what a change replaces is kept for `files_before`."""
-        old = {path: self.twin.journal.read(path) for path in files}
+        old = {path: self.content_folder.journal.read(path) for path in files}
         kept = {path: (data and data.hex(), digest(files[path])) for path, data in old.items()}
         return {**files, self._way_back(number): json.dumps(kept).encode()} if files else {}
 
     def files_before(self, number: int) -> dict[str, bytes | None]:
         """The other files that a change wrote here, as they were, unless edited since."""
-        kept = json.loads(self.twin.journal.read(self._way_back(number)) or "{}")
+        kept = json.loads(self.content_folder.journal.read(self._way_back(number)) or "{}")
         return {
             path: None if old is None else bytes.fromhex(old)
             for path, (old, written) in kept.items()
-            if self.twin.journal.is_inside(path) and digest(self.twin.journal.read(path)) == written
+            if self.content_folder.journal.is_inside(path)
+            and digest(self.content_folder.journal.read(path)) == written
         }
 
     def _way_back(self, number: int) -> str:
         return f"{STATE_FOLDER}/replaced/{self.history.token_of(number)}.json"
 
-    def _formatted(self, new: dict[str, Sheet | None]) -> dict[str, bytes | None]:
+    def _formatted(self, new: dict[str, StoredFile | None]) -> dict[str, bytes | None]:
         formats = {spec.game: spec.format for spec in self.specs.values()}
         for path, sheet in list(new.items()):
             if sheet and sections.is_game_file(path):
@@ -158,16 +161,18 @@ class Session:
             raise CardforgeError(f"the database names a file outside content/: {path}")
         if path in self.digests:
             return self.digests[path]
-        stranger = self.twin.read(path)
+        stranger = self.content_folder.read(path)
         if stranger not in (None, data):
             raise CardforgeError(f"content/{path}: is in the way and not a deck; move it elsewhere")
         return digest(stranger)
 
-    def _read_marker(self) -> Marker:
+    def _read_marker(self) -> LastSync:
         try:
-            return Marker(**json.loads((self.twin.root / self._marker_path).read_bytes()))
+            return LastSync(
+                **json.loads((self.content_folder.root / self._marker_path).read_bytes())
+            )
         except (OSError, ValueError, TypeError):
-            return Marker()
+            return LastSync()
 
 
 def game_of(path: str) -> str:
@@ -178,8 +183,8 @@ def game_file_of(path: str) -> str:
     return f"{game_of(path)}/{GAME_FILE}"
 
 
-def _within_limits(path: str, sheet: Sheet, version: int) -> bytes:
-    data = format_sheet(path, sheet, version)
+def _within_limits(path: str, sheet: StoredFile, version: int) -> bytes:
+    data = format_file(path, sheet, version)
     if len(sheet.rows) > MAX_ROWS or len(data) > MAX_FILE_BYTES:
         raise CardforgeError(
             f"content/{path}: would pass the limit of {MAX_ROWS:,} rows or 50 MB a file; "

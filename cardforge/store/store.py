@@ -5,37 +5,39 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cardforge.model.catalog import Catalog
-from cardforge.model.change import Sheet
+from cardforge.model.change import StoredFile
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec
-from cardforge.store import spreadsheets
-from cardforge.store.catching_up import CatchUp, Side
-from cardforge.store.database import Database
+from cardforge.store.content.folder import ContentFolder
+from cardforge.store.content.journal import FileInUse
+from cardforge.store.content.sections import is_game_file
+from cardforge.store.database import exports
+from cardforge.store.database.connection import Database
+from cardforge.store.database.files import StoredSheets
+from cardforge.store.database.history import History, Revision
 from cardforge.store.draft import Draft, rows_of
-from cardforge.store.history import History, Revision
-from cardforge.store.journal import FileInUse
-from cardforge.store.sections import is_game_file
 from cardforge.store.session import Session
-from cardforge.store.sheets import StoredSheets
-from cardforge.store.twin import Twin
+from cardforge.store.sync import Side, Sync
 
 
 class Store:
-    def __init__(self, twin: Twin, shared_url: str | None, notify: Callable[[str], None]) -> None:
-        self.database = Database(twin.root, shared_url)
+    def __init__(
+        self, content_folder: ContentFolder, shared_url: str | None, notify: Callable[[str], None]
+    ) -> None:
+        self.database = Database(content_folder.root, shared_url)
         self.is_shared = shared_url is not None
-        self._twin = twin
+        self._content_folder = content_folder
         self._notify = notify
         self._told: set[str] = set()
-        self._loaded: tuple[Revision | None, dict[str, Sheet | None]] = (None, {})
+        self._loaded: tuple[Revision | None, dict[str, StoredFile | None]] = (None, {})
 
     def read(self) -> Catalog:
         # Most of the time nothing has changed, and a reader need not wait for the write lock.
-        if not self._twin.journal.is_unfinished():
+        if not self._content_folder.journal.is_unfinished():
             with self.database.reading() as connection:
                 try:
-                    session = Session(connection, self._twin, self.is_shared)
+                    session = Session(connection, self._content_folder, self.is_shared)
                     if session.is_in_step() and not (session.behind or session.unsettled):
                         return self._catalog(session)
                 except CardforgeError:
@@ -69,13 +71,13 @@ class Store:
     @contextmanager
     def history(self) -> Iterator[History]:
         with self.database.reading() as connection:
-            yield History(connection, self._twin.root)
+            yield History(connection, self._content_folder.root)
 
     @contextmanager
     def locked(self) -> Iterator[Session]:
         with self.database.transaction() as connection:
-            self._twin.journal.recover()
-            yield Session(connection, self._twin, self.is_shared)
+            self._content_folder.journal.recover()
+            yield Session(connection, self._content_folder, self.is_shared)
 
     @contextmanager
     def in_step(self, prefer: Side | None = None) -> Iterator[Session]:
@@ -89,7 +91,7 @@ class Store:
                     session.unsettled |= in_use
                     is_clean = session.is_in_step() and not (session.behind or session.unsettled)
                     # Committed by itself, so that it stands whatever becomes of the command.
-                    messages = None if is_clean else CatchUp(session, prefer).write()
+                    messages = None if is_clean else Sync(session, prefer).write()
                     is_catching_up = False
                     if messages is None:
                         yield session
@@ -105,7 +107,7 @@ class Store:
     def _links_removed(self, draft: Draft) -> dict[str, Path]:
         """A renamed deck gets a file of its own, which its owner may not expect."""
         gone = (edit.path for edit in draft.edits if edit.columns_after is None)
-        files = {path: self._twin.content / path for path in gone}
+        files = {path: self._content_folder.path / path for path in gone}
         return {path: file.resolve() for path, file in files.items() if file.is_symlink()}
 
     def _catalog(self, session: Session) -> Catalog:
@@ -113,7 +115,9 @@ class Store:
             session.require_settled(spec.path)
             with self.database.reading() as connection:
                 sheets = StoredSheets(connection)
-                sheets.loaded = self._loaded_at(History(connection, self._twin.root).head())
+                sheets.loaded = self._loaded_at(
+                    History(connection, self._content_folder.root).head()
+                )
                 return rows_of(spec, sheets.get(spec.path))
 
         catalog = Catalog(session.games, rows)
@@ -124,7 +128,7 @@ class Store:
                 self._notify(f"warning: {problem.lines[-1]}")
         return catalog
 
-    def _loaded_at(self, head: Revision | None) -> dict[str, Sheet | None]:
+    def _loaded_at(self, head: Revision | None) -> dict[str, StoredFile | None]:
         """One command reads a deck several times: to find rows, to change them, to check them."""
         if self._loaded[0] != head:
             self._loaded = (head, {})
@@ -145,8 +149,8 @@ def _write(session: Session, draft: Draft) -> bool:
             draft.undoes,
         )
     if draft.spreadsheet:
-        spreadsheets.add(session.connection, draft.spreadsheet, draft.change)
+        exports.add(session.connection, draft.spreadsheet, draft.change)
     if draft.change:
         changed = {edit.path: draft.new_sheets[edit.path] for edit in draft.edits}
-        session.write_files(changed, session.with_way_back(draft.new_files, draft.change.number))
+        session.write_files(changed, session.with_undo_copies(draft.new_files, draft.change.number))
     return draft.change is not None

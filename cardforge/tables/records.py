@@ -9,10 +9,10 @@ from cardforge.model.fields import BadValue, Field, OutOfRange, Value, tidy
 from cardforge.model.game import Kind
 from cardforge.model.limits import MAX_ROWS
 from cardforge.tables.error_words import is_error_word
+from cardforge.tables.formula_escaping import unguarded
 from cardforge.tables.grid import Grid, GridRow, NumberCell, UnusableCell, joined, too_many_rows
-from cardforge.tables.guard import unguarded
-from cardforge.tables.headers import Header
-from cardforge.tables.titles import FINGERPRINT
+from cardforge.tables.readings.column_matcher import FINGERPRINT
+from cardforge.tables.readings.headers import Header
 
 Slot = list[tuple[Field, list[int]]]
 """The fields of one record, each with its columns; only a list has several."""

@@ -8,7 +8,7 @@ from cardforge.words.compounds import is_first_part, is_last_part
 from cardforge.words.languages import language_of
 from cardforge.words.lexicon import lexicon_of
 from cardforge.words.parts import TermPart, WordForms, parts_of
-from cardforge.words.splits import suggest_split
+from cardforge.words.splits.splitter import suggest_split
 
 _SHORTEST_UNCUT = 4
 

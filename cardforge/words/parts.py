@@ -5,11 +5,11 @@ from functools import cache
 from typing import NamedTuple
 
 from cardforge.model.terms import BAR
+from cardforge.words.duplicates.plurals import is_plural, stem
+from cardforge.words.duplicates.spellings import standard
 from cardforge.words.languages import Language
 from cardforge.words.lexicon import lexicon_of
 from cardforge.words.normal_form import normal_form, plain
-from cardforge.words.plurals import is_plural, stem
-from cardforge.words.spellings import standard
 
 _POSSESSIVE = re.compile(r"['’]s\b")
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w\w\w)")

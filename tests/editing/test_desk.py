@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from cardforge.games.everest.referee import EverestReferee
+from cardforge.games.everest.referee.referee import EverestReferee
 from cardforge.play.config import GameConfig
 from cardforge.workspace import Workspace
 from tests.conftest import CHECKOUT, Forge

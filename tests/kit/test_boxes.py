@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 import pytest
 from PIL import ImageChops
 
-from cardforge.kit.nets import deepest, tuck_box
+from cardforge.kit.boxes import deepest, tuck_box
 from cardforge.printing.sizes import Size
 from tests.kit.test_build import add_game
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from cardforge.games.activity.referee import ActivityReferee
+from cardforge.games.activity.referee.referee import ActivityReferee
 from cardforge.play.config import GameConfig
 from cardforge.play.match import Match
 from cardforge.play.script import run_script

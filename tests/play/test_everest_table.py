@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from cardforge.actions.playtesting.playing import new_game
-from cardforge.games.everest import rules
-from cardforge.games.everest.referee import EverestReferee
-from cardforge.games.everest.screen import EverestScreen
-from cardforge.games.everest.state import STUCK
+from cardforge.games.everest.referee import rules
+from cardforge.games.everest.referee.referee import EverestReferee
+from cardforge.games.everest.referee.state import STUCK
+from cardforge.games.everest.screen.terminal import EverestScreen
 from cardforge.model.errors import CardforgeError
 from cardforge.play.config import GameConfig
 from cardforge.play.match import Match

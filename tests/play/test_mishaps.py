@@ -3,9 +3,8 @@
 import pytest
 
 from cardforge.actions.playtesting.playing import new_game, resumed_game
-from cardforge.games.activity.keys import guesser_keys
-from cardforge.games.activity.referee import ActivityReferee
-from cardforge.games.activity.screen import ActivityScreen
+from cardforge.games.activity.referee.referee import ActivityReferee
+from cardforge.games.activity.screen.terminal import ActivityScreen, guesser_keys
 from cardforge.model.errors import CardforgeError
 from cardforge.play.config import GameConfig
 from cardforge.play.match import Match

@@ -11,7 +11,7 @@ import ifaddr
 import pytest
 
 from cardforge.model.errors import CardforgeError
-from cardforge.play.address import own_address
+from cardforge.play.phone import own_address
 from tests.play.terminal import Terminal
 
 needs_a_terminal = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

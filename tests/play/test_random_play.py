@@ -7,13 +7,13 @@ from random import Random
 
 import pytest
 
-from cardforge.games.activity import rules as activity
-from cardforge.games.everest import rules as everest
-from cardforge.games.everest.phases import MOVE
-from cardforge.games.everest.state import STUCK
+from cardforge.games.activity.referee import rules as activity
+from cardforge.games.everest.referee import rules as everest
+from cardforge.games.everest.referee.phases import MOVE
+from cardforge.games.everest.referee.state import STUCK
 from cardforge.play.config import GameConfig
-from cardforge.play.engine import Action
 from cardforge.play.match import Match, as_stored
+from cardforge.play.referee import Action
 from cardforge.plugins import plugin_of, referee_of, refereed_games
 from cardforge.terminal.lines import width_of
 from cardforge.workspace import Workspace
@@ -61,7 +61,7 @@ class EverestPlay:
         assert sorted(movers) == sorted(setup.movers)
         cards = chain(*state.equipment, *state.stacks, state.equipment_pile, state.dropped)
         assert sorted(cards) == sorted(setup.starters + setup.others)
-        assert state.held == setup.till.tally(chain(*state.equipment))
+        assert state.held == setup.payments.tally(chain(*state.equipment))
         assert 0 <= state.position <= setup.summit
         assert state.phase != MOVE or not everest.overweight(setup, state)
 

@@ -10,7 +10,8 @@ import pytest
 from sqlalchemy import NullPool, create_engine, make_url
 
 from cardforge.model.errors import CardforgeError
-from cardforge.store import database, schema
+from cardforge.store.database import connection as database
+from cardforge.store.database import schema
 
 CHANGE = ("set", "small", "earworm", "points=1")
 

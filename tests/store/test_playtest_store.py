@@ -4,7 +4,7 @@ import pytest
 
 from cardforge.actions.playtesting.playing import resumed_game
 from cardforge.model.errors import CardforgeError
-from cardforge.play.engine import Action
+from cardforge.play.referee import Action
 from cardforge.workspace import Workspace
 
 

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from cardforge.games.everest import effects, rules
 from cardforge.games.everest.bots import BOTS
-from cardforge.games.everest.setup import from_catalog
-from cardforge.games.everest.shuffles import shuffled
+from cardforge.games.everest.referee import effects, rules
+from cardforge.games.everest.referee.setup import from_catalog
+from cardforge.games.everest.tuning.simulation import shuffled
 from cardforge.workspace import Workspace
 from tests.conftest import small_workspace
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cardforge.games.everest.shuffles import in_places_of, shuffled
+from cardforge.games.everest.tuning.simulation import in_places_of, shuffled
 from tests.tuning.test_simulate import everest, write_movers
 
 

@@ -6,11 +6,11 @@ from dataclasses import fields
 import pytest
 
 from cardforge.model.terms import spelled
-from cardforge.words.duplicates import find_duplicates
-from cardforge.words.features import FEATURES
+from cardforge.words.duplicates.finder import find_duplicates
 from cardforge.words.languages import FOLDER, Language, Rewrites, language_of
 from cardforge.words.network import MODELS
 from cardforge.words.normal_form import plain
+from cardforge.words.splits.cuts import FEATURES
 from tests.conftest import CHECKOUT
 from tools import measure_words
 from tools.word_data import HELD_OUT, TRAINED, own_splits, read_without_comments

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from cardforge.words.candidates import EditIndex
-from cardforge.words.duplicates import find_duplicates
+from cardforge.words.duplicates.finder import EditIndex, find_duplicates
 
 
 def verdict(language, first, second):

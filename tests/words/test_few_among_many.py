@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardforge.words import duplicates
+from cardforge.words.duplicates import finder
 
 TERMS = [
     *("mouse", "mice", "ox", "the ox", "pine cone", "Pinecones", "salt and pepper"),
@@ -12,7 +12,7 @@ TERMS = [
 
 @pytest.mark.parametrize("index", range(len(TERMS)))
 def test_it_rules_out_no_match(monkeypatch, index):
-    whole = [each for each in duplicates.find_duplicates(TERMS, "en") if index in each.indexes]
-    monkeypatch.setattr(duplicates, "_MANY", 0)
-    assert duplicates.find_duplicates(TERMS, "en", among={index}) == whole
+    whole = [each for each in finder.find_duplicates(TERMS, "en") if index in each.indexes]
+    monkeypatch.setattr(finder, "_MANY", 0)
+    assert finder.find_duplicates(TERMS, "en", among={index}) == whole
     assert whole or TERMS[index] == "volcano"

@@ -6,8 +6,8 @@ from cardforge.model.errors import CardforgeError
 from cardforge.words import languages
 from cardforge.words.casing import lower, upper
 from cardforge.words.languages import level_of
-from cardforge.words.recognition import recognise
-from cardforge.words.suggestions import suggest_modes_and_points
+from cardforge.words.languages.recognition import recognise
+from cardforge.words.suggestions.modes_and_points import suggest_modes_and_points
 
 
 def reported(forge, language, terms):

@@ -1,9 +1,9 @@
 import pytest
 
 from cardforge.words.avoiding import AvoidedWords
-from cardforge.words.duplicates import matches_between
-from cardforge.words.similar import SimilarTerms
-from cardforge.words.thesaurus import Thesaurus
+from cardforge.words.duplicates.finder import matches_between
+from cardforge.words.duplicates.similar import SimilarTerms
+from cardforge.words.duplicates.synonyms import Thesaurus
 
 THESAURUS = """{}
 cab|1

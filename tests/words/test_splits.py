@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardforge.model.terms import parts, spelled
-from cardforge.words.splits import suggest_split
+from cardforge.words.splits.splitter import suggest_split
 
 SPLITS = {
     "de": [

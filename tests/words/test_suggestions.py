@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardforge.words.suggestions import MODES, suggest_modes_and_points
+from cardforge.words.suggestions.modes_and_points import MODES, suggest_modes_and_points
 
 # The model was trained on none of these as a single word.
 BY_MODE = {

@@ -1,14 +1,78 @@
 """A deck's balance: its report, and dealing and mending, each as one change."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
 from cardforge.actions.checking.linting import run, unwaived
-from cardforge.actions.checking.moves import DealOutcome, outcome
 from cardforge.balance import dealing, mending
+from cardforge.balance.shortages import Shortage, replacements, shortages
 from cardforge.balance.targets import Targets
 from cardforge.checks.balance_summary import BalanceSummary, summarise
 from cardforge.checks.lints import card_balance, counts
 from cardforge.checks.scope import Scope
+from cardforge.model.deck import Deck
+from cardforge.model.fields import Value
 from cardforge.model.progress import Progress, silent
 from cardforge.workspace import Workspace
+
+
+class Move(NamedTuple):
+    id: str
+    term: str
+    source: Value
+    """A card's number, or None for the pool."""
+    target: Value
+
+
+@dataclass(frozen=True)
+class DealOutcome:
+    deck: Deck
+    moves: list[Move]
+    new_cards: list[int]
+    changed_cards: list[int]
+    """Cards that were there before, so that their prints are outdated."""
+    removed_cards: list[int]
+    incomplete_cards: list[int]
+    cards_off_target: list[int]
+    shortages: list[Shortage]
+
+
+def outcome(
+    before: Deck, after: Deck, accepted: Collection[int] = (), *, is_final: bool = True
+) -> DealOutcome:
+    """The `accepted` cards count as good, whatever their faults.
+
+    An outcome is not final if swaps with cards that were left alone may still help.
+    """
+    column, size = str(after.kind.role("card")), after.kind.rows_per_card
+    moves = [
+        Move(after.id_of(new), after.label_of(new), old[column], new[column])
+        for old, new in zip(before.rows, after.rows, strict=True)
+        if old[column] != new[column]
+    ]
+    touched = {
+        int(card) for move in moves for card in (move.source, move.target) if card is not None
+    }
+    existing = {row[column] for row in before.rows}
+    remaining = {card.number for card in after.cards}
+    targets = Targets.of(after)
+    judged = [card for card in after.cards if card.number not in accepted]
+    missed = card_balance.misses(after, targets, judged) if targets else ()
+    off_target = sorted({finding.card for finding in missed if finding.card is not None})
+    lacking = shortages(after, targets) if targets and off_target else []
+    if targets and off_target and is_final and not lacking:
+        lacking = replacements(targets, (card for card in judged if len(card.rows) == size))
+    return DealOutcome(
+        deck=after,
+        moves=moves,
+        new_cards=sorted(touched - existing),
+        changed_cards=sorted(card for card in touched & remaining if card in existing),
+        removed_cards=sorted(touched - remaining),
+        incomplete_cards=[card.number for card in judged if len(card.rows) < size],
+        cards_off_target=off_target,
+        shortages=lacking,
+    )
 
 
 def summary(workspace: Workspace, deck_name: str) -> BalanceSummary:

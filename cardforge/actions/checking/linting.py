@@ -160,7 +160,7 @@ def _stale_waivers(
 
 def _in_order(workspace: Workspace, catalog: Catalog, findings: list[Finding]) -> list[Finding]:
     with_rows = {finding.deck for finding in findings if finding.ids}
-    lines = {deck: workspace.twin.lines(catalog.spec(deck)) for deck in with_rows}
+    lines = {deck: workspace.content_folder.lines(catalog.spec(deck)) for deck in with_rows}
     placed = [
         replace(each, line=lines[each.deck].get(each.ids[0])) if each.ids else each
         for each in findings

@@ -7,8 +7,8 @@ from cardforge.actions.checking.thesauri import kept_thesaurus
 from cardforge.checks.findings import place_of
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
-from cardforge.words.similar import SimilarTerms
-from cardforge.words.thesaurus import Thesaurus
+from cardforge.words.duplicates.similar import SimilarTerms
+from cardforge.words.duplicates.synonyms import Thesaurus
 from cardforge.workspace import Workspace
 
 

@@ -1,1 +1,1 @@
-"""Changing decks: rows, imports, history, and the workspace itself."""
+"""Changing decks and their rows."""

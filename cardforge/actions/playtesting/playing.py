@@ -67,7 +67,7 @@ class LiveGame:
     def save(self) -> None:
         if self._ws.root is None:
             return
-        from cardforge.store.playtests import SavedGame
+        from cardforge.store.database.playtests import SavedGame
 
         config, steps = self.match.referee.config, self.match.steps
         keep = _in_common(self._saved, steps)

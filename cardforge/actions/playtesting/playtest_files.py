@@ -14,7 +14,7 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.files import read_bytes, write_bytes
 from cardforge.model.limits import MAX_FILE_BYTES
 from cardforge.play.stored import Text, checked
-from cardforge.store.playtests import MergedGames, SavedGame
+from cardforge.store.database.playtests import MergedGames, SavedGame
 from cardforge.tables.encoding import decode
 from cardforge.workspace import Workspace
 

@@ -11,7 +11,7 @@ from cardforge.plugins import plugin_of, referee_of
 from cardforge.workspace import Workspace
 
 if TYPE_CHECKING:
-    from cardforge.store.playtests import Playtests, SavedGame
+    from cardforge.store.database.playtests import Playtests, SavedGame
 
 
 def stored_games(ws: Workspace, game: str | None = None) -> Iterator[AnyPlaytest]:
@@ -28,7 +28,7 @@ def stored_game(ws: Workspace, number: int) -> AnyPlaytest:
 
 
 def playtest_store(ws: Workspace) -> "Playtests":
-    from cardforge.store.playtests import Playtests
+    from cardforge.store.database.playtests import Playtests
 
     return Playtests(ws.store.database)
 

@@ -12,12 +12,12 @@ from cardforge.actions.playtesting.playtests import playtest_store, stored_games
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.play.config import GameConfig
-from cardforge.play.engine import Action
 from cardforge.play.match import MOST_STEPS, as_stored
+from cardforge.play.referee import Action
 from cardforge.play.sheets import ScoreSheets, SheetOrder, members_of
 from cardforge.plugins import plugin_names, plugin_of
-from cardforge.store.playtests import MergedGames, SavedGame
-from cardforge.tables.reading import ReadOptions
+from cardforge.store.database.playtests import MergedGames, SavedGame
+from cardforge.tables.read import ReadOptions
 from cardforge.workspace import Workspace
 
 

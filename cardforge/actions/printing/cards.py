@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cardforge.actions.printing.reprint_record import record_of
+from cardforge.actions.printing.record import record_of
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError, counted, quoted
@@ -130,7 +130,9 @@ def _write(
         pages = (single_card(side, size) for card in faces() for side in card[::order])
     else:
         say = Wording(
-            "cardforge.printing", spec.language or ENGLISH, workspace.twin.content / spec.game
+            "cardforge.printing",
+            spec.language or ENGLISH,
+            workspace.content_folder.path / spec.game,
         )
         paper = Imposition(size, options, _joined(batches), say)
         sheets, pages = paper.count(total), paper.pages(faces(), total)
@@ -165,7 +167,7 @@ def translated(workspace: Workspace, catalog: Catalog, name: str, language: str 
     from cardforge.actions.printing.languages import game_languages, in_language
 
     games = [catalog.games[deck.spec.game]]
-    _, code = next(game_languages(games, workspace.twin.content, language, workspace.notify))
+    _, code = next(game_languages(games, workspace.content_folder.path, language, workspace.notify))
     if (result := in_language(deck, code)).spec.language != code:
         raise CardforgeError(f"--lang: {name} holds terms of its own; name a deck in '{code}'")
     return result

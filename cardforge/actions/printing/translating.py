@@ -59,7 +59,7 @@ def translate(workspace: Workspace, game_name: str, language: str) -> Translatio
         raise CardforgeError(f"--lang: {quoted(language)} is no language code, such as es or pt-BR")
     if workspace.root is None:
         raise CardforgeError("a translation needs a workspace; run `cardforge init` to make one")
-    folder = workspace.twin.content / game.name
+    folder = workspace.content_folder.path / game.name
     code = next((each for each in own_languages(folder) if each.lower() == code.lower()), code)
     path = folder / FOLDER / f"{code}.toml"
     tables = phrase_tables(catalog, game, code, workspace.templates_dir)

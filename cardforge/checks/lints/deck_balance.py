@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from cardforge.balance.mode_changes import change_of_mode, such_as
-from cardforge.balance.mode_mix import ModeFigures, mode_mix
+from cardforge.balance.modes import ModeFigures, change_of_mode, mode_mix, such_as
 from cardforge.balance.shortages import shortages
 from cardforge.balance.targets import Targets, word_parts
 from cardforge.checks.findings import Code, Finding, Severity, listed

@@ -9,7 +9,7 @@ from cardforge.checks.waivers import against_of, subject_against
 from cardforge.model.deck import Deck
 from cardforge.model.errors import quoted
 from cardforge.model.fields import Row
-from cardforge.words.duplicates import find_duplicates
+from cardforge.words.duplicates.finder import find_duplicates
 
 DUPLICATE = Code(
     "duplicate",

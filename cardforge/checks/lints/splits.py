@@ -10,7 +10,7 @@ from cardforge.model.errors import quoted
 from cardforge.model.fields import JOINER, Row, as_text
 from cardforge.model.limits import MAX_PARTS
 from cardforge.model.terms import BAR, fold, parts, spelled
-from cardforge.words.splits import suggest_split
+from cardforge.words.splits.splitter import suggest_split
 
 SPLIT_MISMATCH = Code(
     "split-mismatch", "error", "Without its bars, the split is not the term.", fixable=True

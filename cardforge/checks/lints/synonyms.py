@@ -7,9 +7,8 @@ from cardforge.checks.findings import Code, Finding, subject_of
 from cardforge.checks.scope import Scope
 from cardforge.checks.waivers import subject_against
 from cardforge.model.errors import quoted
-from cardforge.words.duplicates import find_duplicates
-from cardforge.words.synonyms import Synonyms
-from cardforge.words.thesaurus import Thesaurus
+from cardforge.words.duplicates.finder import find_duplicates
+from cardforge.words.duplicates.synonyms import Synonyms, Thesaurus
 
 SYNONYM = Code(
     "synonym",

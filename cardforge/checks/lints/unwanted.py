@@ -13,7 +13,7 @@ from cardforge.model.game import NOTE
 from cardforge.model.settings import refuse_conflict_markers
 from cardforge.tables.encoding import decode
 from cardforge.words.avoiding import AvoidedWords
-from cardforge.words.duplicates import matches_between
+from cardforge.words.duplicates.finder import matches_between
 
 REJECTED_TERM = Code(
     "rejected-term",

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 class Activity(GamePlugin):
     def referee(self) -> "type[Referee[Any]]":
-        from cardforge.games.activity.referee import ActivityReferee
+        from cardforge.games.activity.referee.referee import ActivityReferee
 
         return ActivityReferee
 
     def screen(self, match: "AnyMatch") -> "Screen[Any]":
-        from cardforge.games.activity.screen import ActivityScreen
+        from cardforge.games.activity.screen.terminal import ActivityScreen
 
         return ActivityScreen(match)
 
@@ -44,19 +44,19 @@ class Activity(GamePlugin):
         return contents(plan)
 
     def simulate(self, ws: "Workspace", request: "Request") -> "Output":
-        from cardforge.games.activity.simulator import simulate
+        from cardforge.games.activity.tuning.simulate import simulate
 
         return simulate(ws, request)
 
     def report(self, ws: "Workspace", report: "Report", run: "Run") -> "GameReport | None":
-        from cardforge.games.activity.report import game_report
+        from cardforge.games.activity.tuning.report import game_report
 
         return game_report(ws, report)
 
     def calibrate(
         self, ws: "Workspace", deck: "Deck", *, apply: bool, all_times: bool, cards: str
     ) -> "Output | None":
-        from cardforge.games.activity.calibration_output import calibrated
+        from cardforge.games.activity.tuning.calibrate import calibrated
 
         return calibrated(ws, deck, apply, all_times, cards)
 

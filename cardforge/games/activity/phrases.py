@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cache
 
-from cardforge.games.activity.state import GUESSED, UNTRIED, Attempt
+from cardforge.games.activity.referee.state import GUESSED, UNTRIED, Attempt
 from cardforge.model.wording import Wording
-from cardforge.play.engine import IllegalAction
+from cardforge.play.referee import IllegalAction
 
 
 @cache

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 class Everest(GamePlugin):
     def referee(self) -> "type[Referee[Any]]":
-        from cardforge.games.everest.referee import EverestReferee
+        from cardforge.games.everest.referee.referee import EverestReferee
 
         return EverestReferee
 
     def screen(self, match: "AnyMatch") -> "Screen[Any]":
-        from cardforge.games.everest.screen import EverestScreen
+        from cardforge.games.everest.screen.terminal import EverestScreen
 
         return EverestScreen(match)
 
@@ -34,12 +34,12 @@ class Everest(GamePlugin):
         return contents(plan)
 
     def simulate(self, ws: "Workspace", request: "Request") -> "Output":
-        from cardforge.games.everest.simulator import simulate
+        from cardforge.games.everest.tuning.simulate import simulate
 
         return simulate(ws, request)
 
     def report(self, ws: "Workspace", report: "Report", run: "Run") -> "GameReport | None":
-        from cardforge.games.everest.report import game_report
+        from cardforge.games.everest.tuning.report import game_report
 
         return game_report(ws, report, run)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from cardforge.checks.findings import Code, Finding, listed
 from cardforge.checks.scope import Scope
-from cardforge.games.everest.payments import TEAM, WHISTLE
-from cardforge.games.everest.rules import SLIDE_SPACES
-from cardforge.games.everest.setup import BASE, SLIDE, SUMMIT, TROUBLE, chosen_decks
+from cardforge.games.everest.referee.payments import TEAM, WHISTLE
+from cardforge.games.everest.referee.rules import SLIDE_SPACES
+from cardforge.games.everest.referee.setup import BASE, SLIDE, SUMMIT, TROUBLE, chosen_decks
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted, quoted
 from cardforge.model.fields import Row, Value, members

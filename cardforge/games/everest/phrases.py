@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from cardforge.games.everest.payments import Lack
+from cardforge.games.everest.referee.payments import Lack
 from cardforge.model.fields import JOINER
 from cardforge.model.wording import ENGLISH, Wording, card_words
-from cardforge.play.engine import IllegalAction
+from cardforge.play.referee import IllegalAction
 
 
 class Phrases:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardforge.model.errors import CardforgeError
-from cardforge.printing.cache import remembered
+from cardforge.printing.cache import disk_cached
 from cardforge.printing.graphics.drawing import (
     CURRENT,
     Box,
@@ -60,7 +60,7 @@ class Icon:
             return b""
 
         try:
-            flat = remembered("svg", f"{Shape._fields}#{element}#".encode() + data, read)
+            flat = disk_cached("svg", f"{Shape._fields}#{element}#".encode() + data, read)
         except (ValueError, LookupError) as cause:
             raise CardforgeError(f"{source}: {cause}") from cause
         if self._painting:

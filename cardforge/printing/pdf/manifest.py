@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Value, as_text
-from cardforge.model.packing import packed, unpacking
+from cardforge.model.files import packed, unpacking
 from cardforge.printing.sizes import Size, parse_size
 
 _KEY = "CardforgeCards"

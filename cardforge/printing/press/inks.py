@@ -15,7 +15,7 @@ from PIL import Image, ImageChops, ImageCms, ImageFilter, ImageMath
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.files import read_bytes
-from cardforge.printing.cache import remembered
+from cardforge.printing.cache import disk_cached
 from cardforge.printing.graphics.colors import lightness, rgb
 from cardforge.printing.graphics.drawing import Color
 from cardforge.printing.pdf.raster import render_image
@@ -106,7 +106,7 @@ class Press:
 
     @cached_property
     def _table(self) -> ImageFilter.Color3DLUT:
-        inks = remembered("press", self.profile or b"", lambda: self._grid_inks().tobytes())
+        inks = disk_cached("press", self.profile or b"", lambda: self._grid_inks().tobytes())
         return ImageFilter.Color3DLUT(_GRID, [ink / 255 for ink in inks], 4, "CMYK")
 
     def _seen(self, inks: Image.Image) -> tuple[Image.Image, Image.Image]:

@@ -3,7 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from cardforge.printing.typesetting.fonts import BUILT_IN, Font, built_in_font
+from cardforge.printing.typesetting.fonts import (
+    BUILT_IN,
+    Font,
+    built_in_font,
+)
 from cardforge.printing.typesetting.shaping import Typeface
 
 _NAME = re.compile(r"(?:regular|(.*?))(?:(?:^|-)(bold))?(?:(?:^|-)(italic))?", re.DOTALL)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import product
 
 from cardforge.games.activity.kit.symbols import MODES, mode_badge
-from cardforge.games.activity.rules import FINISH, LAST_SPACE
+from cardforge.games.activity.referee.rules import LAST_SPACE
+from cardforge.games.activity.referee.state import FINISH
 from cardforge.kit.artwork import Artwork
-from cardforge.kit.boards import Board, seams_of
+from cardforge.kit.boards import Board, Seams, seams_of
 from cardforge.kit.plan import KitPlan
 from cardforge.kit.route import Route, arc
-from cardforge.kit.seams import Seams
 from cardforge.model.wording import Wording
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import (

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from cardforge.games.activity.cards import PlayedCard, Term
 from cardforge.games.activity.phrases import mode_in
+from cardforge.games.activity.referee.cards import PlayedCard, Term
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import Block, columns, paragraph, stack
+from cardforge.kit.page_frame import AREA, FOOT
 from cardforge.kit.plan import MARGIN
-from cardforge.kit.stationery import AREA, FOOT
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.terms import spelled
 from cardforge.model.wording import Wording

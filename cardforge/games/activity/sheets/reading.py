@@ -6,18 +6,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cardforge.games.activity.cards import term_of
+from cardforge.games.activity.referee.cards import term_of
 from cardforge.games.activity.sheets.referee import NOTED, SheetRow
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted, nearest, quoted
 from cardforge.model.fields import BadValue, Field, Row, as_text, tidy
 from cardforge.model.game import Kind
 from cardforge.model.terms import fold
-from cardforge.play.engine import Action
+from cardforge.play.referee import Action
 from cardforge.tables.grid import DateCell, GridRow
-from cardforge.tables.reading import ReadOptions, read_grid, table_of
+from cardforge.tables.read import ReadOptions, read_grid, table_of
+from cardforge.tables.readings.column_matcher import ColumnMatcher
 from cardforge.tables.records import Table
-from cardforge.tables.titles import Titles
 
 _YES = ("yes", "y", "true", "ja", "wahr", "✓", "✔")
 _NO = ("no", "n", "false", "nein", "falsch")
@@ -67,7 +67,7 @@ def sheet_table(data: bytes, source: str, deck: Deck, options: ReadOptions) -> T
         Field(box, "choice", choices=_TICKS, aliases=(alias,)) for box, (_, alias) in _BOXES.items()
     )
     fields = {each.name: each for each in (*_OWN_FIELDS, *boxes, deck.kind.field("mode"))}
-    titles = Titles(Kind("score sheet", fields, label="term"), ())
+    titles = ColumnMatcher(Kind("score sheet", fields, label="term"), ())
     try:
         grid = read_grid(data, source, titles, options._replace(shape="table", header=True))
         table = table_of(replace(grid, lines=[*map(_dates_as_text, grid.lines)]), titles)

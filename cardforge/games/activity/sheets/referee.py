@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from cardforge.games.activity.cards import PlayedCard, Term
-from cardforge.games.activity.referee import ActivityReferee, attempt_json
-from cardforge.games.activity.state import (
+from cardforge.games.activity.referee.cards import PlayedCard, Term
+from cardforge.games.activity.referee.referee import ActivityReferee, attempt_json
+from cardforge.games.activity.referee.state import (
     CUT_OFF,
     EASY,
     GUESSED,
@@ -19,7 +19,7 @@ from cardforge.games.activity.state import (
 from cardforge.model.errors import counted
 from cardforge.model.terms import spelled
 from cardforge.play.config import GameConfig
-from cardforge.play.engine import Action
+from cardforge.play.referee import Action
 from cardforge.play.stored import Seconds, Text, Whole
 
 NOTED = "noted"

@@ -5,21 +5,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardforge.actions.playtesting.playtests import stored_games
-from cardforge.games.activity.calibrating import has_timed_terms, peoples_games
-from cardforge.games.activity.cards import PlayedCard, cards_in_play, chosen_deck
-from cardforge.games.activity.focus import TURNS_AN_EVENING, by_what_they_teach
+from cardforge.games.activity.referee.cards import PlayedCard, cards_in_play, chosen_deck
 from cardforge.games.activity.sheets import reading
 from cardforge.games.activity.sheets.referee import SheetRow
+from cardforge.games.activity.tuning.calibrate import has_timed_terms, peoples_games
+from cardforge.games.activity.tuning.focus import TURNS_AN_EVENING, by_what_they_teach
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import Field
 from cardforge.model.files import read_bytes
 from cardforge.model.terms import spelled
 from cardforge.model.wording import ENGLISH, Wording
-from cardforge.play.engine import Action
 from cardforge.play.playtest import AnyPlaytest
+from cardforge.play.referee import Action
 from cardforge.play.sheets import ScoreSheets, SheetOrder, members_of
-from cardforge.tables.reading import ReadOptions
+from cardforge.tables.read import ReadOptions
 from cardforge.workspace import Workspace, bundled_folder
 
 _COLUMNS = (
@@ -98,7 +98,7 @@ class ActivitySheets(ScoreSheets):
 
 
 def _tabulate(deck: Deck, cards: Sequence[PlayedCard], group: str, path: Path) -> None:
-    from cardforge.tables.writing import write_cells
+    from cardforge.tables.export import write_cells
 
     if path.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
         raise CardforgeError(f"{path}: end the name in .pdf, .xlsx or .csv")

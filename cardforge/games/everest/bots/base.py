@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
 
-from cardforge.games.everest import phases
-from cardforge.games.everest.rules import legal_actions, may_turn, pickups
-from cardforge.games.everest.setup import Setup
-from cardforge.games.everest.state import DRAW, STUCK, TURN, Action, EverestState
+from cardforge.games.everest.referee import phases
+from cardforge.games.everest.referee.rules import legal_actions, may_turn, pickups
+from cardforge.games.everest.referee.setup import Setup
+from cardforge.games.everest.referee.state import DRAW, STUCK, TURN, Action, EverestState
 
 
 def giving_up(*setups: Setup) -> str:

@@ -4,12 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import chain, islice
 
-from cardforge.games.everest import phases
-from cardforge.games.everest import setup as spaces
 from cardforge.games.everest.bots.base import Bot
 from cardforge.games.everest.bots.guessing import has_hidden_hands, imaginings, team_cards
-from cardforge.games.everest.rules import SUPPLY_CARDS, WEIGHT_LIMIT, landing, may_pass, pickups
-from cardforge.games.everest.state import (
+from cardforge.games.everest.referee import phases
+from cardforge.games.everest.referee import setup as spaces
+from cardforge.games.everest.referee.rules import (
+    SUPPLY_CARDS,
+    WEIGHT_LIMIT,
+    landing,
+    may_pass,
+    pickups,
+)
+from cardforge.games.everest.referee.state import (
     DECLINE,
     DRAW,
     LEAVE_BACKPACK,
@@ -67,8 +73,10 @@ class GreedyBot(Bot):
     def equip(self, view: EverestState, actions: Sequence[Action]) -> Action:
         if view.phase == phases.PAY:
             # By the book paying is a choice, and the whistle is worth more than a safe star.
-            till = self.setup.till
-            keeps = self.setup.by_the_book and till.has_whistle(till.tally(actions[0].values))
+            payments = self.setup.payments
+            keeps = self.setup.by_the_book and payments.has_whistle(
+                payments.tally(actions[0].values)
+            )
             return DECLINE if keeps else actions[0]
         if view.phase == phases.BACKPACK:
             load = self.setup.weight(team_cards(self.setup, view, self.random))
@@ -86,7 +94,7 @@ class GreedyBot(Bot):
         if setup.by_the_book and kind in (spaces.TROUBLE, spaces.SUPPLY):
             return steps
         if needs and not view.stacks[position]:
-            ways = setup.till.ways(position, view.held)
+            ways = setup.payments.ways(position, view.held)
             return steps + (CARD * len(ways[0]) if ways else RETREAT)
         if kind == spaces.SUPPLY and (view.equipment_pile or pickups(setup, view, position)):
             return steps + SUPPLIES

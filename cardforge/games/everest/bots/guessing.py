@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 from random import Random
 
-from cardforge.games.everest.payments import Cards
-from cardforge.games.everest.rules import held_cards
-from cardforge.games.everest.setup import Setup
-from cardforge.games.everest.state import UNSEEN, EverestState
+from cardforge.games.everest.referee.payments import Cards
+from cardforge.games.everest.referee.rules import held_cards
+from cardforge.games.everest.referee.setup import Setup
+from cardforge.games.everest.referee.state import UNSEEN, EverestState
 
 
 def has_hidden_hands(view: EverestState) -> bool:
@@ -23,7 +23,7 @@ def imaginings(setup: Setup, view: EverestState, random: Random) -> Iterator[Eve
         guess = view.copy()
         guess.movers = _filled(view.movers, unseen_movers, random)
         guess.equipment = _filled(view.equipment, unseen_equipment, random)
-        guess.held = setup.till.tally(chain(*guess.equipment))
+        guess.held = setup.payments.tally(chain(*guess.equipment))
         yield guess
 
 

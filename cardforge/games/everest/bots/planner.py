@@ -3,14 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cardforge.games.everest import phases
-from cardforge.games.everest import setup as spaces
 from cardforge.games.everest.bots.greedy import CARD, GOAL, SUPPLIES, GreedyBot, Rating
 from cardforge.games.everest.bots.guessing import team_cards
-from cardforge.games.everest.payments import TEAM, Cards
-from cardforge.games.everest.rules import SLIDE_SPACES, WEIGHT_LIMIT, pickups, slide_end
-from cardforge.games.everest.setup import Setup
-from cardforge.games.everest.state import LEAVE_BACKPACK, TAKE_BACKPACK, Action, EverestState
+from cardforge.games.everest.referee import phases
+from cardforge.games.everest.referee import setup as spaces
+from cardforge.games.everest.referee.payments import TEAM, Cards
+from cardforge.games.everest.referee.rules import SLIDE_SPACES, WEIGHT_LIMIT, pickups, slide_end
+from cardforge.games.everest.referee.setup import Setup
+from cardforge.games.everest.referee.state import (
+    LEAVE_BACKPACK,
+    TAKE_BACKPACK,
+    Action,
+    EverestState,
+)
 
 _RETREAT = -40.0
 _LONGER_DEALS = 12.0
@@ -49,7 +54,9 @@ class Planner(GreedyBot):
 
     def _use(self, cards: Cards, demand: Counter[str]) -> float:
         """The needs that the cards could fill, each further copy of an item counting less."""
-        copies = Counter(item for card in cards for item in self.setup.till.items[card].elements())
+        copies = Counter(
+            item for card in cards for item in self.setup.payments.items[card].elements()
+        )
         wilds = copies.pop(TEAM, 0) * (1 + max(demand.values(), default=0))
         return wilds + sum(demand[item] * (2 - 2.0 ** (1 - n)) for item, n in copies.items())
 
@@ -93,7 +100,7 @@ class _Plan:
     def _playing(
         self, steps: int, movers: Cards, at: int, descending: bool, held: int, used: Cards
     ) -> float:
-        setup, view, till = self.setup, self.view, self.setup.till
+        setup, view, payments = self.setup, self.view, self.setup.payments
         index = movers.index(steps)
         rest = movers[:index] + movers[index + 1 :]
         to = at - steps if descending else at + steps
@@ -114,8 +121,8 @@ class _Plan:
         elif kind == spaces.SUPPLY and (view.equipment_pile or pickups(setup, view, to)):
             worth += SUPPLIES
         elif needs and not view.stacks[to] and to not in used:
-            if not (ways := till.ways(to, held)):
+            if not (ways := payments.ways(to, held)):
                 return _RETREAT
             worth += CARD * len(ways[0])
-            held, used = held - till.tally(ways[0]), (*used, to)
+            held, used = held - payments.tally(ways[0]), (*used, to)
         return worth + self._best(rest, to, descending, held, used)

@@ -8,7 +8,7 @@ from cardforge.games.everest.kit.figures import figures
 from cardforge.games.everest.kit.geometry import HEIGHT, WIDTH, lay_out
 from cardforge.games.everest.kit.strips import strips, strips_document
 from cardforge.games.everest.kit.symbols import symbol
-from cardforge.games.everest.setup import chosen_decks, track
+from cardforge.games.everest.referee.setup import chosen_decks, track
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, board_documents, board_prop
 from cardforge.kit.pieces import FACE, TOP, figure_prop, fold_up, pieces_document

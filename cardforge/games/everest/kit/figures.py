@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
 from cardforge.games.everest.kit import symbols
-from cardforge.games.everest.setup import SAFE, SUPPLY, TROUBLE, Space
+from cardforge.games.everest.referee.setup import SAFE, SUPPLY, TROUBLE, Space
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import Block
 from cardforge.kit.rulebook import COLUMN

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from cardforge.games.everest.kit import symbols
 from cardforge.games.everest.kit.geometry import WIDTH
-from cardforge.games.everest.rules import SLIDE_SPACES
-from cardforge.games.everest.setup import SLIDE, Space
+from cardforge.games.everest.referee.rules import SLIDE_SPACES
+from cardforge.games.everest.referee.setup import SLIDE, Space
 from cardforge.kit.artwork import Artwork
+from cardforge.kit.page_frame import centred
 from cardforge.kit.plan import Document, KitPlan
-from cardforge.kit.stationery import centred
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import (

@@ -1,6 +1,6 @@
 """The shapes of the spaces and the icons of the items, for the board and the rules alike."""
 
-from cardforge.games.everest.setup import SAFE, SLIDE, SUPPLY
+from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.route import around
 from cardforge.printing.graphics.colors import mix

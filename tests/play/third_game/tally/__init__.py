@@ -7,9 +7,8 @@ from typing import ClassVar
 import click
 
 from cardforge.actions.playtesting.simulating import run_trials
-from cardforge.play.engine import Action, IllegalAction
 from cardforge.play.playtest import refereed_by
-from cardforge.play.referee import Referee
+from cardforge.play.referee import Action, IllegalAction, Referee
 from cardforge.play.script import whole_number
 from cardforge.plugins import GamePlugin
 from cardforge.report.contents import GameReport

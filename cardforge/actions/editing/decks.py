@@ -1,0 +1,62 @@
+"""Making a workspace, and renaming and deleting decks."""
+
+import shutil
+from pathlib import Path
+
+from cardforge.actions.history.differences import Result
+from cardforge.model.errors import CardforgeError
+from cardforge.model.files import replacing
+from cardforge.model.game import DeckSpec
+from cardforge.model.game_file import GAME_FILE
+from cardforge.store.draft import Draft
+from cardforge.workspace import Workspace, bundled_folder, is_workspace
+
+_IGNORED_BY_GIT = "cardforge.db*\n.cardforge/\noutput/\n"
+# The same bytes on every system, so that a change touches only its own lines.
+_GIT_ATTRIBUTES = "content/** text eol=lf\n"
+
+
+def bundled_files() -> dict[str, Path]:
+    """The shipped games' files, by their path in a workspace."""
+    bundle = bundled_folder()
+    found = sorted([*bundle.glob("templates/**/*.*"), *bundle.glob("content/**/*.*")])
+    # These come last because they mark a workspace: an interrupted `init` can be repeated.
+    found.sort(key=lambda file: file.name == GAME_FILE)
+    return {file.relative_to(bundle).as_posix(): file for file in found if file.name[0] != "."}
+
+
+def init(folder: Path) -> Workspace:
+    """Copies the bundled games into `folder`. No file there is overwritten."""
+    if is_workspace(folder):
+        raise CardforgeError(f"{folder} is a workspace already; nothing was changed")
+    copies = {folder / path: file for path, file in bundled_files().items()}
+    for target, source in copies.items():
+        if target.exists() and target.read_bytes() != source.read_bytes():
+            raise CardforgeError(f"{target}: is in the way; move it, or choose another folder")
+    (folder / "output").mkdir(parents=True, exist_ok=True)
+    for name, text in ((".gitignore", _IGNORED_BY_GIT), (".gitattributes", _GIT_ATTRIBUTES)):
+        if not (folder / name).exists():
+            (folder / name).write_text(text, "utf-8")
+    for target, source in copies.items():
+        with replacing(target) as scratch:
+            shutil.copyfile(source, scratch)
+    return Workspace(folder.resolve())
+
+
+def rename_deck(workspace: Workspace, old_name: str, new_name: str) -> Result:
+    with workspace.change(f"decks rename {old_name} {new_name}") as draft:
+        draft.rename_deck(_deck_of_cards(draft, old_name), new_name)
+    return Result.of(draft)
+
+
+def delete_deck(workspace: Workspace, name: str) -> Result:
+    with workspace.change(f"decks delete {name}") as draft:
+        draft.delete_deck(_deck_of_cards(draft, name))
+    return Result.of(draft)
+
+
+def _deck_of_cards(draft: Draft, name: str) -> DeckSpec:
+    spec = draft.spec(name)
+    if spec.is_table:
+        raise CardforgeError(f"{name} is a table that {spec.game} needs, not a deck of cards")
+    return spec

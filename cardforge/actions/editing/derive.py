@@ -1,0 +1,127 @@
+"""A deck of those terms of another that match a query, and bringing it up to date."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from cardforge.actions.checking.balancing import DealOutcome, outcome
+from cardforge.actions.editing.rows import matching
+from cardforge.actions.history.differences import Result
+from cardforge.actions.history.editions import read_edition, with_edition
+from cardforge.balance.dealing import card_column, deal
+from cardforge.balance.mending import mend
+from cardforge.balance.targets import Targets
+from cardforge.checks.lints import card_balance
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.fields import Row
+from cardforge.model.game import DERIVED
+from cardforge.model.progress import Progress, silent
+from cardforge.store.draft import Draft
+from cardforge.workspace import Workspace
+
+
+def derive(
+    workspace: Workspace,
+    name: str,
+    source: str | None,
+    query: Sequence[str],
+    summary: str,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> tuple[Result, DealOutcome | None]:
+    """Makes the deck or, if it exists, takes over what has changed in its source since."""
+    with workspace.change(summary, dry_run) as draft:
+        before = _declared(draft, name, source, query)
+        wanted = _wanted(draft, before)
+        last = read_edition(draft, name, DERIVED)
+        taken = last.deck if last else before.with_rows(_off_their_cards(before, before.rows))
+        notes: list[str] = []
+        after = before.with_rows(_merged(before, taken, wanted, notes))
+        dealt = None
+        if after.kind.role("card"):
+            after = _dealt(before, after, progress)
+            dealt = _outcome(before, after)
+        draft.put(after)
+        if not last or taken.by_id != wanted.by_id:
+            draft.put(with_edition(draft.editions(before.spec.game), wanted, DERIVED, {}))
+    return replace(Result.of(draft), notes=notes), dealt
+
+
+def _declared(draft: Draft, name: str, source: str | None, query: Sequence[str]) -> Deck:
+    if source is None:
+        if name not in draft.specs or not draft.spec(name).derived_from:
+            raise CardforgeError(f"{name} is no derived deck; --from DECK QUERY makes one")
+        return draft.deck(name)
+    parent = draft.spec(source)
+    if parent.is_table:
+        raise CardforgeError(f"{source} is a table, and has no cards to derive from")
+    if name not in draft.specs:
+        title = None if parent.title == draft.game(parent.game).title else parent.title
+        keys = {"title": title, "source": source, "query": list(query)}
+        return draft.create_deck(name, parent.game, parent.kind, parent.language, **keys)
+    if draft.spec(name).derived_from != source:
+        raise CardforgeError(f"there is a deck '{name}' already, not derived from {source}")
+    if query:
+        draft.set_keys(draft.spec(name), query=list(query))
+    return draft.deck(name)
+
+
+def _wanted(draft: Draft, deck: Deck) -> Deck:
+    source = draft.deck(str(deck.spec.derived_from))
+    if source.kind != deck.kind or source.name == deck.name:
+        raise CardforgeError(
+            f"content/{deck.spec.game}/game.toml: the source of {deck.name} "
+            f"must be another deck of {deck.kind.name}"
+        )
+    return deck.with_rows(_off_their_cards(deck, matching(source.in_play, deck.spec.query)))
+
+
+def _off_their_cards(deck: Deck, rows: Sequence[Row]) -> Sequence[Row]:
+    card = deck.kind.role("card")
+    return [{**row, card: None} for row in rows] if card else rows
+
+
+def _merged(deck: Deck, taken: Deck, wanted: Deck, notes: list[str]) -> Iterator[Row]:
+    """What was added, changed or removed in the derived deck itself stands, where it can."""
+    for id, row in deck.by_id.items():
+        old, new = taken.by_id.get(id), wanted.by_id.get(id)
+        if old is None or (new is None and deck.is_rejected(row)):
+            yield row
+        elif new:
+            changes = {field: value for field, value in new.items() if value != old[field]}
+            notes += (
+                f"{field} of {quoted(deck.label_of(row))} was changed in both decks; took "
+                f"{quoted(value)} from {deck.spec.derived_from} in place of {quoted(row[field])}"
+                for field, value in changes.items()
+                if row[field] not in (old[field], value)
+            )
+            yield {**row, **changes}
+    yield from (
+        row for id, row in wanted.by_id.items() if id not in deck.by_id and id not in taken.by_id
+    )
+
+
+def _dealt(before: Deck, after: Deck, progress: Progress) -> Deck:
+    """A card that has not changed is touched only to mend one that has."""
+    if not before.cards:
+        return deal(after, progress=progress)
+    if before.rows == after.rows:
+        return after
+    contents = {card.number: card.fingerprint for card in before.cards}
+    same = [card for card in after.cards if contents.get(card.number) == card.fingerprint]
+    targets = Targets.of(after)
+    old_faults = card_balance.misses(after, targets, same) if targets else ()
+    left_alone = {finding.card for finding in old_faults if finding.card}
+    filled = mend(deal(after, progress=progress), accepted=left_alone, progress=progress)
+    return deal(filled, progress=progress)
+
+
+def _outcome(before: Deck, after: Deck) -> DealOutcome:
+    undealt = after.with_rows({**row, card_column(after): None} for row in after.rows)
+    old, new = ({card.number: card.fingerprint for card in each.cards} for each in (before, after))
+    return replace(
+        outcome(undealt, after, is_final=not before.cards),
+        new_cards=[number for number in new if number not in old],
+        changed_cards=[number for number in new if old.get(number, new[number]) != new[number]],
+        removed_cards=[number for number in old if number not in new],
+    )

@@ -1,0 +1,276 @@
+"""Adding, changing, removing and swapping rows, each as one change."""
+
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import filterfalse
+from typing import NamedTuple
+
+from cardforge.actions.editing.reject import rejecting, spare_duplicates
+from cardforge.actions.editing.suggest import completed, edited, placeholder_note
+from cardforge.actions.history.differences import Result, net_differences
+from cardforge.model.deck import Deck, new_row
+from cardforge.model.errors import CardforgeError, counted, nearest, quoted
+from cardforge.model.fields import JOINER, BadValue, Field, Row, Value, members
+from cardforge.model.game import TAGS, Kind
+from cardforge.model.query import select
+from cardforge.model.terms import clean_split, fold
+from cardforge.workspace import Workspace
+
+_POSITION, _STAR = "position", "star"
+
+
+class Adjustment(NamedTuple):
+    """A `FIELD+=VALUE` or `FIELD-=VALUE`."""
+
+    field: Field
+    is_minus: bool
+    value: Value
+
+    def applied(self, old: Value) -> Value:
+        if self.field.is_numeric:
+            total = float(old or 0) + float(self.value or 0) * (-1 if self.is_minus else 1)
+            return self.field.parse(f"{total:.9f}".rstrip("0").rstrip("."))
+        entries = members(old)
+        for entry in members(self.value):
+            alike = [each for each in entries if fold(each) == fold(entry)]
+            if self.is_minus and alike:
+                entries.remove(alike[0])
+            # Equipment may hold two ropes, but a tag is there or not.
+            elif not self.is_minus and not (alike and self.field.name == TAGS):
+                entries.append(entry)
+        return self.field.parse(JOINER.join(entries))
+
+
+def parse_adjustments(kind: Kind, assignments: Iterable[str]) -> list[Adjustment]:
+    adjustments = []
+    for name, _, typed in (each.partition("=") for each in filter(is_adjustment, assignments)):
+        field = kind.field_called(name[:-1])
+        if not (field.is_numeric or field.type in ("list", "suggested")):
+            raise CardforgeError(f"{name}= needs a list or a number; write {field.name}=VALUE")
+        value = replace(field, required=True, default=None, minimum=None, maximum=None).parse(typed)
+        adjustments.append(Adjustment(field, name.endswith("-"), value))
+    return adjustments
+
+
+def is_adjustment(assignment: str) -> bool:
+    name, equals, _ = assignment.partition("=")
+    return bool(equals) and name.endswith(("+", "-"))
+
+
+def parse_values(kind: Kind, assignments: Iterable[str]) -> dict[str, Value]:
+    """Each `FIELD=VALUE` as its field reads it."""
+    values: dict[str, Value] = {}
+    for assignment in filterfalse(is_adjustment, assignments):
+        name, equals, typed = assignment.partition("=")
+        if not equals:
+            example = f"{kind.label}={assignment}"
+            example = example if assignment.isalnum() else f'"{example}"'  # As every shell quotes.
+            hint = "put a value with spaces in quotes" if values else f"did you mean {example}?"
+            raise CardforgeError(f"{quoted(assignment)} is not FIELD=VALUE; {hint}")
+        field = kind.field_called(name)
+        if field.name in values:
+            raise CardforgeError(f"{field.name} is given twice")
+        if field.name == "id":
+            raise CardforgeError("an id is made by cardforge and never changes")
+        values[field.name] = field.parse(typed)
+    if (split := kind.role("split")) and isinstance(typed_split := values.get(split), str):
+        values[split] = clean_split(typed_split) or None
+    return kind.with_term_and_split(values) if kind.label in values else values
+
+
+def matching(deck: Deck, query: Sequence[str]) -> list[Row]:
+    """The rows that a query selects; none is an error."""
+    if rows := select(deck, query):
+        return rows
+    raise CardforgeError(
+        f"nothing in {deck.name} matches {quoted(' '.join(query))}{_nearest(deck, query)}"
+    )
+
+
+def add(workspace: Workspace, deck: Deck, values: Row, summary: str) -> Result:
+    values = deck.kind.with_term_and_split(dict(values))
+    if lacking := deck.kind.lacking(values):
+        raise CardforgeError(f"a row of {deck.name} needs {lacking[0]}=VALUE")
+    # Before the lock, since the lexicon is slow to load.
+    (row,) = completed(deck.spec, [new_row(deck.kind, values)], catalog=workspace.read())
+    with workspace.change(summary) as draft:
+        deck = draft.deck(deck.name)
+        if is_track(deck):
+            after, notes = with_space(deck, row)
+        else:
+            after, notes = deck.with_rows([*deck.rows, row]), placeholder_note(deck.spec, [row])
+        draft.put(after)
+    added = net_differences(deck.with_rows([]), deck.with_rows([row]))
+    return replace(Result.of(draft), differences=added, notes=notes)
+
+
+def update(
+    workspace: Workspace,
+    deck: Deck,
+    rows: Sequence[Row],
+    values: Row,
+    summary: str,
+    dry_run: bool = False,
+    adjustments: Sequence[Adjustment] = (),
+) -> Result:
+    edited(deck.spec, rows[0], values)  # Loads the lexicon, if it is needed, before the lock.
+    values_for = partial(_updated, values=values, adjustments=adjustments)
+    return _change_each(workspace, deck.name, rows, values_for, summary, dry_run)
+
+
+def reject(
+    workspace: Workspace, deck: Deck, rows: Sequence[Row], reason: str, summary: str, dry_run: bool
+) -> Result:
+    values_for = partial(rejecting, reason=reason)
+    return _change_each(workspace, deck.name, rows, values_for, summary, dry_run)
+
+
+def _change_each(
+    workspace: Workspace,
+    deck_name: str,
+    rows: Sequence[Row],
+    values_for: Callable[[Deck, Row], Row],
+    summary: str,
+    dry_run: bool,
+) -> Result:
+    with workspace.change(summary, dry_run) as draft:
+        deck = draft.deck(deck_name)
+        present = _still_there(deck, rows)
+        after = deck.updated({id: values_for(deck, row) for id, row in present.items()})
+        draft.put(after)
+        rejects = any(after.is_rejected(after.by_id.get(id, row)) for id, row in present.items())
+        notes = spare_duplicates(draft, deck, after) if rejects else []
+    return Result(Result.of(draft).change, net_differences(deck, after), notes=notes)
+
+
+def _updated(deck: Deck, row: Row, values: Row, adjustments: Sequence[Adjustment]) -> Row:
+    values, term = dict(values), quoted(deck.label_of(row))
+    for each in adjustments:
+        try:
+            values[each.field.name] = each.applied(
+                values.get(each.field.name, row[each.field.name])
+            )
+        except BadValue as cause:
+            raise CardforgeError(f"{term}: {cause}") from None
+    new = edited(deck.spec, row, values)
+    if values.get(deck.kind.role("card") or "") and deck.is_set_aside(new):
+        raise _off_the_cards(deck, new)
+    return new
+
+
+def remove(
+    workspace: Workspace, deck: Deck, rows: Sequence[Row], summary: str, dry_run: bool = False
+) -> Result:
+    with workspace.change(summary, dry_run) as draft:
+        deck = draft.deck(deck.name)
+        gone = _still_there(deck, rows)
+        after, notes = without_spaces(deck, gone) if is_track(deck) else (deck.without(gone), [])
+        draft.put(after)
+    removed = net_differences(deck.with_rows(gone.values()), deck.with_rows([]))
+    return replace(Result.of(draft), differences=removed, notes=notes)
+
+
+def _off_the_cards(deck: Deck, row: Row) -> CardforgeError:
+    return CardforgeError(
+        f"{quoted(deck.label_of(row))} is {deck.status_of(row)}, and so on no card; "
+        f"set {deck.kind.role('status')}= first"
+    )
+
+
+def swap(workspace: Workspace, deck_name: str, one: str, other: str) -> Result:
+    """Each of the two rows is named by its id or its term."""
+    with workspace.change(f"swap {deck_name} {one} {other}") as draft:
+        deck = draft.deck(deck_name)
+        if not (card := deck.kind.role("card")):
+            raise CardforgeError(f"{deck.name} has nothing to swap: each of its rows stands alone")
+        first, second = _named(deck, one), _named(deck, other)
+        for row in filter(deck.is_set_aside, (first, second)):
+            raise _off_the_cards(deck, row)
+        if first[card] == second[card]:
+            place = "in the pool" if first[card] is None else f"on card {first[card]}"
+            raise CardforgeError(f"{quoted(one)} and {quoted(other)} are both {place}")
+        cards = {deck.id_of(first): second[card], deck.id_of(second): first[card]}
+        draft.put(deck.updated({id: {card: number} for id, number in cards.items()}))
+    return Result.of(draft)
+
+
+def _still_there(deck: Deck, rows: Collection[Row]) -> Mapping[str, Row]:
+    """The chosen rows as they are now, for others may have written since they were shown."""
+    for row in rows:
+        if deck.id_of(row) not in deck.by_id:
+            raise CardforgeError(
+                f"someone has just removed {quoted(deck.label_of(row))}; nothing was changed"
+            )
+    return {id: deck.by_id[id] for id in map(deck.id_of, rows)}
+
+
+def _named(deck: Deck, name: str) -> Row:
+    if row := deck.by_id.get(name.removeprefix("id:")):
+        return row
+    rows = [row for row in deck.rows if deck.label_of(row) == name]
+    if len(rows) == 1:
+        return rows[0]
+    if rows:
+        ids = ", ".join(map(deck.id_of, rows))
+        raise CardforgeError(f"{deck.name} has {quoted(name)} more than once; name one of {ids}")
+    raise CardforgeError(f"{deck.name} has no row {quoted(name)}{_nearest(deck, [name])}")
+
+
+def _nearest(deck: Deck, query: Sequence[str]) -> str:
+    """A did-you-mean for the first word that matches nothing by itself."""
+    for word in query:
+        if word in deck.by_id and not select(deck, [word]):
+            return f"; did you mean '{deck.kind.key}:{word}'?"
+        name, colon, wanted = word.rpartition(":")
+        column = name.lower() if colon else deck.kind.label
+        if column in deck.kind.fields and not select(deck, [word]):
+            known = {str(row[column]) for row in deck.rows if isinstance(row[column], str)}
+            found = nearest(wanted, sorted(known))
+            return f"; did you mean {quoted(found)}?" if found else ""
+    return ""
+
+
+def is_track(deck: Deck) -> bool:
+    return deck.spec.is_table and deck.kind.key == _POSITION and _POSITION in _numberings(deck)
+
+
+def with_space(track: Deck, space: Row) -> tuple[Deck, list[str]]:
+    """The track, where later spaces make room if the new one takes a number, and a note of that."""
+    rows = list(track.rows)
+    for name in _numberings(track):
+        if (new := space[name]) is not None and any(row[name] == new for row in rows):
+            rows = [
+                {**row, name: int(old) + 1}
+                if (old := row[name]) is not None and int(old) >= int(new)
+                else row
+                for row in rows
+            ]
+    in_order = sorted([*rows, space], key=lambda row: int(row[_POSITION] or 0))
+    return track.with_rows(in_order), _note(track, rows)
+
+
+def without_spaces(track: Deck, spaces: Mapping[str, Row]) -> tuple[Deck, list[str]]:
+    kept = track.without(spaces)
+    rows = list(kept.rows)
+    for name in _numberings(track):
+        freed = {row[name] for row in spaces.values()} - {row[name] for row in rows}
+        gone = sorted(int(number) for number in freed if number is not None)
+        rows = [
+            row if (old := row[name]) is None else {**row, name: int(old) - bisect(gone, int(old))}
+            for row in rows
+        ]
+    return track.with_rows(rows), _note(kept, rows)
+
+
+def _numberings(track: Deck) -> list[str]:
+    fields = track.kind.fields
+    return [
+        name for name in (_POSITION, _STAR) if name in fields and fields[name].type == "integer"
+    ]
+
+
+def _note(before: Deck, rows: list[Row]) -> list[str]:
+    moved = sum(old != new for old, new in zip(before.rows, rows, strict=True))
+    return [f"renumbered {counted(moved, 'later space')}"] if moved else []

@@ -1,0 +1,108 @@
+"""Reads the log, of a workspace, a deck or some rows, and takes changes back."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from cardforge.actions.history.differences import Difference, Result, differences
+from cardforge.model.change import Change
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError
+from cardforge.model.fields import Row
+from cardforge.model.game import editions_name
+from cardforge.model.query import select
+from cardforge.store.database.history import author, undone_by
+from cardforge.workspace import Workspace
+
+
+class LogEntry(NamedTuple):
+    change: Change
+    undone_by: int | None
+    differences: list[Difference]
+
+
+def log(
+    workspace: Workspace, number: int | None = None, limit: int | None = None
+) -> Iterator[LogEntry]:
+    """Every change, newest first, or the one with this number."""
+    catalog = workspace.store.read()
+    with workspace.store.history() as history:
+        changes = history.changes()
+    undos = undone_by(changes)
+    for change in islice(changes if number is None else [_numbered(changes, number)], limit):
+        # One by one, so that a pager at the end of a pipe does not hold the database.
+        with workspace.store.history() as history:
+            edits = history.edits(change.number)
+        yield LogEntry(change, undos.get(change.number), differences(edits, catalog))
+
+
+def undo(workspace: Workspace, number: int | None = None, dry_run: bool = False) -> Result:
+    with workspace.change("undo", dry_run) as draft:
+        changes = draft.history.changes()
+        undos = undone_by(changes)
+        change = _own_latest(changes, set(undos)) if number is None else _numbered(changes, number)
+        if undoer := undos.get(change.number):
+            raise CardforgeError(
+                f"change {change.number} is undone already; `cardforge undo {undoer}` restores it"
+            )
+        try:
+            draft.take_back(change.number)
+        except CardforgeError as obstacles:
+            raise CardforgeError(
+                *obstacles.lines,
+                f"change {change.number} cannot be undone; first undo what came after it",
+            ) from None
+        draft.summary = f"undo {change.number}: {change.summary}"
+    result = Result.of(draft)
+    result.notes.append(
+        f"{'would take' if dry_run else 'took'} back change {change.number}: {change.summary}"
+    )
+    return result
+
+
+def _numbered(changes: Sequence[Change], number: int) -> Change:
+    for change in changes:
+        if change.number == number:
+            return change
+    raise CardforgeError(f"there is no change {number}; `cardforge log` lists them")
+
+
+def _own_latest(changes: Sequence[Change], undone: set[int]) -> Change:
+    me = author()
+    for change in changes:
+        if change.origin == "command" and change.author == me and change.number not in undone:
+            return change
+    hint = "; `cardforge undo N` takes back any change in the log" if changes else ""
+    raise CardforgeError(f"{me} has no change left to undo{hint}")
+
+
+def log_of(workspace: Workspace, deck_name: str, query: Sequence[str]) -> Iterator[LogEntry]:
+    """Newest first. A row counts if it matches now, or did when it was removed or renamed."""
+    deck = workspace.store.read().deck(deck_name)
+    entries: Iterator[LogEntry] | list[LogEntry] = log(workspace)
+    ids = None
+    if query:
+        entries = list(entries)
+        own = (each for entry in entries for each in entry.differences if each.deck == deck_name)
+        past = deck.with_rows([*deck.rows, *_past_rows(deck, own)])
+        ids = set(map(deck.id_of, select(past, query)))
+    for entry in entries:
+        if differences := [each for each in entry.differences if _concerns(each, deck, ids)]:
+            yield entry._replace(differences=differences)
+
+
+def _past_rows(deck: Deck, newest_first: Iterator[Difference]) -> Iterator[Row]:
+    rows, blank = dict(deck.by_id), dict.fromkeys(deck.kind.columns)
+    for each in newest_first:
+        key = int(each.id) if deck.kind.fields[deck.kind.key].is_numeric else each.id
+        rows[each.id] = {**rows.get(each.id, blank), **each.before, deck.kind.key: key}
+        if each.action == "removed" or deck.kind.label in each.before:
+            yield rows[each.id]
+
+
+def _concerns(difference: Difference, deck: Deck, ids: set[str] | None) -> bool:
+    if ids is not None:
+        return difference.deck == deck.name and difference.id in ids
+    if difference.deck == editions_name(deck.spec.game):
+        return deck.name in (difference.before.get("deck"), difference.after.get("deck"))
+    return difference.deck == deck.name or difference.id == f"[decks.{deck.name}]"

@@ -1,0 +1,1 @@
+"""Editors' files, out of a deck and back into it."""

@@ -1,0 +1,1 @@
+"""All that reads what an older release has stored."""

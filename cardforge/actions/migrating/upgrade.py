@@ -1,0 +1,108 @@
+"""Moving an old workspace on to the newest format, as one change."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cardforge.actions.editing.decks import bundled_files
+from cardforge.model.game import NOTE, TAGS, Game, Kind
+from cardforge.model.game_file import FORMAT, GAME_FILE
+from cardforge.store.content.journal import digest
+from cardforge.store.draft import Draft
+from cardforge.workspace import Workspace
+
+RELEASED = Path(__file__).with_name("released.txt")
+"""A paragraph a release: the `release_line` of each template and picture that was new in it."""
+
+_NEW_COLUMNS = {
+    "status": {"type": "status"},
+    TAGS: {"type": "list", "printed": False},
+    NOTE: {"printed": False},
+}
+
+
+@dataclass
+class Upgrade:
+    change: int | None = None
+    games: list[str] = field(default_factory=list)
+    """Those whose files get the newest format."""
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """The new columns of each deck."""
+    added: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """Shipped files that have a newer version, but that the user has changed."""
+    notes: list[str] = field(default_factory=list)
+
+
+def upgrade(workspace: Workspace, dry_run: bool = False) -> Upgrade:
+    done = Upgrade()
+    with workspace.change("upgrade", dry_run) as draft:
+        for game in draft.games.values():
+            if game.format < FORMAT:
+                draft.configure(game.name, (), {"format": FORMAT})
+                done.games.append(game.name)
+            for kind in game.kinds.values():
+                if game.format < FORMAT and kind.front and kind.printed and not kind.code:
+                    draft.configure(game.name, ("kinds", kind.name), {"code": list(kind.printed)})
+                if kind.has_four_terms:
+                    _add_columns(draft, game, kind, done)
+        _refresh_files(workspace, draft, done)
+    done.change = draft.change.number if draft.change else None
+    return done
+
+
+def release_line(path: str, data: bytes) -> str:
+    """The same whatever git has done to the line ends."""
+    plain = data.replace(b"\r\n", b"\n")
+    return f"{digest(plain)} {path}"
+
+
+def _add_columns(draft: Draft, game: Game, kind: Kind, done: Upgrade) -> None:
+    taken = {name.lower() for name in kind.fields}
+    if kind.role("status"):
+        taken.add("status")
+    elif "status" in taken:
+        done.notes.append(
+            f"content/{game.name}/{GAME_FILE}: {kind.name} has a status of its own; to hold and "
+            'reject terms, give that or another field type = "status"'
+        )
+    if columns := {name: keys for name, keys in _NEW_COLUMNS.items() if name not in taken}:
+        draft.configure(game.name, ("kinds", kind.name, "fields"), columns)
+        for spec in game.specs.values():
+            if spec.kind is kind:
+                draft.put(draft.deck(spec.name))
+                done.columns[spec.name] = list(columns)
+
+
+def _paths_if_received(workspace: Workspace, release: list[str]) -> list[str]:
+    """A release's files, if the workspace has had that release: one of them is still there."""
+    paths = [line.partition(" ")[2] for line in release]
+    found = ((path, workspace.content_folder.journal.read(path)) for path in paths)
+    has_one = any(data and release_line(path, data) in release for path, data in found)
+    return paths if has_one else []
+
+
+def _refresh_files(workspace: Workspace, draft: Draft, done: Upgrade) -> None:
+    shipped = bundled_files()
+    if not any(f"content/{game}/{GAME_FILE}" in shipped for game in draft.games):
+        return
+    releases = [part.splitlines() for part in RELEASED.read_text("utf-8").split("\n\n")]
+    released = {line for lines in releases for line in lines}
+    once_here = {path for lines in releases for path in _paths_if_received(workspace, lines)}
+    for path, source in shipped.items():
+        folder, game, *_ = path.split("/")
+        is_users_own = game not in draft.games or path.endswith((".csv", GAME_FILE))
+        if folder == "content" and is_users_own:
+            continue
+        old, new = workspace.content_folder.journal.read(path), source.read_bytes()
+        if old is None:
+            if path not in once_here:  # Else the user has deleted it.
+                draft.write_file(path, new)
+                done.added.append(path)
+        elif release_line(path, old) == release_line(path, new):
+            continue
+        elif release_line(path, old) in released:
+            draft.write_file(path, new)
+            done.replaced.append(path)
+        elif release_line(path, new) not in released:
+            done.kept.append(path)

@@ -1,0 +1,1 @@
+"""A game made from a spreadsheet's own columns."""

@@ -1,0 +1,280 @@
+"""Building a game's whole print-and-play kit."""
+
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cardforge.actions.printing.cards import write_cards
+from cardforge.actions.printing.languages import decks_in, game_languages
+from cardforge.actions.printing.settings import kept_settings, print_options
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.boxes import THICKNESS, THICKNESSES, box_document
+from cardforge.kit.guide import PrintJob, guide
+from cardforge.kit.plan import Cards, Contents, Document, KitPlan, Part, blanks_of
+from cardforge.model.catalog import Catalog
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.files import read_toml_text, replacing
+from cardforge.model.progress import Progress, silent
+from cardforge.model.wording import FOLDER, own_languages
+from cardforge.plugins import plugin_of
+from cardforge.printing.pdf.document import write_pdf
+from cardforge.printing.templates.faces import Layout
+from cardforge.printing.typesetting.shaping import MissingGlyph
+from cardforge.printing.typesetting.text import Overflow
+from cardforge.workspace import Workspace, bundled_folder
+
+Options = Mapping[str, str | None]
+"""Print options as given on the command line; the workspace's settings supply the rest."""
+
+
+class KitFile(NamedTuple):
+    game: str
+    language: str
+    path: Path
+    title: str
+    pages: int = 0
+    sheets: int = 0
+
+
+def plan(
+    workspace: Workspace,
+    catalog: Catalog,
+    game_names: Sequence[str] = (),
+    language: str | None = None,
+    options: Options | None = None,
+) -> list[KitPlan]:
+    """The kits to build. A game that does not exist in `language` comes in its own first one."""
+    games = [catalog.game(name) for name in dict.fromkeys(game_names or catalog.games)]
+    settings, content = (
+        print_options(workspace, None, **(options or {})),
+        workspace.content_folder.path,
+    )
+    folders = workspace.templates_dir, bundled_folder() / "templates"
+    layouts: dict[tuple[str, str | None], Layout] = {}
+
+    def layout_of(deck: Deck) -> Layout:
+        if (key := (deck.name, deck.spec.language)) not in layouts:
+            own = print_options(workspace, deck.name, **(options or {}))
+            layouts[key] = Layout(deck, workspace.templates_dir, own.size, own.ink)
+        return layouts[key]
+
+    return [
+        KitPlan(
+            catalog,
+            game,
+            code,
+            decks_in(catalog, game, code, content),
+            settings.paper,
+            Artwork(folders, game, code, settings.ink == "low"),
+            content / game.name,
+            layout_of,
+        )
+        for game, code in game_languages(games, content, language, workspace.notify)
+    ]
+
+
+def sources(kits: Sequence[KitPlan]) -> list[str]:
+    """The decks and tables that these kits are made from, and that must pass the check."""
+    decks = [deck.name for kit in kits for deck in kit.decks]
+    tables = [name for each in kits for name, spec in each.game.specs.items() if spec.is_table]
+    return list(dict.fromkeys(decks + tables))
+
+
+def card_thickness(workspace: Workspace, given: str | None) -> float | None:
+    """In millimetres: as given on the command line, else as kept in `cardforge.toml`, if at all."""
+    table = kept_settings(workspace).table("build")
+    table.allow("thickness")
+    if given is None and "thickness" not in table.values:
+        return None
+    text = str(table.get("thickness", float)) if given is None else given
+    thinnest, thickest = THICKNESSES
+    with suppress(ValueError):
+        if thinnest <= (value := float(text.removesuffix("mm").replace(",", "."))) <= thickest:
+            return value
+    cause = (
+        f"must be the millimetres of one card, from {thinnest} to {thickest}, not {quoted(text)}"
+    )
+    raise (
+        table.error("thickness", cause) if given is None else CardforgeError(f"--thickness {cause}")
+    )
+
+
+def build(
+    workspace: Workspace,
+    kits: Sequence[KitPlan],
+    options: Options | None = None,
+    progress: Progress = silent,
+    thickness: float | None = None,
+) -> list[KitFile]:
+    """Writes each kit to `output/GAME/`. Checking the decks first is up to the caller.
+
+    No file takes the place of an old one until all are drawn.
+    """
+    files: dict[Path, KitFile] = {}
+    with ExitStack() as pending:
+
+        @cache
+        def scratch_for(path: Path) -> Path:
+            scratch = pending.enter_context(replacing(path))
+            scratch.touch()  # so that a folder closed to us is reported by the file's real name
+            return scratch
+
+        for kit in kits:
+            packer = _Packer(workspace, kit, options or {}, progress, scratch_for)
+            built = {each.language for each in kits if each.game is kit.game}
+            with _blaming_words(kit):
+                files |= {f.path: f for f in packer.pack(thickness, built) if f.path not in files}
+    return list(files.values())
+
+
+def build_for_tabletop(
+    workspace: Workspace,
+    kits: Sequence[KitPlan],
+    base_url: str | None = None,
+    progress: Progress = silent,
+) -> list[KitFile]:
+    """Writes each kit to `output/GAME/tts/`. Its saved object is listed before its images."""
+    from cardforge.actions.printing.tabletop import write_game
+
+    files: list[KitFile] = []
+    for kit in kits:
+        folder = workspace.output_dir / kit.game.name / "tts"
+        with _blaming_words(kit):
+            contents = _contents(kit, workspace.notify)
+            *images, saved = write_game(kit, contents, folder, base_url, progress)
+        files += (KitFile(kit.game.name, kit.language, p, kit.game.title) for p in (saved, *images))
+    return files
+
+
+@contextmanager
+def _blaming_words(kit: KitPlan) -> Iterator[None]:
+    try:
+        yield
+    except (Overflow, MissingGlyph) as cause:
+        place, what = f"content/{kit.game.name}/game.toml", "a title or name"
+        if kit.language in own_languages(kit.folder):
+            place, what = f"content/{kit.game.name}/{FOLDER}/{kit.language}.toml", "a text"
+        raise CardforgeError(
+            f"{place}: {what} cannot be set in the kit: {cause}; "
+            "change it, or give the card front a fallback font"
+        ) from None
+
+
+def _contents(kit: KitPlan, notify: Callable[[str], None]) -> Contents:
+    """What the game adds to its decks."""
+    contents = plugin_of(kit.game.name).kit(kit) or Contents()
+    for notice in _notices(kit, contents):
+        notify(notice)
+    files = {file.name.lower(): file for file in kit.folder.glob("*")}
+    language = kit.language.lower()
+    names = (f"rules{code}.md" for code in (f"-{language}", f"-{language.partition('-')[0]}", ""))
+    if not (file := next((files[each] for each in names if each in files), None)):
+        return contents
+    from cardforge.kit.markdown_rules import markdown_rules
+
+    source = f"content/{kit.game.name}/{file.name}"
+    listed = kit.inventory(contents.blanks, *contents.listed)
+    return replace(
+        contents, rules=markdown_rules(kit, read_toml_text(file, source), source, listed)
+    )
+
+
+def _notices(kit: KitPlan, contents: Contents) -> Iterator[str]:
+    """Of whatever is missing from the kit, or is not in its language."""
+    name, code = kit.game.name, kit.language
+    spoken = contents.language or kit.say.language
+    if spoken.partition("-")[0] != code.lower().partition("-")[0]:
+        parts = "board and rules" if contents.language else "first page and box"
+        advice = f"`cardforge translate {name} --lang {code}` begins a translation"
+        if code in own_languages(kit.folder):
+            advice = f"fill in content/{name}/{FOLDER}/{code}.toml"
+        yield f"{name} has no {parts} in '{code}', so that kit has those in '{spoken}'; {advice}"
+    for deck in kit.decks:
+        own = kit.game.specs[deck.name].language
+        has_text = any(deck.kind.fields[f].type in ("text", "term") for f in deck.kind.printed)
+        if not deck.cards:
+            advice = f"run `cardforge deal {deck.name}`" if deck.pool else "add or import some"
+            yield f"{deck.name} has no cards yet, and is left out; {advice}"
+        elif own not in (None, code) and (has_text or deck.spec.language != code):
+            yield f"the kit in '{code}' has {deck.name}, whose rows are in '{own}'"
+
+
+@dataclass(frozen=True)
+class _Packer:
+    """Writes the files of one kit."""
+
+    workspace: Workspace
+    kit: KitPlan
+    options: Options
+    progress: Progress
+    scratch_for: Callable[[Path], Path]
+
+    def pack(self, thickness: float | None, built: Container[str]) -> Iterator[KitFile]:
+        """`built` are the languages in which this run builds the game."""
+        kit, contents = self.kit, _contents(self.kit, self.workspace.notify)
+        decks = [self._cards(deck, contents) for deck in kit.decks if deck.cards]
+        entries = [self._write(part) for part in (*decks, *contents.parts)]
+        # A folded card is two layers, glued together.
+        is_folded = any(each.options and each.options.layout == "fold" for each in entries)
+        thickness = thickness or (2 * THICKNESS if is_folded else THICKNESS)
+        boxes = box_document(kit, decks, contents, thickness, self.workspace.notify)
+        entries += (self._write(part) for part in (contents.rules, boxes) if part)
+        entries.insert(0, self._write(guide(kit, entries, contents)))
+        if contents.language and contents.language not in built and not kit.is_reworded:
+            entries += map(self._write, self._rules_in(contents.language))
+        for entry in entries:
+            path, title = self._path(entry.part), entry.part.title
+            yield KitFile(kit.game.name, kit.language, path, title, entry.pages, entry.sheets)
+
+    def _rules_in(self, language: str) -> list[Document]:
+        """The rule sheet of the language that an untranslated kit falls back to.
+
+        The kit's own lists its own decks, but scripts for release 1.0 fetch this one by name.
+        """
+        kit = self.kit
+        decks = decks_in(kit.catalog, kit.game, language, kit.folder.parent)
+        rules = _contents(replace(kit, language=language, decks=decks), lambda _: None).rules
+        return [replace(rules, title=f"{rules.title} ({language})")] if rules else []
+
+    def _cards(self, deck: Deck, contents: Contents) -> Cards:
+        kit, spec, blanks = self.kit, deck.spec, blanks_of(deck, contents.blanks)
+        title = kit.say("deck.cards", title=kit.title_of(deck), number=len(deck.cards))
+        how = kit.say("deck.blanks", number=blanks) if blanks else ""
+        if source := spec.derived_from or spec.extends:
+            how = kit.say("deck.selection" if spec.derived_from else "deck.expansion", deck=source)
+        is_translated = spec.language != kit.game.specs[deck.name].language
+        name = f"{deck.name}-{kit.language}" if is_translated else deck.name
+        return Cards(name, title, how, deck, deck.cards, blanks, optional=bool(source))
+
+    def _write(self, part: Part) -> PrintJob:
+        path = self._path(part)
+        scratch = self.scratch_for(path)
+        if isinstance(part, Document):
+            title = f"{self.kit.game.title}: {part.title}"
+            options = print_options(self.workspace, None, **self.options)
+            inks = {"cmyk": options.cmyk, "profile": options.profile}
+            write_pdf(scratch, part.pages, title, language=part.language, **inks)
+            return PrintJob(part, path.name, len(part.pages), len(part.pages))
+        options = print_options(self.workspace, part.deck.name, **self.options)
+        printed = write_cards(
+            self.workspace,
+            part.deck,
+            part.cards,
+            options,
+            scratch,
+            blanks=part.blanks,
+            progress=self.progress,
+        )
+        return PrintJob(part, path.name, printed.pages, printed.sheets, options)
+
+    def _path(self, part: Part) -> Path:
+        """A deck always keeps its name, even if it is called like another part."""
+        taken = {spec.name.lower() for spec in self.kit.game.decks}
+        name = part.name
+        while name.lower() in taken and not (isinstance(part, Cards) and name == part.deck.name):
+            name += "-kit"
+        return self.workspace.output_dir / self.kit.game.name / f"{name}.pdf"

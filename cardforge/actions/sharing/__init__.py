@@ -1,0 +1,1 @@
+"""Keeping a workspace safe and in step: sync, git and backups."""

@@ -1,0 +1,144 @@
+"""Lets git merge the files under `content/` as the store does."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from cardforge.model.change import StoredFile
+from cardforge.model.errors import CardforgeError
+from cardforge.model.fields import Value
+from cardforge.model.files import decode_toml, read_bytes, read_toml_text, write_bytes
+from cardforge.model.game import Kind
+from cardforge.model.game_file import GAME_FILE, parse_game
+from cardforge.store.content import sections
+from cardforge.store.merge import merge, with_theirs
+from cardforge.tables.encoding import decode
+from cardforge.tables.formats.delimited import read_delimited, write_delimited
+
+_ATTRIBUTES = ("content/*/*.csv merge=cardforge", f"content/*/{GAME_FILE} merge=cardforge")
+_MARK = "\ufeff".encode()
+
+
+def set_up(root: Path) -> Path:
+    """Names the driver in this clone's settings, and returns the file that says where it holds."""
+    if _git(root, "rev-parse", "--show-toplevel").returncode:
+        raise CardforgeError(f"{root}: is not in a git repository; run `git init` there first")
+    # By its whole path, since an editor's git may not have cardforge on its own.
+    python = shlex.quote(Path(sys.executable).as_posix())
+    settings = {
+        "name": "cardforge: by row, field and section",
+        "driver": f"{python} -P -m cardforge git-setup --merge %O %A %B %P",
+    }
+    for key, value in settings.items():
+        if (done := _git(root, "config", "--local", f"merge.cardforge.{key}", value)).returncode:
+            raise CardforgeError(f"git config failed: {done.stderr.strip()}")
+    file = root / ".gitattributes"
+    lines = read_bytes(file).splitlines() if file.exists() else []
+    if lacking := [line for line in map(str.encode, _ATTRIBUTES) if line not in lines]:
+        write_bytes(file, b"\n".join([*lines, *lacking, b""]))
+    return file
+
+
+def merge_file(base: Path, current: Path, incoming: Path, path: Path) -> tuple[bool, list[str]]:
+    """Merges into `current`. Returns whether that went without a conflict, and what to tell."""
+    sides = [read_bytes(file) for file in (base, incoming, current)]
+    try:
+        data, is_clean, notes = _merged(path, sides)
+    except CardforgeError as error:
+        labels = ("-L", "ours", "-L", "base", "-L", "theirs")
+        done = _git(Path(), "merge-file", *labels, str(current), str(base), str(incoming))
+        return done.returncode == 0, [f"{error.lines[0]}; merged line by line instead"]
+    current.write_bytes(data)
+    return is_clean, notes
+
+
+def _merged(path: Path, sides: list[bytes]) -> tuple[bytes, bool, list[str]]:
+    """The incoming side is `merge`'s own: its new rows come last, and its new cards give way."""
+    source, game = path.as_posix(), path.parent.name
+    kind = None if path.name == GAME_FILE else _kind_of(path)
+    base, incoming, current = (_sheet(data, source, kind) for data in sides)
+    sheet, clashes, renumbered = merge(base, incoming, current, kind)
+    ours, theirs = _text(with_theirs(sheet, current, clashes), kind), _text(sheet, kind)
+    if kind is None:
+        if clashes:  # Merged the other way round, only the keys that clash differ.
+            rows = merge(base, current, incoming, None).sheet.rows
+            in_order = {id: rows[id] for id in (*sheet.rows, *rows) if id in rows}
+            ours = _text(StoredFile(sheet.columns, in_order), None)
+        else:
+            parse_game(game, theirs)
+    had_mark, *marks = (data.startswith(_MARK) for data in sides)
+    mark = _MARK if kind and (all(marks) if had_mark else any(marks)) else b""
+    text = "".join(_with_markers(ours, theirs)) if clashes else theirs
+    notes = [f"{source}: their new card {old} is now {new}" for old, new in renumbered.items()]
+    return mark + text.encode(), not clashes, notes
+
+
+def _kind_of(path: Path) -> Kind:
+    game_file = path.with_name(GAME_FILE)
+    game = parse_game(path.parent.name, read_toml_text(game_file, game_file.as_posix()))
+    for spec in game.specs.values():
+        if spec.file == path.name:
+            return spec.kind
+    raise CardforgeError(f"{path.as_posix()}: is not a deck of {game.name}")
+
+
+def _sheet(data: bytes, source: str, kind: Kind | None) -> StoredFile | None:
+    if not data:
+        return None
+    return _cells(data, source, kind) if kind else sections.to_sheet(decode_toml(data, source))
+
+
+def _cells(data: bytes, source: str, kind: Kind) -> StoredFile:
+    """The rows as they are spelled, for a file of another branch, whose columns may be others."""
+
+    def known_headers(cells: Sequence[str]) -> int:
+        return sum(cell.strip().lower() == kind.key.lower() for cell in cells)
+
+    lines = read_delimited(decode(data, source)[0], source, known_headers).lines
+    names = {name.lower(): name for name in kind.fields}
+    header = lines[0].cells if lines else ()
+    columns = tuple(names.get(cell.strip().lower(), cell) for cell in header)
+    card, rows = kind.role("card") or "", {}
+    for number, cells in lines[1:]:
+        row: dict[str, Value] = dict(zip(columns, (cell or None for cell in cells), strict=False))
+        if str(row.get(card)).isdecimal():
+            row[card] = int(str(row[card]))
+        # A row that was typed by hand, and has no id yet, is known by its text.
+        id = str(row.get(kind.key) or [*cells])
+        if id in rows or kind.key not in columns or any(cells[len(columns) :]):
+            raise CardforgeError(f"{source}:{number}: is not a row with an id of its own")
+        rows[id] = dict.fromkeys(columns) | row
+    return StoredFile(columns, rows)
+
+
+def _text(sheet: StoredFile, kind: Kind | None) -> str:
+    if kind is None:
+        return sections.to_text(sheet)
+    rows: list[list[Value]] = [[*map(row.get, sheet.columns)] for row in sheet.rows.values()]
+    return write_delimited([sheet.columns, *rows])
+
+
+def _with_markers(ours: str, theirs: str) -> Iterator[str]:
+    our_lines, their_lines = (
+        [f"{line}\n" for line in t.rstrip("\n").split("\n")] for t in (ours, theirs)
+    )
+    for tag, start, end, their_start, their_end in SequenceMatcher(
+        None, our_lines, their_lines, autojunk=False
+    ).get_opcodes():
+        if tag == "equal":
+            yield from our_lines[start:end]
+        else:
+            yield from ("<<<<<<< ours\n", *our_lines[start:end], "=======\n")
+            yield from (*their_lines[their_start:their_end], ">>>>>>> theirs\n")
+
+
+def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            ["git", *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
+        )
+    except FileNotFoundError:
+        raise CardforgeError("git is not installed, or not on the PATH") from None

@@ -1,0 +1,47 @@
+"""Showing and settling how `content/` and the database differ."""
+
+from typing import NamedTuple
+
+from cardforge.actions.history.differences import Difference, differences
+from cardforge.model.catalog import Catalog
+from cardforge.model.change import compare
+from cardforge.model.errors import CardforgeError
+from cardforge.store.sync import Side, Sync
+from cardforge.workspace import Workspace
+
+
+class SyncState(NamedTuple):
+    differences: list[Difference]
+    """From the database to the files."""
+    outdated: list[str]
+    """Files that only lack what colleagues have changed."""
+    problems: list[str]
+
+
+def compare_sides(workspace: Workspace) -> SyncState:
+    """Changes nothing."""
+    with workspace.store.locked() as session:
+        plan = Sync(session)
+        pairs = (
+            (path, session.sheets.get(path), file.sheet) for path, file in plan.in_files.items()
+        )
+        edits = [edit for pair in pairs if (edit := compare(*pair))] if session.head else []
+        problems = [line for each in session.unsettled.values() for line in each.lines]
+        try:
+            catalog = Catalog(session.games, lambda spec: ())
+        except CardforgeError:
+            catalog = Catalog({}, lambda spec: ())  # It is among the problems.
+    outdated = [f"content/{path}" for path in plan.outdated]
+    return SyncState(differences(edits, catalog), outdated, list(dict.fromkeys(problems)))
+
+
+def settle(workspace: Workspace, prefer: Side) -> int | None:
+    """Returns the number of the change that took the files in, if there was one."""
+    with workspace.store.history() as history:
+        before = history.head()
+    with workspace.store.in_step(prefer) as session:
+        problems = [line for each in session.unsettled.values() for line in each.lines]
+        head = session.head
+    if problems:
+        raise CardforgeError(*dict.fromkeys(problems))
+    return head.number if head and before and head != before else None

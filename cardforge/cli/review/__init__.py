@@ -1,0 +1,1 @@
+"""The `review` command and its screen."""

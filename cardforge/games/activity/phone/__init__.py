@@ -1,1 +1,0 @@
-"""The performer's phone."""

@@ -1,0 +1,1 @@
+"""Activity's rules, and the referee that plays by them."""

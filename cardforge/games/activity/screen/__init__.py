@@ -1,0 +1,1 @@
+"""Activity at the table: in the terminal and on phones."""

@@ -1,0 +1,1 @@
+"""What playtests and simulated games say about Activity's points."""

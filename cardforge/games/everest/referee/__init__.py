@@ -1,0 +1,1 @@
+"""Everest's rules, and the referee that plays by them."""

@@ -1,0 +1,1 @@
+"""Everest in the terminal."""

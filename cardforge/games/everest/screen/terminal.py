@@ -1,0 +1,277 @@
+"""Everest at the table: the choices of the seat that is up, bots, and hidden hands."""
+
+from typing import cast
+
+from cardforge.games.everest.referee import effects, phases, rules
+from cardforge.games.everest.referee.referee import EverestReferee
+from cardforge.games.everest.referee.state import STUCK, EverestState
+from cardforge.games.everest.screen import picture
+from cardforge.games.everest.screen.menu import Menu, MenuItem
+from cardforge.play.match import Match
+from cardforge.play.referee import Action
+from cardforge.play.screen import WIDTH, Hints, Screen
+from cardforge.terminal.lines import (
+    BOLD,
+    FAINT,
+    MARKED,
+    Line,
+    in_columns,
+    key_hints,
+    plain,
+    ruled,
+    sized,
+    wrapped,
+)
+
+_BOT_SECONDS = 0.8
+_LEAST_CHOICES, _LEAST_NEWS = 4, 2
+_STRIDES = {"down": 1, "right": 1, "up": -1, "left": -1}
+_HELP = {
+    "number": "1-9",
+    "arrows": "↑ ↓ Enter",
+    "pass": "p",
+    "supply": "d, n",
+    "backpack": "y, n",
+    "book": "t, n",
+    "stuck": "s",
+    "remark": "f, m",
+    "stars": "b",
+    "hands": "h",
+    "look": "Space",
+    "next_hand": "o",
+}
+
+
+class EverestScreen(Screen[EverestState]):
+    def __init__(self, match: Match[EverestState]) -> None:
+        super().__init__(match)
+        referee = cast(EverestReferee, match.referee)
+        self.referee, self.setup, self.narrator = referee, referee.setup, referee.narrator
+        self._words = say = referee.narrator.say
+        keys = {**_HELP, "look": referee.say_frame("keys.space")}
+        self.help = [(key, say(f"help.{name}")) for name, key in keys.items()]
+        self._people = [seat for seat in range(self.setup.seats) if seat not in referee.bots]
+        self._cursor = 0
+        self._looking: int | None = None
+        """With hidden hands, the seat that has the screen to itself."""
+        self._asked: int | None = None
+        """With hidden hands, a seat that chooses cards in place of the acting one."""
+        self._waited = 0.0
+        self._undone = ""
+
+    def status(self) -> Line:
+        state = self.state
+        doing = "retreat" if state.target is not None else "down" if state.descending else "up"
+        text = self._words(f"status.{state.outcome or doing}", space=state.target)
+        return plain(
+            self._words("status.line", doing=text, space=state.position, summit=self.setup.summit)
+        )
+
+    def body(self, height: int) -> list[Line]:
+        state, choices = self.state, self._choices()
+        mountain = picture.mountain(self.narrator, state, self._aim(choices))
+        ahead = sized(picture.stars_ahead(self.narrator, state), 2 if self.setup.seats < 6 else 1)
+        room = height - len(mountain) - len(ahead) - 2
+        hands = self._hands(room - _LEAST_CHOICES - _LEAST_NEWS - 1)
+        room -= len(hands) + 1
+        menu = self._menu(choices, max(_LEAST_CHOICES, min(len(choices), room - _LEAST_NEWS)))
+        news = self._news(room - len(menu))
+        return [
+            *mountain,
+            *ahead,
+            ruled(plain(self._words("table.hands")), WIDTH, plain(self._stocks())),
+            *hands,
+            ruled(plain(self._task(), BOLD), WIDTH),
+            *menu,
+            plain("─" * WIDTH, FAINT),
+            *news,
+        ]
+
+    def hints(self) -> Hints:
+        keys = {"↑↓ Enter": "choose"} if self._choices() else {}
+        if self._may_hand_on():
+            keys["o"] = "next_hand"
+        elif keys and self.state.phase == phases.MOVE:
+            keys["s"] = "stuck"
+        keys |= {"f": "flag", "b": "stars", "h": "hands"}
+        hints = [(key, self._words(f"hint.{name}")) for key, name in keys.items()]
+        undo, *last = self.common_hints("u", "?", "q")
+        hints.insert(-3, undo)
+        # Whatever the language, the keys for help and for leaving keep their room.
+        while hints and len(key_hints([*hints, *last], WIDTH)) > 1:
+            hints.pop()
+        return [*hints, *last]
+
+    def press(self, key: str) -> None:
+        state, choices = self.state, self._choices()
+        by_key = {choice.key: choice for choice in choices}
+        if key == "b":
+            self.page = picture.star_list(self.narrator, state)
+        elif key == "h":
+            self.page = self._hands(height=1_000)
+        elif key == "f":
+            self.ask(self._words("ask.flag"), lambda note: self.type_line(f"flag {note}"))
+        elif key == "m":
+            self.ask(self._words("ask.note"), self._note)
+        elif key == "space" and not self.referee.is_bots_turn(state):
+            self._looking = None if self._looking == self._chooser else self._chooser
+        elif key == "o" and self._may_hand_on():
+            following = self._people.index(self._chooser) + 1
+            self._asked = self._people[following % len(self._people)]
+            self._looking, self._cursor = None, 0
+        elif not choices:
+            return
+        elif key in _STRIDES:
+            self._cursor = (self._cursor + _STRIDES[key]) % len(choices)
+        elif key == "enter" or key in by_key:
+            self._do(by_key.get(key, choices[self._cursor]).action)
+        elif key == "s":
+            effects.require_turn_for(self.setup, state, "stuck")
+            self.ask(self._words("ask.stuck"), self._give_up)
+        elif key in ("p", "t") or (key.isdecimal() and state.phase == phases.MOVE):
+            self.type_line({"p": "pass", "t": "turn"}.get(key, f"move {key}"))
+
+    def type_line(self, line: str) -> None:
+        super().type_line(line)
+        self._moved_on()
+
+    def tick(self, seconds: float) -> None:
+        self._waited += seconds
+        if self._waited >= _BOT_SECONDS and (action := self.referee.bot_action(self.state)):
+            self._do(action)
+
+    def undo(self) -> None:
+        step = self.match.undo()
+        self._moved_on()
+        self._undone = self._words("deed.undone", deed=self.referee.narrate(*step))
+
+    def _do(self, action: Action) -> None:
+        self.match.do(action)
+        self._moved_on()
+
+    def _moved_on(self) -> None:
+        self._cursor, self._waited, self._undone = 0, 0.0, ""
+        if self.state.phase not in (phases.BACKPACK, phases.DROP):
+            self._asked = None
+        if self._looking != self._chooser:
+            self._looking = None
+
+    def _note(self, text: str) -> None:
+        if text:
+            self.type_line(f"note {text}")
+
+    def _give_up(self, answer: str) -> None:
+        yes = self._words("ask.yes").lower()
+        if answer.lower() in (yes, yes[0], "yes", "y"):
+            self._do(STUCK)
+
+    @property
+    def _chooser(self) -> int:
+        return self.state.seat if self._asked is None else self._asked
+
+    def _may_hand_on(self) -> bool:
+        """Any hand may pay or drop, so with hidden hands each person can have a look."""
+        return (
+            self.referee.config.hidden
+            and self.state.phase in (phases.PAY, phases.BACKPACK, phases.DROP)
+            and self._people != [self._chooser]
+            and self._chooser in self._people
+        )
+
+    def _open_seats(self) -> list[int]:
+        if not self.referee.config.hidden or self.is_replay or self.state.outcome:
+            return list(range(self.setup.seats))
+        if len(self._people) == 1:
+            return self._people
+        return [] if self._looking is None else [self._looking]
+
+    def _choices(self) -> list[MenuItem]:
+        seats = self._open_seats()
+        if self.is_replay or self._chooser in self.referee.bots or self._chooser not in seats:
+            return []
+        return Menu(self.narrator, self.state, seats).items()
+
+    def _aim(self, choices: list[MenuItem]) -> int | None:
+        """Where the chosen mover lands, or else where a retreat leads."""
+        if choices and (action := choices[self._cursor].action).verb == "move":
+            return rules.landing(self.setup, self.state, action.values[0])
+        return self.state.target
+
+    def _hands(self, height: int) -> list[Line]:
+        bots, players = self.referee.bots, self.referee.players
+        names = [
+            self._words("table.bot", name=name) if seat in bots else name
+            for seat, name in enumerate(players)
+        ]
+        return picture.hands(self.narrator, self.state, names, self._open_seats(), height)
+
+    def _stocks(self) -> str:
+        state, say = self.state, self._words
+        movers = say("table.movers", number=len(state.mover_pile))
+        if self.setup.challenge:
+            key = "table.no_reshuffle" if state.mover_shuffles > 1 else "table.reshuffle"
+            movers = say(key, movers=movers)
+        piles = say("table.piles", movers=movers, equipment=len(state.equipment_pile))
+        if not self.setup.backpack:
+            return piles
+        load = self.setup.weight(rules.held_cards(state))
+        return (
+            f"{say('table.load', kilos=load, limit=rules.WEIGHT_LIMIT[state.backpack])} · {piles}"
+        )
+
+    def _task(self) -> str:
+        state = self.state
+        task = "shuffle" if state.phase in phases.SHUFFLES else state.phase
+        return self._words(
+            "task.move_or_pass"
+            if task == phases.MOVE and rules.may_pass(state)
+            else f"task.{task}",
+            name=self.referee.players[self._chooser],
+            star=self.narrator.star(state.position),
+            needs=self._words.items(self.setup.board[state.position].needs),
+            kilos=rules.overweight(self.setup, state),
+        )
+
+    def _menu(self, choices: list[MenuItem], height: int) -> list[Line]:
+        if not choices:
+            return sized(self._instead_of_choices(), height)
+        cells: list[Line] = []
+        for index, choice in enumerate(choices):
+            is_chosen = index == self._cursor
+            key = (f"{BOLD} {MARKED}" if is_chosen else BOLD, f" {choice.key:1} ")
+            cells.append([(BOLD, "▶" if is_chosen else " "), key, ("", f" {choice.text}")])
+        return in_columns(cells, self._cursor, WIDTH, height)
+
+    def _instead_of_choices(self) -> list[Line]:
+        state = self.state
+        name = self.referee.players[self._chooser]
+        if state.outcome:
+            played = self._words("ending.played", number=state.moves)
+            return [
+                [],
+                plain(self.narrator.ending(state).center(WIDTH), BOLD),
+                plain(played.center(WIDTH)),
+            ]
+        if self.is_replay:
+            return []
+        if state.seat not in self.referee.bots:
+            return [[], plain(self._words("table.hand_over", name=name).center(WIDTH), BOLD)]
+        if state.moves >= rules.MOVER_LIMIT and not self._people:
+            return [plain("  " + self._words("table.bots_stop", movers=rules.MOVER_LIMIT))]
+        return [plain("  " + self._words("table.thinking", name=name), FAINT)]
+
+    def _news(self, height: int) -> list[Line]:
+        """The latest steps; of the passes, only those since the last mover."""
+        if notice := self.notice() or wrapped(self._undone, WIDTH):
+            return sized(notice, height)
+        steps = self.match.steps[-50:]
+        moves = self.state.moves
+        told = [step for step in steps if step.action.verb != "pass" or step.after.moves == moves]
+        lines: list[Line] = []
+        for step in reversed(told):
+            text = self.narrator.deeds(*step)
+            paragraph = wrapped(text, WIDTH, FAINT if lines else "")
+            if lines and len(lines) + len(paragraph) > height:
+                break
+            lines[:0] = paragraph
+        return sized(lines, height)

@@ -1,0 +1,1 @@
+"""What bot games say about Everest's board and decks."""

@@ -1,0 +1,273 @@
+"""The section on Everest: how bots and people fare, and where they fail."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import starmap
+from typing import cast
+
+from cardforge.games.everest.bots import giving_up
+from cardforge.games.everest.kit.board import MOST_SPACES, scenery
+from cardforge.games.everest.kit.geometry import HEIGHT, WIDTH, lay_out
+from cardforge.games.everest.referee.referee import EverestReferee
+from cardforge.games.everest.referee.rules import MOVER_LIMIT
+from cardforge.games.everest.referee.setup import (
+    BASE,
+    SLIDE,
+    SUMMIT,
+    SUPPLY,
+    TROUBLE,
+    Space,
+    from_catalog,
+)
+from cardforge.games.everest.referee.state import LOST, RESCUED, WON, EverestState, Remark
+from cardforge.games.everest.tuning.simulate import climb
+from cardforge.games.everest.tuning.simulation import Expeditions
+from cardforge.kit.artwork import Artwork
+from cardforge.kit.route import Point, around
+from cardforge.model.errors import CardforgeError, counted
+from cardforge.play.config import USUAL_PLAYERS, numbered_players
+from cardforge.play.playtest import Playtest, refereed_by
+from cardforge.play.simulation import Request, Run
+from cardforge.printing.graphics.drawing import WHITE, Box, Shape
+from cardforge.printing.graphics.outlines import polygon, polyline, rectangle, star
+from cardforge.report import charts, markup
+from cardforge.report.contents import GameReport, Report, Tile
+from cardforge.report.gallery import Gallery, path_data, view_box
+from cardforge.report.markup import Content, Markup, figure, note, own_words, panel, tag
+from cardforge.report.playtests import source_badge
+from cardforge.workspace import Workspace
+
+_VIEW = Box(0, 0, WIDTH, HEIGHT)
+_HEATS = 5
+
+_STARS_LISTED = 7
+
+
+def heat(count: int, most: int) -> str:
+    """The class that colours a star; only one that stopped nobody is `heat-0`."""
+    return f"heat-{-(-_HEATS * count // most) if count else 0}"
+
+
+class Mountain:
+    def __init__(self, board: Sequence[Space], art: Artwork, gallery: Gallery) -> None:
+        self._board = board
+        self._layout = lay_out(len(board)) if len(board) <= MOST_SPACES else None
+        # Mist over the printed board's scenery leaves the strong colours to the stars.
+        mist = Shape(rectangle(_VIEW), WHITE, opacity=0.45)
+        self._backdrop = gallery.backdrop([*scenery(art), mist], _VIEW)
+
+    def coloured(self, failures: Mapping[int, int], noun: str) -> Content:
+        """`failures` are counts by position. None for a track too long to draw."""
+        if (layout := self._layout) is None:
+            return None
+        most, radius = max(failures.values(), default=0), layout.pitch / 2
+        trail = path_data(polyline(layout.trail.points))
+        places = enumerate(zip(self._board, layout.spaces, strict=True))
+        spaces = (
+            _star(space, centre, radius, failures.get(position, 0), most, noun)
+            if space.star
+            else _spot(space, centre, radius)
+            for position, (space, centre) in places
+        )
+        picture = tag(
+            f"svg.mountain.{self._backdrop}",
+            tag("path.trail", d=trail, stroke_width=radius * 0.3),
+            spaces,
+            viewBox=view_box(_VIEW),
+            role="img",
+            aria_label=f"The mountain, each star coloured by its {noun}",
+        )
+        return tag("figure", picture, _key(most, noun))
+
+
+def _star(space: Space, centre: Point, radius: float, count: int, most: int, noun: str) -> Markup:
+    x, y = centre
+    detail = f"needs {' + '.join(space.needs)}; {noun}: {count:,}"
+    return tag(
+        f"g.star.{SLIDE if space.kind == SLIDE else heat(count, most)}",
+        tag(
+            "title",
+            f"{space.star}. {space.situation} ({detail if space.kind == TROUBLE else SLIDE})",
+        ),
+        tag("path", d=path_data(star(x, y, radius * 1.12, inner=0.64))),
+        tag("text", str(space.star), x=x, y=y + radius * 0.34, font_size=radius * 0.92),
+    )
+
+
+def _spot(space: Space, centre: Point, radius: float) -> Iterator[Markup]:
+    x, y = centre
+    if space.kind == SUPPLY:
+        corners = (around((x, y + radius * 0.12), radius * 0.8, turn) for turn in (30, 150, 270))
+        yield tag("path.supply", d=path_data(polygon(corners)))
+    elif space.kind in (BASE, SUMMIT):
+        yield tag("rect.end", x=x - 23, y=y - 10, width=46, height=20, rx=10)
+        yield tag("text.end-name", space.kind.capitalize(), x=x, y=y + 3.6)
+    else:
+        yield tag("circle.safe", cx=x, cy=y, r=radius * 0.36)
+
+
+def _key(most: int, noun: str) -> Markup:
+    scale = [tag(f"i.heat-{level}") for level in range(1, _HEATS + 1)]
+    ramp = tag("span.ramp", scale), f"up to {most:,}"
+    entries: list[tuple[str, Content]] = [("heat-0", [f"no {noun}", ramp if most else None])]
+    return charts.legend([*entries, ("key-slide", "slide"), ("key-supply", "supply")])
+
+
+def game_report(ws: Workspace, report: Report, run: Run) -> GameReport:
+    games = refereed_by(EverestReferee, report.games)
+    remarks = [(game, remark) for game in games for remark in game.match.state.remarks]
+    flags = sum(remark.is_flag for _, remark in remarks)
+    news = [f"{counted(len(remarks), 'remark')} on Everest"] if remarks else []
+    part = GameReport(playtest_panels=_remarks(remarks), playtest_news=news, flags=flags)
+    if "everest" not in report.catalog.games:
+        return part
+    try:
+        board = from_catalog(report.catalog, USUAL_PLAYERS).board
+    except CardforgeError as error:  # No reason to withhold the findings, which say why.
+        ws.notify(f"warning: the report has no mountain: {error}")
+        return part
+    configs = Request("everest", run, numbered_players(USUAL_PLAYERS), sweep=True).configs(
+        EverestReferee
+    )
+    climbs = climb(report.catalog, configs, "greedy", run).ours if run.games else []
+    tiles = [
+        Tile("mountain", f"{each.rate(WON).value:.0%}", "of expeditions won", "by the greedy bot")
+        for each in climbs[:1]
+    ]
+    return replace(part, sections={"Mountain": _section(report, board, climbs)}, tiles=tiles)
+
+
+def _remarks(remarks: Sequence[tuple[Playtest[EverestState], Remark]]) -> Content:
+    """Those of scripted games too: a note is worth reading, whoever moved the pawn."""
+    if not remarks:
+        return None
+    rows = markup.table(["Place", "Note|wide", "Game|quiet"], starmap(_remark, remarks))
+    return panel("Flags and notes on Everest", rows)
+
+
+def _remark(game: Playtest[EverestState], remark: Remark) -> list[Content]:
+    space = _board(game)[remark.position]
+    place = f"Star {space.star}" if space.star else f"Space {remark.position}"
+    detail = own_words(space.situation) if space.star else space.kind
+    return [
+        [tag("b", place), tag("small", detail)],
+        [
+            [markup.badge("hint", "flagged"), " "] if remark.is_flag else None,
+            tag("q", own_words(remark.text)) if remark.text else None,
+        ],
+        [f"game {game.number}, after {counted(remark.moves, 'mover')}", source_badge(game)],
+    ]
+
+
+def _board(game: Playtest[EverestState]) -> Sequence[Space]:
+    """As it was played."""
+    return cast(EverestReferee, game.match.referee).setup.board
+
+
+def _section(
+    report: Report, board: Sequence[Space], climbs: Sequence[Expeditions]
+) -> Iterator[Content]:
+    mountain = Mountain(board, report.art["everest"], report.gallery)
+    views = {
+        f"Bots: {'+'.join(summary.trial.setup.variants) or 'standard'}": _bots(summary, mountain)
+        for summary in climbs
+    }
+    if games := [each for each in refereed_by(EverestReferee, report.games) if each.peoples_part()]:
+        views["People"] = _people(games, board, mountain)
+    if not views:
+        yield panel(
+            "No expeditions yet", note("People have played no game, and no bots were sent.")
+        )
+        return
+    buttons = (tag("button", name, type="button") for name in views)
+    yield tag(
+        "div.panel.tabs",
+        tag("div.tab-bar", buttons, role="group", aria_label="Whose games"),
+        (tag("div.tab", tag("h3", name), view) for name, view in views.items()),
+    )
+
+
+def _bots(summary: Expeditions, mountain: Mountain) -> Content:
+    table, wins = summary.trial, summary.rate(WON)
+    defeats = {star.position: star.defeats for star in summary.fatal_stars}
+    unused = ", ".join(card.text for card in summary.never_used)
+    facts = [
+        tag("p.headline", tag("b", f"{wins.value:.0%}"), " won"),
+        note(
+            f"95% interval {100 * wins.low:.0f} to {wins.high:.0%}. A game takes "
+            f"{summary.movers.value:.0f} movers, about {summary.minutes:.0f} minutes."
+        ),
+        _outcomes(summary.outcomes),
+        _worst("Share of the defeats", table.setup.board, defeats, summary.defeats),
+        note(f"Running out of movers caused {summary.out_of_movers / summary.defeats:.0%}.")
+        if summary.out_of_movers
+        else None,
+        note("Cards never used: ", own_words(unused), ".") if unused else None,
+    ]
+    stopped = f" A game stops unfinished after {MOVER_LIMIT} movers."
+    return [
+        tag("div.expedition", mountain.coloured(defeats, "defeats"), tag("div", facts)),
+        note(
+            f"{counted(summary.games, 'game')} of {table.setup.seats} players by the {table.bot} "
+            f"bot, with open hands and seed {table.seed}. {giving_up(table.setup)}",
+            stopped if summary.outcomes[None] else None,
+        ),
+    ]
+
+
+def _people(
+    games: Sequence[Playtest[EverestState]], board: Sequence[Space], mountain: Mountain
+) -> Content:
+    # A stored game has its own board: a star is still the same while it needs the same.
+    places = {(space.star, space.needs): position for position, space in enumerate(board)}
+    stars = [star for game in games for star in _unpaid_stars(game)]
+    retreats = Counter(places[key] for star in stars if (key := (star.star, star.needs)) in places)
+    outcomes = Counter(part.state.outcome for game in games if (part := game.peoples_part()))
+    outdated = len(stars) - retreats.total()
+    left_out = f"Left out: {counted(outdated, 'retreat')} from stars that have since changed."
+    facts = [
+        tag("p.headline", tag("b", outcomes[WON]), f" won, of {counted(len(games), 'game')}"),
+        _outcomes(outcomes),
+        _worst("Share of the retreats", board, retreats, retreats.total()),
+    ]
+    return [
+        tag("div.expedition", mountain.coloured(retreats, "retreats"), tag("div", facts)),
+        note(
+            "People seldom give up, so every star that a team could not pay counts here. ",
+            left_out if outdated else None,
+        ),
+    ]
+
+
+def _unpaid_stars(game: Playtest[EverestState]) -> Iterator[Space]:
+    board = _board(game)
+    steps = game.match.steps
+    for before, action, after in steps if game.by_people else steps[: game.config.peoples_steps]:
+        if action.verb == "move" and before.target is None and after.target is not None:
+            yield board[after.position]
+
+
+def _outcomes(outcomes: Counter[str | None]) -> Content:
+    counts = {each or "unfinished": outcomes[each] for each in (WON, RESCUED, LOST, None)}
+    return [
+        charts.meter([(name, count / outcomes.total()) for name, count in counts.items()]),
+        charts.legend([(name, f"{count:,} {name}") for name, count in counts.items() if count]),
+    ]
+
+
+def _worst(title: str, board: Sequence[Space], failures: Mapping[int, int], total: int) -> Markup:
+    if not failures:
+        return note("No star stopped a team.")
+    most = max(failures.values())
+    ranked = sorted(failures.items(), key=lambda entry: -entry[1])[:_STARS_LISTED]
+    lines = (
+        tag(
+            "li",
+            tag(f"span.star-number.{heat(count, most)}", str(board[at].star)),
+            tag("span", own_words(board[at].situation), tag("small", " + ".join(board[at].needs))),
+            tag("b", f"{count / total:.0%}"),
+        )
+        for at, count in ranked
+    )
+    return figure(title, tag("ol.worst", lines))

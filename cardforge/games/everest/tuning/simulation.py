@@ -1,0 +1,201 @@
+"""Bot games of Everest on the referee's engine, and what they add up to.
+
+Only then does a pair of games on one seed differ by the change, and not by luck.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from cardforge.games.everest.bots import BOTS
+from cardforge.games.everest.referee import phases
+from cardforge.games.everest.referee.effects import advance, settle, start
+from cardforge.games.everest.referee.payments import Cards
+from cardforge.games.everest.referee.rules import MOVER_LIMIT, legal_actions, view
+from cardforge.games.everest.referee.setup import Equipment, Setup, Space
+from cardforge.games.everest.referee.state import LOST, PASS, RESCUED, WON, EverestState
+from cardforge.play import estimates
+from cardforge.play.batches import generator
+from cardforge.play.estimates import Estimate
+
+Card = TypeVar("Card", bound=Hashable)
+
+SECONDS_A_MOVER, SECONDS_A_PASS = 20, 4
+TIMING = f"Minutes assume {SECONDS_A_MOVER} s a mover and {SECONDS_A_PASS} s a pass."
+
+
+def in_places_of(usual: Sequence[Card], cards: Sequence[Card]) -> list[Card | None]:
+    """`cards`, each where `usual` has its like. The others fill the gaps, and then the end."""
+    left = Counter(cards)
+    places: list[Card | None] = []
+    for card in usual:
+        places.append(card if left[card] > 0 else None)
+        left[card] -= 1
+    new = left.elements()
+    return [*(next(new, None) if card is None else card for card in places), *new]
+
+
+def shuffled(places: Sequence[int | None], random: Random) -> Cards:
+    """Every order is equally likely, and a card more or less moves at most one other card."""
+    order: list[int | None] = []
+    for last, card in enumerate(places):
+        order.append(card)
+        other = int(random.random() * (last + 1))
+        order[last], order[other] = order[other], card
+    while None in order:
+        order[order.index(None)] = order[-1]
+        order.pop()
+    return tuple([card for card in order if card is not None])
+
+
+class Expedition(NamedTuple):
+    outcome: str | None
+    """None for a game that reached the limit of movers."""
+    movers: int
+    passes: int
+    failed_at: int | None
+    """The position of the star that the team could not pay."""
+    paid: tuple[int, ...]
+    """The designs of equipment that paid a star."""
+
+
+@dataclass(frozen=True)
+class EverestTrial:
+    """Everything about a bot game but its number."""
+
+    setup: Setup
+    bot: str
+    seed: int
+    hidden: bool = False
+    usual: Setup | None = None
+    """The game that this one is compared with, whose shuffles it follows as far as it can."""
+
+    @cached_property
+    def _start(self) -> EverestState:
+        return start(self.setup)
+
+    @cached_property
+    def _equipment(self) -> list[int | None]:
+        setup, usual = self.setup, self.usual or self.setup
+        piles = ([s.equipment[card] for card in start(s).equipment_pile] for s in (usual, setup))
+        return [setup.equipment.index(card) if card else None for card in in_places_of(*piles)]
+
+    @cached_property
+    def _movers(self) -> list[int | None]:
+        return in_places_of((self.usual or self.setup).movers, self.setup.movers)
+
+    def _shuffled(self, number: int, state: EverestState) -> Cards:
+        """Each shuffle has its own stream of chance, whatever happened before it."""
+        if state.phase == phases.SHUFFLE_EQUIPMENT:
+            return shuffled(self._equipment, generator(self.seed, number, "equipment"))
+        places = self._movers.copy()
+        for held in sum(state.movers, ()):
+            places[places.index(held)] = None
+        return shuffled(places, generator(self.seed, number, f"movers {state.mover_shuffles}"))
+
+    def __call__(self, number: int) -> Expedition:
+        setup, hidden = self.setup, self.hidden
+        chance = partial(self._shuffled, number)
+        # Seeding takes time, and a bot that thinks and sees every hand leaves nothing to chance.
+        seats = setup.seats if hidden or self.bot == "random" else 1
+        streams = [generator(self.seed, number, f"seat {seat}") for seat in range(seats)]
+        bot = BOTS[self.bot](setup, streams[0])
+        state = self._start.copy()
+        settle(setup, state, chance)
+        passes = 0
+        paid: set[int] = set()
+        while state.outcome is None and state.moves < MOVER_LIMIT:
+            seen, bot.random = view(setup, state, hidden), streams[state.seat % seats]
+            if state.phase == phases.MOVE:
+                for action in bot.turn(seen):
+                    passes += action is PASS
+                    advance(setup, state, action)
+            else:
+                action = bot.choose(seen, legal_actions(setup, state))
+                if state.phase == phases.PAY:
+                    paid.update(action.values)
+                advance(setup, state, action)
+            if state.phase == phases.SHUFFLE_MOVERS:
+                settle(setup, state, chance)
+        # A bot gives up on the star itself, so with movers left that is where the pawn stands.
+        gave_up = state.outcome in (RESCUED, LOST) and any(state.movers)
+        failed_at = state.position if gave_up else None
+        return Expedition(state.outcome, state.moves, passes, failed_at, tuple(paid))
+
+
+class FatalStar(NamedTuple):
+    position: int
+    space: Space
+    defeats: int
+    share: float
+    """Of all defeats."""
+
+
+@dataclass(frozen=True)
+class Expeditions:
+    trial: EverestTrial
+    expeditions: Sequence[Expedition]
+
+    @property
+    def games(self) -> int:
+        return len(self.expeditions)
+
+    @cached_property
+    def outcomes(self) -> Counter[str | None]:
+        return Counter(each.outcome for each in self.expeditions)
+
+    @property
+    def defeats(self) -> int:
+        return self.outcomes[RESCUED] + self.outcomes[LOST]
+
+    def rate(self, outcome: str | None) -> Estimate:
+        return estimates.share(self.outcomes[outcome], self.games)
+
+    @property
+    def movers(self) -> Estimate:
+        return estimates.mean([each.movers for each in self.expeditions])
+
+    @property
+    def usual_movers(self) -> list[float]:
+        return estimates.usual_range([each.movers for each in self.expeditions])
+
+    @property
+    def minutes(self) -> float:
+        passes = sum(each.passes for each in self.expeditions) / self.games
+        return (self.movers.value * SECONDS_A_MOVER + passes * SECONDS_A_PASS) / 60
+
+    @cached_property
+    def fatal_stars(self) -> list[FatalStar]:
+        """The worst first."""
+        board = self.trial.setup.board
+        counts = Counter(each.failed_at for each in self.expeditions if each.failed_at)
+        ranked = sorted(counts, key=lambda position: (-counts[position], position))
+        return [FatalStar(at, board[at], counts[at], counts[at] / self.defeats) for at in ranked]
+
+    @property
+    def out_of_movers(self) -> int:
+        """The defeats that no star caused."""
+        return self.defeats - sum(star.defeats for star in self.fatal_stars)
+
+    @cached_property
+    def card_use(self) -> list[tuple[Equipment, float]]:
+        """Each design of equipment, with the share of games in which it paid; the least first."""
+        counts = Counter(card for each in self.expeditions for card in each.paid)
+        designs = enumerate(self.trial.setup.equipment)
+        return sorted(((card, counts[i] / self.games) for i, card in designs), key=lambda u: u[1])
+
+    @property
+    def never_used(self) -> list[Equipment]:
+        return [card for card, use in self.card_use if not use]
+
+    def wins_over(self, other: "Expeditions") -> Estimate:
+        """The difference in win rate, game by game."""
+        ours, theirs = ([each.outcome == WON for each in s.expeditions] for s in (self, other))
+        return estimates.paired_difference(ours, theirs)
+
+    def movers_over(self, other: "Expeditions") -> Estimate:
+        pairs = zip(self.expeditions, other.expeditions, strict=True)
+        return estimates.mean([ours.movers - theirs.movers for ours, theirs in pairs])

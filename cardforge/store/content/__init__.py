@@ -1,0 +1,1 @@
+"""The files under `content/`: reading, formatting and replacing them."""

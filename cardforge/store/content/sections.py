@@ -1,0 +1,145 @@
+"""`game.toml` as a sheet with one row a section, so that it has a history like any deck."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardforge.model.change import StoredFile
+from cardforge.model.errors import CardforgeError
+from cardforge.model.fields import Row, Value, as_text
+from cardforge.model.game import DeckSpec, Game
+from cardforge.model.game_file import GAME_FILE, parse_game
+
+_COLUMNS = ("section", "text")
+_NAMING_DECKS = ("extends", "source")
+_HEADER = re.compile(r"\s*\[([\w\-.\"' ]+)\]\s*(#.*)?\s*")
+_KEY = re.compile(r"\s*([\w\-.\"']+)\s*=")
+_FILE_LINE = re.compile(r"^[ \t]*file[ \t]*=.*\n?", re.MULTILINE)
+
+
+def is_game_file(path: str) -> bool:
+    return path.endswith(f"/{GAME_FILE}")
+
+
+def to_sheet(text: str) -> StoredFile:
+    """Blank lines and comments above a header belong to its section."""
+    sections: dict[str, list[str]] = {"top": []}
+    lines = sections["top"]
+    for line in text.splitlines(keepends=True):
+        header = _HEADER.fullmatch(line)
+        if header and (name := re.sub("[\"' ]", "", header[1])) not in sections:
+            above: list[str] = []
+            while lines and lines[-1].strip()[:1] in ("", "#"):
+                above.insert(0, lines.pop())
+            lines = sections[name] = above
+        lines.append(line)
+    rows: dict[str, Row] = {
+        name: {"section": name, "text": "".join(lines)} for name, lines in sections.items()
+    }
+    return StoredFile(_COLUMNS, rows)
+
+
+def to_text(sheet: StoredFile) -> str:
+    *texts, last = [str(row["text"]) for row in sheet.rows.values()] or [""]
+    return "".join(map(_ended, texts)) + last
+
+
+def to_game(path: str, sheet: StoredFile) -> Game:
+    return parse_game(path.partition("/")[0], to_text(sheet))
+
+
+def lines_of(sheet: StoredFile) -> dict[str, int]:
+    """The line of each section's header."""
+    lines, start = {}, 1
+    for name, row in sheet.rows.items():
+        own = as_text(row["text"]).splitlines()
+        lines[name] = start + next(
+            (at for at, each in enumerate(own) if _HEADER.fullmatch(each)), 0
+        )
+        start += len(own)
+    return lines
+
+
+def by_key(section: Value) -> StoredFile:
+    """A section's text with one row a key. Other lines belong to the key above them."""
+    lines, key = {"": ""}, ""
+    for line in _ended(as_text(section)).splitlines(keepends=True):
+        if (found := _KEY.match(line)) and found[1] not in lines:
+            key = found[1]
+        lines[key] = lines.get(key, "") + line
+    return StoredFile(("lines",), {key: {"lines": text} for key, text in lines.items()})
+
+
+def with_deck(sheet: StoredFile, name: str, keys: Mapping[str, object]) -> StoredFile:
+    text = _ended(to_text(sheet))
+    return with_keys(to_sheet(f"{text}\n[decks.{_key(name)}]\n"), ("decks", name), keys)
+
+
+def with_keys(sheet: StoredFile, table: Sequence[str], keys: Mapping[str, object]) -> StoredFile:
+    """Sets keys of the table at this path, and leaves all else as typed. None removes a key."""
+    import tomlkit
+
+    # In its own section where it has one, so that the next section keeps the comments above it.
+    name = ".".join(table) or "top"
+    section = sheet.rows.get(name)
+    document = tomlkit.parse(str(section["text"]) if section else to_text(sheet))
+    values: Any = document
+    for step in table:
+        values = values[step]
+    for key, value in keys.items():
+        if value is None:
+            values.pop(key, None)
+        elif isinstance(value, dict):
+            pairs = ", ".join(tomlkit.dumps({k: v}).strip() for k, v in value.items())
+            values[key] = tomlkit.value(f"{{ {pairs} }}")
+        else:
+            values[key] = value
+    text = document.as_string()
+    return _with_texts(sheet, {name: text}) if section else to_sheet(text)
+
+
+def without_deck(sheet: StoredFile, spec: DeckSpec) -> StoredFile:
+    gone = _sections_of(sheet, spec)
+    return StoredFile(_COLUMNS, {name: row for name, row in sheet.rows.items() if name not in gone})
+
+
+def with_deck_renamed(sheet: StoredFile, spec: DeckSpec, new_name: str) -> StoredFile:
+    header = re.compile(rf"(\[\s*decks\s*\.\s*)[\"']?{re.escape(spec.name)}[\"']?")
+    texts = {
+        name: _FILE_LINE.sub("", header.sub(rf"\g<1>{_key(new_name)}", text))
+        for name, text in _sections_of(sheet, spec).items()
+    }
+    return _with_texts(sheet, texts)
+
+
+def references(sheet: StoredFile, deck: str) -> list[tuple[str, str]]:
+    """The decks that name this one, each with the key that does."""
+    decks = tomllib.loads(to_text(sheet)).get("decks", {})
+    return [(name, key) for name in decks for key in _NAMING_DECKS if decks[name].get(key) == deck]
+
+
+def _sections_of(sheet: StoredFile, spec: DeckSpec) -> dict[str, str]:
+    texts = {
+        name: str(row["text"])
+        for name, row in sheet.rows.items()
+        if f"{name}.".startswith(f"decks.{spec.name}.")
+    }
+    if not texts:
+        raise CardforgeError(
+            f"content/{spec.game}/{GAME_FILE}: {spec.name} has no [decks.{spec.name}] section "
+            "of its own; change the file by hand"
+        )
+    return texts
+
+
+def _with_texts(sheet: StoredFile, texts: dict[str, str]) -> StoredFile:
+    return to_sheet("".join(texts.get(name, str(row["text"])) for name, row in sheet.rows.items()))
+
+
+def _ended(text: str) -> str:
+    return text.removesuffix("\n") + "\n" if text else ""
+
+
+def _key(name: str) -> str:
+    return name if name.isascii() else f'"{name}"'

@@ -1,0 +1,158 @@
+"""The log of changes, as the database holds it."""
+
+import getpass
+import json
+import os
+import socket
+import uuid
+import zlib
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from cardforge.model.change import Change, RowEdit, SheetEdit
+from cardforge.store.database.files import to_json
+from cardforge.store.database.schema import changes
+
+START = 0
+"""The number of the entry that marks a database's first filling; it is no change to anyone."""
+
+_ENTRY = changes.c["number", "time", "author", "summary", "origin", "undoes"]
+_PAGE = 100
+
+
+class Revision(NamedTuple):
+    number: int
+    token: str
+
+
+class RowChange(NamedTuple):
+    """What one change did to one row."""
+
+    change: Change
+    is_own: bool
+    """Made by this author, in this workspace."""
+    row: RowEdit
+
+
+class History:
+    def __init__(self, connection: Connection, root: Path) -> None:
+        self._connection = connection
+        # Each revision's token starts with this, since colleagues may share a login name.
+        self._place = f"{zlib.crc32(os.fsencode(f'{socket.gethostname()} {root}')):08x}"
+
+    def head(self) -> Revision | None:
+        newest = select(changes.c.number, changes.c.revision).order_by(changes.c.number.desc())
+        found = self._connection.execute(newest.limit(1)).first()
+        return Revision(*found) if found else None
+
+    def number_of(self, token: str) -> int | None:
+        number: int | None = self._connection.scalar(
+            select(changes.c.number).where(changes.c.revision == token)
+        )
+        return number
+
+    def token_of(self, number: int) -> str | None:
+        token: str | None = self._connection.scalar(
+            select(changes.c.revision).where(changes.c.number == number)
+        )
+        return token
+
+    def undone(self) -> Container[int]:
+        undos = select(*_ENTRY).where(changes.c.undoes > START).order_by(changes.c.number.desc())
+        return undone_by([Change(*found) for found in self._connection.execute(undos)])
+
+    def changes(self) -> list[Change]:
+        """Newest first."""
+        query = select(*_ENTRY).where(changes.c.number > START).order_by(changes.c.number.desc())
+        return [Change(*found) for found in self._connection.execute(query)]
+
+    def edits(self, number: int) -> list[SheetEdit]:
+        stored = self._connection.scalar(select(changes.c.edits).where(changes.c.number == number))
+        return _parsed(stored or "[]")
+
+    def edits_of(self, path: str, after: int = START) -> Iterator[SheetEdit]:
+        """What has been done to one file after change `after`, newest first."""
+        return (edit for _, _, edit in self._entries(after, path) if edit.path == path)
+
+    def paths_changed(self, after: int) -> set[str]:
+        return {edit.path for _, _, edit in self._entries(after, "")}
+
+    def touches(self, path: str, ids: Container[str]) -> Mapping[str, list[RowChange]]:
+        """The past of each of these rows, newest first."""
+        found: defaultdict[str, list[RowChange]] = defaultdict(list)
+        me = author()
+        for change, token, edit in self._entries(START, path) if ids else ():
+            is_own = change.author == me and token.startswith(self._place)
+            for row in edit.rows if edit.path == path else ():
+                if row.id in ids:
+                    found[row.id].append(RowChange(change, is_own, row))
+        return found
+
+    def _entries(self, after: int, naming: str) -> Iterator[tuple[Change, str, SheetEdit]]:
+        """A page at a time, since most readers stop early."""
+        head = self.head()
+        query = select(*_ENTRY, changes.c.revision, changes.c.edits)
+        query = query.where(changes.c.edits.contains(to_json(naming)[:-1], autoescape=True))
+        for last in range(head.number if head else START, after, -_PAGE):
+            page = query.where(changes.c.number.between(max(last - _PAGE, after) + 1, last))
+            found = self._connection.execute(page.order_by(changes.c.number.desc())).all()
+            for *entry, token, stored in found:
+                yield from ((Change(*entry), token, edit) for edit in _parsed(stored))
+
+    def record(
+        self,
+        summary: str,
+        origin: Literal["command", "outside", "undo"],
+        edits: Sequence[SheetEdit],
+        undoes: int | None = None,
+    ) -> Change:
+        head = self.head()
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        number = head.number + 1 if head else START
+        change = Change(number, now, author(), _printable(summary), origin, undoes)
+        token, stored = self._place + uuid.uuid4().hex[8:], to_json(edits if head else [])
+        self._connection.execute(
+            changes.insert().values(**change._asdict(), revision=token, edits=stored)
+        )
+        return change
+
+
+def _parsed(stored: str) -> list[SheetEdit]:
+    return [
+        SheetEdit(path, before, after, [RowEdit(*row) for row in rows], order)
+        for path, before, after, rows, order in json.loads(stored)
+    ]
+
+
+def _printable(text: str) -> str:
+    """Also without the bytes of a name that is not UTF-8, which no database takes."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def last_change(touches: Sequence[RowChange], field: str | None) -> Change | None:
+    """The newest change to a row's field or, for None, to any."""
+    for touch in touches:
+        if field is None or any(name == field for name, _, _ in touch.row.fields()):
+            return touch.change
+    return None
+
+
+def author() -> str:
+    try:
+        return _printable(os.environ.get("CARDFORGE_AUTHOR") or getpass.getuser())
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "unknown"
+
+
+def undone_by(newest_first: Sequence[Change]) -> dict[int, int]:
+    """For each change that stands undone, the undo that did it. An undone undo does not count."""
+    undos: dict[int, int] = {}
+    for change in newest_first:
+        if change.undoes is not None and change.number not in undos:
+            undos[change.undoes] = change.number
+    return undos

@@ -1,0 +1,290 @@
+"""Takes in what changed in the files, and writes out what colleagues changed.
+
+Each file is merged with the database from the revision at which the two last agreed. One that
+cannot be read, or that would overrule a colleague, is left unsettled until `sync` is told what
+to prefer.
+"""
+
+from functools import cached_property, reduce
+from typing import Literal
+
+from cardforge.model.change import (
+    SheetEdit,
+    StoredFile,
+    compare,
+    revert,
+)
+from cardforge.model.errors import CardforgeError
+from cardforge.model.game import DeckSpec, Kind
+from cardforge.store.content import sections
+from cardforge.store.content.changed_files import SheetFile, read_sheet, with_kept_columns
+from cardforge.store.content.folder import CutFile
+from cardforge.store.content.journal import STATE_FOLDER
+from cardforge.store.merge import merge, with_theirs
+from cardforge.store.outside import OutsideEdit, listed, tally
+from cardforge.store.session import Session, game_file_of, game_of
+
+Side = Literal["files", "database"]
+
+_SETTLE = "`cardforge sync --prefer database` or `--prefer files` settles it"
+
+
+class Sync:
+    def __init__(self, session: Session, prefer: Side | None = None) -> None:
+        """Works out what is to be done, and writes nothing."""
+        self._session, self._history, self._prefer = session, session.history, prefer
+        self.in_files: dict[str, SheetFile] = {}
+        """Those that have changed, and can be read."""
+        self.outdated: list[str] = []
+        """Those that have not, but that colleagues have."""
+        self._outcome: dict[str, StoredFile | None] = {}
+        self._specs: dict[str, DeckSpec] = {}
+        """By path, as the outcome declares them."""
+        self._kept: dict[str, bytes] = {}
+        self._notices: list[str] = []
+        self._warnings: list[str] = []
+
+        stored = set(session.sheets.paths())
+        for path in sorted(filter(sections.is_game_file, {*stored, *session.files})):
+            self._settle(path)
+            if path in session.unsettled:
+                self._specs |= self._undisputed_decks(path)
+        for path in sorted({*stored, *session.specs, *self._specs}):
+            if path not in self._specs and (problem := session.unsettled.get(game_file_of(path))):
+                session.unsettled.setdefault(path, problem)
+            elif not sections.is_game_file(path):
+                self._settle(path)
+        for path in list(session.unsettled):
+            self._hold_format(path)
+
+    def write(self) -> list[str] | None:
+        """Returns what the user must be told, or None if there was nothing to write."""
+        session = self._session
+        session.behind = {path: self._token(path) for path in session.unsettled}
+        edits = session.edits_for(self._outcome)
+        stale = {path: sheet for path, sheet in self._outcome.items() if self._is_stale(path)}
+        if session.is_in_step() and not (edits or stale):
+            return None
+        change = None
+        if edits or session.head is None:
+            summary = "edited outside: " + ", ".join(f"content/{edit.path}" for edit in edits)
+            change = session.record(summary, "outside", edits, self._outcome)
+        session.write_files(stale, self._kept)
+        if self.outdated:
+            files = ", ".join(f"content/{path}" for path in self.outdated)
+            self._notices.append(f"Brought up to date from the shared database: {files}")
+        if not (change and session.head):
+            return self._notices
+        number = change.number
+        counts = "; ".join(f"content/{edit.path} ({tally(edit)})" for edit in edits)
+        way_back = f"`cardforge undo {number}` takes that back"
+        warnings = (f"warning: {each}; {way_back}" for each in self._warnings)
+        return [f"Change {number}, edited outside: {counts}", *warnings, *self._notices]
+
+    def _settle(self, path: str) -> None:
+        session = self._session
+        if path in self._specs and path not in session.specs:
+            session.look_at(path)
+        try:
+            session.require_settled(path)
+            stored = session.sheets.get
+            if self._is_edited(path):
+                sheet = self._outcome[path] = self._with_file(path, stored(path))
+            elif path in self._changed_by_others:
+                sheet = self._outcome[path] = stored(path)
+                self.outdated.append(path)
+            else:
+                sheet = stored(path) if sections.is_game_file(path) else None
+            if sheet and sections.is_game_file(path):
+                self._specs |= {s.path: s for s in sections.to_game(path, sheet).specs.values()}
+        except CardforgeError as problem:
+            self._outcome.pop(path, None)
+            session.unsettled[path] = problem
+
+    def _undisputed_decks(self, game_file: str) -> dict[str, DeckSpec]:
+        """Those whose files mean the same, whichever side's `game.toml` wins."""
+        stored, here = self._session.sheets.get(game_file), self._session.specs
+        specs = sections.to_game(game_file, stored).specs.values() if stored else ()
+        return {s.path: s for s in specs if s.path in here and _layout(s) == _layout(here[s.path])}
+
+    def _hold_format(self, path: str) -> None:
+        """A colleague's upgrade waits for an unsettled file, which it would misread."""
+        session = self._session
+        old, new = session.specs.get(path), self._specs.get(path)
+        if old and new and old.format != new.format:
+            for each in (game_file_of(path), *session.specs, *self._specs):
+                if game_of(each) == old.game:
+                    self._outcome.pop(each, None)
+                    session.unsettled.setdefault(each, session.unsettled[path])
+            self.outdated = [each for each in self.outdated if each in self._outcome]
+
+    def _with_file(self, path: str, stored: StoredFile | None) -> StoredFile | None:
+        spec = self._session.specs.get(path) or self._specs.get(path)
+        try:
+            ours = self._read(path, spec, stored).sheet
+        except CardforgeError:
+            if self._prefer != "database":
+                raise
+            return self._set_aside(path, stored)
+        number = self._history.number_of(self._token(path))
+        if number is None and self._session.head:
+            return self._joined(path, ours, stored)
+        marker = self._session.marker
+        known = {*self._session.specs, *marker.digests, *marker.behind}
+        if ours and path in self._specs and path not in known:
+            # No deck of ours, but a file in the way of a colleague's.
+            return self._set_aside(path, stored) if compare(path, ours, stored) else stored
+        since = list(self._history.edits_of(path, number or 0))
+        base = reduce(revert, since, stored)
+        if ours and base:
+            self.in_files[path] = with_kept_columns(self.in_files[path], base)
+            ours = self.in_files[path].sheet
+        if not (path in self._specs or sections.is_game_file(path)):
+            if stored:
+                self._warnings.append(f"content/{path}: gone, as game.toml no longer declares it")
+            return self._set_aside(path, None) if ours and compare(path, base, ours) else None
+        if compare(path, base, ours) is None:
+            return stored
+        return self._merged(path, base, ours, stored, since)
+
+    def _merged(
+        self,
+        path: str,
+        base: StoredFile | None,
+        ours: StoredFile | None,
+        stored: StoredFile | None,
+        since: list[SheetEdit],
+    ) -> StoredFile | None:
+        kind = self._specs[path].kind if path in self._specs else None
+        sheet, clashes, renumbered = merge(base, ours, stored, kind)
+        sheet = _with_columns(sheet, kind)
+        edit = OutsideEdit(path, kind, stored, sheet, self._history)
+        if self._session.is_shared and not self._is_own_write(path):
+            is_drastic = kind is None or not (ours and ours.rows)
+            clashes += [*edit.against_colleagues(), *(edit.removed if is_drastic else ())]
+        conflicts = list(dict.fromkeys(clashes))
+        if self._prefer == "database" and edit.rows:
+            if not conflicts:
+                return self._set_aside(path, stored)
+            sheet = with_theirs(sheet, stored, [*conflicts, *edit.removed])
+            self._set_aside(path, sheet)
+            edit = OutsideEdit(path, kind, stored, sheet, self._history)
+        elif conflicts and self._prefer is None:
+            if ours is None:
+                self._notices.append(
+                    f"warning: content/{path}: was gone, and is back from the shared database; "
+                    "`cardforge decks delete` removes a deck for everyone"
+                )
+                return stored
+            if not edit.is_old_copy(ours, base, since, conflicts):
+                lines = edit.conflicts(conflicts, self.in_files[path].lines)
+                raise CardforgeError(*lines, f"content/{path}: was not taken in; {_SETTLE}")
+            self._notices.append(
+                f"warning: content/{path}: was an old copy, and now follows the shared database "
+                f"again: {listed([edit.disagreement(cell) for cell in conflicts])}; "
+                "if you meant that, do it with `cardforge set`, `remove` or `undo`"
+            )
+            return stored
+        self._warnings += (f"content/{path}: {each}" for each in edit.warnings())
+        if renumbered:
+            moves = listed([f"{old} → {new}" for old, new in renumbered.items()])
+            self._notices.append(
+                f"content/{path}: a colleague took your new cards' numbers: {moves}"
+            )
+        return sheet if sheet.rows or (ours and (stored or not base)) else None
+
+    def _read(self, path: str, spec: DeckSpec | None, stored: StoredFile | None) -> SheetFile:
+        data, is_accepted = self._session.files.get(path), self._prefer == "files"
+        try:
+            file = read_sheet(path, spec, data, None if is_accepted else stored)
+        except CutFile as cut:
+            if not is_accepted and (stored or (data or b"").strip()):
+                raise
+            file = read_sheet(path, spec, cut.rest, None)._replace(needs_writing=True)
+        self.in_files[path] = file
+        return file
+
+    def _joined(
+        self, path: str, ours: StoredFile | None, stored: StoredFile | None
+    ) -> StoredFile | None:
+        """A newcomer's files are of unknown age, so they only add decks that the team never had."""
+        past = list(self._history.edits_of(path))
+        joined = stored if stored or past else ours
+        if ours and stored and sections.is_game_file(path):
+            known = {*stored.rows, *(row.id for edit in past for row in edit.rows)}
+            novel = {id: row for id, row in ours.rows.items() if id not in known}
+            joined = StoredFile(stored.columns, {**stored.rows, **novel})
+        if ours and compare(path, ours, joined):
+            self._set_aside(path, joined, "before-joining")
+        return joined
+
+    def _set_aside(
+        self, path: str, sheet: StoredFile | None, folder: str = "set-aside"
+    ) -> StoredFile | None:
+        """Keeps a copy of the file whose place `sheet` takes."""
+        if data := self._session.files.get(path):
+            self._kept[kept := f"{STATE_FOLDER}/{folder}/{path}"] = data
+            self._notices.append(f"content/{path} now follows the database; the old file is {kept}")
+        elif sheet:
+            self._notices.append(f"content/{path} is back from the database")
+        return sheet
+
+    def _is_stale(self, path: str) -> bool:
+        file = self.in_files.get(path)
+        return (
+            not file or file.needs_writing or bool(compare(path, file.sheet, self._outcome[path]))
+        )
+
+    def _is_edited(self, path: str) -> bool:
+        session, marker = self._session, self._session.marker
+        # New declarations may give a deck's old text another meaning.
+        return (
+            marker.revisions[:1] != [self._base_token]
+            or path in marker.behind
+            or any(
+                session.digests.get(p) != marker.digests.get(p) for p in (path, game_file_of(path))
+            )
+        )
+
+    def _is_own_write(self, path: str) -> bool:
+        """By a command that died before its commit."""
+        session, marker = self._session, self._session.marker
+        is_untouched = session.digests.get(path) == marker.digests.get(path)
+        return (
+            is_untouched and path not in marker.behind and self._base_token != marker.revisions[0]
+        )
+
+    def _token(self, path: str) -> str:
+        """The revision at which the file was last in step; empty if that is unknown."""
+        token = self._session.marker.behind.get(path, self._base_token)
+        is_known = self._session.is_shared or self._history.number_of(token) is not None
+        return token if is_known else self._base_token
+
+    @cached_property
+    def _base_token(self) -> str:
+        session = self._session
+        if not session.is_shared:
+            # No one else writes here, so files from another time were put back on purpose.
+            return session.head.token if session.head else ""
+        known = (t for t in session.marker.revisions if self._history.number_of(t) is not None)
+        return next(known, "")
+
+    @cached_property
+    def _changed_by_others(self) -> set[str]:
+        return self._history.paths_changed(self._history.number_of(self._base_token) or 0)
+
+
+def _layout(spec: DeckSpec) -> object:
+    return spec.format, spec.kind.key, [*spec.kind.fields.values()]
+
+
+def _with_columns(sheet: StoredFile, kind: Kind | None) -> StoredFile:
+    if kind is None:
+        return sheet
+    rows = {
+        id: row
+        if row.keys() == kind.fields.keys()
+        else {name: row.get(name, field.default) for name, field in kind.fields.items()}
+        for id, row in sheet.rows.items()
+    }
+    return StoredFile(kind.columns, rows)

@@ -1,0 +1,93 @@
+"""Markdown: its tables, or else its lists under their headings."""
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from cardforge.model.errors import CardforgeError
+from cardforge.model.limits import MAX_ROWS
+from cardforge.tables.grid import Grid, GridRow, filled_lines, too_many_rows
+from cardforge.tables.readings.column_matcher import ColumnMatcher
+from cardforge.tables.readings.shapes import Headings, Item, as_outline, under, with_headings
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+_MAX_LENGTH = 2_000_000  # The parser takes about ten seconds for this much.
+_DEEPEST_HEADING = 6
+_CONTENTS_ENTRY = re.compile(r"\[[^\]]*\]\(#[^)]*\)")
+
+
+def read_markdown(text: str, source: str, titles: ColumnMatcher, shape: str | None) -> Grid | None:
+    """None if the text has neither lists nor tables, and so is plain."""
+    from markdown_it import MarkdownIt
+
+    if text.count("\n") > MAX_ROWS:
+        raise too_many_rows(source)
+    if len(text) > _MAX_LENGTH:
+        raise CardforgeError(f"{source}: past the limit of 2 MB of Markdown; save it as CSV")
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
+    # The rows of tables that have the same titles, each with the headings above it.
+    tables: dict[tuple[str, ...], list[tuple[GridRow, Headings]]] = {}
+    items: list[Item] = []
+    prose: list[str] = []
+    headings: Headings = {}
+    for index, token in enumerate(tokens):
+        if token.type == "tr_open":
+            cells: list[str] = []
+            row = GridRow(_line(token), cells)
+        elif token.type == "thead_close":
+            rows = tables.setdefault(tuple(cells), [(row, {})])
+        elif token.type == "tr_close" and tokens[index + 1].type != "thead_close" and any(cells):
+            rows.append((row, headings))
+        elif token.type in ("fence", "code_block", "html_block"):
+            prose.append(token.content)
+        if token.type != "inline":
+            continue
+        opening, words = tokens[index - 1], _plain(token)
+        if opening.tag in ("th", "td"):
+            cells.append(words)
+        elif opening.type == "heading_open":
+            headings = under(headings, int(opening.tag[1]), words)
+        elif _introduces_list(tokens, index, words):
+            headings = under(headings, _DEEPEST_HEADING + 1, words)
+        elif tokens[index - 2].type != "list_item_open" or _CONTENTS_ENTRY.fullmatch(token.content):
+            prose.append(words)
+        elif tokens[index + 2].type.endswith("_list_open"):  # An item with a list of its own.
+            headings = under(headings, _DEEPEST_HEADING + token.level, words)
+        else:
+            headings = under(headings, _DEEPEST_HEADING + token.level, None)
+            items.append(Item(_line(token), words, headings))
+    if not tables and not items:
+        return None
+    rows = max(tables.values(), key=len, default=[])
+    is_table = len(rows) >= len(items)
+    prose += [" | ".join(top) for top, each in tables.items() if not (is_table and each is rows)]
+    prose += [item.text for item in items if is_table]
+    grid = Grid(source, [row for row, _ in rows], has_header=True)
+    grid.reading.skipped(prose, f"outside the {'table' if is_table else 'lists'}")
+    if not is_table:
+        return as_outline(grid, items, titles.kind, shape)
+    if len(filled_lines(grid.lines, source)) < len(rows) or rows[-1][1] == rows[:2][-1][1]:
+        return replace(grid, lines=filled_lines(grid.lines, source))
+    return with_headings(grid, [above for _, above in rows[1:]], titles)
+
+
+def _introduces_list(tokens: list["Token"], index: int, words: str) -> bool:
+    """A paragraph such as `**Animals**` or `Animals:`, just above a list."""
+    following = tokens[index + 2].type if tokens[index + 2 : index + 3] else ""
+    is_title = words.count(" ") < 3 and not words.endswith((".", "!"))
+    return tokens[index].level == 1 and following.endswith("_list_open") and is_title
+
+
+def _line(token: "Token") -> int:
+    return token.map[0] + 1 if token.map else 0
+
+
+def _plain(token: "Token") -> str:
+    """The words without their emphasis, links and tags."""
+    return "".join(
+        "\n" if each.type.endswith("break") or each.content.startswith("<br") else each.content
+        for each in token.children or ()
+        if each.type not in ("html_inline", "image") or each.content.startswith("<br")
+    )

@@ -1,0 +1,144 @@
+"""What a column's title means: by the kind's names and aliases, common words, and --map."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardforge.model.errors import CardforgeError, did_you_mean, quoted
+from cardforge.model.fields import Field
+from cardforge.model.game import Kind
+from cardforge.model.terms import fold
+
+FINGERPRINT = Field("fingerprint")
+OWN_ID = re.compile(r"[b-df-hjkmnp-tv-xz]{9}")
+TAG = "tag"
+"""To --map, the tags that trail terms are a column of this name."""
+
+QUANTITY_TITLES = (
+    *("copies", "qty", "quantity", "count", "anzahl", "menge", "kopien", "exemplare", "stuckzahl"),
+    *("indeck", "numberindeck", "copiesindeck", "numberofcopies", "numcopies"),
+)
+TERM_TITLES = (
+    *("term", "word", "begriff", "wort", "palabra", "palavra", "parola", "mot", "woord", "ord"),
+    *("slowo", "slovo", "слово", "kelime", "szo"),
+)
+_CATEGORY_TITLES = ("categoria", "categorie", "kategoria", "kategori", "категория")
+LEVEL_TITLES = ("diff", "dific", "level", "nive", "schwierig", "stufe", "moeilijk", "svarighet")
+"""How such titles start."""
+LANGUAGE_TITLES = {
+    "english": "en",
+    "englisch": "en",
+    "german": "de",
+    "deutsch": "de",
+    "french": "fr",
+    "francais": "fr",
+    "spanish": "es",
+    "espanol": "es",
+    "italian": "it",
+    "dutch": "nl",
+}
+_OTHER_TITLES = (
+    *("name", "title", "text", "front", "back", "question", "answer", "clue", "hint", "definition"),
+    *("meaning", "translation", "phrase", "prompt", "keyword", "codeword", "entry", "description"),
+    *("group", "type", "animals", "food", "jobs", "movies", "objects", "people", "places"),
+    *("titel", "frage", "antwort", "hinweis", "bedeutung", "ubersetzung", "stichwort", "suchwort"),
+    *("ausdruck", "eintrag", "beschreibung", "gruppe", "tiere", "berufe", "filme", "orte", "dinge"),
+    *("actions", "activities", "books", "songs", "sports", "things", "professions", "films"),
+    *("essen", "sport", "tatigkeiten", "gegenstande", "personen", "sprichworter"),
+)
+LIST_WORDS = (
+    *("words", "terms", "phrases", "prompts", "clues", "ideas", "list", "wordlist", "begriffe"),
+    *("worter", "liste", "wortliste", "charades", "pictionary", "taboo", "codenames", "scharade"),
+)
+"""These name a list itself, as in `Charades ideas` or `Easy words`."""
+_PLURAL_ENDINGS = ("", "s", "e", "n", "list", "liste")
+_SLOT_LETTER = re.compile(r"(?<=[ _])[A-Ha-h]$")
+_REMARK = re.compile(r"\s*[(\[].*[)\]]\W*$")
+_SLOT = re.compile(r"(\D+)(\d{1,3})|(\d{1,3})(\D+)")
+
+
+class Column(NamedTuple):
+    field: Field
+    slot: int | None = None
+    """Which term of the card, in a file with one row a card."""
+
+
+class ColumnMatcher:
+    def __init__(self, kind: Kind, mappings: Sequence[str] = ()) -> None:
+        self.kind = kind
+        common = {
+            kind.role("copies"): QUANTITY_TITLES,
+            kind.role("term"): TERM_TITLES,
+            "category": _CATEGORY_TITLES,
+        }
+        # The key comes last, so that no alias hides it.
+        fields = [FINGERPRINT, *sorted(kind.fields.values(), key=lambda f: f.name == kind.key)]
+        self._known = {word: each for each in fields for word in common.get(each.name, ())} | {
+            plain(word) + ending: each
+            for ending in reversed(_PLURAL_ENDINGS)
+            for each in fields
+            for word in (*each.aliases, each.name)
+            if not (ending and each.type == "card")  # "cards" is a count, not a number.
+        }
+        self.maps_rest = f"*={kind.label}" in mappings
+        """Whether every column that is not named otherwise holds terms."""
+        self.mapped = dict(self._mapping(each) for each in mappings if each != f"*={kind.label}")
+        """By plain title or number; None for a column that is left out."""
+        # As aliases too, so that `text=term` also names `text1` and `text2`.
+        self._known |= {
+            name: each.field for name, each in self.mapped.items() if each and name.isalpha()
+        }
+
+    def score(self, cells: Sequence[str]) -> int:
+        return len({column for cell in cells if (column := self.column(cell))})
+
+    def means_label(self, title: str) -> bool:
+        return self.column(title) == Column(self.kind.fields[self.kind.label])
+
+    def column(self, title: str) -> Column | None:
+        if len(title) > 100:
+            return None
+        numbered = _SLOT_LETTER.sub(lambda letter: str(ord(letter[0]) % 32), title.strip())
+        for name in map(plain, (title, _REMARK.sub("", title), numbered)):
+            if name in self.mapped and not name.isdecimal():
+                return self.mapped[name]
+            if column := self._known_column(name):
+                return column
+        return None
+
+    def _known_column(self, name: str) -> Column | None:
+        if name in self._known:
+            return Column(self._known[name])
+        numbered = _SLOT.fullmatch(name)
+        if not numbered or not (field := self._known.get(numbered[1] or numbered[4])):
+            return None
+        if self.kind.rows_per_card > 1 and not (field.type == "list" and not field.printed):
+            return Column(field, int(numbered[2] or numbered[3]))
+        return Column(field) if field.type == "list" else None
+
+    def _mapping(self, text: str) -> tuple[str, Column | None]:
+        """`COLUMN=FIELD`, or the other way round; no field leaves the column out."""
+        title, equals, name = text.rpartition("=")
+        if not equals or not plain(title):
+            raise CardforgeError(
+                f"--map {quoted(text)}: write COLUMN=FIELD, such as Stichwort=term"
+            )
+        if not name.strip():
+            return plain(title), None
+        if name in self.kind.fields:
+            return plain(title), Column(self.kind.fields[name])
+        for one, other in ((title, name), (name, title)):
+            if column := self._known_column(plain(other)):
+                return plain(one), column
+        hint = did_you_mean(name, self.kind.fields)
+        raise CardforgeError(f"--map {quoted(text)}: there is no field '{name}'; {hint}")
+
+
+def plain(title: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(title))
+
+
+def is_usual_title(text: str) -> bool:
+    """Whether a word that names no field often stands above a column."""
+    names_a_list = any(plain(word) in LIST_WORDS for word in text[:100].split())
+    return names_a_list or plain(text) in (*_OTHER_TITLES, *LANGUAGE_TITLES)

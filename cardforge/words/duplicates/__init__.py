@@ -1,0 +1,1 @@
+"""Terms that are the same, nearly the same, or mean the same."""

@@ -1,0 +1,1 @@
+"""Modes and points for terms that have none."""
