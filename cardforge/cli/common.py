@@ -10,7 +10,7 @@ import click
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.progress import Progress, silent
-from cardforge.terminal.output import Output
+from cardforge.terminal.output import Output, print_output
 from cardforge.terminal.safe import one_line, unfiltered
 from cardforge.workspace import Workspace
 
@@ -52,10 +52,7 @@ def echo_json(result: object) -> None:
 
 
 def echo_output(output: Output, output_format: str) -> None:
-    if output_format == "json":
-        echo_json(output.json)
-    else:
-        output.echo()
+    print_output(output, output_format)
 
 
 @contextmanager

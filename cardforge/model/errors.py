@@ -1,6 +1,6 @@
 """The one exception that reaches users, and help with wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class CardforgeError(Exception):
@@ -12,7 +12,7 @@ class CardforgeError(Exception):
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The known word of which `word` is most likely a typo."""
+    """Finds the known word of which `word` is most likely a typo."""
     import difflib
 
     by_lower_case = {name.lower(): name for name in known}
@@ -21,7 +21,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """The end of a message about `word`: the nearest known word, or else all of them."""
+    """Ends a message about `word` with the nearest known word, or else with all of them."""
     names = list(known)
     if found := nearest(word, names):
         return f"did you mean '{found}'?"
@@ -29,12 +29,30 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """'1 row', '2,200 rows'."""
+    """Words a number of things: '1 row', '2,200 rows'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def listed(words: Sequence[object], conjunction: str = "and", most: int = 6) -> str:
+    """Joins words: `a, b and c`, or `a, b and 7 more`. Without a conjunction, `a, b, c`."""
+    texts = [str(word) for word in words[:most]]
+    if len(words) > most:
+        return f"{', '.join(texts)} {conjunction or 'and'} {len(words) - most:,} more"
+    if conjunction and len(texts) > 1:
+        return f"{', '.join(texts[:-1])} {conjunction} {texts[-1]}"
+    return ", ".join(texts)
+
+
+def and_more(total: int, most: int | None, noun: str = "", hint: str = "") -> list[str]:
+    """Gives the line that ends a list cut after `most` entries, or none if nothing was cut."""
+    if most is None or total <= most:
+        return []
+    more = counted(total - most, f"more {noun}") if noun else f"{total - most:,} more"
+    return [f"... and {more}{hint}"]
+
+
 def quoted(value: object) -> str:
-    """A user's value, short and on one line, for a message."""
+    """Quotes a user's value for a message, short and on one line."""
     if value is None:
         return "empty"
     text = str(value)

@@ -8,11 +8,15 @@ from cardforge.terminal.safe import one_line, styled
 
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    click.echo("\n".join(table_lines(header, rows)))
+    click.echo(table(header, rows))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join(table_lines(header, rows))
 
 
 def table_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    """Rows under a header. Columns of numbers align right, and None is blank."""
+    """Aligns rows under a header. Columns of numbers align right, and None is blank."""
     body = list(rows)
     columns = [_aligned(title, [row[index] for row in body]) for index, title in enumerate(header)]
     title_line, *lines = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
@@ -24,7 +28,7 @@ def emphasised(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    """How many terminal cells `text` takes."""
+    """Counts the terminal cells that `text` takes."""
     if text.isascii():
         return len(text)
     from wcwidth import width  # Slow to load.

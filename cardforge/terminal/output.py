@@ -1,9 +1,10 @@
-"""A command's result, which it prints for people or for programs."""
+"""What a command returns, and the one place that prints it as text or as JSON."""
 
+import json
 import re
 import shutil
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,21 +13,52 @@ import click
 Json = dict[str, object]
 
 
+class Aside(str):
+    """A line of an `Output`'s text that goes to standard error, such as what to do next."""
+
+
 class Output(NamedTuple):
-    json: Json
-    echo: Callable[[], None]
-    """Prints the same as text."""
+    """A command's result in each format. A generator in it runs only if its format is asked for."""
+
+    json: object
+    text: Iterable[str] | Callable[[], None] = ()
+    """Lines, or blocks of several."""
+    messages: Iterable[str] = ()
+    """Notes and warnings, which follow on standard error in every format."""
+    exit_code: int = 0
+    csv: Callable[[], str] | None = None
+
+
+def print_output(output: Output, output_format: str) -> None:
+    """Prints the result and its messages, and exits if the command has failed."""
+    if output_format == "json":
+        click.echo(json.dumps(output.json, ensure_ascii=False, default=list))
+    elif output_format == "csv" and output.csv:
+        click.echo(output.csv().encode(), nl=False)
+    elif callable(output.text):
+        output.text()
+    else:
+        for line in output.text:
+            click.echo(line, err=isinstance(line, Aside))
+    for message in output.messages:
+        click.echo(message, err=True)
+    if output.exit_code:
+        raise click.exceptions.Exit(output.exit_code)
 
 
 def shortest(path: Path) -> Path:
-    """From the current folder, if it lies there."""
+    """Gives the path from the current folder, if it lies there."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def echo_paragraph(text: str) -> None:
-    """After a blank line, wrapped to the terminal."""
+def paragraph(text: str) -> str:
+    """Wraps the text to the terminal, after a blank line."""
     width = min(shutil.get_terminal_size().columns, 100)
     # A command stays on one line, so that it can be copied.
     glued = re.sub("`[^`]*`", lambda command: command[0].replace(" ", "\0"), text)
     lines = textwrap.fill(glued, width, break_on_hyphens=False, break_long_words=False)
-    click.echo("\n" + lines.replace("\0", " "))
+    return "\n" + lines.replace("\0", " ")
+
+
+def echo_paragraph(text: str) -> None:
+    click.echo(paragraph(text))
