@@ -205,6 +205,22 @@ def test_a_fault_that_needs_two_swaps_at_once_is_mended(forge):
     assert all(is_fair(rows, [12]) for rows in cards(forge, "party").values())
 
 
+def test_a_good_card_never_takes_a_shared_part_to_mend_a_worse_one(forge):
+    bad = [("sun|man", 5), ("snow|hat", 3), ("tree|coat", 1), ("tree|boat", 3)]
+    good = [
+        (2, "star|wood", "pantomime", 4),
+        (2, "tree|light", "draw", 1),
+        (2, "sun|fish", "explain", 1),
+        (2, "fire|house", "explain", 4),
+    ]
+    forge.write_terms("party", [*((1, split, "pantomime", points) for split, points in bad), *good])
+
+    forge("balance", "party", "--apply")
+
+    parts = [part for row in cards(forge, "party")[2] for part in row["split"].split("|")]
+    assert len(set(parts)) == 8
+
+
 def test_a_term_on_the_wrong_card_goes_back(forge):
     forge.file("small").write_text(forge.file("small").read_text("utf-8").replace("t9,3", "t9,1"))
     forge("balance", "small", "--apply")
