@@ -1,6 +1,7 @@
 """The query language: words that must all hold for a row."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -35,8 +36,14 @@ def select(deck: Deck, words: Iterable[str]) -> list[Row]:
     return rows
 
 
+def stored_query(words: Iterable[str]) -> tuple[str, ...]:
+    """Reads a query from a playtest or `game.toml`, where 1.x wrote `^` and `~` as prefixes."""
+    negated = (re.sub(r"^(or:)?\^", r"\1not:", word) for word in words)
+    return tuple(re.sub(r"^((or:)?(not:)?)~", r"\1near:", word) for word in negated)
+
+
 def ordered(deck: Deck, rows: Iterable[Row], names: Sequence[str]) -> list[Row]:
-    """By the first field, then the next. `-points` sorts downwards; empty values come last."""
+    """Sorts by the first field, then the next. `-points` sorts downwards; empties come last."""
     result = list(rows)
     for typed in reversed(",".join(names).split(",") if names else []):
         name = deck.kind.field_called(typed.strip().removeprefix("-")).name
@@ -53,10 +60,8 @@ def _any_of(tests: Iterable[Test], row: Row) -> bool:
     return any(test(row) for test in tests)
 
 
-def _after(deck: Deck, word: str, prefix: str, sign: str = "") -> str | None:
-    """What follows `prefix:` or its sign. A game's own field of that name keeps its meaning."""
-    if sign and word.startswith(sign):
-        return word[1:]
+def _after(deck: Deck, word: str, prefix: str) -> str | None:
+    """What follows `prefix:`. A game's own field of that name keeps its meaning."""
     name, colon, rest = word.partition(":")
     is_prefix = colon and name.lower() == prefix
     names = (name for each in deck.kind.fields.values() for name in (each.name, *each.aliases))
@@ -64,14 +69,14 @@ def _after(deck: Deck, word: str, prefix: str, sign: str = "") -> str | None:
 
 
 def _test(deck: Deck, word: str) -> Test:
-    if (rest := _after(deck, word, "not", "^")) is None:
+    if (rest := _after(deck, word, "not")) is None:
         return _plain_test(deck, word)
     negated = _plain_test(deck, rest)
     return lambda row: not negated(row)
 
 
 def _plain_test(deck: Deck, word: str) -> Test:
-    if "" in (word, near := _after(deck, word, "near", "~")):
+    if "" in (word, near := _after(deck, word, "near")):
         raise BadValue("there is nothing to look for")
     if near:
         return _close_to(deck, near)

@@ -1,12 +1,13 @@
 """Who sits down to a game, and on what terms."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta
 
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import tidy
+from cardforge.model.query import stored_query
 from cardforge.play.stored import Text, Whole, checked
 
 PEOPLE: Final = "people"
@@ -57,7 +58,7 @@ class GameConfig:
         # A game that does not say who played it must not pass for people's.
         setup = {"source": None, **checked(value, dict, "setup"), "game": game}
         config: GameConfig = checked(setup, cls, "setup")
-        return config
+        return replace(config, only=stored_query(config.only))
 
 
 def numbered_players(count: int) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.conftest import SMALL_DECK, small_workspace
+from tests.conftest import small_workspace
 
 TURN = "perform 3; wait 12; guessed Ben; perform 1; wait 5; perform 2; flag 2 too hard; wait 99"
 
@@ -128,34 +128,27 @@ def test_what_the_referee_does_not_read_is_not_stored(other, exported):
     assert other.json("playtests", "import", exported)["added"] == [1, 2]
 
 
-@pytest.mark.parametrize(
-    "later",
-    [
-        ("activity", "join Dee"),
-        ("activity", "rate 1 hard"),
-        ("activity", "end", "--cards", "1-2"),
-        ("activity", "end", "--deck", "small", "--deck", "second"),
-        ("everest", "note Too long"),
-        ("everest", "pass", "--variant", "by-the-book"),
-    ],
-)
-def test_a_file_says_version_2_only_with_what_the_first_release_lacks(forge, exported, later):
-    def version(*numbers):
-        forge("playtests", "export", exported, *numbers)
-        return json.loads(exported.read_text("utf-8"))["version"]
+def test_a_file_is_written_as_version_2_and_read_as_either(forge, exported):
+    text = exported.read_text("utf-8")
+    assert json.loads(text)["version"] == 2
+    exported.write_text(text.replace('"version": 2', '"version": 1'), "utf-8")
+    assert forge.json("playtests", "import", exported)["skipped"] == [1, 2]
 
-    game, script, *options = later
-    forge.write_terms("second", SMALL_DECK)
-    forge("play", game, "--players", 3, *options, "--script", "-", input=script)
-    assert (version(1, 2), version()) == (1, 2)
-    assert forge.json("playtests", "import", exported)["skipped"] == [1, 2, 3]
+
+def test_a_game_stored_with_the_old_query_prefixes_goes_on(forge, exported):
+    games = json.loads(exported.read_text("utf-8"))
+    games["games"][0]["uid"] = "older"
+    games["games"][0]["setup"]["only"] = ["^mode:draw", "or:^~snowmen"]
+    exported.write_text(json.dumps(games), "utf-8")
+    assert forge.json("playtests", "import", exported)["added"] == [3]
+    forge("play", "activity", "--resume", 3, "--script", "-", input="end")
 
 
 FAULTS = [
     ("\n]}", "", "not valid JSON"),
     ("cardforge-playtests", "other", "not a file from `cardforge playtests export`"),
-    ('"version": 1', '"version": 3', "upgrade cardforge"),
-    ('"version": 1', '"version": "1"', "version: expected `int`, got `str`"),
+    ('"version": 2', '"version": 3', "upgrade cardforge"),
+    ('"version": 2', '"version": "1"', "version: expected `int`, got `str`"),
     ('"game": "everest"', '"game": "chess"', "game 2: there is no referee for 'chess'"),
     ('["move", 4]', '["move", 9]', "game 2: action 3: this player holds no mover of 9"),
     ('["pay", 0]', '["pay", 77]', "game 2: action 4: pay[0]: expected `int` <= 1"),

@@ -20,13 +20,6 @@ from cardforge.workspace import Workspace
 
 FORMAT = "cardforge-playtests"
 VERSION = 2
-# All that version 1 has. A file with nothing else says 1, so that cardforge 1.0 takes it.
-_FIRST_SETUP = "source players bots variants decks seed in_order hidden focus components"
-_FIRST_VARIANTS = "two-minute quick challenge backpack"
-_FIRST_VERBS = {
-    "activity": "draw card perform wait guessed violation end flag flag-last",
-    "everest": "shuffle move pass draw decline pickup pay backpack drop stuck",
-}
 
 
 class _Game(TypedDict):
@@ -45,8 +38,7 @@ def export_games(ws: Workspace, path: Path, numbers: Sequence[int] = ()) -> int:
         json.dumps({key: getattr(record, key) for key in _Game.__annotations__}, ensure_ascii=False)
         for record in records
     )
-    version = 1 if all(map(_fits_first_version, records)) else VERSION
-    head = f'{{"format": "{FORMAT}", "version": {version}, "games": [\n'
+    head = f'{{"format": "{FORMAT}", "version": {VERSION}, "games": [\n'
     data = (head + ",\n".join(lines) + "\n]}\n").encode()
     if len(data) > MAX_FILE_BYTES:
         raise CardforgeError(f"{path}: would be past the limit of 50 MB a file; name fewer games")
@@ -75,17 +67,6 @@ def import_games(ws: Workspace, path: Path) -> MergedGames:
             f"to take the file's, first run `cardforge playtests delete {number}`"
         )
     return merged
-
-
-def _fits_first_version(record: SavedGame) -> bool:
-    setup = record.setup
-    return (
-        record.game in _FIRST_VERBS
-        and {verb for verb, *_ in record.actions} <= set(_FIRST_VERBS[record.game].split())
-        and setup.keys() <= set(_FIRST_SETUP.split())
-        and set(setup["variants"]) <= set(_FIRST_VARIANTS.split())
-        and (record.game != "activity" or len(setup["decks"]) == 1)
-    )
 
 
 def _refuse_other_files(path: Path) -> None:

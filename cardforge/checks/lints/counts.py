@@ -6,7 +6,7 @@ from cardforge.checks.findings import Code, Finding, listed
 from cardforge.checks.scope import Scope
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted
-from cardforge.model.query import select
+from cardforge.model.query import select, stored_query
 
 CARD_SIZE = Code(
     "card-size",
@@ -63,7 +63,7 @@ def declared(deck: Deck) -> Iterator[Finding]:
         yield code.finding(deck, [], message, subject=counted(count, "card"))
     for query, wanted in spec.counts.items():
         try:
-            count = deck.with_rows(select(deck, query.split())).card_count
+            count = deck.with_rows(select(deck, stored_query(query.split()))).card_count
         except CardforgeError as cause:
             raise CardforgeError(f"{game_file}: counts of {deck.name}: {cause}") from None
         if count != wanted:

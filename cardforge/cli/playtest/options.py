@@ -23,7 +23,7 @@ def _variants(_ctx: click.Context, _param: click.Parameter, typed: Iterable[str]
 
 def _query(_ctx: click.Context, _param: click.Parameter, typed: Iterable[str]) -> object:
     """`mode:draw category:sea life` is two words of a query."""
-    return tuple(word for each in typed for word in re.split(r" (?=[~^]|\w+:)", tidy(each)))
+    return tuple(word for each in typed for word in re.split(r" (?=\w+:)", tidy(each)))
 
 
 variant_option = click.option(
