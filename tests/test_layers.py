@@ -23,6 +23,7 @@ LAYERS = [
     {"printing", "store"},
     {"tables", "terminal"},
     {"words"},
+    {"system"},
     {"model"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}

@@ -1,18 +1,13 @@
 """Large word lists that open in milliseconds, because they are kept on disk ready to search."""
 
-import os
 import sys
 from array import array
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import accumulate
-from pathlib import Path
 from zlib import crc32
 
-from platformdirs import user_cache_path
-
-from cardforge.model.errors import CardforgeError
-from cardforge.model.files import replacing
+from cardforge.system.cache import read_cached, write_cached
 
 _FORMAT = 2
 _LINES_PER_BUCKET = 3
@@ -45,19 +40,10 @@ class WordTable:
 def cached_table(name: str, entries: Callable[[], Mapping[str, object]]) -> WordTable:
     """The table `name`, made from `entries` unless the cache holds a whole copy."""
     name = f"{name}.v{_FORMAT}"
-    # RuntimeError: there is no home folder. ValueError: the copy is damaged.
-    with suppress(OSError, RuntimeError, ValueError):
-        return WordTable((cache_folder() / name).read_bytes())
-    data = _packed(entries())
-    # Without a writable cache everything still works, only slower.
-    with suppress(CardforgeError, RuntimeError), replacing(cache_folder() / name) as scratch:
-        scratch.write_bytes(data)
+    with suppress(ValueError):
+        return WordTable(read_cached(name))
+    write_cached(name, data := _packed(entries()))
     return WordTable(data)
-
-
-def cache_folder() -> Path:
-    chosen = os.environ.get("CARDFORGE_CACHE")
-    return Path(chosen or user_cache_path("cardforge", appauthor=False, opinion=False))
 
 
 def _packed(entries: Mapping[str, object]) -> bytes:

@@ -17,11 +17,11 @@ from cardforge.cli.playtest.options import (
     hidden_option,
     variant_option,
 )
-from cardforge.model.cores import all_cores
 from cardforge.model.errors import CardforgeError
 from cardforge.play.config import USUAL_PLAYERS, player_names
 from cardforge.play.simulation import GAMES_A_ROW, MOST_GAMES, USUAL_GAMES, Request, Run
 from cardforge.plugins import plugin_of, referee_of
+from cardforge.system.parallel import all_cores
 
 
 @click.command(epilog='Example: cardforge simulate everest --set "everest-movers steps:4 copies=5"')

@@ -14,10 +14,10 @@ from cardforge.cli.common import (
     progress_bar,
 )
 from cardforge.cli.playtest.options import bots_seed_option
-from cardforge.model.cores import all_cores
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.play.simulation import MOST_GAMES, USUAL_GAMES, Run
 from cardforge.plugins import all_plugins, plugin_of, refereed_games
+from cardforge.system.parallel import all_cores
 
 
 @click.command(epilog="Example: cardforge report -o friday.html")

@@ -5,11 +5,11 @@ import re
 from contextlib import suppress
 
 from cardforge.model.errors import quoted
-from cardforge.printing.cache import disk_cached
 from cardforge.printing.graphics.drawing import Outline
 from cardforge.printing.graphics.outlines import (
     from_lists,
 )
+from cardforge.system.cache import disk_cached
 
 # svgelements stops at any other character without a word.
 _PATH = re.compile(r"\s*(m[\s\d,.+\-emlhvcsqtaz]*)?", re.IGNORECASE | re.ASCII)
@@ -29,5 +29,5 @@ def parse_path(data: str) -> Outline:
         raise ValueError(f"the path {quoted(data)} does not begin with M")
     with suppress(ValueError, TypeError, ArithmeticError):
         if _PATH.fullmatch(data):
-            return from_lists(json.loads(disk_cached("svg", data.encode(), read)))
+            return from_lists(json.loads(disk_cached("printing/svg", data.encode(), read)))
     raise ValueError(f"the path cannot be read: {quoted(data)}")

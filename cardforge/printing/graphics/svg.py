@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardforge.model.errors import CardforgeError
-from cardforge.printing.cache import disk_cached
 from cardforge.printing.graphics.drawing import (
     CURRENT,
     Box,
@@ -20,6 +19,7 @@ from cardforge.printing.graphics.drawing import (
     stretch,
 )
 from cardforge.printing.graphics.outlines import from_lists
+from cardforge.system.cache import disk_cached
 
 if TYPE_CHECKING:
     from cardforge.printing.svg.painting import Painting
@@ -60,7 +60,7 @@ class Icon:
             return b""
 
         try:
-            flat = disk_cached("svg", f"{Shape._fields}#{element}#".encode() + data, read)
+            flat = disk_cached("printing/svg", f"{Shape._fields}#{element}#".encode() + data, read)
         except (ValueError, LookupError) as cause:
             raise CardforgeError(f"{source}: {cause}") from cause
         if self._painting:

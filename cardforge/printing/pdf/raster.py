@@ -1,13 +1,9 @@
 """PDF pages as PNG files, on all cores. Worker processes import only this module."""
 
 import ctypes
-import signal
 import struct
-import sys
-import threading
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,9 +11,9 @@ import pypdfium2
 from isal import isal_zlib
 from pypdfium2 import raw as pdfium
 
-from cardforge.model.cores import MOST_WORKERS, all_cores
 from cardforge.model.errors import CardforgeError
 from cardforge.model.files import replacing
+from cardforge.system.parallel import WorkerDied, all_cores, parallel_map
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -41,44 +37,10 @@ class Batch(NamedTuple):
 
 def rasterize_all(batches: Iterable[Batch], in_parallel: bool) -> Iterator[Sequence[Png]]:
     """Yields each batch's images once written. Only a few batches are in memory at a time."""
-    cores = min(all_cores(), MOST_WORKERS)
-    if not in_parallel or cores == 1:
-        yield from map(rasterize, batches)
-        return
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    # Ctrl-C is the parent's to report.
-    ignore_interrupt = signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    # Forking spares the workers their imports, but is not safe beside another thread.
-    may_fork = sys.platform == "linux" and threading.active_count() == 1
-    context = get_context("fork" if may_fork else "spawn")
-    pool = ProcessPoolExecutor(cores, context, *ignore_interrupt)
-    running: deque[Future[Sequence[Png]]] = deque()
     try:
-        for batch in batches:
-            with _interrupts_held():
-                running.append(pool.submit(rasterize, batch))
-            if len(running) > 2 * cores:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)
-    except BrokenExecutor:
+        yield from parallel_map(rasterize, batches, all_cores() if in_parallel else 1)
+    except WorkerDied:
         raise CardforgeError("a process that drew images died; try a lower --dpi") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A worker started meanwhile inherits this, and so prints no traceback while it loads."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def rasterize(batch: Batch) -> Sequence[Png]:

@@ -15,11 +15,11 @@ from PIL import Image, ImageChops, ImageCms, ImageFilter, ImageMath
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.files import read_bytes
-from cardforge.printing.cache import disk_cached
 from cardforge.printing.graphics.colors import lightness, rgb
 from cardforge.printing.graphics.drawing import Color
 from cardforge.printing.pdf.raster import render_image
 from cardforge.printing.templates.findings import MOST_INK
+from cardforge.system.cache import disk_cached
 
 ON_GREY = "On grey"
 """Marks a PNG that must meet a flat grey, which is black ink alone, without a seam."""
@@ -106,7 +106,9 @@ class Press:
 
     @cached_property
     def _table(self) -> ImageFilter.Color3DLUT:
-        inks = disk_cached("press", self.profile or b"", lambda: self._grid_inks().tobytes())
+        inks = disk_cached(
+            "printing/press", self.profile or b"", lambda: self._grid_inks().tobytes()
+        )
         return ImageFilter.Color3DLUT(_GRID, [ink / 255 for ink in inks], 4, "CMYK")
 
     def _seen(self, inks: Image.Image) -> tuple[Image.Image, Image.Image]:

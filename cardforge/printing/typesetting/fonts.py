@@ -10,7 +10,7 @@ from typing import Any
 import uharfbuzz as hb
 
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
-from cardforge.printing.cache import disk_cached
+from cardforge.system.cache import disk_cached
 
 EM = 1000
 
@@ -193,4 +193,4 @@ def built_in_font(name: str) -> Font:
     # Unpacking a font takes as long as laying out a hundred cards.
     package = find_spec("pymupdf_fonts")
     key = f"{name} {package and package.origin and Path(package.origin).stat().st_mtime}"
-    return Font(name, lambda: disk_cached("typesetting", key.encode(), load))
+    return Font(name, lambda: disk_cached("printing/typesetting", key.encode(), load))

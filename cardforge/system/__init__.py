@@ -1,0 +1,1 @@
+"""What the machine offers: its cores and a cache folder."""
