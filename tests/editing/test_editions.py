@@ -78,6 +78,21 @@ def test_a_reprint_covers_the_cards_that_were_printed(forge):
     assert since(forge, "starter.pdf", "--cards", "1-")["cards"] == [1, 2, 3]
 
 
+def test_a_dealt_card_with_a_new_number_is_printed_again(forge):
+    forge("print", "small", "-o", "old.pdf")
+    forge("set", "small", "card:3", "card=4", "--yes")
+    result = since(forge, "old.pdf")
+    assert (result["cards"], [each["card"] for each in result["take_out"]]) == ([4], [3])
+
+
+def test_more_copies_of_one_card_outdate_none_of_those_after_it(forge):
+    forge("print", "everest-movers", "-o", "old.pdf")
+    first = forge.json("list", "everest-movers")[0]
+    forge("set", "everest-movers", f"id:{first['id']}", f"copies={first['copies'] + 1}")
+    result = forge.json("print", "everest-movers", "--since", "old.pdf", "-o", "pack.pdf")
+    assert (len(result["cards"]), result["take_out"]) == (1, [])
+
+
 def test_a_part_of_a_deck_with_copies_is_followed_by_its_rows(forge):
     forge("print", "everest-movers", "steps:4", "-o", "fours.pdf")
     forge("set", "everest-movers", "steps:4", "steps=5")
