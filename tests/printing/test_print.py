@@ -45,6 +45,7 @@ def test_the_same_content_gives_the_same_bytes_without_the_database(forge, tmp_p
 def test_ranges_and_queries_choose_cards(probe):
     probe.cards(12)
     assert numbers(probe.pdf("--cards", "2-4,9, 11-")) == [2, 3, 4, 9, 11, 12]
+    assert numbers(probe.pdf("--cards", "11-60")) == [11, 12]
     assert numbers(probe.pdf("word1")) == [1, 10, 11, 12]
     assert numbers(probe.pdf("word1", "--cards", "5-10")) == [10]
 

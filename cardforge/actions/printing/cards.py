@@ -1,6 +1,5 @@
 """Printing a deck's cards to a PDF."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,9 +7,10 @@ from typing import NamedTuple
 from cardforge.actions.printing.record import record_of
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
-from cardforge.model.errors import CardforgeError, counted, quoted
+from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.progress import Progress, silent
 from cardforge.model.query import select
+from cardforge.model.ranges import parse_ranges
 from cardforge.model.wording import ENGLISH, Wording
 from cardforge.printing.graphics.drawing import Box, Page
 from cardforge.printing.layouts.sheets import Imposition, single_card
@@ -21,8 +21,6 @@ from cardforge.printing.sizes import Size
 from cardforge.printing.templates.faces import Faces, Layout, refuse_problems
 from cardforge.printing.templates.placement import BLEED
 from cardforge.workspace import Workspace
-
-_RANGE = re.compile(r"(\d{1,9})(?:\s*(-|–|\.\.)\s*(\d{0,9}))?")
 
 
 class Printed(NamedTuple):
@@ -181,7 +179,7 @@ def choose_cards(deck: Deck, query: Sequence[str] = (), ranges: str | None = Non
         advice = f"run `cardforge deal {deck.name}`" if deck.pool else "add or import some"
         raise CardforgeError(f"{deck.name} has no cards yet; {advice}")
     if ranges is not None:
-        numbers = {card.number for part in ranges.split(",") for card in _in_range(deck, part)}
+        numbers = parse_ranges(ranges, [card.number for card in cards])
         cards = [card for card in cards if card.number in numbers]
     if query:
         ids = set(map(deck.id_of, select(deck, query)))
@@ -223,19 +221,3 @@ def refuse_other_endings(path: Path | None) -> None:
     """One slip of the shell's completion would otherwise put a PDF in the place of a deck."""
     if path and path.suffix.lower() != ".pdf":
         raise CardforgeError(f"{path}: the name must end in .pdf; `cardforge images` writes PNGs")
-
-
-def _in_range(deck: Deck, text: str) -> list[Card]:
-    if not (match := _RANGE.fullmatch(text.strip())):
-        raise CardforgeError(f"--cards: {quoted(text)} is not a number or range, as in 1-9,17")
-    last = deck.cards[-1].number
-    low = int(match[1])
-    high = int(match[3] or max(low, last)) if match[2] else low
-    if low > high:
-        raise CardforgeError(f"--cards: {text} runs backwards; write {high}-{low}")
-    if high > last or not (cards := [card for card in deck.cards if low <= card.number <= high]):
-        raise CardforgeError(
-            f"--cards: {deck.name} has no card {high}; "
-            f"it has {counted(len(deck.cards), 'card')}, up to number {last}"
-        )
-    return cards

@@ -1,6 +1,5 @@
 """Activity's cards as the referee sees them, and the pile that they come from."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -12,9 +11,8 @@ from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import Row, as_text
 from cardforge.model.query import select
+from cardforge.model.ranges import parse_ranges
 from cardforge.play.stored import Text, Whole
-
-_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:(-|–|\.\.)\s*([0-9]{1,9})?\s*)?")
 
 
 class Term(NamedTuple):
@@ -57,19 +55,8 @@ def cards_of(deck: Deck) -> list[PlayedCard]:
 
 
 def among(cards: Sequence[PlayedCard], ranges: str) -> list[PlayedCard]:
-    """Those whose numbers are in `1-54,60`, each part of which must name some."""
-    numbers: set[int] = set()
-    for part in ranges.split(","):
-        if not (found := _RANGE.fullmatch(part)):
-            raise CardforgeError(f"--cards takes numbers such as 1-54,60, not {quoted(part)}")
-        low, high = int(found[1]), int(found[3] or (10**9 if found[2] else found[1]))
-        if not (own := {card.number for card in cards if low <= card.number <= high}):
-            every = [card.number for card in cards]
-            raise CardforgeError(
-                f"--cards: no card is {quoted(part.strip())}; "
-                f"they run from {min(every)} to {max(every)}"
-            )
-        numbers |= own
+    """Picks the cards whose numbers lie in ranges such as `1-54,60`."""
+    numbers = parse_ranges(ranges, [card.number for card in cards])
     return [card for card in cards if card.number in numbers]
 
 
