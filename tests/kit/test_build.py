@@ -110,12 +110,12 @@ def test_lang_picks_decks_and_words_and_a_game_without_it_comes_in_its_own(forge
     assert len(read_pdf(folder / "rules-nl.pdf").pages) == 1
 
 
-def test_an_untranslated_kit_keeps_the_released_file_names_and_lists_its_own_cards(forge, read_pdf):
+def test_an_untranslated_kit_shares_the_english_board_and_lists_its_own_cards(forge, read_pdf):
     forge.write_terms("polska", SMALL_DECK[:4], "pl")
     files = names(forge.json("build", "activity", "--lang", "pl"))
-    assert {"board-en.pdf", "board-en-large.pdf", "pieces-en.pdf", "rules-en.pdf"} <= set(files)
-    own, english = (read_pdf(forge.root / f"output/activity/rules-{c}.pdf") for c in ("pl", "en"))
-    assert "Activity: 1 card" in own.text() and "Activity: 3 cards" in english.text()
+    assert {"board-en.pdf", "board-en-large.pdf", "pieces-en.pdf"} <= set(files)
+    assert "rules-en.pdf" not in files
+    assert "Activity: 1 card" in read_pdf(forge.root / "output/activity/rules-pl.pdf").text()
 
 
 def test_an_expansion_is_listed_and_boxed_and_a_selection_is_only_offered(forge, read_pdf):

@@ -1,6 +1,6 @@
 """Building a game's whole print-and-play kit."""
 
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -125,9 +125,8 @@ def build(
 
         for kit in kits:
             packer = _Packer(workspace, kit, options or {}, progress, scratch_for)
-            built = {each.language for each in kits if each.game is kit.game}
             with _blaming_words(kit):
-                files |= {f.path: f for f in packer.pack(thickness, built) if f.path not in files}
+                files |= {f.path: f for f in packer.pack(thickness) if f.path not in files}
     return list(files.values())
 
 
@@ -213,8 +212,8 @@ class _Packer:
     progress: Progress
     scratch_for: Callable[[Path], Path]
 
-    def pack(self, thickness: float | None, built: Container[str]) -> Iterator[KitFile]:
-        """`built` are the languages in which this run builds the game."""
+    def pack(self, thickness: float | None) -> Iterator[KitFile]:
+        """Writes every part, and last the first page, which lists them."""
         kit, contents = self.kit, _contents(self.kit, self.workspace.notify)
         decks = [self._cards(deck, contents) for deck in kit.decks if deck.cards]
         entries = [self._write(part) for part in (*decks, *contents.parts)]
@@ -224,21 +223,9 @@ class _Packer:
         boxes = box_document(kit, decks, contents, thickness, self.workspace.notify)
         entries += (self._write(part) for part in (contents.rules, boxes) if part)
         entries.insert(0, self._write(guide(kit, entries, contents)))
-        if contents.language and contents.language not in built and not kit.is_reworded:
-            entries += map(self._write, self._rules_in(contents.language))
         for entry in entries:
             path, title = self._path(entry.part), entry.part.title
             yield KitFile(kit.game.name, kit.language, path, title, entry.pages, entry.sheets)
-
-    def _rules_in(self, language: str) -> list[Document]:
-        """The rule sheet of the language that an untranslated kit falls back to.
-
-        The kit's own lists its own decks, but scripts for release 1.0 fetch this one by name.
-        """
-        kit = self.kit
-        decks = decks_in(kit.catalog, kit.game, language, kit.folder.parent)
-        rules = _contents(replace(kit, language=language, decks=decks), lambda _: None).rules
-        return [replace(rules, title=f"{rules.title} ({language})")] if rules else []
 
     def _cards(self, deck: Deck, contents: Contents) -> Cards:
         kit, spec, blanks = self.kit, deck.spec, blanks_of(deck, contents.blanks)
