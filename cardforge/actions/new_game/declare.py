@@ -13,14 +13,13 @@ from cardforge.actions.new_game.templates import (
     Content,
     starter_back,
     starter_front,
-    toml_key,
-    toml_value,
 )
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import Field, as_text
 from cardforge.model.game_file import FORMAT, NAME_RULE, is_language, is_name, parse_game
 from cardforge.printing.templates.faces import find_problems
+from cardforge.tables.formats.toml import toml_item, toml_key
 from cardforge.tables.read import ReadOptions, read_grid
 from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
 from cardforge.tables.readings.column_matcher import Column, ColumnMatcher
@@ -120,9 +119,10 @@ def _declarations(name: str, found: Sequence[Inferred], language: str | None) ->
     fields = [each.field for each in sorted(found, key=lambda each: each.places)]
     fields += [] if any(each.type == "copies" for each in fields) else [Field("copies", "copies")]
     words = name.replace("-", " ").replace("_", " ").split()
+    title = " ".join(word[0].upper() + word[1:] for word in words)
     lines = [
         f"format = {FORMAT}",
-        f"title = {toml_value(' '.join(word[0].upper() + word[1:] for word in words))}",
+        f"title = {toml_item(title).as_string()}",
         "",
         "# A kind of deck: its look (two files in templates/), and the field that names a card.",
         "[kinds.card]",
@@ -134,7 +134,7 @@ def _declarations(name: str, found: Sequence[Inferred], language: str | None) ->
         "# entries are joined by +. A choice takes only the values listed: add new ones here.",
         "# `copies` says how often a card is printed, and `aliases` are other titles for `import`.",
         "[kinds.card.fields]",
-        *(f"{toml_key(each.name)} = {toml_value(_settings(each))}" for each in fields),
+        *(f"{toml_key(each.name)} = {toml_item(_settings(each)).as_string()}" for each in fields),
         "",
         f"# A deck of that kind. Its cards are in {name}.csv, beside this file.",
         f"[decks.{toml_key(name)}]",

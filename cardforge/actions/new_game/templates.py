@@ -1,6 +1,5 @@
 """The first templates of a new game, as text for its designer to change."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +7,10 @@ from math import ceil
 from textwrap import wrap
 from typing import Any
 
+import tomlkit
+
 from cardforge.model.fields import Field, members
+from cardforge.tables.formats.toml import toml_item
 
 _COLOR_WORDS = {
     "#1f5f8b": "blue blau water wasser",
@@ -119,19 +121,6 @@ def starter_back() -> str:
         "title": title | {"min_size": 5, "color": "white", "align": "center"},
     }
     return _toml("The back, the same for every card. Its title is the one in game.toml.", elements)
-
-
-def toml_value(value: object) -> str:
-    if isinstance(value, Mapping):
-        pairs = ", ".join(f"{toml_key(key)} = {toml_value(each)}" for key, each in value.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
-    if isinstance(value, float):
-        return f"{round(value, 1):g}"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def toml_key(name: str) -> str:
-    return name if re.fullmatch(r"[\w-]+", name, re.ASCII) else toml_value(name)
 
 
 def _colors(choices: Sequence[str]) -> dict[str, str]:
@@ -280,8 +269,18 @@ def _box(top: float, height: float) -> Element:
 
 def _toml(comment: str, elements: Mapping[str, Element]) -> str:
     colors = {"accent": _PALETTE[0], "ink": "#23272e", "quiet": "#5d6570", "tint": "#edf0f4"}
-    tables = {"colors": colors} | {f"draw.{toml_key(key)}": each for key, each in elements.items()}
-    lines = [f"# {line}" for line in wrap(comment, 96)]
-    for name, table in tables.items():
-        lines += ["", f"[{name}]", *(f"{key} = {toml_value(each)}" for key, each in table.items())]
-    return "\n".join([*lines, ""])
+    heading = "".join(f"# {line}\n" for line in wrap(comment, 96))
+    draw = {
+        name: {key: toml_item(_rounded(value)) for key, value in element.items()}
+        for name, element in elements.items()
+    }
+    return f"{heading}\n{tomlkit.dumps({'colors': colors, 'draw': draw})}"
+
+
+def _rounded(value: object) -> object:
+    """Rounds every measure in a value to a tenth of a millimetre."""
+    if isinstance(value, dict):
+        return {key: _rounded(each) for key, each in value.items()}
+    if isinstance(value, float):
+        return int(tenths) if (tenths := round(value, 1)).is_integer() else tenths
+    return value

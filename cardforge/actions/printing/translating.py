@@ -1,6 +1,5 @@
 """Writing a game's wording file, for a translator to fill in."""
 
-import json
 import re
 import textwrap
 import tomllib
@@ -21,6 +20,8 @@ from cardforge.model.wording import (
     plural_form,
     shipped_folder,
 )
+from cardforge.store.content.sections import to_sheet
+from cardforge.tables.formats.toml import toml_item, toml_key
 from cardforge.workspace import Workspace
 
 _HEAD = """\
@@ -66,6 +67,7 @@ def translate(workspace: Workspace, game_name: str, language: str) -> Translatio
     source = f"content/{game.name}/{FOLDER}/{path.name}"
     head = _HEAD.format(title=" ".join(game.title.split()), game=game.name, code=code)
     text = read_toml_text(path, source).replace("\r\n", "\n") if path.exists() else head
+    text = f"{text.rstrip()}\n"
     present, added = set(own_keys(folder, code)), 0
     for table in tables:
         if keys := [key for key in table.original if f"{table.name}.{key}" not in present]:
@@ -78,7 +80,7 @@ def translate(workspace: Workspace, game_name: str, language: str) -> Translatio
             "move it away, translate again, and copy your texts over"
         ) from None
     if added:
-        write_bytes(path, f"{text.rstrip()}\n".encode())
+        write_bytes(path, text.encode())
     texts = sum(len(table.original) for table in tables)
     return Translation(path, texts, sum(len(table.untranslated) for table in tables), added)
 
@@ -86,35 +88,31 @@ def translate(workspace: Workspace, game_name: str, language: str) -> Translatio
 def _with_entries(
     text: str, table: PhraseTable, keys: list[str], code: str, present: set[str]
 ) -> str:
-    """Each key goes to the end of the table in which the shipped file has it."""
+    """Adds each key at the end of the section in which the shipped file has it."""
+    sections = {name: str(row["text"]) for name, row in to_sheet(text).rows.items()}
     notes = dict(_notes(table.package))
     filled = {key.rpartition(".")[0] for key in present}
-    about = _ABOUT.get(table.name) or (
-        "The game's board, pieces and rules."
-        if table.name.endswith("-kit")
-        else "The game's referee."
-    )
     for key in keys:
-        parts = [table.name, *(key.split(".") if table.package else [key])]
-        depth = len(parts) - 1
+        *path, last = [table.name, *(key.split(".") if table.package else [key])]
+        name = [last]
         # A table that the translator wrote as dotted keys cannot get a header.
-        while (
-            depth > 1 and ".".join(parts[:depth]) in filled and _header(parts[:depth]) not in text
-        ):
-            depth -= 1
-        header, name = _header(parts[:depth]), ".".join(map(_key, parts[depth:]))
-        if not re.search(rf"(?m)^{re.escape(header)}", text):
-            is_first = not re.search(rf"(?m)^\[{re.escape(table.name)}[].]", text)
-            rule = [f"# ==== {about} ===="] if is_first else []
-            text = "\n".join(
-                [text.rstrip(), "", "", *rule, *notes.get(".".join(parts[1:depth]), []), header]
-            )
-        entry = "\n".join([*notes.get(key, []), *_entry(table, key, name, code)])
-        # A table ends before the comments that lead into the next one.
-        whole = re.search(rf"(?ms)^{re.escape(header)}.*?(?=\s*(^#[^\n]*\n)*^\[|\s*\Z)", text)
-        assert whole
-        text = f"{text[: whole.end()]}\n\n{entry}{text[whole.end() :]}"
-    return text
+        while path[1:] and ".".join(path) in filled and ".".join(path) not in sections:
+            name.insert(0, path.pop())
+        if (section := ".".join(path)) not in sections:
+            is_first = all(each.partition(".")[0] != table.name for each in sections)
+            title = [f"# ==== {_about(table)} ===="] if is_first else []
+            above = [*title, *notes.get(".".join(path[1:]), [])]
+            sections[section] = "\n".join(["", "", *above, f"[{toml_key(*path)}]"])
+        entry = [*notes.get(key, []), *_entry(table, key, toml_key(*name), code)]
+        sections[section] = "\n".join([sections[section].rstrip(), "", *entry, ""])
+    return "".join(sections.values())
+
+
+def _about(table: PhraseTable) -> str:
+    if table.name in _ABOUT:
+        return _ABOUT[table.name]
+    is_kit = table.name.endswith("-kit")
+    return "The game's board, pieces and rules." if is_kit else "The game's referee."
 
 
 def _entry(table: PhraseTable, key: str, name: str, code: str) -> Iterator[str]:
@@ -129,21 +127,13 @@ def _entry(table: PhraseTable, key: str, name: str, code: str) -> Iterator[str]:
         *filter(str.isdecimal, original),
         *(f for f in ("one", "few", "other") if f in counted),
     ]
-    yield f"{name} = {{ " + ", ".join(f'{form} = ""' for form in forms) + " }"
+    yield f"{name} = {toml_item(dict.fromkeys(forms, '')).as_string()}"
 
 
 def _comments(sign: str, forms: Forms) -> Iterator[str]:
     for form, text in forms.items():
-        shown = (f"{form}: " if len(forms) > 1 else "") + json.dumps(text, ensure_ascii=False)[1:-1]
+        shown = (f"{form}: " if len(forms) > 1 else "") + toml_item(text).as_string()[1:-1]
         yield from textwrap.wrap(shown, 100, initial_indent=f"# {sign} ", subsequent_indent="#   ")
-
-
-def _header(parts: list[str]) -> str:
-    return f"[{'.'.join(parts)}]"
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
 
 
 def _notes(package: str | None) -> Iterator[tuple[str, list[str]]]:

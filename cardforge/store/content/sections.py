@@ -72,13 +72,17 @@ def by_key(section: Value) -> StoredFile:
 
 
 def with_deck(sheet: StoredFile, name: str, keys: Mapping[str, object]) -> StoredFile:
+    from cardforge.tables.formats.toml import toml_key
+
     text = _ended(to_text(sheet))
-    return with_keys(to_sheet(f"{text}\n[decks.{_key(name)}]\n"), ("decks", name), keys)
+    return with_keys(to_sheet(f"{text}\n[decks.{toml_key(name)}]\n"), ("decks", name), keys)
 
 
 def with_keys(sheet: StoredFile, table: Sequence[str], keys: Mapping[str, object]) -> StoredFile:
     """Sets keys of the table at this path, and leaves all else as typed. None removes a key."""
     import tomlkit
+
+    from cardforge.tables.formats.toml import toml_item
 
     # In its own section where it has one, so that the next section keeps the comments above it.
     name = ".".join(table) or "top"
@@ -90,11 +94,8 @@ def with_keys(sheet: StoredFile, table: Sequence[str], keys: Mapping[str, object
     for key, value in keys.items():
         if value is None:
             values.pop(key, None)
-        elif isinstance(value, dict):
-            pairs = ", ".join(tomlkit.dumps({k: v}).strip() for k, v in value.items())
-            values[key] = tomlkit.value(f"{{ {pairs} }}")
         else:
-            values[key] = value
+            values[key] = toml_item(value)
     text = document.as_string()
     return _with_texts(sheet, {name: text}) if section else to_sheet(text)
 
@@ -105,9 +106,11 @@ def without_deck(sheet: StoredFile, spec: DeckSpec) -> StoredFile:
 
 
 def with_deck_renamed(sheet: StoredFile, spec: DeckSpec, new_name: str) -> StoredFile:
+    from cardforge.tables.formats.toml import toml_key
+
     header = re.compile(rf"(\[\s*decks\s*\.\s*)[\"']?{re.escape(spec.name)}[\"']?")
     texts = {
-        name: _FILE_LINE.sub("", header.sub(rf"\g<1>{_key(new_name)}", text))
+        name: _FILE_LINE.sub("", header.sub(rf"\g<1>{toml_key(new_name)}", text))
         for name, text in _sections_of(sheet, spec).items()
     }
     return _with_texts(sheet, texts)
@@ -139,7 +142,3 @@ def _with_texts(sheet: StoredFile, texts: dict[str, str]) -> StoredFile:
 
 def _ended(text: str) -> str:
     return text.removesuffix("\n") + "\n" if text else ""
-
-
-def _key(name: str) -> str:
-    return name if name.isascii() else f'"{name}"'
