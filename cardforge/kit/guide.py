@@ -15,7 +15,7 @@ from cardforge.kit.page_frame import (
     heading,
     numbered,
     page,
-    shrinkage,
+    page_scale,
     warning,
 )
 from cardforge.kit.plan import Contents, Document, KitPlan, Part
@@ -97,7 +97,7 @@ def _advice(kit: KitPlan, entries: Sequence[PrintJob]) -> Block:
     printing = ["actual_size", "stock", *(["trial"] if "duplex" in layouts else [])]
     cutting = dict.fromkeys(key for entry in entries for key in _cutting(entry.options))
     has_board = any(isinstance(e.part, Document) and e.part.stock == "poster" for e in entries)
-    factor = shrinkage(kit)
+    factor = page_scale(kit.paper)
     centimetres = int(10 * factor)
 
     def column(title: str, keys: list[str]) -> Block:

@@ -1,12 +1,14 @@
 """The frame of every page that is not a card sheet or a board."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle
 
 from cardforge.kit.artwork import Artwork
-from cardforge.kit.flow import Block, beside, paragraph, stack
+from cardforge.kit.flow import Block, beside, columns, paragraph, stack
 from cardforge.kit.plan import MARGIN, KitPlan
 from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Shape, moved, stretch
 from cardforge.printing.graphics.outlines import circle, line, polygon, rectangle
+from cardforge.printing.sizes import Size
 from cardforge.printing.typesetting.text import fit_text, label
 
 AREA = Box(0, 0, 186, 258)
@@ -16,19 +18,45 @@ BANNER = 30.0
 FOOT = AREA.height - 7
 
 
-def shrinkage(kit: KitPlan) -> float:
-    """The scale of a page: 1, or less on paper smaller than A4 and Letter."""
-    width, height = (side - 2 * MARGIN for side in sorted(kit.paper))
+def page_scale(paper: Size) -> float:
+    """Gives 1, or less for paper smaller than A4 and Letter."""
+    width, height = (side - 2 * MARGIN for side in sorted(paper))
     return min(1, width / AREA.width, height / AREA.height)
 
 
+def on_paper(items: Iterable[Item], paper: Size) -> Page:
+    """Puts items that are drawn in `AREA` in the middle of the upright paper."""
+    sheet, scale = Box(0, 0, *sorted(paper)), page_scale(paper)
+    target = Box.around(*sheet.center, AREA.width * scale, AREA.height * scale)
+    return Page(sheet.width, sheet.height, (Group(tuple(items), stretch(AREA, target)),))
+
+
+def paginate(
+    blocks: Iterable[Block],
+    paper: Size,
+    frame: Callable[[int, int], Iterable[Item]],
+    column_boxes: Sequence[Box],
+    gap: float = 0,
+) -> list[Page]:
+    """Fills the columns of page after page with blocks, and divides none.
+
+    `frame` draws the head and foot, given the page's number and how many there are.
+    """
+    filled = columns(blocks, cycle(box.height for box in column_boxes), gap)
+    starts = range(0, len(filled), len(column_boxes))
+    pages = []
+    for number, start in enumerate(starts, 1):
+        placed = zip(column_boxes, filled[start:], strict=False)
+        body = (stack(column, gap).at(box.x, box.y) for box, column in placed)
+        pages.append(on_paper([*frame(number, len(starts)), *body], paper))
+    return pages
+
+
 def page(kit: KitPlan, items: Iterable[Item], footer: str) -> Page:
-    """`AREA` in the middle of the upright paper."""
-    paper, factor = Box(0, 0, *sorted(kit.paper)), shrinkage(kit)
-    target = Box.around(*paper.center, AREA.width * factor, AREA.height * factor)
+    """Makes a kit's page, with the game's title at its foot."""
     style = kit.art.type(7.5, color="quiet", align="center")
     foot = fit_text(f"{kit.game.title}  ·  {footer}", Box(0, AREA.bottom - 3, AREA.width, 3), style)
-    return Page(paper.width, paper.height, (Group((*items, foot), stretch(AREA, target)),))
+    return on_paper((*items, foot), kit.paper)
 
 
 def centred(kit: KitPlan, items: Iterable[Item], whole: Box, on_its_side: bool) -> Page:

@@ -1,21 +1,27 @@
-"""Prints cards as plain lists, such as the proof for a proof-reader."""
+"""Prints cards as plain lists: the proof for a proof-reader, and the slip of a reprint."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby, repeat
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from cardforge.actions.editing.rows import matching
+from cardforge.actions.migrating.old_pdfs import rows_by_label
 from cardforge.actions.printing.cards import refuse_other_endings, usual_path
+from cardforge.actions.printing.record import Changes, shown_fields
 from cardforge.checks.findings import place_of
 from cardforge.kit import flow
 from cardforge.kit.flow import Block, stack
-from cardforge.model.deck import Deck
+from cardforge.kit.page_frame import AREA, paginate
+from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Row, as_text
-from cardforge.printing.graphics.drawing import Box, Color, Group, Item, Page, Shape, stretch
-from cardforge.printing.graphics.outlines import line
+from cardforge.model.wording import ENGLISH, Wording
+from cardforge.printing.graphics.drawing import Box, Color, Item, Page, Shape
+from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.pdf.document import write_pdf
+from cardforge.printing.pdf.manifest import Manifest, PrintedCard, Slot, slot_of
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.assets import Assets
 from cardforge.printing.templates.faces import Layout
@@ -24,15 +30,17 @@ from cardforge.printing.typesetting.shaping import MissingGlyph, Typeface
 from cardforge.printing.typesetting.text import Style, label, text_width
 from cardforge.workspace import Workspace
 
-WIDTH, GUTTER = 186.0, 6.0
-INK, QUIET, RULE = "#1c1c1c", "#666666", "#bbbbbb"
-_HEIGHT, _MARGIN, _HEAD = 258.0, 8.0, 11.0
+_WIDTH, _GUTTER = AREA.width, 6.0
+_INK, _QUIET, _RULE = "#1c1c1c", "#666666", "#bbbbbb"
+_HEAD = 11.0
 _FONT_ENDINGS = (".ttf", ".otf", ".ttc")
 
-_COLUMN = (WIDTH - GUTTER) / 2
+_COLUMN = (_WIDTH - _GUTTER) / 2
 _TEXT_LEFT, _MODE_LEFT, _POINTS_LEFT, _MARKS_LEFT = 10.5, 52, 69, 73.5
 _SIZE = 8.5
 _MOST_ROWS_A_BLOCK = 12
+
+_OUT_LEFT, _IN_LEFT, _CHANGES_LEFT = 6, 34, 62
 
 
 class TextSetter:
@@ -50,7 +58,7 @@ class TextSetter:
         }
 
     def __call__(
-        self, text: str, width: float, size: float = 9, weight: str = "regular", color: Color = INK
+        self, text: str, width: float, size: float = 9, weight: str = "regular", color: Color = _INK
     ) -> Block:
         style = Style(self._faces[weight], size, color)
         try:
@@ -70,35 +78,29 @@ def _printable(letter: str, style: Style) -> str:
     return letter
 
 
-def side_by_side(*cells: tuple[float, Block]) -> Block:
+def _side_by_side(*cells: tuple[float, Block]) -> Block:
     """Each cell at its distance from the left."""
     return Block(max(cell.height for _, cell in cells), [cell.at(x, 0) for x, cell in cells])
 
 
-def rule(left: float, right: float, y: float = 0, dotted: bool = False) -> Item:
-    return Shape(line(left, y, right, y), None, RULE, 0.2, (0.3, 0.7) if dotted else ())
+def _rule(left: float, right: float, y: float = 0, dotted: bool = False) -> Item:
+    return Shape(line(left, y, right, y), None, _RULE, 0.2, (0.3, 0.7) if dotted else ())
 
 
-def pages(
+def _pages(
     head: Block, blocks: Iterable[Block], columns: int, gap: float, paper: Size
-) -> Iterator[Page]:
-    """The blocks in columns, under the head and the page's number."""
-    top = max(_HEAD, head.height + 4)
-    filled = flow.columns(blocks, repeat(_HEIGHT - top), gap)
-    sheet, area = Box(0, 0, *sorted(paper)), Box(0, 0, WIDTH, _HEIGHT)
-    placing = stretch(area, sheet.inset(_MARGIN).fitting(WIDTH, _HEIGHT))
-    starts = range(0, len(filled), columns)
-    for number, start in enumerate(starts, 1):
-        items: list[Item] = [head.at(0, 0)]
-        if len(starts) > 1:
-            items.append(
-                label(
-                    f"{number} / {len(starts)}", WIDTH, 2, Style(size=9, color=QUIET, align="right")
-                )
-            )
-        for index, column in enumerate(filled[start : start + columns]):
-            items.append(flow.stack(column, gap).at(index * (WIDTH + GUTTER) / columns, top))
-        yield Page(sheet.width, sheet.height, (Group(tuple(items), placing),))
+) -> list[Page]:
+    """Sets the blocks in columns, under the head and the page's number."""
+
+    def frame(number: int, count: int) -> Iterator[Item]:
+        yield head.at(0, 0)
+        if count > 1:
+            style = Style(size=9, color=_QUIET, align="right")
+            yield label(f"{number} / {count}", _WIDTH, 2, style)
+
+    top, step = max(_HEAD, head.height + 4), (_WIDTH + _GUTTER) / columns
+    boxes = [Box(at * step, top, step - _GUTTER, AREA.height - top) for at in range(columns)]
+    return paginate(blocks, paper, frame, boxes, gap)
 
 
 def write_proof(
@@ -120,10 +122,12 @@ def write_proof(
     about += ["| divides a term"] if is_of_terms else []
     if any(map(deck.suggested_in, rows)):
         about.append("grey italics are only suggested")
-    title = write(f"{deck.spec.title}: {deck.name}", WIDTH - 20, 12, "bold")
-    head = stack([title, write("  ·  ".join(filter(None, about)), WIDTH - 20, 8, color=QUIET)], 1.2)
+    title = write(f"{deck.spec.title}: {deck.name}", _WIDTH - 20, 12, "bold")
+    head = stack(
+        [title, write("  ·  ".join(filter(None, about)), _WIDTH - 20, 8, color=_QUIET)], 1.2
+    )
     blocks = _blocks(deck, rows, write, is_compact)
-    sheets = list(pages(head, blocks, 2 if is_compact else 1, 1.1, paper))
+    sheets = _pages(head, blocks, 2 if is_compact else 1, 1.1, paper)
     path = path or usual_path(workspace, deck).with_stem(f"{deck.name}-proof")
     write_pdf(path, sheets, f"{deck.spec.title}: {deck.name}, proof", language=deck.spec.language)
     return path, len(rows), len(sheets)
@@ -142,14 +146,14 @@ def _blocks(
     deck: Deck, rows: Sequence[Row], write: TextSetter, is_compact: bool
 ) -> Iterator[Block]:
     """A card's rows stay together, in the order in which it shows them."""
-    line, width = (_term_line, _COLUMN) if is_compact else (_field_lines, WIDTH)
+    line, width = (_term_line, _COLUMN) if is_compact else (_field_lines, _WIDTH)
     for place, group in groupby(_placed(deck, rows), key=lambda each: each[0]):
         lines = [line(deck, row, write) for _, row in group]
         step = _MOST_ROWS_A_BLOCK if is_compact and place.isdecimal() else 1
         for start in range(0, len(lines), step):
             number = write("" if start else place, _TEXT_LEFT - 1, _SIZE, "bold")
-            body = side_by_side((0, number), (0, stack(lines[start : start + step], 1.2)))
-            yield Block(body.height + 1.1, [*([] if start else [rule(0, width)]), body.at(0, 1.1)])
+            body = _side_by_side((0, number), (0, stack(lines[start : start + step], 1.2)))
+            yield Block(body.height + 1.1, [*([] if start else [_rule(0, width)]), body.at(0, 1.1)])
 
 
 def _placed(deck: Deck, rows: Sequence[Row]) -> Iterator[tuple[str, Row]]:
@@ -169,16 +173,16 @@ def _term_line(deck: Deck, row: Row, write: TextSetter) -> Block:
     split, mode, points = _compact_fields(deck)
 
     def cell(text: str, left: float, right: float, name: str) -> tuple[float, Block]:
-        look = ("italic", QUIET) if name in deck.suggested_in(row) else ("regular", INK)
+        look = ("italic", _QUIET) if name in deck.suggested_in(row) else ("regular", _INK)
         return left, write(text, right - left - 1, _SIZE, *look)
 
-    cells = side_by_side(
+    cells = _side_by_side(
         cell(deck.split_of(row), _TEXT_LEFT, _MODE_LEFT, split),
         cell(as_text(row.get(mode)), _MODE_LEFT, _POINTS_LEFT, mode),
         cell(as_text(row.get(points)), _POINTS_LEFT, _MARKS_LEFT, points),
     )
     return Block(
-        cells.height, [*cells.items, rule(_MARKS_LEFT, _COLUMN, cells.height, dotted=True)]
+        cells.height, [*cells.items, _rule(_MARKS_LEFT, _COLUMN, cells.height, dotted=True)]
     )
 
 
@@ -187,8 +191,105 @@ def _field_lines(deck: Deck, row: Row, write: TextSetter) -> Block:
     copies = [name] if (name := kind.role("copies")) else []
     for name in (*kind.printed, *copies):
         if row[name] is not None and not (name == kind.key and deck.spec.is_table):
-            look = ("italic", QUIET) if name in deck.suggested_in(row) else ("regular", INK)
+            look = ("italic", _QUIET) if name in deck.suggested_in(row) else ("regular", _INK)
             value = write(as_text(row[name]), 100, _SIZE, *look)
-            lines.append(side_by_side((_TEXT_LEFT, write(name, 22, 7.5, color=QUIET)), (34, value)))
+            lines.append(
+                _side_by_side((_TEXT_LEFT, write(name, 22, 7.5, color=_QUIET)), (34, value))
+            )
     block = stack(lines, 1.2)
-    return Block(block.height, [*block.items, rule(138, WIDTH, block.height, dotted=True)])
+    return Block(block.height, [*block.items, _rule(138, _WIDTH, block.height, dotted=True)])
+
+
+def write_slip(
+    path: Path,
+    layout: Layout,
+    templates_dir: Path,
+    box: Manifest,
+    changes: Changes,
+    edition: str | None,
+    paper: Size,
+) -> None:
+    deck = layout.deck
+    folder = templates_dir.parent / "content" / deck.spec.game
+    words = Wording("cardforge.actions", deck.spec.language or ENGLISH, folder)
+    write = TextSetter(deck, templates_dir)
+    title = f"{deck.spec.title}: {words('title')}"
+    counts = {"out": len(changes.to_take_out), "in": len(changes.to_print)}
+    about = [deck.name, words("since", edition=edition) if edition else ""]
+    about += (f"{words(key)}: {count:,}" for key, count in counts.items())
+    titles = zip((_OUT_LEFT, _IN_LEFT, _CHANGES_LEFT), ("out", "in", "changes"), strict=True)
+    head = [
+        write(title, _WIDTH - 20, 18, "bold"),
+        write("  ·  ".join(filter(None, about)), _WIDTH, 10, color=_QUIET),
+        write(words("how"), _WIDTH, 10),
+        Block(1),
+        _side_by_side(*((left, write(words(key), 40, 9, "bold")) for left, key in titles)),
+    ]
+    lines = []
+    for old, new in _pairs(deck, changes):
+        differences = "\n".join(_differences(layout, box, old, new, words))
+        cells = _side_by_side(
+            (_OUT_LEFT, write(_number_and_code(old), 27, 10)),
+            (_IN_LEFT, write(_number_and_code(new), 27, 10)),
+            (_CHANGES_LEFT, write(differences, _WIDTH - _CHANGES_LEFT, 10)),
+        )
+        tick = Shape(rectangle(Box(0.2, 0.2, 3.2, 3.2), 0.6), None, _QUIET, 0.25)
+        lines.append(Block(cells.height, [_rule(0, _WIDTH, -1.8), tick, *cells.items]))
+    write_pdf(
+        path, _pages(stack(head, 2.5), lines, 1, 3.6, paper), title, language=deck.spec.language
+    )
+
+
+def _number_and_code(card: PrintedCard | Card | None) -> str:
+    return f"{card.number} · {card.code}" if card else "–"
+
+
+def _translated(name: str, words: Wording) -> str:
+    return words(f"names.{name}") if f"names.{name}" in words else name
+
+
+def _pairs(deck: Deck, changes: Changes) -> list[tuple[PrintedCard | None, Card | None]]:
+    """Each card that goes with the one that takes its place, by number."""
+    slots: defaultdict[Slot, tuple[list[PrintedCard], list[Card]]] = defaultdict(lambda: ([], []))
+    for entry in changes.to_take_out:
+        slots[entry.slot][0].append(entry)
+    for card in changes.to_print:
+        slots[slot_of(card, deck)][1].append(card)
+    pairs = (pair for old, new in slots.values() for pair in zip_longest(old, new))
+    return sorted(pairs, key=lambda pair: next(filter(None, pair)).number)
+
+
+def _differences(
+    layout: Layout, box: Manifest, old: PrintedCard | None, new: Card | None, words: Wording
+) -> Iterator[str]:
+    deck = layout.deck
+    if old is None or new is None:
+        label = old.label if old else ", ".join(map(deck.label_of, new.rows if new else ()))
+        yield f"{words('gone' if old else 'new')}: {label}"
+        return
+    rows: list[Row] = [dict(zip(box.fields, values, strict=True)) for values in old.values]
+    before = {as_text(row.get(deck.kind.label)): row for row in rows} or rows_by_label(
+        old, new, deck
+    )
+    after = {deck.label_of(row): row for row in new.rows}
+    left = [label for label in before if label not in after]
+    came = [label for label in after if label not in before]
+    lines = [f"{', '.join(left) or '–'} → {', '.join(came) or '–'}"] if left or came else []
+    # A card of one row is the same card under another name.
+    same = [(label, before[label], row) for label, row in after.items() if label in before]
+    if len(before) == len(after) == 1 and not same and not deck.kind.role("card"):
+        same = [(came[0], before[left[0]], after[came[0]])]
+    for label, was, now in same if rows else ():
+        details = [
+            f"{_translated(name, words)} "
+            + " → ".join(_value_text(r, name, deck, words) for r in (was, now))
+            for name in shown_fields(layout)
+            if name != deck.kind.label and was.get(name) != now[name]
+        ]
+        lines += [f"{label}: {'; '.join(details)}"] if details else []
+    yield from lines or [f"{words('corrected')}: {old.label}"]
+
+
+def _value_text(row: Row, name: str, deck: Deck, words: Wording) -> str:
+    text = " ".join(as_text(row.get(name)).split()) or "–"
+    return _translated(text, words) if deck.kind.fields[name].choices else text

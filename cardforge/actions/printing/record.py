@@ -3,13 +3,22 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.printing.pdf.manifest import Manifest, PrintedCard
 from cardforge.printing.templates.faces import Layout
 from cardforge.workspace import Workspace
+
+
+class Changes(NamedTuple):
+    """What brings a box of printed cards up to date."""
+
+    to_print: list[Card]
+    to_take_out: list[PrintedCard]
+    kept: list[tuple[PrintedCard, Card]]
+    """Each card that stays in the box, with the deck's card that it is."""
 
 
 def record_of(layout: Layout, cards: Sequence[Card], box: Manifest | None = None) -> Manifest:

@@ -1,6 +1,6 @@
 """The record of its cards that each PDF carries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,6 +38,10 @@ class PrintedCard(NamedTuple):
     @property
     def label(self) -> str:
         return self.own_label or ", ".join(as_text(row[0]) for row in self.values)
+
+
+Identities = tuple[Callable[[PrintedCard], Hashable], Callable[[Card], Hashable]]
+"""Two functions that give the same value for a printed card and a deck's if they are alike."""
 
 
 def slot_of(card: Card, deck: Deck) -> Slot:

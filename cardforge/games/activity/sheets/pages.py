@@ -6,13 +6,12 @@ from itertools import accumulate, pairwise
 from cardforge.games.activity.phrases import mode_in
 from cardforge.games.activity.referee.cards import PlayedCard, Term
 from cardforge.kit.artwork import Artwork
-from cardforge.kit.flow import Block, columns, paragraph, stack
-from cardforge.kit.page_frame import AREA, FOOT
-from cardforge.kit.plan import MARGIN
+from cardforge.kit.flow import Block, paragraph
+from cardforge.kit.page_frame import AREA, FOOT, paginate
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.terms import spelled
 from cardforge.model.wording import Wording
-from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Shape, stretch
+from cardforge.printing.graphics.drawing import Box, Item, Page, Shape
 from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.sizes import Size
 from cardforge.printing.typesetting.shaping import MissingGlyph
@@ -29,25 +28,16 @@ _ROW, _TOP, _TICK = 6.0, 34.0, 3.2
 
 class SheetPages:
     def __init__(self, art: Artwork, say: Wording, paper: Size) -> None:
-        self._art, self._say, self._paper = art, say, Box(0, 0, *sorted(paper))
+        self._art, self._say, self._paper = art, say, paper
 
     def pages(self, title: str, cards: Sequence[PlayedCard], group: str) -> list[Page]:
-        filled = columns(map(self._card, cards), [FOOT - _TOP] * len(cards), 0)
-        room = self._paper.inset(MARGIN).fitting(AREA.width, AREA.height)
-        target = min(
-            room, Box.around(*room.center, AREA.width, AREA.height), key=lambda box: box.width
-        )
-        pages = []
-        for number, blocks in enumerate(filled, 1):
-            footer = self._say("sheet.footer", deck=title, page=number, pages=len(filled))
-            foot = self._text(
-                footer, Box(0, AREA.bottom - 4, AREA.width, 4), 7.5, "quiet", "center"
-            )
-            items = (*self._head(group), stack(blocks, 0).at(0, _TOP), foot)
-            pages.append(
-                Page(self._paper.width, self._paper.height, (Group(items, stretch(AREA, target)),))
-            )
-        return pages
+        def frame(number: int, count: int) -> Iterator[Item]:
+            yield from self._head(group)
+            footer = self._say("sheet.footer", deck=title, page=number, pages=count)
+            yield self._text(footer, Box(0, AREA.bottom - 4, AREA.width, 4), 7.5, "quiet", "center")
+
+        table = Box(0, _TOP, AREA.width, FOOT - _TOP)
+        return paginate(map(self._card, cards), self._paper, frame, [table])
 
     def _head(self, group: str) -> Iterator[Item]:
         art, say = self._art, self._say
