@@ -126,8 +126,8 @@ class DeckSpec(NamedTuple):
     counts: Mapping[str, int] = {}
     """Queries, and how many cards must match each."""
     is_table: bool = False
-    format: int = 1
-    """That of its game."""
+    is_escaped: bool = True
+    """Whether its file escapes what a spreadsheet would convert, as all do since format 2."""
     extends: str | None = None
     """The deck of which this is an expansion."""
     base: "DeckSpec | None" = None

@@ -74,9 +74,8 @@ def parse_game(name: str, text: str) -> Game:
     tables = dict(top.tables("decks"))
     specs |= {deck: _with_base(specs[deck], specs, tables) for deck in tables}
     editions = DeckSpec(editions_name(name), name, EDITIONS, EDITIONS_FILE, title, is_table=True)
-    stored = {
-        each.name: each._replace(format=format) for each in (*specs.values(), waivers, editions)
-    }
+    every = (*specs.values(), waivers, editions)
+    stored = {each.name: each._replace(is_escaped=format > 1) for each in every}
     return Game(name, title, kinds, stored, format)
 
 

@@ -12,9 +12,9 @@ from sqlalchemy import Connection
 from cardforge.model.change import Change, SheetEdit, StoredFile, compare
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import DeckSpec, Game
-from cardforge.model.game_file import GAME_FILE
+from cardforge.model.game_file import FORMAT, GAME_FILE
 from cardforge.model.limits import MAX_FILE_BYTES, MAX_ROWS
-from cardforge.store.content import sections
+from cardforge.store.content import format_1, sections
 from cardforge.store.content.folder import ContentFolder, format_file, games_of
 from cardforge.store.content.journal import STATE_FOLDER, digest
 from cardforge.store.database.files import StoredSheets
@@ -102,9 +102,13 @@ class Session:
             self.sheets.save(edit, new[edit.path])
         return self.history.record(summary, origin, edits, undoes)
 
-    def write_files(self, new: NewSheets, other_files: NewFiles) -> None:
-        """The point of no return: all that remains is the commit."""
-        files = self._formatted({path: new[path] for path in new if path not in self.unsettled})
+    def write_files(self, new: NewSheets, other_files: NewFiles) -> list[str]:
+        """Writes the files, and returns what to tell. This is the point of no return."""
+        new = {path: new[path] for path in new if path not in self.unsettled}
+        old_games = self._games_to_migrate(new) if new else []
+        old_files = {path: data for path, data in self.files.items() if game_of(path) in old_games}
+        new = {path: self.sheets.get(path) for path in old_files} | new
+        files = {path: stored and _within_limits(path, stored) for path, stored in new.items()}
         expected = {f"content/{path}": self._digest_to_replace(path, files[path]) for path in files}
         digests = self.digests | {path: digest(data) for path, data in files.items()}
         marker = LastSync(
@@ -113,10 +117,15 @@ class Session:
             behind=self.behind,
         )
         writes = {f"content/{path}": data for path, data in files.items()} | dict(other_files)
+        writes |= format_1.copies(self.content_folder.root, old_files)
         writes[self._marker_path] = json.dumps(
             {k: v for k, v in vars(marker).items() if v}
         ).encode()
         self.content_folder.journal.write(writes, expected)
+        return [
+            f"content/{game} now has format {FORMAT}; the old files are in {format_1.SET_ASIDE}"
+            for game in dict.fromkeys(map(game_of, old_files))
+        ]
 
     def with_undo_copies(self, files: NewFiles, number: int) -> NewFiles:
         """Templates have no history, so what a change replaces is kept for `files_before`."""
@@ -137,22 +146,18 @@ class Session:
     def _way_back(self, number: int) -> str:
         return f"{STATE_FOLDER}/replaced/{self.history.token_of(number)}.json"
 
-    def _formatted(self, new: dict[str, StoredFile | None]) -> dict[str, bytes | None]:
-        formats = {spec.game: spec.format for spec in self.specs.values()}
-        for path, sheet in list(new.items()):
-            if sheet and sections.is_game_file(path):
-                game = sections.to_game(path, sheet)
-                if formats.get(game.name, game.format) != game.format:
-                    # The same rows are now spelled another way.
-                    for spec in game.specs.values():
-                        self.require_settled(spec.path)
-                        if spec.path in self.files:
-                            new.setdefault(spec.path, self.sheets.get(spec.path))
-                formats[game.name] = game.format
-        return {
-            path: _within_limits(path, sheet, formats.get(game_of(path), 1)) if sheet else None
-            for path, sheet in new.items()
+    def _games_to_migrate(self, new: NewSheets) -> list[str]:
+        """The games in format 1. One with an unsettled file waits, and cannot be written to."""
+        is_old = {
+            game_of(path): format_1.is_old(path, stored)
+            for path, stored in new.items()
+            if stored and sections.is_game_file(path)
         }
+        is_old |= {spec.game: not spec.is_escaped for spec in self.specs.values()}
+        for path, problem in self.unsettled.items():
+            if is_old.pop(game_of(path), False) and game_of(path) in map(game_of, new):
+                raise problem
+        return [game for game in is_old if is_old[game]]
 
     def _digest_to_replace(self, path: str, data: bytes | None) -> str | None:
         """Guards files that no `game.toml` declares, and the rest of the disk."""
@@ -183,8 +188,8 @@ def game_file_of(path: str) -> str:
     return f"{game_of(path)}/{GAME_FILE}"
 
 
-def _within_limits(path: str, sheet: StoredFile, version: int) -> bytes:
-    data = format_file(path, sheet, version)
+def _within_limits(path: str, sheet: StoredFile) -> bytes:
+    data = format_file(path, sheet)
     if len(sheet.rows) > MAX_ROWS or len(data) > MAX_FILE_BYTES:
         raise CardforgeError(
             f"content/{path}: would pass the limit of {MAX_ROWS:,} rows or 50 MB a file; "

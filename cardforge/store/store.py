@@ -57,8 +57,11 @@ class Store:
                 if not dry_run:
                     links = self._links_removed(draft)
                     self._loaded = (None, {})  # In case the writing fails.
-                    is_written = _write(session, draft)
+                    notices = _write(session, draft)
+                    is_written = draft.change is not None
                     self._loaded = (session.history.head(), session.sheets.loaded)
+                    for notice in notices:
+                        self._notify(notice)
                     for path, target in links.items():
                         self._notify(f"warning: content/{path} was a link; {target} stays as it is")
         except CardforgeError as error:
@@ -135,8 +138,8 @@ class Store:
         return self._loaded[1]
 
 
-def _write(session: Session, draft: Draft) -> bool:
-    """Whether there was a change to write."""
+def _write(session: Session, draft: Draft) -> list[str]:
+    """Logs the draft and writes its files. Returns what to tell the user."""
     if draft.undoes is None:
         for edit in draft.edits:
             session.require_settled(edit.path)
@@ -150,7 +153,8 @@ def _write(session: Session, draft: Draft) -> bool:
         )
     if draft.spreadsheet:
         exports.add(session.connection, draft.spreadsheet, draft.change)
-    if draft.change:
-        changed = {edit.path: draft.new_sheets[edit.path] for edit in draft.edits}
-        session.write_files(changed, session.with_undo_copies(draft.new_files, draft.change.number))
-    return draft.change is not None
+    if draft.change is None:
+        return []
+    changed = {edit.path: draft.new_sheets[edit.path] for edit in draft.edits}
+    other_files = session.with_undo_copies(draft.new_files, draft.change.number)
+    return session.write_files(changed, other_files)

@@ -5,6 +5,7 @@ cannot be read, or that would overrule a colleague, is left unsettled until `syn
 to prefer.
 """
 
+from codecs import BOM_UTF8
 from functools import cached_property, reduce
 from typing import Literal
 
@@ -55,7 +56,7 @@ class Sync:
             elif not sections.is_game_file(path):
                 self._settle(path)
         for path in list(session.unsettled):
-            self._hold_format(path)
+            self._hold_old_game(game_of(path), session.unsettled[path])
 
     def write(self) -> list[str] | None:
         """Returns what the user must be told, or None if there was nothing to write."""
@@ -69,7 +70,7 @@ class Sync:
         if edits or session.head is None:
             summary = "edited outside: " + ", ".join(f"content/{edit.path}" for edit in edits)
             change = session.record(summary, "outside", edits, self._outcome)
-        session.write_files(stale, self._kept)
+        self._notices += session.write_files(stale, self._kept)
         if self.outdated:
             files = ", ".join(f"content/{path}" for path in self.outdated)
             self._notices.append(f"Brought up to date from the shared database: {files}")
@@ -107,21 +108,19 @@ class Sync:
         specs = sections.to_game(game_file, stored).specs.values() if stored else ()
         return {s.path: s for s in specs if s.path in here and _layout(s) == _layout(here[s.path])}
 
-    def _hold_format(self, path: str) -> None:
-        """A colleague's upgrade waits for an unsettled file, which it would misread."""
-        session = self._session
-        old, new = session.specs.get(path), self._specs.get(path)
-        if old and new and old.format != new.format:
-            for each in (game_file_of(path), *session.specs, *self._specs):
-                if game_of(each) == old.game:
-                    self._outcome.pop(each, None)
-                    session.unsettled.setdefault(each, session.unsettled[path])
-            self.outdated = [each for each in self.outdated if each in self._outcome]
+    def _hold_old_game(self, game: str, problem: CardforgeError) -> None:
+        """Leaves a game in format 1 unwritten, since its files can only be migrated together."""
+        specs = {**self._specs, **self._session.specs}
+        old = [path for path, spec in specs.items() if spec.game == game and not spec.is_escaped]
+        if old and any(game_of(path) == game and self._is_stale(path) for path in self._outcome):
+            for path in (game_file_of(game), *old):
+                self._outcome.pop(path, None)
+                self._session.unsettled.setdefault(path, problem)
+            self.outdated = [path for path in self.outdated if path in self._outcome]
 
     def _with_file(self, path: str, stored: StoredFile | None) -> StoredFile | None:
-        spec = self._session.specs.get(path) or self._specs.get(path)
         try:
-            ours = self._read(path, spec, stored).sheet
+            ours = self._read(path, stored).sheet
         except CardforgeError:
             if self._prefer != "database":
                 raise
@@ -193,8 +192,11 @@ class Sync:
             )
         return sheet if sheet.rows or (ours and (stored or not base)) else None
 
-    def _read(self, path: str, spec: DeckSpec | None, stored: StoredFile | None) -> SheetFile:
+    def _read(self, path: str, stored: StoredFile | None) -> SheetFile:
         data, is_accepted = self._session.files.get(path), self._prefer == "files"
+        spec = self._session.specs.get(path) or self._specs.get(path)
+        if spec and path not in self._session.specs and (data or b"").startswith(BOM_UTF8):
+            spec = spec._replace(is_escaped=True)  # The database's `game.toml` may still say 1.
         try:
             file = read_sheet(path, spec, data, None if is_accepted else stored)
         except CutFile as cut:
@@ -275,7 +277,7 @@ class Sync:
 
 
 def _layout(spec: DeckSpec) -> object:
-    return spec.format, spec.kind.key, [*spec.kind.fields.values()]
+    return spec.kind.key, [*spec.kind.fields.values()]
 
 
 def _with_columns(sheet: StoredFile, kind: Kind | None) -> StoredFile:

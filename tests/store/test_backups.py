@@ -62,16 +62,12 @@ def test_a_damaged_or_foreign_file_restores_nothing(saved, tmp_path):
     assert not new.root.exists()
 
 
-def test_an_old_workspace_keeps_its_format_until_an_upgrade_that_can_be_undone(tmp_path):
+def test_an_upgrade_can_be_undone(tmp_path):
     shutil.unpack_archive(CHECKOUT / "tests/released/1.zip", tmp_path)
     old = Forge(tmp_path)
     awkward = ["'tis", "007", "'007", "=1+1", "#N/A"]
     for number, text in enumerate(awkward, 1):
         old("set", "small", f"id:t{number}", f"category={text}")
-    assert old.file("small").read_bytes().startswith(b"id,")
-    old.retype("small", ",sea,", ",#REF!,")
-    assert "failed formula" in old.refused("list", "small")
-    old.retype("small", ",#REF!,", ",sea,")
     with (own := tmp_path / "templates/everest-back.toml").open("a") as file:
         file.write("# mine\n")
 
@@ -82,7 +78,6 @@ def test_an_old_workspace_keeps_its_format_until_an_upgrade_that_can_be_undone(t
     assert old.json("upgrade", "--dry-run")["columns"]["small"] == ["status", "tags", "note"]
     assert everything() == before
     old("upgrade")
-    assert old.file("small").read_bytes().startswith(b"\xef\xbb\xbfid,")
     assert old.json("show", "small", 1)["code"] == code and own.read_text().endswith("# mine\n")
     for file in (CHECKOUT / "templates").rglob("*.*"):
         if (copy := tmp_path / file.relative_to(CHECKOUT)) != own:

@@ -90,7 +90,7 @@ def test_a_migration_runs_once_after_a_backup(forge, file, monkeypatch):
         connection.exec_driver_sql("CREATE TABLE notes (text TEXT)")
 
     old = schema.current_version()
-    monkeypatch.setattr(schema, "UPGRADES", [*schema.UPGRADES, upgrade])
+    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, upgrade])
     forge(*CHANGE)
     assert len(forge.json("log")) == 2
     assert sql(file, "SELECT max(version) FROM schema_versions") == [(old + 1,)]
@@ -103,7 +103,7 @@ def test_a_failed_migration_leaves_the_old_schema(forge, file, monkeypatch):
         raise CardforgeError("out of luck")
 
     with monkeypatch.context() as patch:
-        patch.setattr(schema, "UPGRADES", [*schema.UPGRADES, upgrade])
+        patch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, upgrade])
         forge.refused(*CHANGE)
     assert len(forge.json("log")) == 1
 

@@ -38,11 +38,11 @@ def upgrade(workspace: Workspace, dry_run: bool = False) -> Upgrade:
     done = Upgrade()
     with workspace.change("upgrade", dry_run) as draft:
         for game in draft.games.values():
-            if game.format < FORMAT:
+            if is_old := draft.stored_format(game.name) < FORMAT:
                 draft.configure(game.name, (), {"format": FORMAT})
                 done.games.append(game.name)
             for kind in game.kinds.values():
-                if game.format < FORMAT and kind.front and kind.printed and not kind.code:
+                if is_old and kind.front and kind.printed and not kind.code:
                     draft.configure(game.name, ("kinds", kind.name), {"code": list(kind.printed)})
                 if kind.has_four_terms:
                     _add_columns(draft, game, kind, done)

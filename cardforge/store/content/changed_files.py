@@ -4,13 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cardforge.model.change import NO_ROWS, StoredFile
-from cardforge.model.errors import CardforgeError
-from cardforge.model.fields import Row, as_text
 from cardforge.model.files import decode_toml
 from cardforge.model.game import DeckSpec
-from cardforge.store.content import sections
+from cardforge.store.content import format_1, sections
 from cardforge.store.content.folder import (
-    GUARDED,
     CutFile,
     cut_at,
     editorial_columns,
@@ -18,7 +15,6 @@ from cardforge.store.content.folder import (
     parse_file,
     with_ids,
 )
-from cardforge.tables.error_words import failed_formula, is_error_word
 
 
 class SheetFile(NamedTuple):
@@ -41,8 +37,8 @@ def read_sheet(
     if stored:
         _refuse_cut(spec, data, stored)
     header, rows = parse_file(spec, data)
-    if stored and spec.format < GUARDED:
-        _refuse_failed_formulas(spec, rows, stored)
+    if stored and not spec.is_escaped:
+        format_1.refuse_failed_formulas(spec, rows, stored)
     sheet = with_ids(spec, rows)
     lines = dict(zip(sheet.rows, (line for line, _ in rows), strict=True))
     lacks_ids = any(row[spec.kind.key] is None for _, row in rows)
@@ -71,7 +67,8 @@ def _read_game_file(path: str, data: bytes, stored: StoredFile | None) -> SheetF
         text = text.replace("\r\n", "\n")
     sheet = sections.to_sheet(text)
     sections.to_game(path, sheet)  # Refuses what is not valid.
-    return SheetFile(sheet, sections.lines_of(sheet))
+    lines = sections.lines_of(sheet)
+    return SheetFile(format_1.with_stored_format(path, sheet, stored) if stored else sheet, lines)
 
 
 def _refuse_cut(spec: DeckSpec, data: bytes, stored: StoredFile) -> None:
@@ -81,23 +78,9 @@ def _refuse_cut(spec: DeckSpec, data: bytes, stored: StoredFile) -> None:
         return
     header = data.partition(b"\n")[0].decode("utf-8-sig", "replace").strip().split(",")
     columns = tuple(header) if set(header) <= set(stored.columns) else stored.columns
-    whole = format_file(spec.path, StoredFile(columns, stored.rows), spec.format)
+    whole = format_file(spec.path, StoredFile(columns, stored.rows))
+    if not spec.is_escaped:  # The apostrophes of escaped cells would hide the row.
+        whole, last = whole.replace(b"'", b""), last.replace(b"'", b"")
     if newline and newline + last in whole and newline + last + newline not in whole:
         text = (start + newline).decode(errors="replace")
         raise cut_at(spec, text, data.count(b"\n") + 1)
-
-
-def _refuse_failed_formulas(
-    spec: DeckSpec, rows: Sequence[tuple[int, Row]], stored: StoredFile
-) -> None:
-    """Without guards, only the past tells a term `#N/A` from what a spreadsheet has left."""
-    problems = [
-        f"{spec.source}:{line}: {failed_formula(name, value)}; mend it, or if it is text accept "
-        "it with `cardforge sync --prefer files`"
-        for line, row in rows
-        if row != (old := stored.rows.get(as_text(row[spec.kind.key]), {}))
-        for name, value in row.items()
-        if value != old.get(name) and is_error_word(as_text(value))
-    ]
-    if problems:
-        raise CardforgeError(*problems)

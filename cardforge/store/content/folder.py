@@ -2,6 +2,7 @@
 
 import io
 import unicodedata
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -16,7 +17,7 @@ from cardforge.model.game import NOTE, TAGS, DeckSpec, Game
 from cardforge.model.game_file import GAME_FILE, parse_game
 from cardforge.model.limits import MAX_ROWS, MAX_TERM_LENGTH
 from cardforge.model.terms import BAR
-from cardforge.store.content import sections
+from cardforge.store.content import format_1, sections
 from cardforge.store.content.journal import Journal
 from cardforge.tables.encoding import decode
 from cardforge.tables.error_words import failed_formula, is_error_word
@@ -25,21 +26,18 @@ from cardforge.tables.formats.size_guard import refuse_oversized_text
 from cardforge.tables.formula_escaping import guarded_rows, unguarded
 from cardforge.tables.grid import Grid, GridRow, too_many_rows
 
-_GARBLED_MARK = "\ufeff".encode().decode("cp1252")
+_GARBLED_MARK = BOM_UTF8.decode("cp1252")
 _LINES_AT_ONCE = 100  # read by column, and few enough to stay in the processor's cache
-
-GUARDED = 2
-"""From this format on, a deck's file is as safe in a spreadsheet as an export."""
 
 
 class ColumnReader:
     """Parses no cell twice, and free text only where it may not be tidy."""
 
-    def __init__(self, field: Field, is_guarded: bool) -> None:
+    def __init__(self, field: Field, is_escaped: bool) -> None:
         self.refused: dict[str, str] = {}
         """The cause, for each cell so far that has no value."""
         self._field = field
-        self._is_guarded = is_guarded
+        self._is_escaped = is_escaped
         self._is_free_text = field.type in ("text", "term", "split") and not field.choices
         self._parsed: dict[str, Value] = {}
 
@@ -56,7 +54,7 @@ class ColumnReader:
         return map(self._parsed.get, cells, cells)
 
     def _value(self, cell: str) -> Value:
-        if not self._is_guarded:
+        if not self._is_escaped:
             return self._field.parse(cell)
         if is_error_word(cell := cell.strip()):
             cause = failed_formula(self._field.name, cell)
@@ -123,12 +121,11 @@ def games_of(game_files: Mapping[str, bytes]) -> dict[str, Game]:
     return {game.name: game for game in games}
 
 
-def format_file(path: str, sheet: StoredFile, version: int) -> bytes:
+def format_file(path: str, sheet: StoredFile) -> bytes:
+    """The bytes of a deck's file or a `game.toml`, in the current format."""
     if sections.is_game_file(path):
-        return sections.to_text(sheet).encode()
+        return sections.to_text(format_1.with_current_format(path, sheet)).encode()
     rows = [[*map(row.get, sheet.columns)] for row in sheet.rows.values()]
-    if version < GUARDED:
-        return write_delimited([sheet.columns, *rows]).encode()
     return write_delimited([sheet.columns, *guarded_rows(rows)]).encode("utf-8-sig")
 
 
@@ -149,7 +146,8 @@ def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, 
     refuse_oversized_text(data, spec.source)
     key, term = spec.kind.key, spec.kind.role("term")
     by_header = {name.lower(): field for name, field in spec.kind.fields.items()}
-    text, _ = decode(data, spec.source, spec.language)
+    is_as_written = data.startswith(BOM_UTF8) if spec.is_escaped else format_1.is_as_written(data)
+    text, _ = decode(data, spec.source, spec.language, "utf-8" if is_as_written else None)
 
     def known_headers(cells: Sequence[str]) -> int:
         return sum(_heading(cell) in by_header for cell in cells)
@@ -259,7 +257,7 @@ def _parsed_lines(
     """Adds to `faults` each line's first bad cell."""
     fields = spec.kind.fields
     defaults = {name: field.default for name, field in fields.items()}
-    readers = {name: ColumnReader(fields[name], spec.format >= GUARDED) for name in columns}
+    readers = {name: ColumnReader(fields[name], spec.is_escaped) for name in columns}
     rows: list[dict[str, Value]] = []
     for start in range(0, len(lines), _LINES_AT_ONCE):
         some = lines[start : start + _LINES_AT_ONCE]

@@ -56,16 +56,16 @@ class Database:
             ) from None
         except ArgumentError:
             raise CardforgeError(_NOT_A_URL) from None
-        self._is_current = False
+        self._known_version = 0
 
     def reading(self) -> AbstractContextManager[Connection]:
         """A connection that sees one moment of the database."""
-        self._make_current()
+        self._require_version(schema.READABLE_SINCE)
         return self._begun(write=False)
 
     def transaction(self) -> AbstractContextManager[Connection]:
         """A connection that holds the one write lock, and commits if the block succeeds."""
-        self._make_current()
+        self._require_version(schema.current_version())
         return self._begun(write=True)
 
     @contextmanager
@@ -94,18 +94,18 @@ class Database:
             f"SELECT pg_advisory_xact_lock({_POSTGRES_LOCK})",
         ]
 
-    def _make_current(self) -> None:
-        if self._is_current:
-            return
-        with self._begun(write=False) as connection:
-            version = self._version(connection)
-        if version != schema.current_version():
+    def _require_version(self, least: int) -> None:
+        """Migrates a database that is older than this."""
+        if self._known_version < least:
+            with self._begun(write=False) as connection:
+                self._known_version = self._version(connection)
+        if self._known_version < least:
             with self._begun(write=True) as connection:
                 self._migrate(connection)
-        self._is_current = True
+            self._known_version = schema.current_version()
 
     def _version(self, connection: Connection) -> int:
-        """0 for a new database."""
+        """The version of the schema; 0 for a new database."""
         tables = set(inspect(connection).get_table_names())
         if schema.schema_versions.name not in tables:
             if tables and (self._is_sqlite or tables & set(schema.metadata.tables)):
@@ -129,8 +129,8 @@ class Database:
             schema.metadata.create_all(connection)
         else:
             self._back_up(connection, version)
-            for upgrade in schema.UPGRADES[version - 1 :]:
-                upgrade(connection)
+            for migrate in schema.MIGRATIONS[version - 1 :]:
+                migrate(connection)
         connection.execute(schema.schema_versions.insert().values(version=schema.current_version()))
 
     def _back_up(self, connection: Connection, version: int) -> None:

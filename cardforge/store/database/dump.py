@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 
-from sqlalchemy import Connection, Table, func, inspect, select
+from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.exc import DataError, IntegrityError
 
 from cardforge.store.database import schema
@@ -19,7 +19,7 @@ def dumped(connection: Connection) -> Iterator[tuple[str, Iterable[bytes]]]:
 
 
 def counts(connection: Connection) -> tuple[int, int]:
-    """Of the changes and of the playtests."""
+    """How many changes and playtests the database holds."""
     changes = select(func.count()).where(schema.changes.c.number > START)
     playtests = select(func.count()).select_from(schema.playtests)
     return connection.scalar(changes) or 0, connection.scalar(playtests) or 0
@@ -41,7 +41,6 @@ def is_unused(connection: Connection, tables: Mapping[str, bytes] | None) -> boo
 
 def load(connection: Connection, tables: Mapping[str, bytes]) -> None:
     """Replaces all that the database holds. Raises ValueError if the lines do not fit."""
-    schema.metadata.create_all(connection)
     for table in reversed(_TABLES):
         connection.execute(table.delete())
     try:
@@ -58,6 +57,5 @@ def load(connection: Connection, tables: Mapping[str, bytes]) -> None:
 
 
 def _lines(connection: Connection, table: Table) -> Iterator[bytes]:
-    if inspect(connection).has_table(table.name):
-        for row in connection.execute(select(table).order_by(*table.primary_key)):
-            yield f"{to_json(row._asdict())}\n".encode()
+    for row in connection.execute(select(table).order_by(*table.primary_key)):
+        yield f"{to_json(row._asdict())}\n".encode()

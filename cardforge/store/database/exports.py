@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy import Connection, func, select
 
 from cardforge.model.change import Change
 from cardforge.store.database.files import to_json
@@ -19,7 +19,6 @@ class SpreadsheetNote(NamedTuple):
 
 
 def add(connection: Connection, note: SpreadsheetNote, change: Change | None = None) -> None:
-    spreadsheets.create(connection, checkfirst=True)
     step = connection.scalar(select(func.count()).where(spreadsheets.c.export == note.export))
     row = note._replace(notes=to_json(note.notes))._asdict()
     connection.execute(
@@ -28,9 +27,7 @@ def add(connection: Connection, note: SpreadsheetNote, change: Change | None = N
 
 
 def about(connection: Connection, export: str, history: History) -> list[SpreadsheetNote]:
-    """Oldest first. An import that has been undone is forgotten."""
-    if not inspect(connection).has_table(spreadsheets.name):
-        return []
+    """The notes on an export, oldest first, without those of imports that were undone."""
     query = select(spreadsheets).where(spreadsheets.c.export == export)
     found = connection.execute(query.order_by(spreadsheets.c.step)).all()
     undone = history.undone() if found else ()

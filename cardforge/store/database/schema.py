@@ -1,16 +1,8 @@
-"""The database's tables, and the way from older versions of them."""
+"""The database's tables, and the migrations from older versions of them."""
 
 from collections.abc import Callable
 
 from sqlalchemy import Column, Connection, ForeignKey, Integer, MetaData, Table, Text
-
-UPGRADES: list[Callable[[Connection], None]] = []
-"""The first turns version 1 into 2, and so on. Each commits together with its record."""
-
-
-def current_version() -> int:
-    return len(UPGRADES) + 1
-
 
 metadata = MetaData()
 
@@ -50,7 +42,6 @@ changes = Table(
     Column("edits", Text, nullable=False),
 )
 
-# Made on first need where it is missing. Release 1.0 passes it over, and so can share a database.
 spreadsheets = Table(
     "spreadsheets",
     metadata,
@@ -79,3 +70,19 @@ playtest_actions = Table(
     Column("step", Integer, primary_key=True, autoincrement=False),
     Column("action", Text, nullable=False),
 )
+
+
+def _add_spreadsheets(connection: Connection) -> None:
+    spreadsheets.create(connection, checkfirst=True)  # Release 1.1 made it on first need.
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_add_spreadsheets]
+"""The first turns version 1 into 2, and so on. Each commits together with its record."""
+
+READABLE_SINCE = 1
+"""The oldest version that is read as it is, and migrated only by the first write. Raise it with
+a migration that commands which only read depend on."""
+
+
+def current_version() -> int:
+    return len(MIGRATIONS) + 1

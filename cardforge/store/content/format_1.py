@@ -1,0 +1,65 @@
+"""Reads the files of format 1, which release 1.0 wrote: no byte-order mark, and no cell escaped.
+
+The format belongs to the files alone. The first write respells them and raises the number in
+`game.toml`, but logs nothing and leaves the database's text of `game.toml` as it is. So the
+migration stands in the way of no `undo`, and no `undo` takes it back.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from cardforge.model.change import StoredFile
+from cardforge.model.errors import CardforgeError
+from cardforge.model.fields import Row, as_text
+from cardforge.model.game import DeckSpec
+from cardforge.model.game_file import FORMAT
+from cardforge.store.content import sections
+from cardforge.store.content.journal import STATE_FOLDER
+from cardforge.tables.error_words import failed_formula, is_error_word
+
+SET_ASIDE = f"{STATE_FOLDER}/set-aside/format-1"
+
+
+def is_old(path: str, game_file: StoredFile) -> bool:
+    return sections.to_game(path, game_file).format < FORMAT
+
+
+def is_as_written(data: bytes) -> bool:
+    """Whether a deck's file is still the plain UTF-8 that release 1.0 wrote."""
+    return b"\0" not in data and data.decode(errors="ignore").encode() == data
+
+
+def with_current_format(path: str, game_file: StoredFile) -> StoredFile:
+    """The database's `game.toml` as it is written to disk."""
+    if not is_old(path, game_file):
+        return game_file
+    return sections.with_keys(game_file, (), {"format": FORMAT})
+
+
+def with_stored_format(path: str, game_file: StoredFile, stored: StoredFile) -> StoredFile:
+    """A `game.toml` from disk without what `with_current_format` did to it, which is no edit."""
+    if game_file.rows["top"] != with_current_format(path, stored).rows.get("top"):
+        return game_file
+    return game_file._replace(rows={**game_file.rows, "top": stored.rows["top"]})
+
+
+def copies(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The old files by the paths at which they are set aside. An earlier copy stays."""
+    kept = {f"{SET_ASIDE}/{path}": data for path, data in files.items()}
+    return {path: data for path, data in kept.items() if not (root / path).exists()}
+
+
+def refuse_failed_formulas(
+    spec: DeckSpec, rows: Sequence[tuple[int, Row]], stored: StoredFile
+) -> None:
+    """Refuses a new `#N/A`. Unescaped, only the past tells a term from a spreadsheet's error."""
+    problems = [
+        f"{spec.source}:{line}: {failed_formula(name, value)}; mend it, or if it is text accept "
+        "it with `cardforge sync --prefer files`"
+        for line, row in rows
+        if row != (old := stored.rows.get(as_text(row[spec.kind.key]), {}))
+        for name, value in row.items()
+        if value != old.get(name) and is_error_word(as_text(value))
+    ]
+    if problems:
+        raise CardforgeError(*problems)

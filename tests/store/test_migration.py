@@ -1,0 +1,113 @@
+"""A workspace of release 1.0 is read as it is, and migrated by its first change."""
+
+import shutil
+from codecs import BOM_UTF8
+
+import pytest
+from sqlalchemy import NullPool, create_engine, inspect, make_url
+
+from tests.conftest import CHECKOUT, Forge
+
+CHANGE = ("set", "small", "id:t1", "category=007")
+
+
+def unpacked(root):
+    shutil.unpack_archive(CHECKOUT / "tests/released/1.zip", root)
+    return Forge(root)
+
+
+@pytest.fixture
+def old(tmp_path):
+    return unpacked(tmp_path / "old")
+
+
+def content(folder):
+    return {file.relative_to(folder): file.read_bytes() for file in folder.glob("*/*.*")}
+
+
+def is_migrated(forge):
+    return all(
+        data.startswith(BOM_UTF8) if path.suffix == ".csv" else b"format = 2\n" in data
+        for path, data in content(forge.root / "content").items()
+    )
+
+
+def test_reading_changes_neither_files_nor_database(old):
+    before = old.files(), (old.root / "cardforge.db").read_bytes()
+    for command in (["list", "small"], ["log"], ["playtests"], ["export", "small", "all.csv"]):
+        old(*command)
+    assert (old.files(), (old.root / "cardforge.db").read_bytes()) == before
+
+
+def test_the_first_change_migrates_the_files_and_keeps_the_old_ones(old, tmp_path):
+    old.retype("small", ",sea,", ",'007,")
+    files, log = content(old.root / "content"), old.json("log")
+    code = old.json("show", "small", 1)["code"]
+    assert ".cardforge/set-aside/format-1" in old(*CHANGE).stderr
+    assert is_migrated(old) and content(old.root / ".cardforge/set-aside/format-1") == files
+    assert old.json("show", "small", 1)["code"] == code and old.json("log")[1:] == log
+    shutil.copytree(old.root / "content", tmp_path / "clone/content")
+    assert {"007", "'007"} <= set(Forge(tmp_path / "clone").column("small", "category"))
+    assert Forge(tmp_path / "clone").json("list", "small") == old.json("list", "small")
+
+
+@pytest.mark.parametrize("first_line", ["format = 1\n", ""])
+def test_an_earlier_change_to_game_toml_can_still_be_undone(old, first_line):
+    file = old.root / "content/activity/game.toml"
+    text = first_line + file.read_text("utf-8").removeprefix("format = 1\n")
+    for title in ("Activity", "Party"):
+        file.write_text(text.replace('"Activity"', f'"{title}"'), "utf-8")
+        retitling = old.json("log")[0]["number"]
+    old(*CHANGE)
+    old.retype("small", ",sea,", ",lake,")
+    file.write_text(file.read_text("utf-8") + "# mine\n", "utf-8")
+    old("undo", retitling)
+    assert is_migrated(old) and '"Activity"' in file.read_text("utf-8")
+    assert old.column("small", "category")[0] == "007"
+
+
+def test_a_row_typed_by_hand_gets_its_id_in_the_current_format(old):
+    with old.file("small").open("a") as file:
+        file.write(",,'007,,draw,1\n")
+    assert old.column("small", "term")[-1] == "'007"
+    assert is_migrated(old) and b",''007," in old.file("small").read_bytes()
+
+
+def test_a_game_with_a_bad_file_is_not_migrated_by_halves(old):
+    old.retype("small", ",sea,", ",#REF!,")
+    before = old.files()
+    assert "failed formula" in old.refused("add", "Übung", "term=Haus", "mode=draw", "points=1")
+    assert old.json("list", "Übung") and old.files() == before
+
+
+def test_a_broken_game_toml_comes_back_without_misreading_migrated_decks(old):
+    old(*CHANGE)
+    (old.root / "content/activity/game.toml").write_text("format = ")
+    old("sync", "--prefer", "database")
+    assert is_migrated(old) and old.column("small", "category")[0] == "007"
+    assert not (old.root / ".cardforge/set-aside/activity/small.csv").exists()
+    kept = old.root / ".cardforge/set-aside/format-1/activity/small.csv"
+    assert kept.read_bytes().startswith(b"id,")
+
+
+def test_a_colleagues_files_are_migrated_when_a_change_reaches_them(tmp_path, shared_database):
+    ann, ben = unpacked(tmp_path / "ann"), unpacked(tmp_path / "ben")
+    for forge in (ann, ben):
+        forge("decks")
+    ann(*CHANGE)
+    assert ben.column("small", "category")[0] == "007"
+    assert is_migrated(ben) and ann.files() == ben.files() and len(ben.json("log")) == 1
+
+
+@pytest.mark.parametrize("has_table", [False, True], ids=["1.0", "1.1"])
+def test_a_shared_database_of_version_1_is_migrated(forge, shared_database, has_table):
+    forge("set", "small", "earworm", "points=1")
+    url = make_url(shared_database)
+    with create_engine(url, isolation_level="AUTOCOMMIT", poolclass=NullPool).connect() as database:
+        database.exec_driver_sql("UPDATE schema_versions SET version = 1")
+        if not has_table:
+            database.exec_driver_sql("DROP TABLE spreadsheets")
+        forge("export", "small", "some.csv", "points:1")
+        assert forge.json("import", "small", "some.csv", "--prune")["change"] is None
+        assert inspect(database).has_table("spreadsheets") and len(forge.json("log")) == 1
+        assert database.exec_driver_sql("SELECT max(version) FROM schema_versions").scalar() == 2
