@@ -104,7 +104,7 @@ class Forge:
         for number, values in enumerate(terms, 1):
             row = dict(zip(("card", "split", "mode", "points", "category"), values, strict=False))
             rows[number] = {"id": f"t{number}", "term": row["split"].replace("|", ""), **row}
-        data = format_file(spec.path, StoredFile(spec.kind.columns, rows), spec.format)
+        data = format_file(spec.path, StoredFile(spec.kind.columns, rows))
         self.file(deck).write_bytes(data)
 
 

@@ -116,8 +116,7 @@ def _field_test(deck: Deck, field: Field, wanted: str) -> Test:
     if field.type == "suggested":
         asked = {deck.kind.field_called(each).name for each in members(wanted)}
         return lambda row: asked <= set(members(row[name]))
-    # In a game of the first release, a list called tags still matches only as a whole.
-    if field.is_tags or (name == TAGS and field.type == "list" and deck.spec.format > 1):
+    if name == TAGS and field.type == "list":
         tags = set(map(fold, members(field.parse(wanted))))
         return lambda row: tags <= set(map(fold, members(row[name])))
     # Accents count when a row has them as typed, so that `term:schon` spares `schön`.
