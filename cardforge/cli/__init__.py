@@ -14,7 +14,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "init": ("look.decks:init", "Make a workspace holding both games."),
         "build": ("start.build:build", "Check, then write each game's print-and-play kit."),
         "import": ("start.importing:import_file", "Merge a spreadsheet or word list into a deck."),
-        "new": ("start.new:new", "Make a game from a spreadsheet's own columns."),
+        "new": ("start.importing:new", "Make a game from a spreadsheet's own columns."),
     },
     "Look": {
         "decks": ("look.decks:decks", "List the decks; rename or delete one."),

@@ -1,18 +1,156 @@
-"""What every command shares: the workspace, --format, messages and progress."""
+"""What commands share: printing their result, common options, the workspace and messages."""
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
 from cardforge.model.errors import CardforgeError
+from cardforge.model.files import read_bytes, read_within_limit
 from cardforge.model.progress import Progress, silent
 from cardforge.terminal.output import Output, print_output
 from cardforge.terminal.safe import one_line, unfiltered
 from cardforge.workspace import Workspace
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+QUERY_HELP = """\b
+A query is words that must all hold:
+  worm           anywhere in the term, whatever the case or accents
+  term:ear       the whole field; `card:` is an empty one, `not:card:` any value
+  points:4..5    a range
+  near:erworm    close to
+  not:mode:draw  not
+  cat or:dog     this word, or the one before it"""
+
+_READERS = {"text": "Text for people", "json": "JSON for programs", "csv": "CSV for spreadsheets"}
+_ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
+
+
+def prints_output(
+    command: Callable[..., Output | Iterable[Output]], formats: Iterable[str] = ("text", "json")
+) -> Callable[..., None]:
+    """Gives a command --format, and prints the `Output` that it returns, or each of several."""
+
+    @click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(list(formats)),
+        default="text",
+        help=", ".join(_READERS[name] for name in formats) + ".",
+    )
+    @wraps(command)
+    def run(output_format: str, **arguments: Any) -> None:
+        result = command(**arguments)
+        for output in [result] if isinstance(result, Output) else result:
+            print_output(output, output_format)
+
+    return run
+
+
+def chosen_folder(ctx: click.Context | None = None) -> Path | None:
+    """Gives the folder that -C names."""
+    directory = (ctx or click.get_current_context()).find_root().params.get("directory")
+    return Path(directory) if directory else None
+
+
+def current_workspace(ctx: click.Context | None = None) -> Workspace:
+    return Workspace.find(chosen_folder(ctx), notify=say)
+
+
+def completing(names: Callable[[click.Context], Iterable[str]]) -> Callable[..., list[str]]:
+    """Makes a shell completion, which offers nothing if the workspace cannot be read."""
+
+    def complete(ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
+        try:
+            return [name for name in names(ctx) if name.startswith(start)]
+        except CardforgeError:
+            return []
+
+    return complete
+
+
+complete_deck = completing(lambda ctx: current_workspace(ctx).declared().specs)
+complete_game = completing(lambda ctx: current_workspace(ctx).declared().games)
+
+deck_argument = click.argument("deck_name", metavar="DECK", shell_complete=complete_deck)
+query_argument = click.argument("query", nargs=-1)
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show the difference; write nothing.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+sort_option = click.option(
+    "--sort", metavar="FIELD", multiple=True, help="Sort by this; -FIELD downwards. Repeatable."
+)
+thesaurus_option = click.option(
+    "--thesaurus",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A MyThes .dat file, to compare meanings too. [default: from cardforge.toml]",
+)
+
+
+def output_option(what: str, default: str) -> Decorator:
+    return click.option("-o", "--output", type=FILE, help=f"{what} [default: {default}]")
+
+
+def read_file(file: Path) -> tuple[bytes, str]:
+    """Reads a file or, for -, standard input. Gives its bytes, and its name in messages."""
+    if str(file) == "-":
+        return read_within_limit(sys.stdin.buffer, "standard input"), "standard input"
+    return read_bytes(file), str(file)
+
+
+def at_terminal() -> bool:
+    """Tells whether a full screen can be shown."""
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def say(message: str) -> None:
+    """Tells the person at the terminal at once. What can wait goes into the `Output`."""
+    click.echo(message, err=True)
+
+
+def note(message: str) -> str:
+    return f"note: {message}"
+
+
+def warning(message: str) -> str:
+    return f"warning: {message}"
+
+
+def confirm(question: str, refusal: str) -> None:
+    """Asks a person at a terminal. A script is refused, and has to say --yes."""
+    if not sys.stdin.isatty():
+        raise CardforgeError(refusal)
+    click.confirm(question, abort=True, err=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Shows a bar on standard error if that is a terminal, and leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    terminal, bar = unfiltered(sys.stderr), None
+
+    def report(activity: str, done: int, total: int) -> None:
+        nonlocal bar
+        if bar is None:  # Not before, so that a question can be asked first.
+            at_exit.callback(click.echo, _ERASE_LINE_ABOVE, terminal, nl=False, color=True)
+            unshown = click.progressbar(length=total, width=20, show_eta=False, file=terminal)
+            bar = at_exit.enter_context(unshown)
+        bar.label, bar.length, bar.finished = one_line(activity), total, False
+        bar.pos = 0
+        bar.update(done)
+
+    with ExitStack() as at_exit:
+        yield report
+
 
 format_option = click.option(
     "--format",
@@ -21,26 +159,6 @@ format_option = click.option(
     default="text",
     help="Text for people, JSON for programs.",
 )
-
-
-def current_workspace(ctx: click.Context | None = None) -> Workspace:
-    directory = (ctx or click.get_current_context()).find_root().params.get("directory")
-    return Workspace.find(Path(directory) if directory else None, notify=say)
-
-
-def complete_deck(ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
-    try:
-        return [name for name in current_workspace(ctx).declared().specs if name.startswith(start)]
-    except CardforgeError:
-        return []
-
-
-deck_argument = click.argument("deck_name", metavar="DECK", shell_complete=complete_deck)
-
-
-def say(message: str) -> None:
-    """A message for the person at the terminal, apart from the results."""
-    click.echo(message, err=True)
 
 
 def warn(message: str) -> None:
@@ -53,27 +171,3 @@ def echo_json(result: object) -> None:
 
 def echo_output(output: Output, output_format: str) -> None:
     print_output(output, output_format)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on standard error if that is a terminal; it leaves nothing behind."""
-    if not sys.stderr.isatty():
-        yield silent
-        return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress as Bar
-
-    console = Console(file=unfiltered(sys.stderr))
-    bar = Bar(console=console, transient=True, redirect_stdout=False, redirect_stderr=False)
-    task = bar.add_task("")
-
-    def report(activity: str, done: int, total: int) -> None:
-        bar.update(task, description=escape(one_line(activity)), completed=done, total=total)
-        bar.start()  # Not before, so that a question can be asked first.
-
-    try:
-        yield report
-    finally:
-        bar.stop()

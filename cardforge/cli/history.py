@@ -15,17 +15,12 @@ from cardforge.cli.common import (
     complete_deck,
     current_workspace,
     deck_argument,
+    dry_run_option,
     echo_json,
     format_option,
     say,
 )
-from cardforge.cli.results import (
-    difference_lines,
-    differences_as_json,
-    dry_run_option,
-    echo_result,
-    tally_text,
-)
+from cardforge.cli.results import difference_lines, differences_as_json, echo_result, tally_text
 from cardforge.model.errors import counted
 from cardforge.terminal.columns import echo_table, emphasised
 

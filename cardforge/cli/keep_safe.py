@@ -9,8 +9,8 @@ from cardforge.actions.migrating import upgrade as upgrading
 from cardforge.actions.sharing import backup as backups
 from cardforge.actions.sharing import git
 from cardforge.actions.sharing import sync as syncing
-from cardforge.cli.common import current_workspace, echo_json, format_option, say
-from cardforge.cli.results import SHOWN, difference_lines, dry_run_option
+from cardforge.cli.common import current_workspace, dry_run_option, echo_json, format_option, say
+from cardforge.cli.results import SHOWN, difference_lines
 from cardforge.model.errors import counted
 from cardforge.store.sync import Side
 from cardforge.terminal.columns import emphasised

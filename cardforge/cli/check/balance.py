@@ -13,13 +13,13 @@ from cardforge.checks.findings import listed
 from cardforge.cli.common import (
     current_workspace,
     deck_argument,
+    dry_run_option,
     echo_json,
     format_option,
     progress_bar,
     say,
     warn,
 )
-from cardforge.cli.results import dry_run_option
 from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.terminal.columns import echo_table, emphasised, width_of
 from cardforge.terminal.safe import styled

@@ -4,8 +4,14 @@ import click
 
 from cardforge.actions.editing import derive as deriving
 from cardforge.cli.check.balance import say_how_to_mend, say_what_remains, say_what_waits
-from cardforge.cli.common import complete_deck, current_workspace, format_option, progress_bar
-from cardforge.cli.results import as_typed, dry_run_option, echo_result
+from cardforge.cli.common import (
+    complete_deck,
+    current_workspace,
+    dry_run_option,
+    format_option,
+    progress_bar,
+)
+from cardforge.cli.results import as_typed, echo_result
 from cardforge.model.errors import counted
 
 

@@ -8,16 +8,18 @@ import click
 from cardforge.actions.editing import rows as row_edits
 from cardforge.actions.editing.reject import rejecting
 from cardforge.actions.history.differences import Result
-from cardforge.cli.common import current_workspace, deck_argument, format_option, say, warn
-from cardforge.cli.look.browse import row_lines
-from cardforge.cli.results import (
-    as_typed,
+from cardforge.cli.common import (
     confirm,
+    current_workspace,
+    deck_argument,
     dry_run_option,
-    echo_result,
-    warn_of_findings,
+    format_option,
+    say,
+    warn,
     yes_option,
 )
+from cardforge.cli.look.browse import row_lines
+from cardforge.cli.results import as_typed, echo_result, warn_of_findings
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Row

@@ -13,14 +13,8 @@ import click
 from cardforge.actions.editing.rows import matching
 from cardforge.actions.history.differences import Result
 from cardforge.actions.importing import text_editor
-from cardforge.cli.common import current_workspace, deck_argument, format_option, say
-from cardforge.cli.results import (
-    as_typed,
-    difference_lines,
-    echo_result,
-    warn_of_findings,
-    yes_option,
-)
+from cardforge.cli.common import current_workspace, deck_argument, format_option, say, yes_option
+from cardforge.cli.results import as_typed, difference_lines, echo_result, warn_of_findings
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.files import read_bytes

@@ -6,8 +6,15 @@ import click
 
 from cardforge.actions.editing import decks as managing
 from cardforge.actions.history.differences import Result
-from cardforge.cli.common import current_workspace, deck_argument, echo_json, format_option, say
-from cardforge.cli.results import confirm, yes_option
+from cardforge.cli.common import (
+    confirm,
+    current_workspace,
+    deck_argument,
+    echo_json,
+    format_option,
+    say,
+    yes_option,
+)
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted
 from cardforge.terminal.columns import echo_table

@@ -1,35 +1,34 @@
-"""`import`, and what it shares with `new`: the options of a file, and showing how it was read."""
+"""`import` and `new`, which take in a file and say how it was read."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from cardforge.actions.history.differences import Result
+from cardforge.actions.importing.plan import Settle
 from cardforge.actions.importing.run import ImportOptions, import_table
+from cardforge.actions.new_game.declare import new_game
 from cardforge.cli.common import (
     current_workspace,
     deck_argument,
-    format_option,
-    progress_bar,
-    say,
-    warn,
-)
-from cardforge.cli.results import (
     dry_run_option,
-    echo_result,
-    prefer_option,
-    settler,
-    warn_of_findings,
+    prints_output,
+    progress_bar,
+    read_file,
+    say,
+    warning,
 )
-from cardforge.model.errors import counted, quoted
-from cardforge.model.files import read_bytes, read_within_limit
+from cardforge.cli.results import change_output, findings_after
+from cardforge.model.errors import counted, listed, quoted
 from cardforge.tables.read import ReadOptions, read_table
 from cardforge.tables.readings.shapes import SHAPES
 from cardforge.tables.records import Table
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+from cardforge.terminal.output import Output
+from cardforge.workspace import Workspace
 
 _ROWS_SHOWN, _FIELDS_SHOWN, _COLUMNS_SHOWN = 3, 6, 16
 _FILE_OPTIONS = (
@@ -54,7 +53,7 @@ _FILE_OPTIONS = (
 )
 
 
-def file_options(command: Command) -> Command:
+def _file_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_FILE_OPTIONS):
         command = option(command)
     return command
@@ -62,7 +61,7 @@ def file_options(command: Command) -> Command:
 
 @click.command("import", epilog="Example: cardforge import party words.txt --lang en")
 @deck_argument
-@file_options
+@_file_options
 @click.option(
     "--map",
     "mappings",
@@ -74,17 +73,16 @@ def file_options(command: Command) -> Command:
 @click.option("--extends", metavar="BASE", help="Make the new deck an expansion of this one.")
 @click.option("--mark", metavar="TEXT", help="The small set mark on an expansion's fronts.")
 @click.option("--prune", is_flag=True, help="Remove the rows that the file lacks.")
-@prefer_option
+@click.option(
+    "--prefer",
+    type=click.Choice(["file", "deck"]),
+    help="The side that wins where both have changed a field. Without it, you are asked.",
+)
 @dry_run_option
-@format_option
+@prints_output
 def import_file(
-    deck_name: str,
-    file: Path,
-    lang: str | None,
-    prefer: str | None,
-    output_format: str,
-    **options: Any,
-) -> None:
+    deck_name: str, file: Path, lang: str | None, prefer: str | None, **options: Any
+) -> Output:
     """Merge a table, workbook or list into a deck: CSV, XLSX, ODS, JSON, YAML, Markdown or text.
 
     A new name makes a new deck. A FILE of - is standard input. If any row is bad, all such rows
@@ -98,37 +96,77 @@ def import_file(
             workspace,
             deck_name,
             lambda kind, language: read_table(data, source, kind, ReadOptions(language, **how)),
-            ImportOptions(lang, settle=settler(prefer), **options),
+            ImportOptions(lang, settle=_settler(prefer), **options),
             progress,
         )
-    say_reading(table)
-    echo_result(result, output_format, options["dry_run"])
-    for warning in table.grid.reading.warnings:
-        warn(warning)
-    warn_of_findings(workspace, deck_name, result)
+    _say_reading(table)
+    return change_output(result, options["dry_run"], _warnings(workspace, deck_name, result, table))
 
 
-def read_file(file: Path) -> tuple[bytes, str]:
-    """Its bytes, and its name in messages."""
-    if str(file) == "-":
-        return read_within_limit(sys.stdin.buffer, "standard input"), "standard input"
-    return read_bytes(file), str(file)
+@click.command(epilog="Example: cardforge new dungeon cards.xlsx")
+@click.argument("game")
+@_file_options
+@dry_run_option
+@prints_output
+def new(game: str, file: Path, lang: str | None, dry_run: bool, **how: Any) -> Output:
+    """Make a game from a spreadsheet's own columns, ready to print.
+
+    Writes content/GAME/, with a first deck named GAME, and two templates to start from. A column
+    such as qty says how many copies a card has.
+    """
+    workspace = current_workspace()
+    result, table = new_game(workspace, game, *read_file(file), ReadOptions(lang, **how), dry_run)
+    _say_reading(table)
+    output = change_output(result, dry_run, _warnings(workspace, game, result, table))
+    if dry_run:
+        return output
+    lines = [
+        f"Change {result.change}: made {game}, with {counted(result.counts['cards'], 'card')}.",
+        f"  its fields  content/{game}/game.toml",
+        f"  its cards   content/{game}/{game}.csv",
+        f"  its look    templates/{game}-front.toml, templates/{game}-back.toml",
+        f"Next: cardforge print {game}",
+    ]
+    return output._replace(text=lines)
 
 
-def say_reading(table: Table) -> None:
+def _say_reading(table: Table) -> None:
     reading = table.grid.reading
     facts = [f"sheet {quoted(reading.sheet)}"] if reading.sheet else []
     header = f"header in row {reading.header_line}" if reading.header_line else "no header"
     facts += [f"shape {reading.shape}", "keys as header" if reading.has_keys else header]
     say(f"Read {table.grid.source}: {', '.join(facts)}, {counted(len(table.records), 'row')}")
-    say(f"  columns: {_some(reading.columns, _COLUMNS_SHOWN)}")
+    say(f"  columns: {listed(reading.columns, '', _COLUMNS_SHOWN)}")
     for record in table.records[:_ROWS_SHOWN]:
         values = [(name, value) for name, value in record.values.items() if name != "id"]
         shown = [
             f"{name} {quoted(v) if type(v) is str else v}" for name, v in values if v is not None
         ]
-        say(f"  row {record.line}: {_some(shown, _FIELDS_SHOWN)}")
+        say(f"  row {record.line}: {listed(shown, '', _FIELDS_SHOWN)}")
 
 
-def _some(words: list[str], most: int) -> str:
-    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if words[most:] else "")
+def _warnings(workspace: Workspace, deck_name: str, result: Result, table: Table) -> Iterator[str]:
+    yield from map(warning, table.grid.reading.warnings)
+    yield from findings_after(workspace, deck_name, result)
+
+
+def _settler(prefer: str | None) -> Settle | None:
+    """Settles conflicts as --prefer says, or else by asking at a terminal."""
+    if prefer:
+        return lambda conflict: prefer == "file"
+    if not sys.stdin.isatty():
+        return None
+    for_the_rest: list[bool] = []
+
+    @cache  # A merge is repeated if someone writes meanwhile.
+    def ask(conflict: str) -> bool:
+        if for_the_rest:
+            return for_the_rest[0]
+        say(conflict)
+        question = "Keep the (f)ile's or the (d)eck's? F or D: for all the rest too"
+        answer = click.prompt(question, type=click.Choice([*"fdFD"]), show_choices=False, err=True)
+        if answer.isupper():
+            for_the_rest.append(answer == "F")
+        return answer in ("f", "F")
+
+    return ask
