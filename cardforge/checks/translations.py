@@ -13,7 +13,7 @@ from cardforge.model.settings import Settings
 from cardforge.model.titles import deck_title
 from cardforge.model.wording import CARDS, Forms, Wording, card_words, section_of, shipped_folder
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.inheritance import with_ancestors
+from cardforge.printing.templates.template import with_ancestors
 
 
 class PhraseTable(NamedTuple):

@@ -25,8 +25,7 @@ from cardforge.printing.graphics.outlines import rectangle
 from cardforge.printing.graphics.pictures import PictureFile
 from cardforge.printing.graphics.svg import Icon
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.inheritance import with_ancestors
-from cardforge.printing.templates.template import read_colors, read_typefaces
+from cardforge.printing.templates.template import read_colors, read_typefaces, with_ancestors
 from cardforge.printing.typesetting.shaping import Typeface
 from cardforge.printing.typesetting.text import Style
 

@@ -7,10 +7,9 @@ import struct
 import pytest
 from PIL import Image
 
-from cardforge.printing.typesetting.family import Family
 from cardforge.printing.typesetting.fonts import built_in_font
 from cardforge.printing.typesetting.markup import Markup
-from cardforge.printing.typesetting.shaping import ICON, InlineIcon
+from cardforge.printing.typesetting.shaping import ICON, Family, InlineIcon
 from tests.printing.reading import WHITE, Pdf
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)

@@ -1,18 +1,21 @@
-"""Icons: SVG files, as shapes where they are flat art and otherwise as pictures."""
+"""Icons and paths from SVG, kept in the cache. Flat art becomes shapes, and the rest pictures."""
 
 import json
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardforge.model.errors import CardforgeError
+from cardforge.model.errors import CardforgeError, quoted
 from cardforge.printing.graphics.drawing import (
     CURRENT,
     Box,
     Color,
     Group,
     Item,
+    Outline,
     Picture,
     Shape,
     Transform,
@@ -29,6 +32,9 @@ OWN_COLOR = "own"
 
 _PIXELS_A_MM = 400 / 25.4
 _FEWEST_PIXELS, _MOST_PIXELS = 256, 4096
+
+# svgelements stops at any other character without a word.
+_PATH = re.compile(r"\s*(m[\s\d,.+\-emlhvcsqtaz]*)?", re.IGNORECASE | re.ASCII)
 
 
 class Icon:
@@ -50,12 +56,12 @@ class Icon:
         self._painted: dict[object, Group] = {}
 
         def read() -> bytes:
-            from cardforge.printing.svg import painting, source, vectors
+            from cardforge.printing.svg import painting, source
 
             whole = painting.Painting(source.standing_alone(data, element, read_link), fonts)
-            if art := vectors.flat_art(whole):
-                view = Box(0, 0, vectors.SIDE, vectors.SIDE).fitting(*whole.view[2:])
-                return json.dumps([view[2:], whole.own_color, whole.doubts(), art]).encode()
+            if art := whole.shapes():
+                size = whole.shapes_view[2:]
+                return json.dumps([size, whole.own_color, whole.doubts(), art]).encode()
             self._painting, self.doubts = whole, whole.doubts()
             return b""
 
@@ -114,3 +120,19 @@ def _recolored(stored: list[Any], swaps: Mapping[Color, Color | None]) -> Item:
     outline, fill, stroke, width, dash, *rest = stored
     fill, stroke = swaps.get(fill, fill), swaps.get(stroke, stroke)
     return Shape(from_lists(outline), fill, stroke, width, tuple(dash), *rest)
+
+
+def parse_path(data: str) -> Outline:
+    """Raises ValueError with the cause."""
+
+    def read() -> bytes:
+        from cardforge.printing.svg.vectors import read_path
+
+        return json.dumps(read_path(data)).encode()
+
+    if data.strip()[:1] not in ("M", "m", ""):
+        raise ValueError(f"the path {quoted(data)} does not begin with M")
+    with suppress(ValueError, TypeError, ArithmeticError):
+        if _PATH.fullmatch(data):
+            return from_lists(json.loads(disk_cached("printing/svg", data.encode(), read)))
+    raise ValueError(f"the path cannot be read: {quoted(data)}")

@@ -1,25 +1,34 @@
 """Pages of things to draw, as a PDF whose bytes depend on nothing else."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from reportlab.pdfbase.pdfdoc import PDFDocument
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDocument
 
-from cardforge.model.files import replacing
+from cardforge.model.files import write_bytes
 from cardforge.printing.graphics import colors
 from cardforge.printing.graphics.drawing import MM_PER_POINT, Box, Gradient, Group, Page
 from cardforge.printing.pdf.embedding import EmbeddedFonts
-from cardforge.printing.pdf.gradients import shading, veil
-from cardforge.printing.pdf.objects import Syntax, dictionary, plain_stream, stream, text_string
+from cardforge.printing.pdf.objects import (
+    COLOR_SPACES,
+    Syntax,
+    dictionary,
+    plain_stream,
+    shading,
+    stream,
+    text_string,
+    veil,
+)
 from cardforge.printing.pdf.painter import Painter
 
 if TYPE_CHECKING:
     from cardforge.printing.press.inks import Press
 
-_SPACES = {"RGB": "/DeviceRGB", "CMYK": "/DeviceCMYK", "L": "/DeviceGray"}
 _DUPLEX = {"long": "/DuplexFlipLongEdge", "short": "/DuplexFlipShortEdge", None: "/Simplex"}
 _CALL = re.compile("X[0-9]+")
 _EVERYWHERE = "[-9999 -9999 9999 9999]"
@@ -27,9 +36,7 @@ _EVERYWHERE = "[-9999 -9999 9999 9999]"
 
 def write_pdf(path: Path, pages: Iterable[Page], title: str, **options: Any) -> None:
     """Takes the options of `render_pdf`. If anything fails, the old file stays whole."""
-    data = render_pdf(pages, title, **options)
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+    write_bytes(path, render_pdf(pages, title, **options))
 
 
 def render_pdf(
@@ -96,9 +103,7 @@ class _Writer:
         document.info = dictionary(**{key: text_string(text) for key, text in properties.items()})
         document.Catalog.Outlines = None
         if self._pdfx and self._press:
-            from cardforge.printing.pdf.pdfx import declare
-
-            declare(document, self._press)
+            _declare_pdfx(document, self._press)
         else:  # These came after PDF 1.4.
             preferences = dictionary(PrintScaling="/None", Duplex=_DUPLEX[flip])
             document.Catalog.ViewerPreferences = preferences
@@ -129,10 +134,10 @@ class _Writer:
                 stencil = {"BitsPerComponent": 1, "ImageMask": "true", "Decode": "[1 0]"}
                 mask["Mask"] = stream(picture.alpha.convert("1").tobytes(), **frame | stencil)
             elif picture.alpha:
-                mask["SMask"] = stream(picture.alpha.tobytes(), ColorSpace=_SPACES["L"], **frame)
+                mask["SMask"] = stream(picture.alpha.tobytes(), ColorSpace=COLOR_SPACES[1], **frame)
             image = stream(
                 picture.data,
-                ColorSpace=_SPACES[picture.mode],
+                ColorSpace=COLOR_SPACES[len(picture.mode)],
                 Filter="/DCTDecode" if picture.is_jpeg else "/FlateDecode",
                 Decode="[1 0 1 0 1 0 1 0]" if picture.is_inverted else None,
                 **frame,
@@ -190,3 +195,31 @@ def _frame(width: float, height: float, trim: Box | None, pdfx: bool) -> tuple[s
     if trim or pdfx:
         boxes += f" {entry('BleedBox', media)} {entry('TrimBox', trim or media)}"
     return f"{unit:.8f} 0 0 {-unit:.8f} 0 {height * unit:.4f} cm\n", boxes
+
+
+def _declare_pdfx(document: Any, press: "Press") -> None:
+    """Adds what makes a CMYK document without transparency PDF/X-1a:2003."""
+    fixed = os.environ.get("SOURCE_DATE_EPOCH", "")
+    now = datetime.fromtimestamp(int(fixed[:11]), UTC) if fixed.isdecimal() else datetime.now(UTC)
+    date = f"(D:{now:%Y%m%d%H%M%S}Z)"
+    version = "(PDF/X-1a:2003)"
+    document.info.dict |= dictionary(
+        GTS_PDFXVersion=version,
+        GTS_PDFXConformance=version,
+        Trapped="/False",
+        CreationDate=date,
+        ModDate=date,
+    ).dict
+    condition: dict[str, Any]
+    if press.profile:
+        profile = stream(press.profile, N=4)
+        condition = {"OutputConditionIdentifier": "(Custom)", "DestOutputProfile": profile}
+    else:
+        registry = "(http://www.color.org)"
+        condition = {"OutputConditionIdentifier": "(CGATS TR 001)", "RegistryName": registry}
+    intent = dictionary(
+        Type="/OutputIntent", S="/GTS_PDFX", Info=text_string(press.name), **condition
+    )
+    catalog = document.Catalog
+    catalog.OutputIntents = PDFArray([intent])
+    catalog.__NoDefault__ = [*catalog.__NoDefault__, "OutputIntents"]

@@ -12,7 +12,7 @@ from isal import isal_zlib
 from pypdfium2 import raw as pdfium
 
 from cardforge.model.errors import CardforgeError
-from cardforge.model.files import replacing
+from cardforge.model.files import write_bytes
 from cardforge.system.parallel import WorkerDied, all_cores, parallel_map
 
 if TYPE_CHECKING:
@@ -81,8 +81,7 @@ def _write(path: Path, data: bytes) -> None:
     with suppress(OSError):
         if path.read_bytes() == data:
             return
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+    write_bytes(path, data)
 
 
 def render_image(pdf: bytes, width: int, height: int, clear: bool = False) -> "Image":

@@ -9,14 +9,17 @@ from tempfile import TemporaryDirectory
 from xml.etree.ElementTree import Element, tostring
 
 import resvg_py
-import svgelements
 import uharfbuzz as hb
-from PIL import Image
+from PIL import Image, ImageChops
 
 from cardforge.model.errors import quoted
 from cardforge.printing.graphics.colors import parse_color
-from cardforge.printing.graphics.drawing import BLACK, CURRENT, Box, Color
+from cardforge.printing.graphics.drawing import BLACK, CURRENT, Box, Color, Group, Page, Shape
+from cardforge.printing.graphics.outlines import rectangle
+from cardforge.printing.pdf.document import render_pdf
+from cardforge.printing.pdf.raster import render_image
 from cardforge.printing.svg.styles import left_out
+from cardforge.printing.svg.vectors import read_length, read_shapes, read_view_box
 from cardforge.printing.typesetting.fonts import built_in_font
 
 _PAINT = re.compile(r"""((?:fill|stroke|color)\s*(?::\s*|="))(#\w+|\w+\([^)]*\)|\w+)""")
@@ -24,6 +27,8 @@ _BUILT_IN = ("regular", "bold", "italic", "bold-italic", "mono", "noto", "symbol
 _GENERIC = {"serif", "sans-serif", "sans", "monospace", "cursive", "fantasy", "system-ui"}
 _FAMILY = re.compile(r"font-family:([^;,]+)|font:[^;]*?\d(?:px|pt|r?em|%)\S* ([^;,]+)")
 _SLIMMEST = 1000
+_SIDE = 384  # pixels along the longer side of the pictures that are compared; shapes are in these
+_PAPER = "#7f9a85"  # on which both light and dark art show
 
 
 class Painting:
@@ -33,8 +38,8 @@ class Painting:
         self._root = root
         self._left_out = left_out(root)
         self._words = "".join(part for each in root.iter("text") for part in each.itertext())
-        self.has_text = bool(self._words.strip())
-        self._fonts = list(map(str, fonts())) if self.has_text else []
+        self._has_text = bool(self._words.strip())
+        self._fonts = list(map(str, fonts())) if self._has_text else []
         self.own_color = parse_color(root.get("color", "")) or BLACK
         root.set("color", CURRENT)
         root.attrib.setdefault("fill", BLACK)  # so that it can be recoloured
@@ -42,21 +47,28 @@ class Painting:
             _refuse_broken(picture.get("href", ""))
         self.view = self._own_view()
 
-    def text(self, width: float, height: float, view: Box | None = None) -> str:
-        frame = {"viewBox": " ".join(map(str, view or self.view)), "preserveAspectRatio": "none"}
-        self._root.attrib |= frame | {"width": str(width), "height": str(height)}
-        return tostring(self._root, "unicode")
+    @property
+    def shapes_view(self) -> Box:
+        return Box(0, 0, _SIDE, _SIDE).fitting(*self.view[2:])._replace(x=0, y=0)
 
-    def size(self, longest: int) -> tuple[int, int]:
-        _, _, width, height = Box(0, 0, longest, longest).fitting(*self.view[2:])
-        return max(1, round(width)), max(1, round(height))
+    def shapes(self) -> Group | None:
+        """Gives flat art as shapes, if they look like resvg's picture.
+
+        svgelements knows only a part of SVG, and passes over the rest.
+        """
+        right = Image.open(io.BytesIO(self.png(_SIDE, {}))).convert("RGBA")
+        view = self.shapes_view
+        art = None if self._has_text else read_shapes(self._text(*view[2:]), view)
+        return art if art and _looks_like(art, view, right) else None
 
     def png(self, longest: int, swaps: Mapping[Color, Color | None]) -> bytes:
         def swapped(paint: re.Match[str]) -> str:
             color = parse_color(paint[2]) or ""
             return paint[1] + (swaps[color] or "transparent") if color in swaps else paint[0]
 
-        return self._rendered(_PAINT.sub(swapped, self.text(*self.size(longest))))
+        sides = Box(0, 0, longest, longest).fitting(*self.view[2:])[2:]
+        width, height = (max(1, round(side)) for side in sides)
+        return self._rendered(_PAINT.sub(swapped, self._text(width, height)))
 
     def doubts(self) -> list[str]:
         """Why it may not look as in its maker's browser."""
@@ -64,7 +76,7 @@ class Painting:
             f"uses {each}, which is left out; export it as plain SVG, or as a PNG"
             for each in self._left_out
         ]
-        return doubts + (list(self._doubts_of_text()) if self.has_text else [])
+        return doubts + (list(self._doubts_of_text()) if self._has_text else [])
 
     def _doubts_of_text(self) -> Iterator[str]:
         faces = [hb.Face(hb.Blob.from_file_path(file)) for file in self._fonts]
@@ -86,14 +98,14 @@ class Painting:
 
     def _own_view(self) -> Box:
         root = self._root
-        size = [_pixels(root.get(side, "")) for side in ("width", "height")]
-        view = svgelements.Viewbox(root.get("viewBox"))
-        box = Box(view.x, view.y, view.width, view.height) if view.height else Box(0, 0, *size)
+        size = [read_length(root.get(side, "")) for side in ("width", "height")]
+        view = read_view_box(root.get("viewBox"))
+        box = view or Box(0, 0, *size)
         if "data-crop" in root.attrib or not (box.width and box.height):
             box = self._painted_area(box if box.width and box.height else Box(0, 0, 500, 500))
         elif root.get("preserveAspectRatio", "").strip() == "none" and all(size):
             frame = {key: root.attrib[key] for key in ("viewBox", "preserveAspectRatio")}
-            inner = Element("svg", frame) if view.height else Element("g")
+            inner = Element("svg", frame) if view else Element("g")
             inner[:], root[:] = root[:], [inner]
             box = Box(0, 0, *size)
         short, long = sorted(box[2:])
@@ -105,7 +117,7 @@ class Painting:
         """Looks on the page and far around it, and then more and more closely."""
         area, side = page.inset(-2 * max(page[2:])), 800
         for margin in (2, 2, 0):
-            found = Image.open(io.BytesIO(self._rendered(self.text(side, side, area)))).getbbox()
+            found = Image.open(io.BytesIO(self._rendered(self._text(side, side, area)))).getbbox()
             if not found:
                 raise ValueError('draws nothing, and needs a size, such as viewBox="0 0 24 24"')
             left, top, right, bottom = found
@@ -114,9 +126,14 @@ class Painting:
             area = Box(area.x + x * across, area.y + y * down, width * across, height * down)
         return area
 
+    def _text(self, width: float, height: float, view: Box | None = None) -> str:
+        frame = {"viewBox": " ".join(map(str, view or self.view)), "preserveAspectRatio": "none"}
+        self._root.attrib |= frame | {"width": str(width), "height": str(height)}
+        return tostring(self._root, "unicode")
+
     def _rendered(self, text: str) -> bytes:
         with TemporaryDirectory() as folder:
-            for name in _BUILT_IN if self.has_text else ():
+            for name in _BUILT_IN if self._has_text else ():
                 Path(folder, f"{name}.ttf").write_bytes(built_in_font(name).face.blob.data)
             try:
                 return resvg_py.svg_to_bytes(
@@ -135,12 +152,6 @@ class Painting:
                 raise ValueError(f"cannot be drawn: {cause}") from None
 
 
-def _pixels(length: str) -> float:
-    """0 for a share, which says nothing of the drawing's size."""
-    value = svgelements.Length(length or 0).value(ppi=96, font_size=16)
-    return float(value) if isinstance(value, int | float) else 0
-
-
 def _refuse_broken(link: str) -> None:
     """resvg would leave such a picture out without a word."""
     kind, _, data = link.partition(",")
@@ -152,3 +163,13 @@ def _refuse_broken(link: str) -> None:
             image.load()
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             raise ValueError(f"holds a picture that cannot be read: {quoted(link)}") from None
+
+
+def _looks_like(art: Group, view: Box, right: Image.Image) -> bool:
+    paper = Shape(rectangle(view.inset(-9)), _PAPER)
+    drawn = render_image(render_pdf([Page(*view[2:], (paper, art))], ""), *right.size)
+    expected = Image.alpha_composite(Image.new("RGBA", right.size, _PAPER), right).convert("RGB")
+    # Renderers smooth edges differently. So either a whole patch is a little off, or a detail far.
+    patches = ImageChops.difference(drawn, expected).point(([0] * 6 + [255] * 250) * 3).reduce(4)
+    details = ImageChops.difference(drawn.reduce(4), expected.reduce(4))
+    return max(patches.tobytes()) < 255 and max(details.tobytes()) < 72

@@ -1,8 +1,4 @@
-"""An SVG as shapes, if it is flat art.
-
-svgelements knows only a part of SVG, and passes over the rest. So its reading is drawn, and counts
-only if it looks like resvg's.
-"""
+"""Reads SVG as shapes. This is the only module that uses svgelements."""
 
 import io
 import math
@@ -10,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import svgelements as svg
-from PIL import Image, ImageChops
 
 from cardforge.printing.graphics import outlines
 from cardforge.printing.graphics.drawing import (
@@ -20,25 +15,47 @@ from cardforge.printing.graphics.drawing import (
     Group,
     Item,
     Outline,
-    Page,
     Segment,
     Shape,
     Transform,
 )
-from cardforge.printing.pdf.document import render_pdf
-from cardforge.printing.pdf.raster import render_image
-from cardforge.printing.svg.painting import Painting
 
-FARTHEST = 1e7
+_FARTHEST = 1e7
 
-SIDE = 384
-"""Shapes are measured in pixels of a picture whose longer side is this."""
-
-_PAPER = "#7f9a85"  # on which both light and dark art show
 _EFFECTS = ("fill", "stroke", "filter", "mask", "marker-start", "marker-mid", "marker-end")
 
 
-def outline_of(path: Any, transform: Transform | None = None) -> Outline:
+class _NotFlat(Exception):
+    pass
+
+
+def read_shapes(text: str, view: Box) -> Group | None:
+    """Reads a file that fills `view`, unless it has more than flat shapes."""
+    try:
+        root = svg.SVG.parse(io.StringIO(text), False, color=CURRENT)
+        items = tuple(_items(root, root, 1))
+    except Exception:  # It fails in many ways on what it does not know.
+        return None
+    overhangs = not all(view.inset(-0.01).holds(_reach(item)) for item in items)
+    return Group(items, clip=outlines.rectangle(view) if overhangs else None)
+
+
+def read_path(data: str) -> Outline:
+    return _outline(svg.Path(data))
+
+
+def read_view_box(text: str | None) -> Box | None:
+    view = svg.Viewbox(text)
+    return Box(view.x, view.y, view.width, view.height) if view.height else None
+
+
+def read_length(text: str) -> float:
+    """Gives a length in pixels, or 0 for a share, which says nothing of the drawing's size."""
+    value = svg.Length(text or 0).value(ppi=96, font_size=16)
+    return float(value) if isinstance(value, int | float) else 0
+
+
+def _outline(path: Any, transform: Transform | None = None) -> Outline:
     """Raises ValueError for a point that is nowhere."""
     segments: list[Segment] = []
     for part in path:
@@ -49,34 +66,13 @@ def outline_of(path: Any, transform: Transform | None = None) -> Outline:
         elif isinstance(part, svg.CubicBezier):
             segments.append(("C", (*part.control1, *part.control2, *part.end)))
         elif isinstance(part, svg.Arc) and abs(part.sweep) > 1e-6:
-            segments += outline_of(part.as_cubic_curves(math.ceil(abs(part.sweep) / 0.8)))
+            segments += _outline(part.as_cubic_curves(math.ceil(abs(part.sweep) / 0.8)))
         else:
             segments.append(("M" if isinstance(part, svg.Move) else "L", (*part.end,)))
     outline = outlines.transformed(tuple(segments), transform or Transform())
-    if not all(abs(number) < FARTHEST for _, numbers in outline for number in numbers):
+    if not all(abs(number) < _FARTHEST for _, numbers in outline for number in numbers):
         raise ValueError("a point lies too far out")
     return tuple((verb, tuple(round(n, 4) for n in numbers)) for verb, numbers in outline)
-
-
-class _NotFlat(Exception):
-    pass
-
-
-def flat_art(painting: Painting) -> Group | None:
-    """Raises ValueError if the file cannot be drawn at all."""
-    right = Image.open(io.BytesIO(painting.png(SIDE, {}))).convert("RGBA")
-    if painting.has_text:
-        return None
-    _, _, width, height = view = Box(0, 0, SIDE, SIDE).fitting(*painting.view[2:])
-    view = view._replace(x=0, y=0)
-    try:
-        root = svg.SVG.parse(io.StringIO(painting.text(width, height)), False, color=CURRENT)
-        items = tuple(_items(root, root, 1))
-    except Exception:  # It fails in many ways on what it does not know.
-        return None
-    overhangs = not all(view.inset(-0.01).holds(_reach(item)) for item in items)
-    art = Group(items, clip=outlines.rectangle(view) if overhangs else None)
-    return art if _looks_like(art, view, right) else None
 
 
 def _items(element: Any, root: Any, opacity: float) -> Iterator[Item]:
@@ -93,7 +89,7 @@ def _items(element: Any, root: Any, opacity: float) -> Iterator[Item]:
         # Its shapes were placed in the root, and belong where the element is.
         place = _transform(element.transform) @ _transform(root.viewbox_transform).inverse()
         parts = (each for each in svg.Group.select(clip) if isinstance(each, svg.Shape))
-        edges = (outline_of(p.segments(False), place @ _transform(p.transform)) for p in parts)
+        edges = (_outline(p.segments(False), place @ _transform(p.transform)) for p in parts)
         items = (Group(items, clip=sum(edges, ())),)
     yield from items
 
@@ -113,10 +109,10 @@ def _shapes(element: Any, opacity: float) -> tuple[Item, ...]:
     width, offset, *dash = (
         factor * svg.Length(each).value(ppi=96) for each in (element.stroke_width, offset, *dash)
     )
-    if not all(0 <= each < FARTHEST for each in (width, abs(offset), *dash)):
+    if not all(0 <= each < _FARTHEST for each in (width, abs(offset), *dash)):
         raise _NotFlat
     shape = Shape(
-        outline_of(element.segments(False), pen.inverse() @ place if stretched else place),
+        _outline(element.segments(False), pen.inverse() @ place if stretched else place),
         fill=fill,
         stroke=stroke,
         stroke_width=width,
@@ -151,16 +147,6 @@ def _transform(given: Any) -> Transform:
 def _reach(item: Item) -> Box:
     """A box that is sure to hold it."""
     if not isinstance(item, Shape):
-        return Box.around(0, 0, FARTHEST)
+        return Box.around(0, 0, _FARTHEST)
     point = item.miter_limit if item.join == "miter" else 1.5 if item.cap == "square" else 1
     return outlines.bounds(item.outline).inset(-point * item.stroke_width / 2 if item.stroke else 0)
-
-
-def _looks_like(art: Group, view: Box, right: Image.Image) -> bool:
-    paper = Shape(outlines.rectangle(view.inset(-9)), _PAPER)
-    drawn = render_image(render_pdf([Page(*view[2:], (paper, art))], ""), *right.size)
-    expected = Image.alpha_composite(Image.new("RGBA", right.size, _PAPER), right).convert("RGB")
-    # Renderers smooth edges differently. So either a whole patch is a little off, or a detail far.
-    patches = ImageChops.difference(drawn, expected).point(([0] * 6 + [255] * 250) * 3).reduce(4)
-    details = ImageChops.difference(drawn.reduce(4), expected.reduce(4))
-    return max(patches.tobytes()) < 255 and max(details.tobytes()) < 72

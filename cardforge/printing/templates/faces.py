@@ -1,6 +1,7 @@
 """Cards laid out by their deck's templates. Printing, images and `check` all use this."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,23 +9,37 @@ from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Row
 from cardforge.model.settings import Settings
-from cardforge.printing.graphics.drawing import Group, Item, Transform, rotate, translate
+from cardforge.printing.graphics import outlines
+from cardforge.printing.graphics.drawing import (
+    WHITE,
+    Box,
+    Group,
+    Item,
+    Shape,
+    Text,
+    Transform,
+    rotate,
+    translate,
+)
 from cardforge.printing.graphics.line_art import LineArt
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.findings import Fault, Problem
+from cardforge.printing.templates.findings import SAFE_MARGIN, Fault, Problem
 from cardforge.printing.templates.plain import plain_back, plain_front
-from cardforge.printing.templates.set_mark import set_mark
 from cardforge.printing.templates.side import Side
 from cardforge.printing.templates.template import read_template
 from cardforge.printing.templates.values import CODE, MARK, NUMBER, ROW, ROWS
-from cardforge.printing.typesetting.shaping import MissingGlyph
+from cardforge.printing.typesetting.shaping import MissingGlyph, Typeface
+from cardforge.printing.typesetting.text import Style, ink_box, label, text_width
 
 _MOST_LISTED = 20
 
 
 Face = Sequence[Item]
 """One side of a card, from its top left corner. Art may run past its edges, as bleed."""
+
+_MARK_HEIGHT = 3.2
+_MARK_INK = "#333333"
 
 
 class Faces(NamedTuple):
@@ -98,7 +113,7 @@ class Layout:
             try:
                 items, faults = side.draw(scope)
                 if mark and self._mark_typeface:
-                    items = (*items, set_mark(mark, self._mark_typeface, side.card, items))
+                    items = (*items, _set_mark(mark, self._mark_typeface, side.card, items))
             except CardforgeError as error:
                 raise CardforgeError(f"{error} (card {number})" if number else str(error)) from None
             except MissingGlyph as cause:
@@ -167,3 +182,34 @@ def _template_file(deck: Deck, side: str, assets: Assets) -> Settings:
     except Unavailable as cause:
         place = f"content/{deck.spec.game}/game.toml: kinds.{deck.kind.name}.{side}"
         raise CardforgeError(f"{place} {cause}") from None
+
+
+def _set_mark(mark: str, typeface: Typeface, card: Box, face: Iterable[Item]) -> Group:
+    """Draws an expansion's mark in the first place that hides no text. Raises MissingGlyph."""
+    taken = list(_text_boxes(face, Transform()))
+    badges = _badges(mark, typeface, card)
+    return min(badges, key=lambda badge: sum(map(badge[0].meets, taken)))[1]
+
+
+@lru_cache(maxsize=8)
+def _badges(mark: str, typeface: Typeface, card: Box) -> list[tuple[Box, Group]]:
+    """Each on a white ground of its own, to be read on any card."""
+    style, room = Style(typeface, 6, _MARK_INK, "center"), card.inset(SAFE_MARGIN + 0.4)
+    style = style._replace(size=min(6, 6 * room.width / 2 / (text_width(mark, style) or 1)))
+    width = max(_MARK_HEIGHT, text_width(mark, style) + 2)
+    badges = []
+    for y in (room.bottom - _MARK_HEIGHT, room.y):
+        for x in (room.center[0] - width / 2, room.x, room.right - width):
+            box = Box(x, y, width, _MARK_HEIGHT)
+            ground = Shape(outlines.rectangle(box, _MARK_HEIGHT), WHITE, _MARK_INK, 0.15)
+            badge = Group((ground, label(mark, *box.center, style)), reused=True)
+            badges.append((box.inset(-0.5), badge))
+    return badges
+
+
+def _text_boxes(items: Iterable[Item], to_card: Transform) -> Iterator[Box]:
+    for item in items:
+        if isinstance(item, Text):
+            yield outlines.moved_box(ink_box(item), to_card)
+        elif isinstance(item, Group):
+            yield from _text_boxes(item.items, to_card @ (item.transform or Transform()))

@@ -7,7 +7,7 @@ from cardforge.model.errors import did_you_mean, quoted
 from cardforge.model.settings import Settings
 from cardforge.printing.graphics.colors import parse_color
 from cardforge.printing.graphics.drawing import Color
-from cardforge.printing.graphics.path_data import parse_path
+from cardforge.printing.graphics.svg import parse_path
 from cardforge.printing.templates.placement import Length
 from cardforge.printing.templates.values import Values
 from cardforge.printing.typesetting.shaping import Typeface

@@ -14,9 +14,8 @@ from cardforge.model.game import Kind
 from cardforge.printing.graphics import outlines
 from cardforge.printing.graphics.drawing import Box, Group, Item, Transform, moved, rotate
 from cardforge.printing.sizes import Size
-from cardforge.printing.templates import leaves
 from cardforge.printing.templates.assets import Assets
-from cardforge.printing.templates.contents import Drawer, Painters, Spot
+from cardforge.printing.templates.drawers import Drawer, Drawers, Spot, outline_of, shape_of
 from cardforge.printing.templates.findings import Fault
 from cardforge.printing.templates.placement import Frame, Properties
 from cardforge.printing.templates.template import Element, Template
@@ -40,7 +39,7 @@ class Side:
         factor = min(size.width / template.size.width, size.height / template.size.height)
         self.card = Box(0, 0, *size)
         self._frame = Frame(self.card, factor)
-        self._painters = Painters(template, self._frame, assets)
+        self._drawers = Drawers(template, self._frame, assets)
         self._rows_per_card = kind.rows_per_card
         free_text = ("term", "split", "text", "card")
         self._ever_new = {ROWS, NUMBER, CODE}
@@ -48,7 +47,7 @@ class Side:
         self._draw = self._elements(template.elements, _Place(self._frame.card))
 
     def draw(self, scope: Scope) -> tuple[Sequence[Item], list[Fault]]:
-        faults = self._painters.faults = []
+        faults = self._drawers.faults = []
         return self._draw(scope), faults
 
     def _elements(self, elements: Iterable[Element], place: _Place) -> Drawer:
@@ -73,7 +72,7 @@ class Side:
 
         def reuse(scope: Scope) -> Sequence[Item]:
             if (drawn := known.get(key := key_of(scope))) is None:
-                faults = self._painters.faults
+                faults = self._drawers.faults
                 before = len(faults)
                 items = tuple(draw(scope))
                 drawn = (Group(items, reused=True),) if items else ()
@@ -107,7 +106,7 @@ class Side:
         to_card = place.to_card @ turn if place.to_card and turn else place.to_card
         draw = self._content(element, properties, place._replace(box=box, to_card=to_card))
         shape = properties.get("clip", "rect" if "tile" in properties else None)
-        clip = leaves.outline(shape, properties, box, self._frame.factor) if shape else None
+        clip = outline_of(shape, properties, box, self._frame.factor) if shape else None
         if turn or clip:
             return lambda scope: (Group(tuple(draw(scope)), turn, clip),)
         return draw
@@ -115,16 +114,16 @@ class Side:
     def _content(self, element: Element, properties: Properties, place: _Place) -> Drawer:
         match element.type:
             case "text":
-                return self._painters.text(Spot(element, properties, place.box, place.to_card))
+                return self._drawers.text(Spot(element, properties, place.box, place.to_card))
             case "icon" | "picture":
-                return self._painters.art(Spot(element, properties, place.box, place.to_card))
+                return self._drawers.art(Spot(element, properties, place.box, place.to_card))
             case "pattern":
                 return self._pattern(element, properties, place)
             case "group" if element.repeat:
                 return self._repeat(element, properties, place)
             case "group":
                 return self._elements(element.children, place)
-        shape = (leaves.shape(element.type, properties, place.box, self._frame.factor),)
+        shape = (shape_of(element.type, properties, place.box, self._frame.factor),)
         return lambda scope: shape
 
     def _repeat(self, element: Element, properties: Properties, place: _Place) -> Drawer:

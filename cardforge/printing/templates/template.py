@@ -1,10 +1,10 @@
-"""A template read and checked for one deck: a tree of elements."""
+"""Reads a template, merged with those that it extends, into a checked tree of elements."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from cardforge.model.errors import did_you_mean, quoted
+from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.fields import as_text, members
 from cardforge.model.game import DeckSpec
 from cardforge.model.settings import Settings
@@ -12,7 +12,6 @@ from cardforge.model.wording import card_words
 from cardforge.printing.graphics.drawing import Color
 from cardforge.printing.sizes import CARD_SIZES, PRINTABLE, Size
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.inheritance import with_ancestors
 from cardforge.printing.templates.properties import (
     BY_TYPE,
     COMMON,
@@ -23,8 +22,12 @@ from cardforge.printing.templates.properties import (
     read_pair,
 )
 from cardforge.printing.templates.values import COUNT, INDEX, ITEM, ROWS, Scope, Value, Values
-from cardforge.printing.typesetting.family import Family
 from cardforge.printing.typesetting.fonts import Font
+from cardforge.printing.typesetting.shaping import Family
+
+_DEEPEST = 20
+# The value of such a key is replaced as a whole, although it is a table.
+_WHOLE = ("when", "unless")
 
 
 class Choice(NamedTuple):
@@ -277,3 +280,54 @@ def _repeat(table: Settings, values: Values) -> Repeat:
     if value.field is None or value.field.type not in ("list", "integer"):
         raise table.error("repeat", 'must be "rows", a number, or a list or whole-number field')
     return Repeat("list" if value.field.type == "list" else "number", value)
+
+
+class InheritedSettings(Settings):
+    """Settings from several files, whose errors name the file that gave the key."""
+
+    def __init__(
+        self, values: Mapping[str, Any], source: str, path: str, origins: Mapping[str, str]
+    ) -> None:
+        super().__init__(values, source, path)
+        self._origins = origins
+
+    def error(self, key: str, cause: str) -> CardforgeError:
+        source = self._origins.get(self.path + key, self.source)
+        return CardforgeError(f"{source}: {self.path}{key} {cause}")
+
+    def table(self, key: str) -> "InheritedSettings":
+        source = self._origins.get(self.path + key, self.source)
+        return InheritedSettings(
+            self.get(key, dict, {}), source, f"{self.path}{key}.", self._origins
+        )
+
+
+def with_ancestors(template: Settings, assets: Assets) -> Settings:
+    chain = [template]
+    while "extends" in (child := chain[-1]):
+        try:
+            parent = assets.template(child.get("extends", str))
+        except Unavailable as cause:
+            raise child.error("extends", str(cause)) from None
+        if parent.source in (each.source for each in chain):
+            circle = " > ".join(each.source for each in (*chain, parent))
+            raise child.error("extends", f"goes round in a circle: {circle}")
+        chain.append(parent)
+    values: dict[str, Any] = {}
+    origins: dict[str, str] = {}
+    for each in reversed(chain):
+        _merge(values, each, origins)
+    return InheritedSettings(values, template.source, "", origins)
+
+
+def _merge(values: dict[str, Any], table: Settings, origins: dict[str, str]) -> None:
+    for key, value in table.values.items():
+        origins[table.path + key] = table.source
+        if not isinstance(value, dict):
+            values[key] = value
+            continue
+        if table.path.count(".") > _DEEPEST:
+            raise table.error(key, f"is nested more than {_DEEPEST} deep")
+        if key in _WHOLE or "by" in value or not isinstance(values.get(key), dict):
+            values[key] = {}
+        _merge(values[key], table.table(key), origins)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
 
-from cardforge.printing.typesetting.family import Family
-from cardforge.printing.typesetting.shaping import ICON, InlineIcon, Look, Typeface
+from cardforge.printing.typesetting.shaping import ICON, Family, InlineIcon, Look, Typeface
 
 _TOKEN = (
     r"(?P<escape>\\[n*:\\])|(?P<stars>\*+)"

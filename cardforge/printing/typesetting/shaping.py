@@ -1,14 +1,15 @@
-"""One line of text, in any script, as glyphs from left to right."""
+"""Typefaces and their families, which shape a line in any script as glyphs from left to right."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from cardforge.printing.graphics.drawing import Item
 from cardforge.printing.typesetting.fonts import (
+    BUILT_IN,
     LAST_RESORTS,
     Font,
     Glyph,
@@ -26,6 +27,8 @@ SPLIT_GAP = 80  # from a tenth of an em on, PDF readers see a space
 # Latin, Greek and Cyrillic letters and punctuation, whose glyphs depend on one neighbour at most.
 _SIMPLE = re.compile("[ -~\xa0-\xac\xae-\u024f\u0370-\u0482\u1e00-\u1fff\u2010-\u2027]*")
 _END = "\n"
+
+_FONT_NAME = re.compile(r"(?:regular|(.*?))(?:(?:^|-)(bold))?(?:(?:^|-)(italic))?", re.DOTALL)
 
 
 class MissingGlyph(Exception):
@@ -224,3 +227,44 @@ def _scripts(text: str) -> list[str]:
     names = [unicodedata.name(c, "").partition(" ")[0] if c.isalpha() else "" for c in text]
     script = next(filter(None, names), "")
     return [script := name or script for name in names]
+
+
+class Family(dict[str, Typeface]):
+    """The built-in typefaces, and a template's `own`. The bold of `title` is `title-bold`."""
+
+    def __init__(
+        self,
+        own: Mapping[str, Sequence[Font]] | None = None,
+        fallbacks: Sequence[Font] = (),
+        language: str | None = None,
+    ) -> None:
+        self._own = own or {}
+        self._emphasized: dict[tuple[str, bool, bool], Typeface] = {}
+        built_ins = {name: [built_in_font(name)] for name in BUILT_IN}
+        for name, fonts in {**built_ins, **self._own}.items():
+            others = (font.bolder() if _traits(name)[1] else font for font in fallbacks)
+            self[name] = Typeface([*fonts, *others], language, name)
+
+    def emphasized(self, typeface: Typeface, bold: bool, italic: bool) -> Typeface:
+        if not (bold or italic):
+            return typeface
+        if (key := (typeface.name, bold, italic)) not in self._emphasized:
+            self._emphasized[key] = self._relative(typeface, bold, italic)
+        return self._emphasized[key]
+
+    def _relative(self, typeface: Typeface, bold: bool, italic: bool) -> Typeface:
+        stem, is_bold, is_italic = _traits(typeface.name)
+        ending = ["bold" if bold or is_bold else "", "italic" if italic or is_italic else ""]
+        name = "-".join(filter(None, [stem, *ending]))
+        if bold and name not in self._own:
+            lighter = self.emphasized(typeface, False, italic)
+            if lighter.fonts[0].weights:
+                return Typeface([font.bolder() for font in lighter.fonts], typeface.language)
+        return self.get(name) or self["-".join(filter(None, ending))]
+
+
+def _traits(name: str) -> tuple[str, bool, bool]:
+    """`title-bold` is of `title`, bold and not italic."""
+    match = _FONT_NAME.fullmatch(name)
+    assert match
+    return match[1] or "", bool(match[2]), bool(match[3])

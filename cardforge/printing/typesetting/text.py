@@ -1,6 +1,7 @@
-"""Measuring, wrapping and placing text."""
+"""Measures, fits, places and outlines text."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cardforge.model.limits import MAX_TERM_LENGTH
@@ -11,13 +12,19 @@ from cardforge.printing.graphics.drawing import (
     Box,
     Color,
     GlyphRun,
+    Group,
     Item,
     Mark,
     Outline,
+    Point,
+    Segment,
+    Shape,
     Spelling,
     Text,
+    Transform,
+    moved,
 )
-from cardforge.printing.typesetting.fonts import EM
+from cardforge.printing.typesetting.fonts import EM, Font
 from cardforge.printing.typesetting.markup import Markup
 from cardforge.printing.typesetting.shaping import (
     SOFT_HYPHEN,
@@ -234,3 +241,41 @@ def _split_sign(style: Style, baseline: float, em: float) -> Outline:
         return ("M", (0, tip)), ("L", (half, foot)), ("L", (-half, foot))
     is_dot = style.split_mark == "dot"
     return outlines.circle(0, baseline - 0.28 * em, 0.055 * em) if is_dot else ()
+
+
+def text_outline(text: Text, color: Color, width: float) -> Group:
+    """Draws `width` millimetres round the letters, as shapes, so that a search finds them once."""
+    unit = text.size * MM_PER_POINT / EM
+    letters: list[Item] = []
+    for font, glyphs, x, y in text.runs:
+        for glyph in glyphs:
+            letter = _letter(font, glyph.id, unit, color, width)
+            letters.append(moved([letter], x + glyph.dx * unit, y - glyph.dy * unit))
+            x += glyph.advance * unit
+    return Group(tuple(letters))
+
+
+@lru_cache(maxsize=4096)
+def _letter(font: Font, glyph_id: int, unit: float, color: Color, width: float) -> Group:
+    font.metrics.draw_glyph_with_pen(glyph_id, pen := _Pen())
+    outline = outlines.transformed(tuple(pen), Transform(unit, 0, 0, -unit))
+    return Group((Shape(outline, None, color, 2 * width, cap="round", join="round"),), reused=True)
+
+
+class _Pen(list[Segment]):
+    """With the methods that HarfBuzz calls."""
+
+    def moveTo(self, point: Point) -> None:
+        self.append(("M", point))
+
+    def lineTo(self, point: Point) -> None:
+        self.append(("L", point))
+
+    def curveTo(self, first: Point, second: Point, end: Point) -> None:
+        self.append(("C", (*first, *second, *end)))
+
+    def qCurveTo(self, handle: Point, end: Point) -> None:
+        self.append(outlines.quadratic(self[-1][1][-2:], handle, end))
+
+    def closePath(self) -> None:
+        self.append(outlines.CLOSE)

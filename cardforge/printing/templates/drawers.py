@@ -1,4 +1,4 @@
-"""The elements that show a card's own text and art, and so can be at fault."""
+"""Draws the elements that have no children: text, icons, pictures and shapes."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -6,25 +6,56 @@ from typing import NamedTuple
 
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.printing.graphics import outlines
-from cardforge.printing.graphics.drawing import Box, Group, Item, Picture, Text, Transform
+from cardforge.printing.graphics.drawing import (
+    BLACK,
+    Box,
+    Color,
+    Gradient,
+    Group,
+    Item,
+    Outline,
+    Picture,
+    Shape,
+    Text,
+    Transform,
+    rotate,
+    stretch,
+)
 from cardforge.printing.graphics.svg import OWN_COLOR, Icon
-from cardforge.printing.templates import leaves
 from cardforge.printing.templates.assets import Assets, Unavailable
 from cardforge.printing.templates.findings import FEWEST_PPI, MOST_INK, SAFE_MARGIN, Fault
 from cardforge.printing.templates.placement import BLEED, Frame, Properties
 from cardforge.printing.templates.template import Element, Template
 from cardforge.printing.templates.values import ROW, Scope
-from cardforge.printing.typesetting.edges import edge
 from cardforge.printing.typesetting.fonts import EM
 from cardforge.printing.typesetting.markup import Markup
-from cardforge.printing.typesetting.shaping import SPLIT, InlineIcon, MissingGlyph
-from cardforge.printing.typesetting.text import Overflow, Style, fit_marked, ink_box, text_fitter
+from cardforge.printing.typesetting.shaping import SPLIT, InlineIcon, MissingGlyph, Typeface
+from cardforge.printing.typesetting.text import (
+    SMALLEST_SIZE,
+    Overflow,
+    Style,
+    fit_marked,
+    ink_box,
+    text_fitter,
+    text_outline,
+)
 
 Drawer = Callable[[Scope], Sequence[Item]]
 
 # In ems: an inline icon is a little taller than the capitals, and has some air to either side.
 _ICON_HEIGHT, _ICON_DEPTH, _ICON_AIR, _WIDEST_ICON = 1.0, 0.14, 0.04, 4
 _INK_NOISE = 4  # what JPEG adds to a picture that was separated within the limit
+
+_STYLE_KEYS = (
+    "color",
+    "align",
+    "valign",
+    "leading",
+    "max_lines",
+    "split_mark",
+    "split_color",
+    "paragraph_gap",
+)
 
 
 class Spot(NamedTuple):
@@ -41,7 +72,7 @@ class Spot(NamedTuple):
         return f"{self.element.table.path[:-1]} in {self.element.table.source}"
 
 
-class Painters:
+class Drawers:
     """Makes the drawers of one side's text and art. They add what is wrong to `faults`."""
 
     def __init__(self, template: Template, frame: Frame, assets: Assets) -> None:
@@ -54,7 +85,7 @@ class Painters:
 
     def text(self, spot: Spot) -> Drawer:
         element, properties, box, to_card = spot
-        style = leaves.style(properties, self._template.family["regular"], self._frame.factor)
+        style = _style(properties, self._template.family["regular"], self._frame.factor)
         phrase, fit = properties["text"].text, text_fitter(box, style)
         case: Callable[[str], str] = str
         if "case" in properties:
@@ -83,7 +114,9 @@ class Painters:
             else:
                 if may_stray:
                     self._mind_the_cut(text, words, spot, scope)
-                return (edge(text, stroke, width), text, *icons) if stroke else (text, *icons)
+                return (
+                    (text_outline(text, stroke, width), text, *icons) if stroke else (text, *icons)
+                )
             self.faults.append(Fault(code, scope[ROW], f"{_shown(words)} {message}"))
             return ()
 
@@ -207,3 +240,56 @@ def _cased(text: str, case: str, language: str | None) -> str:
 
 def _shown(words: str) -> str:
     return quoted(words.replace(SPLIT, ""))
+
+
+def outline_of(kind: str, properties: Properties, box: Box, factor: float) -> Outline:
+    x, y = box.center
+    match kind:
+        case "rect":
+            return outlines.rectangle(box, properties.get("radius", 0) * factor)
+        case "ellipse":
+            return outlines.ellipse(box)
+        case "line" if box.width >= box.height:
+            return outlines.line(box.x, y, box.right, y)
+        case "line":
+            return outlines.line(x, box.y, x, box.bottom)
+    view = Box(0, 0, *properties.get("view", (100, 100)))
+    return outlines.transformed(properties["d"], stretch(view, box))
+
+
+def shape_of(kind: str, properties: Properties, box: Box, factor: float) -> Shape:
+    fill, gradient = properties.get("fill"), None
+    if isinstance(fill, tuple):
+        gradient = _gradient(fill, properties.get("gradient", 90), box)
+        fill = next(filter(None, fill), None)
+    return Shape(
+        outline_of(kind, properties, box, factor),
+        fill=fill,
+        gradient=gradient,
+        stroke=properties.get("stroke", BLACK if kind == "line" else None),
+        stroke_width=properties.get("stroke_width", 0.25) * factor,
+        dash=tuple(length * factor for length in properties.get("dash", ())),
+        **{key: properties[key] for key in ("cap", "join", "opacity") if key in properties},
+    )
+
+
+def _gradient(colors: tuple[Color | None, ...], way: float | str, box: Box) -> Gradient | None:
+    """A straight one runs from the corner that it meets first to the opposite one."""
+    if min(box.width, box.height) < 0.01:
+        return None
+    if isinstance(way, str):
+        return Gradient(colors, stretch(Box(-1, -1, 2, 2), box), radial=True)
+    reach = outlines.moved_box(box, rotate(-way, *box.center))
+    return Gradient(colors, rotate(way, *box.center) @ stretch(Box(0, 0, 1, 1), reach))
+
+
+def _style(properties: Properties, default_typeface: Typeface, factor: float) -> Style:
+    size = properties.get("size", 10)
+    # Fine print, such as a card's number, is below the limit on purpose and scales with the card.
+    least = SMALLEST_SIZE if size >= SMALLEST_SIZE else size * min(1, factor)
+    least = min(size, properties.get("min_size", least))
+    given = {key: properties[key] for key in _STYLE_KEYS if key in properties}
+    if given.get("split_color", BLACK) is None:
+        given |= {"split_mark": "none", "split_color": given.get("color", BLACK)}
+    typeface = properties.get("font", default_typeface)
+    return Style(typeface, max(least, round(size * factor, 1)), min_size=least, **given)
