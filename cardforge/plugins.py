@@ -8,12 +8,12 @@ a command loads nothing that it does not use.
 from collections.abc import Sequence
 from importlib import import_module
 from pkgutil import iter_modules
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from cardforge.model.errors import CardforgeError, did_you_mean
 
 if TYPE_CHECKING:
+    from cardforge.checks.scope import Lint
     from cardforge.kit.plan import Contents, KitPlan
     from cardforge.model.deck import Deck
     from cardforge.play.match import AnyMatch
@@ -47,7 +47,7 @@ class GamePlugin:
         """Replays a stored score sheet, whose actions are its rows."""
         return None
 
-    def lints(self) -> Sequence[ModuleType]:
+    def lints(self) -> "Sequence[Lint]":
         """Checks of its own, each written like those in `checks/lints/`."""
         return ()
 

@@ -5,8 +5,15 @@ from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
-from cardforge.balance.dealing import card_column, improve
-from cardforge.balance.hands import Dealer, DealtTerm, Hand, clashes_of, in_pool
+from cardforge.balance.dealing import (
+    Dealer,
+    DealtTerm,
+    Hand,
+    card_column,
+    clashes_of,
+    improve,
+    in_pool,
+)
 from cardforge.balance.shortages import shortages
 from cardforge.balance.targets import Targets
 from cardforge.model.deck import Deck

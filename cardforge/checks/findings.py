@@ -92,11 +92,3 @@ def fails(findings: Sequence[Finding], *, strict: bool = False) -> bool:
     """Hints never fail a check."""
     failing = ("error", "warning") if strict else ("error",)
     return any(finding.severity in failing for finding in findings)
-
-
-def listed(words: Sequence[object], conjunction: str = "and", most: int = 6) -> str:
-    """`a, b and c`, or `a, b and 7 more`."""
-    texts = [str(word) for word in words[:most]]
-    if len(words) > most:
-        texts.append(f"{len(words) - most:,} more")
-    return f" {conjunction} ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))

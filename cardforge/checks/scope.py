@@ -1,11 +1,11 @@
-"""What a lint is asked to look at."""
+"""A lint, and what it is asked to look at."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from cardforge.checks.findings import card_of
+from cardforge.checks.findings import Code, Finding, card_of
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
 from cardforge.model.fields import Row
@@ -26,7 +26,7 @@ class Scope:
     """A MyThes file in the deck's language."""
 
     def __post_init__(self) -> None:
-        """Rejected rows are only remembered. The lint that needs them asks the catalog."""
+        """Leaves out the rejected rows. The lint that needs them asks the catalog."""
         object.__setattr__(self, "deck", self.deck.unrejected)
         object.__setattr__(self, "against", [other.unrejected for other in self.against])
 
@@ -49,3 +49,21 @@ class Scope:
         column = self.deck.kind.role("card") or ""
         rows = [row for row in self.deck.rows if row[column] in numbers] if numbers else []
         return self.deck.with_rows(rows).cards
+
+
+Find = Callable[[Scope], Iterable[Finding]]
+
+
+@dataclass(frozen=True)
+class Lint:
+    find: Find
+    codes: Sequence[Code]
+    reads: Collection[str]
+
+
+def lint(*codes: Code, reads: Collection[str] = ()) -> Callable[[Find], Lint]:
+    """Makes a lint of a function that yields findings with these codes.
+
+    A slow one names the types of field that it `reads`, so that an edit of others is spared it.
+    """
+    return lambda find: Lint(find, codes, reads)

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cardforge.checks.balance_summary import BalanceSummary
-from cardforge.checks.findings import listed
 from cardforge.model.deck import Deck
-from cardforge.model.errors import counted
+from cardforge.model.errors import counted, listed
 from cardforge.model.fields import as_text, members
 from cardforge.report import charts
 from cardforge.report.charts import Bar

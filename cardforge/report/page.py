@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
 
-from cardforge.checks.findings import SEVERITIES, listed
-from cardforge.model.errors import counted
+from cardforge.checks.findings import SEVERITIES
+from cardforge.model.errors import counted, listed
 from cardforge.report import balance, cards, findings, playtests
 from cardforge.report.contents import GameReport, Report, Tile
 from cardforge.report.gallery import font_rules

@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 from PIL import Image
 
-from cardforge.games.everest.kit.geometry import HEIGHT, WIDTH, lay_out
+from cardforge.games.everest.kit.board import HEIGHT, WIDTH, lay_out
 
 
 def write_board(forge, summit, stars=(), situation="Fog", needs="rope"):

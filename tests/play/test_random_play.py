@@ -9,8 +9,7 @@ import pytest
 
 from cardforge.games.activity.referee import rules as activity
 from cardforge.games.everest.referee import rules as everest
-from cardforge.games.everest.referee.phases import MOVE
-from cardforge.games.everest.referee.state import STUCK
+from cardforge.games.everest.referee.state import MOVE, STUCK
 from cardforge.play.config import GameConfig
 from cardforge.play.match import Match, as_stored
 from cardforge.play.referee import Action

@@ -41,9 +41,10 @@ class DealOutcome:
 def outcome(
     before: Deck, after: Deck, accepted: Collection[int] = (), *, is_final: bool = True
 ) -> DealOutcome:
-    """The `accepted` cards count as good, whatever their faults.
+    """Says what a dealing changed, and what is still amiss.
 
-    An outcome is not final if swaps with cards that were left alone may still help.
+    The `accepted` cards count as good, whatever their faults. An outcome is not final if swaps
+    with cards that were left alone may still help.
     """
     column, size = str(after.kind.role("card")), after.kind.rows_per_card
     moves = [
@@ -118,9 +119,9 @@ def mend(
 
 
 def _accepted_cards(scope: Scope) -> set[int]:
-    """The cards that have faults, all of them waived."""
+    """Finds the cards that have faults, all of them waived."""
     if not scope.catalog.waivers(scope.deck.spec.game).rows:
         return set()
-    findings = run(scope, [counts, card_balance])
+    findings = run(scope, [counts.find, card_balance.find])
     still_failing = {finding.card for finding in unwaived(scope.catalog, findings)}
     return {finding.card for finding in findings if finding.card} - still_failing

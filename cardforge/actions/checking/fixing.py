@@ -22,7 +22,7 @@ def fix(
     drop_duplicates: bool,
     against: Sequence[str],
 ) -> tuple[list[Finding], list[Finding]]:
-    """The findings that were repaired, and those that remain."""
+    """Repairs what it may, and gives the findings that it repaired and those that remain."""
     with workspace.change(summary) as draft:
         findings = check(draft)
         fixed = [finding for finding in findings if finding.fix and safe_repairs]
@@ -40,7 +40,10 @@ def fix(
 
 
 def _dropping(catalog: Catalog, findings: list[Finding], bases: Sequence[str]) -> list[Finding]:
-    """A base never loses a term to another deck, and of two expansions the later one does."""
+    """Gives the duplicates, each with the fix that drops its repeats.
+
+    A base never loses a term to another deck, and of two expansions the later one does.
+    """
 
     def keeps(name: str, other: str | None) -> bool:
         if other is None or other == catalog.spec(name).extends:
@@ -58,7 +61,7 @@ def _dropping(catalog: Catalog, findings: list[Finding], bases: Sequence[str]) -
 
 
 def _repaired(deck: Deck, values: Fix) -> Deck:
-    """Cards that lose a row close ranks among themselves; the others may be printed already."""
+    """Applies a fix. Cards that lose a row close ranks; the others may be printed already."""
     removed = {id for id, new in values.items() if new is None}
     holed = {card_of(deck, deck.by_id[id]) for id in removed} - {None}
     deck = deck.updated({id: new for id, new in values.items() if new}).without(removed)

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
 
 from cardforge.actions.checking.thesauri import kept_thesaurus
 from cardforge.checks.findings import SEVERITIES, Code, Finding
-from cardforge.checks.lints import LINTS, codes_of, counts, duplicates, synonyms, unwanted
-from cardforge.checks.scope import Scope
+from cardforge.checks.lints import LINTS, counts, synonyms
+from cardforge.checks.scope import Lint, Scope
 from cardforge.checks.waivers import STALE_WAIVER, Waivers
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
@@ -17,12 +16,6 @@ from cardforge.model.game import EDITIONS, WAIVERS, waivers_name
 from cardforge.model.progress import Progress, silent
 from cardforge.plugins import all_plugins, plugin_of
 from cardforge.workspace import Workspace
-
-# The slow lints, each with the types of field whose change can alter its findings.
-_LOOKS_AT = {
-    duplicates: {"term", "status"},
-    unwanted: {"term", "split", "text", "list", "status"},
-}
 
 
 def check(
@@ -34,7 +27,7 @@ def check(
     thesaurus: Path | None = None,
     progress: Progress = silent,
 ) -> list[Finding]:
-    """What no waiver covers, by deck, gravest first, then by code and line.
+    """Finds what no waiver covers, by deck, gravest first, then by code and line.
 
     A game's name stands for its decks and tables, and no name for everything.
     """
@@ -57,7 +50,7 @@ def whole_scope(
     others: Iterable[Deck] = (),
     thesaurus: Path | None = None,
 ) -> Scope:
-    """All of a deck, as `check` sees it. An expansion is always compared with its family."""
+    """Gives all of a deck, as `check` sees it. An expansion is compared with its family."""
     deck = catalog.deck(deck_name)
     family = catalog.family(deck_name) if deck.spec.extends else []
     against = {each.name: each for each in (*family, *others) if each.name != deck_name}
@@ -72,7 +65,7 @@ def findings_about(
     ids: Collection[str],
     fields: Collection[str] | None = None,
 ) -> list[Finding]:
-    """The errors and warnings that concern these rows, quickly and without their lines.
+    """Finds the errors and warnings that concern these rows, quickly and without their lines.
 
     If only some `fields` changed, the slow lints that do not look at them are spared.
     """
@@ -81,8 +74,9 @@ def findings_about(
         return []
     deck, family = catalog.deck(deck_name), catalog.family(deck_name)
     changed = {f.type for f in deck.kind.fields.values() if fields is None or f.name in fields}
-    spared = [lint for lint, types in _LOOKS_AT.items() if types.isdisjoint(changed)]
-    lints = [lint for lint in lints_for(deck.spec.game) if lint not in spared]
+    lints = [
+        lint for lint in lints_for(deck.spec.game) if not lint.reads or changed & {*lint.reads}
+    ]
     found = run(Scope(catalog, deck, workspace.templates_dir, family, only), lints)
     return [
         finding
@@ -94,23 +88,23 @@ def findings_about(
 
 
 def declared_counts(catalog: Catalog, deck_name: str) -> list[Finding]:
-    """The counts of `game.toml` that the deck misses."""
+    """Finds the counts of `game.toml` that the deck misses."""
     return unwaived(catalog, list(counts.declared(catalog.deck(deck_name))))
 
 
-def run(scope: Scope, lints: Iterable[ModuleType] | None = None) -> list[Finding]:
-    """Every finding, waived or not."""
+def run(scope: Scope, lints: Iterable[Lint] | None = None) -> list[Finding]:
+    """Runs the lints, or all of the game's, without heeding waivers."""
     chosen = lints_for(scope.deck.spec.game) if lints is None else lints
     return [finding for lint in chosen for finding in lint.find(scope)]
 
 
-def lints_for(game: str) -> list[ModuleType]:
+def lints_for(game: str) -> list[Lint]:
     return [*LINTS, *plugin_of(game).lints()]
 
 
 def all_codes() -> dict[str, Code]:
     lints = [*LINTS, *(lint for plugin in all_plugins() for lint in plugin.lints())]
-    codes = [code for lint in lints for code in codes_of(lint)]
+    codes = [code for lint in lints for code in lint.codes]
     return {code.name: code for code in (*codes, STALE_WAIVER)}
 
 

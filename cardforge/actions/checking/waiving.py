@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardforge.actions.checking.linting import all_codes, lints_for, run, whole_scope
-from cardforge.checks.findings import Code, Finding, listed
-from cardforge.checks.lints import codes_of, duplicates
+from cardforge.checks.findings import Code, Finding
+from cardforge.checks.lints import duplicates
 from cardforge.checks.lints.synonyms import SYNONYM
 from cardforge.checks.scope import Scope
 from cardforge.checks.waivers import Waivers
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
-from cardforge.model.errors import CardforgeError, counted, did_you_mean, quoted
+from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed, quoted
 from cardforge.model.fields import BadValue
 from cardforge.model.game import WAIVERS
 from cardforge.model.query import select
@@ -33,7 +33,7 @@ def waive(
         deck = draft.deck(deck_name)
         scope = whole_scope(workspace, draft, deck_name, thesaurus=thesaurus)
         findings = _matching(scope, code, query)
-        if not findings and code in (*codes_of(duplicates), SYNONYM):
+        if not findings and code in (*duplicates.find.codes, SYNONYM):
             findings = _matching(replace(scope, against=_siblings(draft, deck)), code, query)
         if code is SYNONYM and not scope.thesaurus:
             raise CardforgeError("name the thesaurus that found it, with --thesaurus FILE")
@@ -68,7 +68,7 @@ def _reason(typed: str) -> str:
 def _matching(scope: Scope, code: Code, query: Sequence[str]) -> list[Finding]:
     deck = scope.deck
     ids = set(map(deck.id_of, select(deck, query)))
-    lints = [lint for lint in lints_for(deck.spec.game) if code in codes_of(lint)]
+    lints = [lint for lint in lints_for(deck.spec.game) if code in lint.codes]
     findings = [finding for finding in run(scope, lints) if finding.code == code.name]
     whole_deck = [finding for finding in findings if not finding.ids]
     if query:
@@ -85,6 +85,6 @@ def _matching(scope: Scope, code: Code, query: Sequence[str]) -> list[Finding]:
 
 
 def _siblings(catalog: Catalog, deck: Deck) -> list[Deck]:
-    """The decks that this one may have been checked against."""
+    """Lists the decks that this one may have been checked against."""
     specs = (catalog.spec(name) for name in catalog.deck_names if name != deck.name)
     return [catalog.deck(spec.name) for spec in specs if spec.kind.role("term")]

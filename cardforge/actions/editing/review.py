@@ -12,7 +12,7 @@ from cardforge.actions.editing.suggest import edited
 from cardforge.actions.history.differences import Result, net_differences
 from cardforge.balance.targets import Targets
 from cardforge.checks.findings import Finding
-from cardforge.checks.lints import card_balance, codes_of, splits
+from cardforge.checks.lints import card_balance, splits
 from cardforge.checks.scope import Scope
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, counted
@@ -27,8 +27,8 @@ from cardforge.words.suggestions.traits import traits_of
 from cardforge.workspace import Workspace
 
 # Quick enough to ask again after every key; no key changes what the other lints look at.
-_LIVE_LINTS = (splits, card_balance)
-_LIVE_CODES = {code.name for lint in _LIVE_LINTS for code in codes_of(lint)}
+_LIVE_LINTS = (splits.find, card_balance.find)
+_LIVE_CODES = {code.name for lint in _LIVE_LINTS for code in lint.codes}
 
 
 class Review:

@@ -134,7 +134,7 @@ def play_warnings(ws: Workspace, catalog: Catalog, decks: Iterable[str]) -> list
     found: list[Finding] = []
     for deck in map(catalog.deck, decks):
         own = plugin_of(deck.spec.game).lints()
-        found += linting.run(Scope(catalog, deck, ws.templates_dir), [*own, counts])
+        found += linting.run(Scope(catalog, deck, ws.templates_dir), [*own, counts.find])
     found = linting.unwaived(catalog, list(dict.fromkeys(found)))
     found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     lines = [f"{finding.deck}: {finding.message}" for finding in found]

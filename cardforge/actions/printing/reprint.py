@@ -14,10 +14,9 @@ from cardforge.actions.printing.cards import (
 )
 from cardforge.actions.printing.lists import write_slip
 from cardforge.actions.printing.record import Changes, look_of, recorded_fields, shown_fields
-from cardforge.checks.findings import listed
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
-from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.errors import CardforgeError, counted, listed
 from cardforge.model.progress import Progress, silent
 from cardforge.printing.options import PrintOptions
 from cardforge.printing.pdf.manifest import (

@@ -1,30 +1,31 @@
 """The checks that apply to any game. A game's own come from its plugin.
 
-A lint is a module with its `Code`s and a function `find(scope)`, which yields findings and
-passes over a deck that lacks the fields it needs. To add one, name it in `LINTS`.
+To add one, write a function under `@lint(CODE)` and give it a line in `LINTS`. It yields
+`CODE.finding(…)` for each fault, and passes over a deck that lacks the fields it needs.
 """
 
-from importlib import import_module
-from types import ModuleType
-
-from cardforge.checks.findings import Code
+from cardforge.checks.lints import (
+    card_balance,
+    counts,
+    deck_balance,
+    duplicates,
+    garbled,
+    print_fit,
+    splits,
+    synonyms,
+    unwanted,
+    wording,
+)
 
 LINTS = [
-    import_module(f"{__name__}.{name}")
-    for name in (
-        "garbled",
-        "duplicates",
-        "synonyms",
-        "unwanted",
-        "splits",
-        "counts",
-        "card_balance",
-        "deck_balance",
-        "print_fit",
-        "wording",
-    )
+    garbled.find,
+    duplicates.find,
+    synonyms.find,
+    unwanted.find,
+    splits.find,
+    counts.find,
+    card_balance.find,
+    deck_balance.find,
+    print_fit.find,
+    wording.find,
 ]
-
-
-def codes_of(lint: ModuleType) -> list[Code]:
-    return [value for value in vars(lint).values() if isinstance(value, Code)]

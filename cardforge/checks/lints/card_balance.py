@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from cardforge.balance.shortages import shortages
 from cardforge.balance.targets import Targets, word_parts
-from cardforge.checks.findings import Code, Finding, listed, subject_of
-from cardforge.checks.scope import Scope
+from cardforge.checks.findings import Code, Finding, subject_of
+from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Card, Deck
-from cardforge.model.errors import counted, quoted
+from cardforge.model.errors import counted, listed, quoted
 from cardforge.model.fields import Row
 
 _SWAP = "`balance DECK --apply` mends the cards with few swaps"
@@ -25,6 +25,7 @@ MISSING_VALUE = Code(
 _A_HANDFUL = 5
 
 
+@lint(CARD_TOTAL, POINT_RANGE, MODE_MIX, SHARED_PART, MISSING_VALUE)
 def find(scope: Scope) -> Iterator[Finding]:
     deck, targets = scope.deck, Targets.of(scope.deck)
     if targets is None:

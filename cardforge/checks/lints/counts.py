@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from cardforge.checks.findings import Code, Finding, listed
-from cardforge.checks.scope import Scope
+from cardforge.checks.findings import Code, Finding
+from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Deck
-from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.errors import CardforgeError, counted, listed
 from cardforge.model.query import select, stored_query
 
 CARD_SIZE = Code(
@@ -30,6 +30,7 @@ SHARED_NUMBER = Code(
 )
 
 
+@lint(CARD_SIZE, DECK_SIZE, COMPONENT_COUNT, SHARED_NUMBER)
 def find(scope: Scope) -> Iterator[Finding]:
     if scope.deck.kind.role("card"):
         yield from _card_sizes(scope)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from cardforge.balance.modes import ModeFigures, change_of_mode, mode_mix, such_as
 from cardforge.balance.shortages import shortages
 from cardforge.balance.targets import Targets, word_parts
-from cardforge.checks.findings import Code, Finding, Severity, listed
-from cardforge.checks.scope import Scope
+from cardforge.checks.findings import Code, Finding, Severity
+from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Deck
-from cardforge.model.errors import quoted
+from cardforge.model.errors import listed, quoted
 from cardforge.model.fields import Row
 from cardforge.model.game import Balance
 
@@ -29,6 +29,7 @@ OVERUSED_PART = Code(
 _FEWEST_TERMS = 100
 
 
+@lint(SHORTAGE, MODE_SHARE, MODE_POINTS, OVERUSED_PART)
 def find(scope: Scope) -> Iterator[Finding]:
     if scope.is_whole and (targets := Targets.of(scope.deck)):
         for shortage in shortages(scope.deck, targets):

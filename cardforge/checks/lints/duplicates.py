@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cardforge.checks.findings import Code, Finding, Fix, card_of, listed, place_of, subject_of
-from cardforge.checks.scope import Scope
+from cardforge.checks.findings import Code, Finding, Fix, card_of, place_of, subject_of
+from cardforge.checks.scope import Scope, lint
 from cardforge.checks.waivers import against_of, subject_against
 from cardforge.model.deck import Deck
-from cardforge.model.errors import quoted
+from cardforge.model.errors import listed, quoted
 from cardforge.model.fields import Row
 from cardforge.words.duplicates.finder import find_duplicates
 
@@ -25,6 +25,7 @@ NEAR_DUPLICATE = Code(
 )
 
 
+@lint(DUPLICATE, NEAR_DUPLICATE, reads=("term", "status"))
 def find(scope: Scope) -> Iterator[Finding]:
     if scope.deck.kind.role("term"):
         yield from _within(scope)

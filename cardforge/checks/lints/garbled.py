@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cardforge.checks.findings import Code, Finding
-from cardforge.checks.scope import Scope
+from cardforge.checks.scope import Scope, lint
 from cardforge.model.errors import quoted
 from cardforge.model.fields import BadValue, Field
 
@@ -21,6 +21,7 @@ _LOST = "\N{REPLACEMENT CHARACTER}"
 _TIDIED_I, _TIDIED_A = re.compile("(?<=[A-Za-z]Ã)(?=[a-z])"), re.compile("(?<=[a-z]Ã)$")
 
 
+@lint(GARBLED_TEXT)
 def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck
     for row in scope.rows:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cardforge.checks.findings import Code, Finding
-from cardforge.checks.scope import Scope
+from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 
@@ -31,6 +31,7 @@ _MOST_ROWS_AT_A_GLANCE = 5_000
 _CARDS_A_BATCH = 1_000
 
 
+@lint(*_CODES)
 def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck
     if deck.spec.is_table:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cardforge.checks.findings import Code, Finding, Fix
-from cardforge.checks.scope import Scope
+from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Deck
 from cardforge.model.errors import quoted
 from cardforge.model.fields import JOINER, Row, as_text
@@ -38,6 +38,7 @@ SPLIT_MISSING = Code(
 _STRAY_BARS = re.compile(r"(?<![^|\s\-‐‑–])\||\|+(?![^|\s\-‐‑–])")
 
 
+@lint(SPLIT_MISMATCH, STRAY_BAR, TOO_MANY_PARTS, SPLIT_MISSING)
 def find(scope: Scope) -> Iterator[Finding]:
     deck, column = scope.deck, scope.deck.kind.role("split")
     if column is None:

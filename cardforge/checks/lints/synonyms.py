@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cardforge.checks.findings import Code, Finding, subject_of
-from cardforge.checks.scope import Scope
+from cardforge.checks.scope import Scope, lint
 from cardforge.checks.waivers import subject_against
 from cardforge.model.errors import quoted
 from cardforge.words.duplicates.finder import find_duplicates
@@ -18,6 +18,7 @@ SYNONYM = Code(
 )
 
 
+@lint(SYNONYM)
 def find(scope: Scope) -> Iterator[Finding]:
     deck, language = scope.deck, scope.deck.spec.language
     if not (scope.thesaurus and scope.is_whole and deck.kind.role("term")):

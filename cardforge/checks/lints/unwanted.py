@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cardforge.checks.findings import Code, Finding
-from cardforge.checks.scope import Scope
+from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Deck
 from cardforge.model.errors import quoted
 from cardforge.model.fields import Row, as_text, tidy
@@ -31,6 +31,7 @@ AVOIDED_WORD = Code(
 _COMMENT = re.compile(r"(?:^|\s)#")
 
 
+@lint(REJECTED_TERM, AVOIDED_WORD, reads=("term", "split", "text", "list", "status"))
 def find(scope: Scope) -> Iterator[Finding]:
     if not scope.deck.spec.is_table:
         rows = [row for row in scope.rows if not scope.deck.is_set_aside(row)]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cardforge.checks.findings import Code, Finding, listed
-from cardforge.checks.scope import Scope
-from cardforge.model.errors import counted, nearest
+from cardforge.checks.findings import Code, Finding
+from cardforge.checks.scope import Scope, lint
+from cardforge.model.errors import counted, listed, nearest
 from cardforge.model.wording import CARDS, FOLDER, own_keys, own_languages
 
 UNTRANSLATED = Code(
@@ -16,6 +16,7 @@ UNTRANSLATED = Code(
 UNKNOWN_WORDING = Code("unknown-wording", "warning", "A wording file has a key that nothing reads.")
 
 
+@lint(UNTRANSLATED, UNKNOWN_WORDING)
 def find(scope: Scope) -> Iterator[Finding]:
     """Once for a game, under its first deck."""
     game = scope.catalog.game(scope.deck.spec.game)

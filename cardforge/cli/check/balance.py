@@ -9,7 +9,6 @@ from cardforge.actions.checking import balancing
 from cardforge.actions.checking.balancing import DealOutcome
 from cardforge.balance.modes import ModeFigures
 from cardforge.checks.balance_summary import BalanceSummary
-from cardforge.checks.findings import listed
 from cardforge.cli.common import (
     current_workspace,
     deck_argument,
@@ -20,7 +19,7 @@ from cardforge.cli.common import (
     say,
     warn,
 )
-from cardforge.model.errors import CardforgeError, counted, quoted
+from cardforge.model.errors import CardforgeError, counted, listed, quoted
 from cardforge.terminal.columns import echo_table, emphasised, width_of
 from cardforge.terminal.safe import styled
 

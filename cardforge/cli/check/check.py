@@ -10,7 +10,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from cardforge.actions.checking import fixing, linting, waiving
-from cardforge.checks.findings import SEVERITIES, Finding, fails, listed
+from cardforge.checks.findings import SEVERITIES, Finding, fails
 from cardforge.cli.common import (
     complete_deck,
     current_workspace,
@@ -20,7 +20,7 @@ from cardforge.cli.common import (
     progress_bar,
 )
 from cardforge.cli.look.browse import thesaurus_option
-from cardforge.model.errors import counted, quoted
+from cardforge.model.errors import counted, listed, quoted
 from cardforge.terminal.columns import echo_table
 from cardforge.terminal.safe import styled
 

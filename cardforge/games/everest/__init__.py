@@ -1,12 +1,12 @@
 """Everest, the co-operative climb."""
 
 from collections.abc import Sequence
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from cardforge.plugins import GamePlugin
 
 if TYPE_CHECKING:
+    from cardforge.checks.scope import Lint
     from cardforge.kit.plan import Contents, KitPlan
     from cardforge.play.match import AnyMatch
     from cardforge.play.referee import Referee
@@ -43,10 +43,10 @@ class Everest(GamePlugin):
 
         return game_report(ws, report, run)
 
-    def lints(self) -> Sequence[ModuleType]:
+    def lints(self) -> "Sequence[Lint]":
         from cardforge.games.everest import checks
 
-        return [checks]
+        return [checks.find]
 
 
 PLUGIN = Everest()

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from cardforge.checks.findings import Code, Finding, listed
-from cardforge.checks.scope import Scope
+from cardforge.checks.findings import Code, Finding
+from cardforge.checks.scope import Scope, lint
 from cardforge.games.everest.referee.payments import TEAM, WHISTLE
 from cardforge.games.everest.referee.rules import SLIDE_SPACES
 from cardforge.games.everest.referee.setup import BASE, SLIDE, SUMMIT, TROUBLE, chosen_decks
 from cardforge.model.deck import Deck
-from cardforge.model.errors import counted, quoted
+from cardforge.model.errors import counted, listed, quoted
 from cardforge.model.fields import Row, Value, members
 
 UNPAYABLE_STAR = Code(
@@ -32,6 +32,7 @@ BAD_BOARD = Code(
 )
 
 
+@lint(UNPAYABLE_STAR, MISSING_ITEM, UNNEEDED_ITEM, SLIDE_OFF_TRACK, NO_SINGLE_STEP, BAD_BOARD)
 def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck
     if deck.spec.extends:

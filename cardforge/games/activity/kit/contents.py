@@ -1,7 +1,13 @@
 """What Activity's kit holds besides its decks."""
 
-from cardforge.games.activity.kit.board import PILE, START, board, from_the_middle
-from cardforge.games.activity.kit.symbols import sample_term, symbol
+from cardforge.games.activity.kit.board import (
+    PILE,
+    START,
+    board,
+    from_the_middle,
+    sample_term,
+    symbol,
+)
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import board_documents, board_prop
 from cardforge.kit.flow import Block

@@ -8,12 +8,9 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
-
-import click
 
 from cardforge.actions.playtesting.simulating import run_trials, warn_of_findings
 from cardforge.games.activity.referee import rules
@@ -27,22 +24,24 @@ from cardforge.games.activity.tuning.evidence import Evidence
 from cardforge.games.activity.tuning.guess_times import ASSUMED, GuessTimes
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, counted
-from cardforge.play import estimates
 from cardforge.play.batches import generator
-from cardforge.play.estimates import (
+from cardforge.play.referee import Action
+from cardforge.play.simulation import (
     Estimate,
+    Request,
+    Simulation,
+    against_heading,
     difference_json,
-    echo_against,
     estimated,
+    mean,
     rules_name,
+    share,
     tables_json,
     verdict,
     with_interval,
 )
-from cardforge.play.referee import Action
-from cardforge.play.simulation import Request, Simulation
-from cardforge.terminal.columns import echo_table, emphasised
-from cardforge.terminal.output import Json, Output, echo_paragraph
+from cardforge.terminal.columns import emphasised, table
+from cardforge.terminal.output import Json, Output, paragraph
 from cardforge.workspace import Workspace
 
 PATIENCE = 30
@@ -165,21 +164,21 @@ class Evenings:
 
     @property
     def rounds(self) -> Estimate:
-        return estimates.mean([each.turns / self.players for each in self.evenings])
+        return mean([each.turns / self.players for each in self.evenings])
 
     @property
     def minutes(self) -> Estimate:
-        return estimates.mean([each.seconds / 60 for each in self.evenings])
+        return mean([each.seconds / 60 for each in self.evenings])
 
     @property
     def ties(self) -> Estimate:
-        return estimates.share(sum(len(each.winners) > 1 for each in self.evenings), self.games)
+        return share(sum(len(each.winners) > 1 for each in self.evenings), self.games)
 
     @property
     def past_the_end(self) -> Estimate:
         """The share of games whose winner leaves the track."""
         beyond = sum(each.top_score > rules.LAST_SPACE for each in self.evenings)
-        return estimates.share(beyond, self.games)
+        return share(beyond, self.games)
 
     @property
     def seat_wins(self) -> list[Estimate]:
@@ -188,7 +187,7 @@ class Evenings:
         for evening in self.evenings:
             for seat in evening.winners:
                 wins[seat] += 1 / len(evening.winners)
-        return [estimates.share(count, self.games) for count in wins]
+        return [share(count, self.games) for count in wins]
 
     @property
     def favoured_seats(self) -> list[int]:
@@ -199,7 +198,7 @@ class Evenings:
 
     def minutes_over(self, other: "Evenings") -> Estimate:
         pairs = zip(self.evenings, other.evenings, strict=True)
-        return estimates.mean([(ours.seconds - theirs.seconds) / 60 for ours, theirs in pairs])
+        return mean([(ours.seconds - theirs.seconds) / 60 for ours, theirs in pairs])
 
 
 def simulate(ws: Workspace, request: Request) -> Output:
@@ -221,7 +220,7 @@ def simulate(ws: Workspace, request: Request) -> Output:
 
     warn_of_findings(ws, catalog, [deck])
     found = run_trials(catalog, trials_of, Evenings, run), evidence
-    return Output(_as_json(*found), partial(_echo, *found))
+    return Output(_as_json(*found), _as_text(*found))
 
 
 def _as_json(simulation: Simulation[Evenings], evidence: Evidence) -> Json:
@@ -260,21 +259,21 @@ def _model(times: GuessTimes, evidence: Evidence) -> Json:
     }
 
 
-def _echo(simulation: Simulation[Evenings], evidence: Evidence) -> None:
+def _as_text(simulation: Simulation[Evenings], evidence: Evidence) -> Iterator[str]:
     rows, trial = simulation.ours, simulation.ours[0].trial
     games = counted(rows[0].games, "game") + (" a row" if len(rows) > 1 else "")
-    click.echo(emphasised(f"Activity, {games}: {evidence.deck.name}, seed {trial.seed}") + "\n")
+    yield emphasised(f"Activity, {games}: {evidence.deck.name}, seed {trial.seed}") + "\n"
     header = ["Rules", "Players", "Rounds", "Minutes", "Ties", f"Past {LAST_SPACE}"]
-    echo_table([*header, "Wins by seat (%)"], map(_row, rows))
-    echo_paragraph(_seats(rows))
+    yield table([*header, "Wins by seat (%)"], map(_row, rows))
+    yield paragraph(_seats(rows))
     if stopped := sum(row.unfinished for row in rows):
-        echo_paragraph(f"Stopped unfinished after {TURN_LIMIT} turns: {stopped:,}.")
+        yield paragraph(f"Stopped unfinished after {TURN_LIMIT} turns: {stopped:,}.")
     if simulation.theirs:
-        echo_against(simulation.against)
+        yield against_heading(simulation.against)
         header = ["Rules", "Players", "Minutes there", "Difference (95% interval)", ""]
-        echo_table(header, (_compared(*pair) for pair in simulation.pairs))
-    echo_paragraph(f"{_model_text(trial.model, evidence.performances)} {_ALSO_ASSUMED}")
-    echo_paragraph(_NOT_ABOUT_TERMS)
+        yield table(header, (_compared(*pair) for pair in simulation.pairs))
+    yield paragraph(f"{_model_text(trial.model, evidence.performances)} {_ALSO_ASSUMED}")
+    yield paragraph(_NOT_ABOUT_TERMS)
 
 
 def _row(row: Evenings) -> list[object]:

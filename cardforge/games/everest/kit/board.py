@@ -1,23 +1,36 @@
-"""Everest's board: the track of `board.csv`, climbing the mountain."""
+"""Everest's board: the track of `board.csv`, climbing the mountain.
+
+The printed board and the HTML report both draw from this.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from dataclasses import dataclass
+from itertools import cycle, pairwise
 
-from cardforge.games.everest.kit import symbols
-from cardforge.games.everest.kit.geometry import HEIGHT, OUTLINE, WIDTH, BoardLayout, lay_out
+from cardforge.games.everest.kit.pictures import landmark, space_symbol
 from cardforge.games.everest.referee.rules import SLIDE_SPACES, SUPPLY_CARDS
 from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE, Space
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, Seams, seams_of
 from cardforge.kit.plan import KitPlan
-from cardforge.kit.route import Point
+from cardforge.kit.route import Point, Route, arc, around
 from cardforge.model.errors import CardforgeError
 from cardforge.model.wording import Wording
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Outline, Shape
 from cardforge.printing.graphics.outlines import CLOSE, circle, polygon, polyline, rectangle, smooth
 from cardforge.printing.typesetting.text import fit_text, label
+
+WIDTH, HEIGHT = 504.0, 372.0
+
+OUTLINE: tuple[Point, ...] = (
+    (0, 372), (0, 272), (18, 250), (34, 245), (58, 204), (76, 198), (102, 160), (120, 153),
+    (140, 114), (158, 107), (180, 70), (197, 65), (220, 35), (233, 31), (252, 11), (272, 33),
+    (285, 37), (310, 68), (326, 73), (350, 109), (366, 114), (388, 153), (404, 159), (428, 196),
+    (448, 204), (470, 242), (486, 249), (504, 272), (504, 372),
+)  # fmt: skip
+"""The mountain's silhouette, clockwise from the bottom left corner."""
 
 # fmt: off
 _FAR_RANGE = (
@@ -55,6 +68,70 @@ _CLOUDS = (Box(118, 56, 36, 15), Box(-8, 200, 46, 20), Box(452, 112, 44, 19), Bo
 MOST_SPACES = 300
 SMALLEST_PITCH = 24.0
 """A safe spot is four fifths of this across, which just holds the pawn's foot."""
+
+_BASE_CAMP: Point = (52.0, 324.0)
+_SUMMIT: Point = (252.0, 56.0)
+_LARGEST_PITCH = 36.0
+# Rows must lie further apart than neighbouring spaces, or the eye loses the trail.
+_ROW_CLEARANCE = 1.3
+# Base camp and the summit are drawn larger, so their neighbours keep this many steps further off.
+_END_ROOM = 0.22
+
+
+@dataclass(frozen=True)
+class BoardLayout:
+    trail: Route
+    spaces: tuple[Point, ...]
+    """The centre of each space by its position: base camp first, the summit last."""
+    pitch: float
+    """The width that one space may take without touching another."""
+
+
+def lay_out(count: int) -> BoardLayout:
+    """Switchbacks for `count` spaces: as many as leave each space the most room."""
+    layouts = (_with_rows(count, rows) for rows in range(3, 5 + math.isqrt(count)))
+    return max(layouts, key=lambda layout: layout.pitch)
+
+
+def _with_rows(count: int, rows: int) -> BoardLayout:
+    rise = (_BASE_CAMP[1] - _SUMMIT[1]) / (rows - 0.6)
+    trail = Route(_switchbacks(rows, rise))
+    step = trail.length / (max(count, 2) - 1 + 2 * _END_ROOM)
+    between = [trail.at((position + _END_ROOM) * step) for position in range(1, count - 1)]
+    spaces = (_BASE_CAMP, *between, _SUMMIT)
+    nearest = min(math.dist(a, b) for a, b in pairwise(spaces))
+    return BoardLayout(trail, spaces[:count], min(nearest, rise / _ROW_CLEARANCE, _LARGEST_PITCH))
+
+
+def _switchbacks(rows: int, rise: float) -> list[Point]:
+    radius = min(rise * 0.42, 26.0)
+    points = [_BASE_CAMP]
+    for turn in range(rows - 1):
+        y = _BASE_CAMP[1] - (turn + 0.55) * rise
+        side = 1 if turn % 2 == 0 else -1
+        centre = (_SUMMIT[0] + side * (_reach(y) - radius), y)
+        points += _traverse(points[-1], around(centre, radius, 90))
+        points += arc(centre, radius, 90, 90 - side * 180)
+    return points + _traverse(points[-1], _SUMMIT)
+
+
+def _reach(y: float) -> float:
+    """How far from the middle the trail may go at this height."""
+    return 24 + (y - _SUMMIT[1]) * 0.72
+
+
+def _traverse(start: Point, end: Point) -> list[Point]:
+    """A gentle climb that leaves `start` and meets `end` level, so that bends join smoothly."""
+    shares = [n / 24 for n in range(1, 25)]
+    return [
+        (
+            start[0] + (end[0] - start[0]) * share,
+            start[1] + (end[1] - start[1]) * (1 - math.cos(math.pi * share)) / 2,
+        )
+        for share in shares
+    ]
+
+
 _NAME = Box(14, 16, 140, 29)
 _KEY = Box(382, 10, 112, 78)
 
@@ -143,7 +220,7 @@ def _key(art: Artwork, say: Wording, seams: Seams) -> Iterator[Item]:
     for index, kind in enumerate((SAFE, SUPPLY, TROUBLE, SLIDE)):
         x, y = _KEY.x + 24, _KEY.y + 12 + 18 * index
         hint = say(f"board.{kind}_hint", steps=SLIDE_SPACES, cards=SUPPLY_CARDS)
-        yield from symbols.space(art, kind, Box.around(x - 11, y, 15))
+        yield from space_symbol(art, kind, Box.around(x - 11, y, 15))
         yield seams.text(say(f"board.{kind}"), Box(x, y - 7.5, 84, 8), art.type(17, "bold"))
         yield seams.text(hint, Box(x, y + 0.5, 84, 7), art.type(14))
 
@@ -163,12 +240,12 @@ def _spaces(
 ) -> Iterator[Item]:
     centres = _off_the_seams(spaces, layout, seams)
     for space, centre in list(zip(spaces, centres, strict=True))[1:-1]:
-        yield from symbols.space(art, space.kind, Box.around(*centre, layout.pitch), space.star)
+        yield from space_symbol(art, space.kind, Box.around(*centre, layout.pitch), space.star)
         if space.kind == SLIDE:
             yield _slide_tag(art, centre, layout.pitch, seams)
     radius = layout.pitch * 0.64
     for (x, y), color, icon in ((centres[0], "supply", "item-tent"), (centres[-1], WHITE, "flag")):
-        yield symbols.landmark(art, circle(x, y, radius), color, radius * 0.06)
+        yield landmark(art, circle(x, y, radius), color, radius * 0.06)
         yield art.icon(icon, Box.around(x, y, radius * 1.35))
     x, y = centres[0]
     yield _sign(art, say("board.base"), Box.around(x + 4, y + radius + 4, 46, 11), seams)

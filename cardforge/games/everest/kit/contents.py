@@ -3,11 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from cardforge.games.everest.kit.board import board
-from cardforge.games.everest.kit.figures import figures
-from cardforge.games.everest.kit.geometry import HEIGHT, WIDTH, lay_out
+from cardforge.games.everest.kit.board import HEIGHT, WIDTH, board, lay_out
+from cardforge.games.everest.kit.pictures import figures, symbol
 from cardforge.games.everest.kit.strips import strips, strips_document
-from cardforge.games.everest.kit.symbols import symbol
 from cardforge.games.everest.referee.setup import chosen_decks, track
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, board_documents, board_prop

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from cardforge.games.everest.kit import symbols
-from cardforge.games.everest.kit.geometry import WIDTH
+from cardforge.games.everest.kit.board import WIDTH
+from cardforge.games.everest.kit.pictures import item, space_symbol
 from cardforge.games.everest.referee.rules import SLIDE_SPACES
 from cardforge.games.everest.referee.setup import SLIDE, Space
 from cardforge.kit.artwork import Artwork
@@ -87,7 +87,7 @@ def _panel(art: Artwork, say: Wording, space: Space, source: str) -> list[Item]:
     style = art.type(12, "bold", art.on_color)._replace(leading=1, min_size=5.5)
     try:
         return [
-            *symbols.space(art, space.kind, Box.around(6.5, 5, 8), space.star),
+            *space_symbol(art, space.kind, Box.around(6.5, 5, 8), space.star),
             fit_text(art.name_of(space.situation), Box(12.5, 1, 49, 8), style),
             Shape(place, WHITE if art.low_ink else art["sand"]),
             Group((picture,) if picture else (), clip=place),
@@ -110,7 +110,7 @@ def _needs(art: Artwork, needs: Sequence[str]) -> Iterator[Item]:
     for index, name in enumerate(needs):
         row, column = divmod(index, columns)
         x, y = _NEEDS.center[0] + (column - (columns - 1) / 2) * width, _NEEDS.y + row * height
-        yield symbols.item(art, name, Box.around(x, y + 0.38 * height, width - 1.5, 0.7 * height))
+        yield item(art, name, Box.around(x, y + 0.38 * height, width - 1.5, 0.7 * height))
         caption = Box.around(x, y + 0.88 * height, width - 0.8, 0.26 * height)
         yield fit_text(art.name_of(name), caption, style)
 

@@ -7,11 +7,25 @@ waits for chance: while `to_shuffle` gives cards, apply a `shuffle` of them.
 from collections.abc import Callable
 
 from cardforge.games.everest.phrases import Refusal
-from cardforge.games.everest.referee import hands, phases, rules
+from cardforge.games.everest.referee import rules
 from cardforge.games.everest.referee import setup as spaces
 from cardforge.games.everest.referee.payments import Cards
 from cardforge.games.everest.referee.setup import Setup
-from cardforge.games.everest.referee.state import LOST, RESCUED, WON, EverestState
+from cardforge.games.everest.referee.state import (
+    AT_SUPPLY,
+    BACKPACK,
+    DROP,
+    LOST,
+    MOVE,
+    OVER,
+    PAY,
+    RESCUED,
+    SHUFFLE_EQUIPMENT,
+    SHUFFLE_MOVERS,
+    SHUFFLES,
+    WON,
+    EverestState,
+)
 from cardforge.play.referee import Action
 
 
@@ -23,20 +37,20 @@ def start(setup: Setup) -> EverestState:
         pile.remove(tents[0])
     empty_hands = ((),) * setup.seats
     state = EverestState(
-        phases.SHUFFLE_EQUIPMENT,
+        SHUFFLE_EQUIPMENT,
         movers=empty_hands,
         equipment=empty_hands,
         stacks=((),) * len(setup.board),
         spent=setup.movers,
         equipment_pile=tuple(pile),
     )
-    hands.deal_equipment(setup, state, (*setup.starters, *tents))
+    deal_equipment(setup, state, (*setup.starters, *tents))
     return state
 
 
 def settle(setup: Setup, state: EverestState, shuffled: Callable[[EverestState], Cards]) -> None:
     """Advances the state by the shuffles that are due."""
-    while state.phase in phases.SHUFFLES:
+    while state.phase in SHUFFLES:
         advance(setup, state, Action("shuffle", shuffled(state)))
 
 
@@ -60,9 +74,9 @@ def require_turn_for(setup: Setup, state: EverestState, verb: str) -> None:
     _, allowed, rule, when = _VERBS[verb]
     if state.phase in allowed:
         return
-    if state.phase == phases.MOVE:
+    if state.phase == MOVE:
         raise Refusal(rule, when)
-    if state.phase == phases.PAY and setup.by_the_book:
+    if state.phase == PAY and setup.by_the_book:
         raise Refusal("E27", "first.pay_or_decline")
     raise Refusal(_WAITING[state.phase], f"first.{state.phase}")
 
@@ -70,7 +84,7 @@ def require_turn_for(setup: Setup, state: EverestState, verb: str) -> None:
 def _shuffle(setup: Setup, state: EverestState, order: Cards) -> None:
     if sorted(order) != sorted(rules.to_shuffle(state) or ()):
         raise Refusal("E4", "other_cards")
-    if state.phase == phases.SHUFFLE_EQUIPMENT:
+    if state.phase == SHUFFLE_EQUIPMENT:
         state.equipment_pile = order
         _take_supplies(setup, state)
     else:
@@ -80,7 +94,7 @@ def _shuffle(setup: Setup, state: EverestState, order: Cards) -> None:
 
 
 def _move(setup: Setup, state: EverestState, values: Cards) -> None:
-    hands.spend_mover(state, values[0])
+    spend_mover(state, values[0])
     state.moves += 1
     state.passes = 0
     position = rules.landing(setup, state, values[0])
@@ -102,14 +116,14 @@ def _arrive(setup: Setup, state: EverestState) -> None:
     kind, _, _, needs = setup.board[position]
     if needs and not state.stacks[position]:
         if setup.payments.can_pay(position, state.held):
-            state.phase = phases.PAY
+            state.phase = PAY
             return
         state.target = rules.retreat_target(setup, state)
     elif kind == spaces.SUPPLY:
         _stop_for_supplies(setup, state)
         return
     elif kind == spaces.BASE or (kind == spaces.SUMMIT and setup.quick):
-        state.phase, state.outcome = phases.OVER, WON
+        state.phase, state.outcome = OVER, WON
         return
     elif kind == spaces.SUMMIT:
         state.descending, state.stops = True, ()
@@ -119,7 +133,7 @@ def _arrive(setup: Setup, state: EverestState) -> None:
 
 
 def _stop_for_supplies(setup: Setup, state: EverestState) -> None:
-    state.phase = phases.SUPPLY
+    state.phase = AT_SUPPLY
     if setup.by_the_book:
         state.stops += (state.position,)
 
@@ -133,7 +147,7 @@ def _turn(setup: Setup, state: EverestState, _: Cards) -> None:
 
 
 def _decline(setup: Setup, state: EverestState, _: Cards) -> None:
-    if state.phase == phases.SUPPLY:
+    if state.phase == AT_SUPPLY:
         _leave_supply(setup, state)
     elif setup.by_the_book:
         state.target = rules.retreat_target(setup, state)
@@ -163,21 +177,21 @@ def _pickup(setup: Setup, state: EverestState, values: Cards) -> None:
         raise Refusal("E10", "not_nearest", star=star)
     if not state.stacks[position]:
         raise Refusal("E10", "nothing_paid", star=star)
-    hands.deal_equipment(setup, state, state.stacks[position])
+    deal_equipment(setup, state, state.stacks[position])
     _stack(state, position, ())
     _leave_supply(setup, state)
 
 
 def _leave_supply(setup: Setup, state: EverestState) -> None:
     if setup.backpack:
-        state.phase = phases.BACKPACK
+        state.phase = BACKPACK
     else:
         _end_turn(setup, state)
 
 
 def _pay(setup: Setup, state: EverestState, cards: Cards) -> None:
     position, payments = state.position, setup.payments
-    hands.give_up(setup, state, cards, "E12")
+    give_up(setup, state, cards, "E12")
     if not payments.is_exact(position, cards):
         if (spare := payments.spare_card(position, cards)) is not None:
             raise Refusal("E14", "needless", card=setup.texts([spare]))
@@ -192,23 +206,23 @@ def _backpack(setup: Setup, state: EverestState, values: Cards) -> None:
 
 
 def _drop(setup: Setup, state: EverestState, cards: Cards) -> None:
-    hands.give_up(setup, state, cards, "E24")
+    give_up(setup, state, cards, "E24")
     state.dropped += cards
-    if state.phase == phases.DROP:
+    if state.phase == DROP:
         _weigh(setup, state)
 
 
 def _weigh(setup: Setup, state: EverestState) -> None:
     if rules.overweight(setup, state):
-        state.phase = phases.DROP
+        state.phase = DROP
     elif state.moves:
         _end_turn(setup, state)
     else:
-        state.phase = phases.MOVE
+        state.phase = MOVE
 
 
 def _stuck(setup: Setup, state: EverestState, _: Cards = ()) -> None:
-    state.phase = phases.OVER
+    state.phase = OVER
     state.outcome = RESCUED if setup.payments.has_whistle(state.held) else LOST
 
 
@@ -216,7 +230,7 @@ def _end_turn(setup: Setup, state: EverestState) -> None:
     """The next seat that holds a mover is up (E8); if none does, more are dealt (E17)."""
     for seat in setup.clockwise[(state.seat + 1) % setup.seats]:
         if state.movers[seat]:
-            state.phase, state.seat = phases.MOVE, seat
+            state.phase, state.seat = MOVE, seat
             return
     _deal_movers(setup, state)
 
@@ -224,21 +238,21 @@ def _end_turn(setup: Setup, state: EverestState) -> None:
 def _deal_movers(setup: Setup, state: EverestState) -> None:
     """Deals, or goes on with a deal that had to wait for a shuffle (E5, E17, E23)."""
     first = (state.seat + 1) % setup.seats if state.moves else 0
-    is_complete = hands.deal_movers(state, rules.MOVERS_A_DEAL[state.backpack], first)
+    is_complete = deal_movers(state, rules.MOVERS_A_DEAL[state.backpack], first)
     # The first shuffle is that of the set-up.
     may_shuffle = not setup.challenge or state.mover_shuffles < 2
     if not is_complete and state.spent and may_shuffle:
-        state.phase = phases.SHUFFLE_MOVERS
+        state.phase = SHUFFLE_MOVERS
     elif not state.moves:
         _weigh(setup, state)
     elif any(state.movers):
-        state.phase, state.seat = phases.MOVE, first
+        state.phase, state.seat = MOVE, first
     else:
         _stuck(setup, state)
 
 
 def _take_supplies(setup: Setup, state: EverestState) -> None:
-    hands.deal_equipment(setup, state, state.equipment_pile[: rules.SUPPLY_CARDS])
+    deal_equipment(setup, state, state.equipment_pile[: rules.SUPPLY_CARDS])
     state.equipment_pile = state.equipment_pile[rules.SUPPLY_CARDS :]
 
 
@@ -250,25 +264,83 @@ _Effect = Callable[[Setup, EverestState, Cards], None]
 
 # Each verb's effect, the phases that allow it, and the rule and refusal when a mover is due.
 _VERBS: dict[str, tuple[_Effect, tuple[str, ...], str, str]] = {
-    "shuffle": (_shuffle, phases.SHUFFLES, "E17", "no_shuffle"),
-    "move": (_move, (phases.MOVE,), "E7", ""),
-    "pass": (_pass, (phases.MOVE,), "E8", ""),
-    "turn": (_turn, (phases.MOVE,), "E27", ""),
-    "stuck": (_stuck, (phases.MOVE,), "E20", ""),
-    "draw": (_draw, (phases.SUPPLY,), "E9", "only_at_supply"),
-    "decline": (_decline, (phases.SUPPLY, phases.PAY), "E9", "nothing_to_decline"),
-    "pickup": (_pickup, (phases.SUPPLY,), "E10", "only_at_supply"),
-    "pay": (_pay, (phases.PAY,), "E12", "only_at_star"),
-    "backpack": (_backpack, (phases.BACKPACK,), "E24", "only_with_backpack"),
-    "drop": (_drop, (phases.BACKPACK, phases.DROP), "E24", "only_with_backpack"),
+    "shuffle": (_shuffle, SHUFFLES, "E17", "no_shuffle"),
+    "move": (_move, (MOVE,), "E7", ""),
+    "pass": (_pass, (MOVE,), "E8", ""),
+    "turn": (_turn, (MOVE,), "E27", ""),
+    "stuck": (_stuck, (MOVE,), "E20", ""),
+    "draw": (_draw, (AT_SUPPLY,), "E9", "only_at_supply"),
+    "decline": (_decline, (AT_SUPPLY, PAY), "E9", "nothing_to_decline"),
+    "pickup": (_pickup, (AT_SUPPLY,), "E10", "only_at_supply"),
+    "pay": (_pay, (PAY,), "E12", "only_at_star"),
+    "backpack": (_backpack, (BACKPACK,), "E24", "only_with_backpack"),
+    "drop": (_drop, (BACKPACK, DROP), "E24", "only_with_backpack"),
 }
 
 _WAITING = {
-    phases.SHUFFLE_EQUIPMENT: "E4",
-    phases.SHUFFLE_MOVERS: "E17",
-    phases.SUPPLY: "E9",
-    phases.PAY: "E14",
-    phases.BACKPACK: "E24",
-    phases.DROP: "E24",
-    phases.OVER: "E19",
+    SHUFFLE_EQUIPMENT: "E4",
+    SHUFFLE_MOVERS: "E17",
+    AT_SUPPLY: "E9",
+    PAY: "E14",
+    BACKPACK: "E24",
+    DROP: "E24",
+    OVER: "E19",
 }
+
+
+def deal_movers(state: EverestState, total: int, first: int) -> bool:
+    """Deals singly from seat `first` until `total` are held. False if the pile runs dry.
+
+    A deal that ran dry goes on where it stopped, when this is called again.
+    """
+    hands = [*state.movers]
+    dealt = sum(map(len, hands))
+    due = total - dealt
+    cards, state.mover_pile = state.mover_pile[:due], state.mover_pile[due:]
+    for seat, steps in enumerate(cards, first + dealt):
+        hands[seat % len(hands)] += (steps,)
+    state.movers = tuple(hands)
+    return len(cards) == due
+
+
+def spend_mover(state: EverestState, steps: int) -> None:
+    hands = [*state.movers]
+    hand = hands[state.seat]
+    if steps not in hand:
+        raise Refusal("E7", "other_movers" if hand else "no_mover", steps=steps, held=[*hand])
+    hands[state.seat] = _without(hand, steps)
+    state.movers = tuple(hands)
+    state.spent += (steps,)
+
+
+def deal_equipment(setup: Setup, state: EverestState, cards: Cards) -> None:
+    """Each card to the seat holding fewest; of several, the first from the acting seat."""
+    hands = [*state.equipment]
+    clockwise = setup.clockwise[state.seat]
+    sizes = [len(hands[seat]) for seat in clockwise]
+    for card in cards:
+        fewest = sizes.index(min(sizes))
+        sizes[fewest] += 1
+        hands[clockwise[fewest]] += (card,)
+    state.equipment = tuple(hands)
+    state.held += setup.payments.tally(cards)
+
+
+def give_up(setup: Setup, state: EverestState, cards: Cards, rule: str) -> None:
+    """Takes each card from its first holder, clockwise from the acting seat."""
+    hands = [*state.equipment]
+    for card in cards:
+        for seat in setup.clockwise[state.seat]:
+            if card in hands[seat]:
+                hands[seat] = _without(hands[seat], card)
+                break
+        else:
+            raise Refusal(rule, "not_held", card=setup.texts([card]))
+        state.held -= setup.payments.unit[card]
+    state.equipment = tuple(hands)
+
+
+def _without(cards: Cards, card: int) -> Cards:
+    rest = [*cards]
+    rest.remove(card)
+    return tuple(rest)

@@ -5,9 +5,16 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from cardforge.games.everest.phrases import Phrases, english
-from cardforge.games.everest.referee import phases, rules
+from cardforge.games.everest.referee import rules
 from cardforge.games.everest.referee.setup import Setup
-from cardforge.games.everest.referee.state import REMARKS, WON, EverestState, Remark
+from cardforge.games.everest.referee.state import (
+    REMARKS,
+    SHUFFLE_EQUIPMENT,
+    SHUFFLES,
+    WON,
+    EverestState,
+    Remark,
+)
 from cardforge.play.referee import Action
 
 
@@ -54,7 +61,7 @@ class Narrator:
             lines.append(self.say("closing.retreat", to=self.place("to", state.target)))
         if not self.hidden:
             lines += map(self._hand, self.players, state.movers, state.equipment)
-        due = "shuffle" if state.phase in phases.SHUFFLES else state.phase
+        due = "shuffle" if state.phase in SHUFFLES else state.phase
         return [*lines, self.say(f"due.{due}", name=self.players[state.seat])]
 
     def narrate(self, before: EverestState, action: Action, after: EverestState) -> str:
@@ -92,7 +99,7 @@ class Narrator:
     def _deed(self, before: EverestState, action: Action, after: EverestState) -> str:
         say, name, (verb, values) = self.say, self.players[before.seat], action
         if verb == "shuffle":
-            if before.phase == phases.SHUFFLE_EQUIPMENT:
+            if before.phase == SHUFFLE_EQUIPMENT:
                 return say("deed.equipment_dealt")
             return say("deed.reshuffle" if before.moves else "deed.movers_dealt")
         if verb == "move":

@@ -5,14 +5,20 @@ The ids (E7) are those of docs/rules.md.
 
 from functools import cache
 
-from cardforge.games.everest.referee import phases
 from cardforge.games.everest.referee.payments import Cards
 from cardforge.games.everest.referee.setup import SUPPLY, Setup
 from cardforge.games.everest.referee.state import (
+    AT_SUPPLY,
+    BACKPACK,
     DECLINE,
     DRAW,
+    DROP,
     LEAVE_BACKPACK,
+    MOVE,
     PASS,
+    PAY,
+    SHUFFLE_EQUIPMENT,
+    SHUFFLE_MOVERS,
     STUCK,
     TAKE_BACKPACK,
     TURN,
@@ -33,25 +39,25 @@ MOVER_LIMIT = 500
 
 def to_shuffle(state: EverestState) -> Cards | None:
     """The cards that chance must put in order before play goes on."""
-    if state.phase == phases.SHUFFLE_MOVERS:
+    if state.phase == SHUFFLE_MOVERS:
         return state.spent
-    return state.equipment_pile if state.phase == phases.SHUFFLE_EQUIPMENT else None
+    return state.equipment_pile if state.phase == SHUFFLE_EQUIPMENT else None
 
 
 def legal_actions(setup: Setup, state: EverestState) -> list[Action]:
     """The acting seat's choices. Payments come cheapest first, and drops one card at a time."""
-    if state.phase == phases.MOVE:
+    if state.phase == MOVE:
         turns = _turns(state.movers[state.seat], may_pass(state))
         return [*turns, TURN] if may_turn(setup, state) else [*turns]
-    if state.phase == phases.SUPPLY:
+    if state.phase == AT_SUPPLY:
         stars = pickups(setup, state, state.position)
         return [DRAW, *(Action("pickup", (position,)) for position in stars), DECLINE]
-    if state.phase == phases.PAY:
+    if state.phase == PAY:
         payments = map(_paying, setup.payments.ways(state.position, state.held))
         return [*payments, DECLINE] if setup.by_the_book else [*payments]
-    if state.phase in (phases.BACKPACK, phases.DROP):
+    if state.phase in (BACKPACK, DROP):
         drops = [Action("drop", (card,)) for card in sorted(set(held_cards(state)))]
-        return [TAKE_BACKPACK, LEAVE_BACKPACK, *drops] if state.phase == phases.BACKPACK else drops
+        return [TAKE_BACKPACK, LEAVE_BACKPACK, *drops] if state.phase == BACKPACK else drops
     return []
 
 

@@ -1,4 +1,4 @@
-"""One moment of a game of Everest, and the actions that lead to the next."""
+"""One moment of a game of Everest, what it waits for, and the actions that lead to the next."""
 
 from dataclasses import dataclass, fields
 from operator import attrgetter
@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from cardforge.games.everest.referee.payments import Cards
 from cardforge.play.referee import Action as Action
+
+SHUFFLES = SHUFFLE_EQUIPMENT, SHUFFLE_MOVERS = "shuffle-equipment", "shuffle-movers"
+MOVE, AT_SUPPLY, PAY = "move", "supply", "pay"
+BACKPACK, DROP, OVER = "backpack", "drop", "over"
 
 WON, RESCUED, LOST = "won", "rescued", "lost"
 

@@ -7,8 +7,7 @@ from itertools import starmap
 from typing import cast
 
 from cardforge.games.everest.bots import giving_up
-from cardforge.games.everest.kit.board import MOST_SPACES, scenery
-from cardforge.games.everest.kit.geometry import HEIGHT, WIDTH, lay_out
+from cardforge.games.everest.kit.board import HEIGHT, MOST_SPACES, WIDTH, lay_out, scenery
 from cardforge.games.everest.referee.referee import EverestReferee
 from cardforge.games.everest.referee.rules import MOVER_LIMIT
 from cardforge.games.everest.referee.setup import (

@@ -1,35 +1,37 @@
 """`simulate everest`: the games that it plays, and what it prints."""
 
-from collections.abc import Sequence
-from functools import partial
-
-import click
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from cardforge.actions.playtesting.simulating import (
     TriedChange,
     run_trials,
     warn_of_findings,
     with_changes,
+    with_deck,
 )
 from cardforge.games.everest.bots import bot_named, giving_up
 from cardforge.games.everest.referee.referee import EverestReferee
 from cardforge.games.everest.referee.rules import MOVER_LIMIT
 from cardforge.games.everest.referee.setup import Setup, from_catalog, played_decks
 from cardforge.games.everest.referee.state import LOST, RESCUED, WON
-from cardforge.games.everest.tuning.card_worth import (
-    CardWorth,
-    card_worths,
-    echo_worths,
-    worth_json,
-)
 from cardforge.games.everest.tuning.simulation import TIMING, EverestTrial, Expeditions
 from cardforge.model.catalog import Catalog
+from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted
-from cardforge.model.fields import tidy
+from cardforge.model.fields import Row, tidy
+from cardforge.play.batches import play_many
 from cardforge.play.config import GameConfig
-from cardforge.play.estimates import (
+from cardforge.play.simulation import (
+    GAMES_A_ROW,
+    Estimate,
+    Request,
+    Run,
+    Simulation,
+    against_heading,
     difference_json,
-    echo_against,
     estimated,
     in_points,
     rules_name,
@@ -37,14 +39,89 @@ from cardforge.play.estimates import (
     verdict,
     with_interval,
 )
-from cardforge.play.simulation import Request, Run, Simulation
-from cardforge.terminal.columns import echo_table, emphasised
-from cardforge.terminal.output import Json, Output, echo_paragraph
+from cardforge.terminal.columns import emphasised, table
+from cardforge.terminal.output import Json, Output, paragraph
 from cardforge.workspace import Workspace
 
 _STARS_SHOWN = 8
 _CARDS_SHOWN = 3
 _BAR_WIDTH = 12
+
+
+class CardWorth(NamedTuple):
+    deck: Deck
+    row: Row
+    copies: int
+    without: Expeditions
+    worth: Estimate
+
+    @property
+    def name(self) -> str:
+        row = self.row
+        if "steps" in row:
+            return f"mover {row['steps']}"
+        return f"{row['items']} (starter)" if row.get("starter") == "yes" else str(row["items"])
+
+
+def card_worths(
+    catalog: Catalog, whole: EverestTrial, request: Request
+) -> tuple[Expeditions, list[CardWorth]]:
+    """The whole game's results, and each kind of card, the most valuable first."""
+    setup, run = whole.setup, request.run
+    kinds = list(_kinds_of_card(catalog, request.decks))
+    trials = [whole]
+    for deck, row, _ in kinds:
+        fewer = with_deck(catalog, _less_one(deck, row))
+        lesser = from_catalog(fewer, setup.seats, setup.variants, request.decks)
+        trials.append(replace(whole, setup=lesser, usual=setup))
+    results = play_many(trials, run.games or GAMES_A_ROW, run.jobs, run.progress)
+    usual, *others = map(Expeditions, trials, results)
+    worths = [
+        CardWorth(*kind, without, usual.wins_over(without))
+        for kind, without in zip(kinds, others, strict=True)
+    ]
+    return usual, sorted(worths, key=lambda each: -each.worth.value)
+
+
+def worth_json(card: CardWorth) -> Json:
+    return {
+        "deck": card.deck.name,
+        "id": card.deck.id_of(card.row),
+        "card": card.name,
+        "copies": card.copies,
+        **estimated("win_rate_without", card.without.rate(WON)),
+        **estimated("worth", card.worth),
+        "significant": card.worth.excludes_zero,
+    }
+
+
+def _worths_text(cards: Sequence[CardWorth]) -> Iterator[str]:
+    yield "\n" + emphasised("What one card of each kind is worth in wins, on the same seeds")
+    yield table(
+        ["Card", "Copies", "Worth", ""],
+        [(card.name, card.copies, in_points(card.worth), verdict(card.worth)) for card in cards],
+    )
+    yield paragraph(
+        "A card's worth is how far the win rate falls when one copy is taken out; below zero, the "
+        "team does better without it. One row in twenty may pass for more than noise by chance, "
+        "and more --games narrow the intervals."
+    )
+
+
+def _kinds_of_card(catalog: Catalog, decks: Sequence[str]) -> Iterator[tuple[Deck, Row, int]]:
+    """Rows that differ only in their ids and copies are one kind, which the first stands for."""
+    _board, *of_cards = played_decks(catalog, decks)
+    for deck in of_cards:
+        alike = defaultdict(list)
+        for card in deck.cards:
+            alike[card.fingerprint].append(card.rows[0])
+        yield from ((deck, rows[0], len(rows)) for rows in alike.values())
+
+
+def _less_one(deck: Deck, row: Row) -> Deck:
+    if copies := deck.kind.role("copies"):
+        return deck.updated({deck.id_of(row): {copies: deck.copies_of(row) - 1}})
+    return deck.without([deck.id_of(row)])
 
 
 def simulate(ws: Workspace, request: Request) -> Output:
@@ -65,7 +142,7 @@ def simulate(ws: Workspace, request: Request) -> Output:
     else:
         simulation = climb(catalog, configs, bot, run, unchanged if changes else None)
     found = simulation, changes, worths
-    return Output(_as_json(*found), partial(_echo, *found))
+    return Output(_as_json(*found), _as_text(*found))
 
 
 def climb(
@@ -147,52 +224,52 @@ def _differences(ours: Expeditions, theirs: Expeditions) -> Json:
     return difference_json(wins) | difference_json(movers, "movers_")
 
 
-def _echo(
+def _as_text(
     simulation: Simulation[Expeditions], changes: list[TriedChange], worths: list[CardWorth] | None
-) -> None:
+) -> Iterator[str]:
     first, trial = simulation.ours[0], simulation.ours[0].trial
     how = f"{trial.bot} bot, {'hidden' if trial.hidden else 'open'} hands, seed {trial.seed}"
     games, is_sweep = counted(first.games, "game"), len(simulation.ours) > 1
     setting = f"{rules_name(trial.setup.variants)}, {trial.setup.seats} players"
     title = f"{games} a row: {how}" if is_sweep else f"{games}: {setting}, {how}"
-    click.echo(emphasised(f"Everest, {title}"))
+    yield emphasised(f"Everest, {title}")
     for typed, rows in changes:
-        click.echo(f"What if: {tidy(typed)} ({counted(rows, 'row')} changed, for this run only)")
-    click.echo()
+        yield f"What if: {tidy(typed)} ({counted(rows, 'row')} changed, for this run only)"
+    yield ""
     if is_sweep:
-        _echo_sweep(simulation.ours)
+        yield from _sweep_text(simulation.ours)
     else:
-        _echo_outcomes(first)
+        yield from _outcomes_text(first)
         if worths is None:
-            _echo_stars(first)
-            _echo_cards(first)
+            yield from _stars_text(first)
+            yield from _cards_text(first)
         else:
-            echo_worths(worths)
+            yield from _worths_text(worths)
     if pairs := simulation.pairs:
-        echo_against(simulation.against)
+        yield against_heading(simulation.against)
         here, there = ("Changed", "Unchanged") if changes else ("Here", "There")
         if is_sweep:
             header = ["Rules", "Players", f"Won {there.lower()}", "Difference", ""]
-            echo_table(header, (_compared(*pair) for pair in pairs))
+            yield table(header, (_compared(*pair) for pair in pairs))
         else:
-            echo_table(["", here, there, "Difference", ""], _comparison(*pairs[0]))
-    echo_paragraph(f"Brackets hold 95% confidence intervals. {TIMING} {_giving_up(simulation)}")
+            yield table(["", here, there, "Difference", ""], _comparison(*pairs[0]))
+    yield paragraph(f"Brackets hold 95% confidence intervals. {TIMING} {_giving_up(simulation)}")
 
 
-def _echo_outcomes(row: Expeditions) -> None:
+def _outcomes_text(row: Expeditions) -> Iterator[str]:
     for outcome in (WON, RESCUED, LOST):
-        click.echo(f"{outcome.capitalize():12}{with_interval(row.rate(outcome))}")
+        yield f"{outcome.capitalize():12}{with_interval(row.rate(outcome))}"
     if unfinished := row.outcomes[None]:
         stopped = f"{counted(unfinished, 'game')}, stopped after {MOVER_LIMIT} movers"
-        click.echo(f"{'Unfinished':12}{stopped}")
+        yield f"{'Unfinished':12}{stopped}"
     shortest, longest = row.usual_movers
-    click.echo(
+    yield (
         f"{'Length':12}{row.movers.value:.1f} movers, about {counted(round(row.minutes), 'minute')}"
         f"; 8 games of 10 take {shortest} to {longest} movers"
     )
 
 
-def _echo_stars(row: Expeditions) -> None:
+def _stars_text(row: Expeditions) -> Iterator[str]:
     if not row.defeats:
         return
     most = max([row.out_of_movers, *(star.defeats for star in row.fatal_stars)])
@@ -209,13 +286,13 @@ def _echo_stars(row: Expeditions) -> None:
         lines.append((None, counted(len(rest), "other star"), "", count, share, ""))
     if row.out_of_movers:
         lines.append((None, "Out of movers", "", *cells(row.out_of_movers)))
-    click.echo()
-    echo_table(["Star", "Expeditions ended by", "Needs", "Defeats", "Share", ""], lines)
+    yield ""
+    yield table(["Star", "Expeditions ended by", "Needs", "Defeats", "Share", ""], lines)
 
 
-def _echo_cards(row: Expeditions) -> None:
+def _cards_text(row: Expeditions) -> Iterator[str]:
     used = [f"{card.text} ({use:.0%})" for card, use in row.card_use if use][:_CARDS_SHOWN]
-    echo_paragraph(
+    yield paragraph(
         f"Cards never used: {', '.join(card.text for card in row.never_used) or 'none'}."
         + (f" Paid in the fewest games: {', '.join(used)}." if used else "")
     )
@@ -231,8 +308,8 @@ def _comparison(ours: Expeditions, theirs: Expeditions) -> list[tuple[str, ...]]
     ]
 
 
-def _echo_sweep(rows: list[Expeditions]) -> None:
-    echo_table(
+def _sweep_text(rows: list[Expeditions]) -> Iterator[str]:
+    yield table(
         ["Rules", "Players", "Won", "Rescued", "Lost", "Unfinished", "Movers", "Worst star"],
         [
             (
@@ -248,7 +325,7 @@ def _echo_sweep(rows: list[Expeditions]) -> None:
         ],
     )
     never = set.intersection(*({card.text for card in row.never_used} for row in rows))
-    echo_paragraph(f"Cards never used: {', '.join(sorted(never)) or 'none'}.")
+    yield paragraph(f"Cards never used: {', '.join(sorted(never)) or 'none'}.")
 
 
 def _compared(ours: Expeditions, theirs: Expeditions) -> list[object]:

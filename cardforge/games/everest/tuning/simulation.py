@@ -11,15 +11,23 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from cardforge.games.everest.bots import BOTS
-from cardforge.games.everest.referee import phases
 from cardforge.games.everest.referee.effects import advance, settle, start
 from cardforge.games.everest.referee.payments import Cards
 from cardforge.games.everest.referee.rules import MOVER_LIMIT, legal_actions, view
 from cardforge.games.everest.referee.setup import Equipment, Setup, Space
-from cardforge.games.everest.referee.state import LOST, PASS, RESCUED, WON, EverestState
-from cardforge.play import estimates
+from cardforge.games.everest.referee.state import (
+    LOST,
+    MOVE,
+    PASS,
+    PAY,
+    RESCUED,
+    SHUFFLE_EQUIPMENT,
+    SHUFFLE_MOVERS,
+    WON,
+    EverestState,
+)
 from cardforge.play.batches import generator
-from cardforge.play.estimates import Estimate
+from cardforge.play.simulation import Estimate, mean, paired_difference, share, usual_range
 
 Card = TypeVar("Card", bound=Hashable)
 
@@ -89,7 +97,7 @@ class EverestTrial:
 
     def _shuffled(self, number: int, state: EverestState) -> Cards:
         """Each shuffle has its own stream of chance, whatever happened before it."""
-        if state.phase == phases.SHUFFLE_EQUIPMENT:
+        if state.phase == SHUFFLE_EQUIPMENT:
             return shuffled(self._equipment, generator(self.seed, number, "equipment"))
         places = self._movers.copy()
         for held in sum(state.movers, ()):
@@ -109,16 +117,16 @@ class EverestTrial:
         paid: set[int] = set()
         while state.outcome is None and state.moves < MOVER_LIMIT:
             seen, bot.random = view(setup, state, hidden), streams[state.seat % seats]
-            if state.phase == phases.MOVE:
+            if state.phase == MOVE:
                 for action in bot.turn(seen):
                     passes += action is PASS
                     advance(setup, state, action)
             else:
                 action = bot.choose(seen, legal_actions(setup, state))
-                if state.phase == phases.PAY:
+                if state.phase == PAY:
                     paid.update(action.values)
                 advance(setup, state, action)
-            if state.phase == phases.SHUFFLE_MOVERS:
+            if state.phase == SHUFFLE_MOVERS:
                 settle(setup, state, chance)
         # A bot gives up on the star itself, so with movers left that is where the pawn stands.
         gave_up = state.outcome in (RESCUED, LOST) and any(state.movers)
@@ -152,15 +160,15 @@ class Expeditions:
         return self.outcomes[RESCUED] + self.outcomes[LOST]
 
     def rate(self, outcome: str | None) -> Estimate:
-        return estimates.share(self.outcomes[outcome], self.games)
+        return share(self.outcomes[outcome], self.games)
 
     @property
     def movers(self) -> Estimate:
-        return estimates.mean([each.movers for each in self.expeditions])
+        return mean([each.movers for each in self.expeditions])
 
     @property
     def usual_movers(self) -> list[float]:
-        return estimates.usual_range([each.movers for each in self.expeditions])
+        return usual_range([each.movers for each in self.expeditions])
 
     @property
     def minutes(self) -> float:
@@ -194,8 +202,8 @@ class Expeditions:
     def wins_over(self, other: "Expeditions") -> Estimate:
         """The difference in win rate, game by game."""
         ours, theirs = ([each.outcome == WON for each in s.expeditions] for s in (self, other))
-        return estimates.paired_difference(ours, theirs)
+        return paired_difference(ours, theirs)
 
     def movers_over(self, other: "Expeditions") -> Estimate:
         pairs = zip(self.expeditions, other.expeditions, strict=True)
-        return estimates.mean([ours.movers - theirs.movers for ours, theirs in pairs])
+        return mean([ours.movers - theirs.movers for ours, theirs in pairs])

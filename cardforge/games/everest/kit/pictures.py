@@ -1,18 +1,68 @@
-"""The pictures in Everest's rule sheet."""
+"""Everest's symbols for spaces and items, and the figures of its rule sheet."""
 
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
-from cardforge.games.everest.kit import symbols
-from cardforge.games.everest.referee.setup import SAFE, SUPPLY, TROUBLE, Space
+from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE, Space
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import Block
+from cardforge.kit.route import around
 from cardforge.kit.rulebook import COLUMN
-from cardforge.printing.graphics.drawing import Box, Item, Shape
-from cardforge.printing.graphics.outlines import line, polygon, rectangle, smooth
+from cardforge.printing.graphics.colors import mix
+from cardforge.printing.graphics.drawing import MM_PER_POINT, WHITE, Box, Item, Outline, Shape
+from cardforge.printing.graphics.outlines import circle, line, polygon, rectangle, smooth, star
 from cardforge.printing.typesetting.text import fit_text, label
 
+_ICONS = {
+    "team": "item-team",
+    "won": "item-tent",
+    "stuck": "item-whistle",
+    "quick": "flag",
+    "challenge": "bootprint",
+    "backpack": "backpack",
+    "by-the-book": "item-map",
+}
+
 _GALLERY_COLUMNS, _GALLERY_ROWS, _GALLERY_ROW_HEIGHT = 6, 4, 17.0
+
+
+def space_symbol(art: Artwork, kind: str, box: Box, number: int = 0) -> list[Item]:
+    """A safe spot, a supply spot, or a star; a slide is a star on a patch of ice."""
+    (x, y), radius = box.center, box.width / 2
+
+    def badge(outline: Outline, color: str, rim: str = WHITE) -> Shape:
+        return art.area(outline, color, rim, radius * 0.075)
+
+    if kind == SAFE:
+        ring = Shape(circle(x, y, radius * 0.55), None, mix(art["safe"], WHITE, 0.3), radius * 0.05)
+        return [badge(circle(x, y, radius * 0.8), "safe"), ring]
+    if kind == SUPPLY:
+        corners = (around((x, y + radius * 0.2), radius * 1.15, turn) for turn in (30, 150, 270))
+        pack = art.icon("backpack", Box.around(x, y + radius * 0.2, radius * 0.9))
+        return [landmark(art, polygon(corners), "supply", radius * 0.075), pack]
+    items: list[Item] = [badge(star(x, y + radius * 0.05, radius, inner=0.6), "trouble")]
+    if kind == SLIDE:
+        items.insert(0, landmark(art, circle(x, y + radius * 0.05, radius), "ice", radius * 0.06))
+    if number:
+        style = art.type(radius * 0.8 / MM_PER_POINT, "bold", art.on_color, "center")
+        room = Box.around(x, y + radius * 0.07, radius * 1.1, radius)
+        items.append(fit_text(str(number), room, style._replace(min_size=1)))
+    return items
+
+
+def landmark(art: Artwork, outline: Outline, color: str, rim: float) -> Shape:
+    """One of the few places that keep a tint of their colour in low ink."""
+    fill = mix(art[color], WHITE, 0.5 if art.low_ink else 0)
+    return Shape(outline, fill, art["ink"], rim, join="round")
+
+
+def item(art: Artwork, name: str, box: Box) -> Item:
+    return art.icon(f"item-{name}", box, fallback="item-other")
+
+
+def symbol(art: Artwork, name: str, box: Box) -> list[Item]:
+    """For the entry of that name in the rules."""
+    return [art.icon(_ICONS[name], box, "ink")] if name in _ICONS else space_symbol(art, name, box)
 
 
 def figures(art: Artwork, spaces: Sequence[Space]) -> dict[str, Block]:
@@ -22,9 +72,9 @@ def figures(art: Artwork, spaces: Sequence[Space]) -> dict[str, Block]:
 def _payment(art: Artwork) -> Block:
     """A star and its needs, then the three cards that pay for it."""
     y = 9.5
-    items = symbols.space(art, TROUBLE, Box.around(5.5, y, 11))
+    items = space_symbol(art, TROUBLE, Box.around(5.5, y, 11))
     for index, need in enumerate(("rope", "axe", "team")):
-        items.append(symbols.item(art, need, Box.around(17 + index * 9, y, 8)))
+        items.append(item(art, need, Box.around(17 + index * 9, y, 8)))
     items.append(label("←", 44.5, y, art.type(15, color="quiet", align="center")))
     for index, card in enumerate((["rope", "pitons"], ["team"], ["team"])):
         items += _card(art, card, Box.around(55.5 + index * 13.5, y, 12, 17))
@@ -36,7 +86,7 @@ def _card(art: Artwork, names: Sequence[str], box: Box) -> Iterator[Item]:
     face = box.inset(1.2)
     height = face.height / len(names)
     for index, name in enumerate(names):
-        yield symbols.item(art, name, face._replace(y=face.y + index * height, height=height))
+        yield item(art, name, face._replace(y=face.y + index * height, height=height))
 
 
 def _retreat(art: Artwork) -> Block:
@@ -45,7 +95,7 @@ def _retreat(art: Artwork) -> Block:
     items: list[Item] = [Shape(line(xs[0], y, xs[-1], y), None, art["trail-edge"], 0.8)]
     track = ((SAFE, 0), (SUPPLY, 0), (SAFE, 0), (TROUBLE, 1), (TROUBLE, 2))
     for x, (kind, number) in zip(xs, track, strict=True):
-        items += symbols.space(art, kind, Box.around(x, y, 12), number)
+        items += space_symbol(art, kind, Box.around(x, y, 12), number)
     items += [*_hop(art, xs[4], xs[3] + 1.5, "1"), *_hop(art, xs[3] - 1.5, xs[1] + 1, "4")]
     return Block(y + 6, items)
 
@@ -71,6 +121,6 @@ def _gallery(art: Artwork, spaces: Sequence[Space]) -> Block:
     for index, name in enumerate(names[: _GALLERY_COLUMNS * _GALLERY_ROWS]):
         row, column = divmod(index, _GALLERY_COLUMNS)
         cell = Box(column * width, row * _GALLERY_ROW_HEIGHT, width, _GALLERY_ROW_HEIGHT)
-        items.append(symbols.item(art, name, Box.around(cell.center[0], cell.y + 6, 11.5)))
+        items.append(item(art, name, Box.around(cell.center[0], cell.y + 6, 11.5)))
         items.append(fit_text(art.name_of(name), cell._replace(y=cell.y + 12.3, height=3.4), style))
     return Block(cell.bottom, items)
