@@ -42,6 +42,20 @@ _OF_RELATIVES = ("extends", "mark", "first_card", "source", "query")
 _LEAST = {"card": 1, "copies": 0}
 
 
+def game_of(path: str) -> str:
+    """Names the game that a path under `content/` belongs to."""
+    return path.partition("/")[0]
+
+
+def game_file_of(path: str) -> str:
+    """Gives the path of a game's `game.toml`, from the game's name or any of its paths."""
+    return f"{game_of(path)}/{GAME_FILE}"
+
+
+def is_game_file(path: str) -> bool:
+    return path.endswith(f"/{GAME_FILE}")
+
+
 def is_name(text: str) -> bool:
     """Whether `text` is safe as a deck's name, which is also its file's."""
     return bool(_NAME.fullmatch(text))

@@ -9,7 +9,15 @@ from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec, Kind
-from cardforge.model.game_file import GAME_FILE, NAME_RULE, is_language, is_name, parse_game
+from cardforge.model.game_file import (
+    NAME_RULE,
+    game_file_of,
+    game_of,
+    is_game_file,
+    is_language,
+    is_name,
+    parse_game,
+)
 from cardforge.store.content import sections
 from cardforge.store.database.exports import SpreadsheetNote
 from cardforge.store.session import Session
@@ -17,12 +25,12 @@ from cardforge.store.session import Session
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
-def rows_of(spec: DeckSpec, sheet: StoredFile | None) -> list[Row]:
-    if sheet is None:
+def rows_of(spec: DeckSpec, content: StoredFile | None) -> list[Row]:
+    if content is None:
         return []
-    if sheet.columns == spec.kind.columns:
-        return list(sheet.rows.values())
-    return [{name: row.get(name) for name in spec.kind.columns} for row in sheet.rows.values()]
+    if content.columns == spec.kind.columns:
+        return list(content.rows.values())
+    return [{name: row.get(name) for name in spec.kind.columns} for row in content.rows.values()]
 
 
 class Draft(Catalog):
@@ -31,7 +39,7 @@ class Draft(Catalog):
         self.history = session.history
         self.summary = summary
         self.undoes: int | None = None
-        self.new_sheets: dict[str, StoredFile | None] = {}
+        self.new_content: dict[str, StoredFile | None] = {}
         self.new_files: dict[str, bytes | None] = {}
         self.spreadsheet: SpreadsheetNote | None = None
         """Stored with the change, and also if there turns out to be none."""
@@ -49,14 +57,14 @@ class Draft(Catalog):
             raise CardforgeError(
                 f"{deck.name} would have two rows with the {deck.kind.key} {deck.id_of(twice)}"
             )
-        if rows or self._sheet(deck.spec.path) or not deck.spec.is_table:
-            self.new_sheets[deck.spec.path] = StoredFile(deck.kind.columns, rows)
+        if rows or self._content(deck.spec.path) or not deck.spec.is_table:
+            self.new_content[deck.spec.path] = StoredFile(deck.kind.columns, rows)
         self._decks[deck.name] = deck
 
     def create_game(self, name: str, declarations: str) -> None:
         """`declarations` is the text of its `game.toml`."""
         _refuse_name(name, "game", self.games)
-        self._declare(name, sections.to_sheet(declarations))
+        self._declare(name, sections.from_text(declarations))
         for spec in self.games[name].decks:
             others = (deck for deck, each in self.specs.items() if each.game != name)
             _refuse_name(spec.name, "deck", others)
@@ -101,7 +109,7 @@ class Draft(Catalog):
                 declarations, ("decks", deck), {"source": None, "query": None}
             )
         self._declare(spec.game, sections.without_deck(declarations, spec))
-        self.new_sheets[spec.path] = None
+        self.new_content[spec.path] = None
         for table in self._tables_about_decks(spec.game):
             self.put(table.with_rows(row for row in table.rows if row["deck"] != spec.name))
 
@@ -111,7 +119,7 @@ class Draft(Catalog):
         for deck, key in sections.references(declarations, spec.name):
             declarations = sections.with_keys(declarations, ("decks", deck), {key: new_name})
         self._declare(spec.game, sections.with_deck_renamed(declarations, spec, new_name))
-        self.new_sheets[spec.path] = None
+        self.new_content[spec.path] = None
         self.put(Deck(self.spec(new_name), rows))
         for table in self._tables_about_decks(spec.game):
             own = (id for id, row in table.by_id.items() if row["deck"] == spec.name)
@@ -122,31 +130,33 @@ class Draft(Catalog):
         self.undoes = number
         self.new_files |= self._session.files_before(number)
         for edit in self.history.edits(number):
-            sheet = self.new_sheets[edit.path] = revert(self._sheet(edit.path), edit)
-            if sheet and sections.is_game_file(edit.path):
-                self._declare(edit.path.partition("/")[0], sheet)
+            content = self.new_content[edit.path] = revert(self._content(edit.path), edit)
+            if content and is_game_file(edit.path):
+                self._declare(game_of(edit.path), content)
         for spec in self.specs.values():
-            if f"{spec.game}/{GAME_FILE}" in self.new_sheets:
+            if game_file_of(spec.game) in self.new_content:
                 self._follow_columns(spec)
 
     def _follow_columns(self, spec: DeckSpec) -> None:
         """A column that an undo takes away goes from newer decks too, but never with values."""
-        sheet, stored = self._sheet(spec.path), self._session.sheets.get(spec.path)
-        if not (sheet and stored):
+        content, stored = self._content(spec.path), self._session.stored.get(spec.path)
+        if not (content and stored):
             return
         for name in stored.columns:
-            if name not in spec.kind.fields and any(row.get(name) for row in sheet.rows.values()):
+            if name not in spec.kind.fields and any(row.get(name) for row in content.rows.values()):
                 raise CardforgeError(f"{spec.source}: the column {name} has been filled in since")
-        if sheet.columns != spec.kind.columns:
+        if content.columns != spec.kind.columns:
             self.put(self.deck(spec.name))
 
     def _rows(self, spec: DeckSpec) -> list[Row]:
         if self.undoes is None:  # An undo needs only the database, and may be what settles a file.
             self._session.require_settled(spec.path)
-        return rows_of(spec, self._sheet(spec.path))
+        return rows_of(spec, self._content(spec.path))
 
-    def _sheet(self, path: str) -> StoredFile | None:
-        return self.new_sheets[path] if path in self.new_sheets else self._session.sheets.get(path)
+    def _content(self, path: str) -> StoredFile | None:
+        return (
+            self.new_content[path] if path in self.new_content else self._session.stored.get(path)
+        )
 
     def _tables_about_decks(self, game: str) -> list[Deck]:
         """The waivers and the editions: the tables that no game declares."""
@@ -154,11 +164,11 @@ class Draft(Catalog):
         return [self.deck(spec.name) for spec in specs if spec.kind not in kinds]
 
     def _declarations(self, game: str) -> StoredFile:
-        return self._sheet(f"{game}/{GAME_FILE}") or sections.to_sheet("")
+        return self._content(game_file_of(game)) or sections.from_text("")
 
     def _declare(self, game: str, declarations: StoredFile) -> None:
         self.games = {**self.games, game: parse_game(game, sections.to_text(declarations))}
-        self.new_sheets[f"{game}/{GAME_FILE}"] = declarations
+        self.new_content[game_file_of(game)] = declarations
         self._decks.clear()
 
 

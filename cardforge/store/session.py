@@ -12,15 +12,15 @@ from sqlalchemy import Connection
 from cardforge.model.change import Change, SheetEdit, StoredFile, compare
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import DeckSpec, Game
-from cardforge.model.game_file import FORMAT, GAME_FILE
+from cardforge.model.game_file import game_of
 from cardforge.model.limits import MAX_FILE_BYTES, MAX_ROWS
-from cardforge.store.content import format_1, sections
+from cardforge.store.content import format_1
 from cardforge.store.content.folder import ContentFolder, format_file, games_of
 from cardforge.store.content.journal import STATE_FOLDER, digest
-from cardforge.store.database.files import StoredSheets
+from cardforge.store.database.files import StoredFiles
 from cardforge.store.database.history import History
 
-NewSheets = Mapping[str, StoredFile | None]
+NewContent = Mapping[str, StoredFile | None]
 NewFiles = Mapping[str, bytes | None]
 
 
@@ -41,17 +41,17 @@ class Session:
         self, connection: Connection, content_folder: ContentFolder, is_shared: bool
     ) -> None:
         self.connection = connection
-        self.sheets = StoredSheets(connection)
+        self.stored = StoredFiles(connection, {})
         self.history = History(connection, content_folder.root)
-        self.content_folder = content_folder
+        self._folder, self._journal = content_folder, content_folder.journal
         self.is_shared = is_shared
         self.head = self.history.head()
         """As it was when the session began."""
         self.unsettled: dict[str, CardforgeError] = {}
         """Why a file cannot be brought into step. It stops only the commands that need it."""
-        self._marker_path = f"{STATE_FOLDER}/{'shared' if is_shared else 'local'}.json"
-        self.marker = self._read_marker()
-        self.behind = self.marker.behind
+        self._last_sync_path = f"{STATE_FOLDER}/{'shared' if is_shared else 'local'}.json"
+        self.last_sync = self._read_last_sync()
+        self.behind = self.last_sync.behind
         self._game_files = content_folder.game_files()
         self.files = dict(self._game_files)
         self.specs: dict[str, DeckSpec] = {}
@@ -70,7 +70,7 @@ class Session:
 
     def look_at(self, path: str) -> None:
         try:
-            if (data := self.content_folder.read(path)) is not None:
+            if (data := self._folder.read(path)) is not None:
                 self.files[path], self.digests[path] = data, digest(data)
         except CardforgeError as error:
             self.unsettled[path] = error
@@ -78,86 +78,75 @@ class Session:
     def is_in_step(self) -> bool:
         return (
             self.head is not None
-            and self.marker.revisions[:1] == [self.head.token]
-            and self.marker.digests == self.digests
-            and self.marker.behind == self.behind
+            and self.last_sync.revisions[:1] == [self.head.token]
+            and self.last_sync.digests == self.digests
+            and self.last_sync.behind == self.behind
         )
+
+    def is_clean(self) -> bool:
+        """Tells whether there is nothing to sync, not even a file that waits."""
+        return self.is_in_step() and not (self.behind or self.unsettled)
+
+    def problems(self) -> list[str]:
+        """Lists why files are unsettled, each cause once."""
+        return list(dict.fromkeys(line for each in self.unsettled.values() for line in each.lines))
 
     def require_settled(self, path: str) -> None:
         if problem := self.unsettled.get(path):
             raise problem
 
-    def edits_for(self, new: NewSheets) -> list[SheetEdit]:
-        return [edit for path in new if (edit := compare(path, self.sheets.get(path), new[path]))]
+    def edits_for(self, new: NewContent) -> list[SheetEdit]:
+        return [edit for path in new if (edit := compare(path, self.stored.get(path), new[path]))]
 
     def record(
         self,
         summary: str,
         origin: Literal["command", "outside", "undo"],
         edits: list[SheetEdit],
-        new: NewSheets,
+        new: NewContent,
         undoes: int | None = None,
     ) -> Change:
         for edit in edits:
-            self.sheets.save(edit, new[edit.path])
+            self.stored.save(edit, new[edit.path])
         return self.history.record(summary, origin, edits, undoes)
 
-    def write_files(self, new: NewSheets, other_files: NewFiles) -> list[str]:
+    def write_files(self, new: NewContent, other_files: NewFiles) -> list[str]:
         """Writes the files, and returns what to tell. This is the point of no return."""
         new = {path: new[path] for path in new if path not in self.unsettled}
-        old_games = self._games_to_migrate(new) if new else []
+        old_games = format_1.games_to_migrate(new, self.specs.values(), self.unsettled)
         old_files = {path: data for path, data in self.files.items() if game_of(path) in old_games}
-        new = {path: self.sheets.get(path) for path in old_files} | new
+        new = {path: self.stored.get(path) for path in old_files} | new
         files = {path: stored and _within_limits(path, stored) for path, stored in new.items()}
         expected = {f"content/{path}": self._digest_to_replace(path, files[path]) for path in files}
         digests = self.digests | {path: digest(data) for path, data in files.items()}
-        marker = LastSync(
+        last_sync = LastSync(
             revisions=[each.token for each in (self.history.head(), self.head) if each],
             digests={path: each for path, each in digests.items() if each},
             behind=self.behind,
         )
         writes = {f"content/{path}": data for path, data in files.items()} | dict(other_files)
-        writes |= format_1.copies(self.content_folder.root, old_files)
-        writes[self._marker_path] = json.dumps(
-            {k: v for k, v in vars(marker).items() if v}
-        ).encode()
-        self.content_folder.journal.write(writes, expected)
-        return [
-            f"content/{game} now has format {FORMAT}; the old files are in {format_1.SET_ASIDE}"
-            for game in dict.fromkeys(map(game_of, old_files))
-        ]
+        writes |= format_1.copies(self._folder.root, old_files)
+        writes[self._last_sync_path] = json.dumps(vars(last_sync)).encode()
+        self._journal.write(writes, expected)
+        return format_1.notices(old_files)
 
     def with_undo_copies(self, files: NewFiles, number: int) -> NewFiles:
         """Templates have no history, so what a change replaces is kept for `files_before`."""
-        old = {path: self.content_folder.journal.read(path) for path in files}
+        old = {path: self._journal.read(path) for path in files}
         kept = {path: (data and data.hex(), digest(files[path])) for path, data in old.items()}
-        return {**files, self._way_back(number): json.dumps(kept).encode()} if files else {}
+        return {**files, self._undo_copies(number): json.dumps(kept).encode()} if files else {}
 
     def files_before(self, number: int) -> dict[str, bytes | None]:
         """The other files that a change wrote here, as they were, unless edited since."""
-        kept = json.loads(self.content_folder.journal.read(self._way_back(number)) or "{}")
+        kept = json.loads(self._journal.read(self._undo_copies(number)) or "{}")
         return {
             path: None if old is None else bytes.fromhex(old)
             for path, (old, written) in kept.items()
-            if self.content_folder.journal.is_inside(path)
-            and digest(self.content_folder.journal.read(path)) == written
+            if self._journal.is_inside(path) and digest(self._journal.read(path)) == written
         }
 
-    def _way_back(self, number: int) -> str:
+    def _undo_copies(self, number: int) -> str:
         return f"{STATE_FOLDER}/replaced/{self.history.token_of(number)}.json"
-
-    def _games_to_migrate(self, new: NewSheets) -> list[str]:
-        """The games in format 1. One with an unsettled file waits, and cannot be written to."""
-        is_old = {
-            game_of(path): format_1.is_old(path, stored)
-            for path, stored in new.items()
-            if stored and sections.is_game_file(path)
-        }
-        is_old |= {spec.game: not spec.is_escaped for spec in self.specs.values()}
-        for path, problem in self.unsettled.items():
-            if is_old.pop(game_of(path), False) and game_of(path) in map(game_of, new):
-                raise problem
-        return [game for game in is_old if is_old[game]]
 
     def _digest_to_replace(self, path: str, data: bytes | None) -> str | None:
         """Guards files that no `game.toml` declares, and the rest of the disk."""
@@ -166,31 +155,21 @@ class Session:
             raise CardforgeError(f"the database names a file outside content/: {path}")
         if path in self.digests:
             return self.digests[path]
-        stranger = self.content_folder.read(path)
+        stranger = self._folder.read(path)
         if stranger not in (None, data):
             raise CardforgeError(f"content/{path}: is in the way and not a deck; move it elsewhere")
         return digest(stranger)
 
-    def _read_marker(self) -> LastSync:
+    def _read_last_sync(self) -> LastSync:
         try:
-            return LastSync(
-                **json.loads((self.content_folder.root / self._marker_path).read_bytes())
-            )
+            return LastSync(**json.loads((self._folder.root / self._last_sync_path).read_bytes()))
         except (OSError, ValueError, TypeError):
             return LastSync()
 
 
-def game_of(path: str) -> str:
-    return path.partition("/")[0]
-
-
-def game_file_of(path: str) -> str:
-    return f"{game_of(path)}/{GAME_FILE}"
-
-
-def _within_limits(path: str, sheet: StoredFile) -> bytes:
-    data = format_file(path, sheet)
-    if len(sheet.rows) > MAX_ROWS or len(data) > MAX_FILE_BYTES:
+def _within_limits(path: str, content: StoredFile) -> bytes:
+    data = format_file(path, content)
+    if len(content.rows) > MAX_ROWS or len(data) > MAX_FILE_BYTES:
         raise CardforgeError(
             f"content/{path}: would pass the limit of {MAX_ROWS:,} rows or 50 MB a file; "
             "use a second deck"

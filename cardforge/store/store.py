@@ -9,12 +9,12 @@ from cardforge.model.change import StoredFile
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec
+from cardforge.model.game_file import is_game_file
 from cardforge.store.content.folder import ContentFolder
 from cardforge.store.content.journal import FileInUse
-from cardforge.store.content.sections import is_game_file
 from cardforge.store.database import exports
 from cardforge.store.database.connection import Database
-from cardforge.store.database.files import StoredSheets
+from cardforge.store.database.files import StoredFiles
 from cardforge.store.database.history import History, Revision
 from cardforge.store.draft import Draft, rows_of
 from cardforge.store.session import Session
@@ -38,7 +38,7 @@ class Store:
             with self.database.reading() as connection:
                 try:
                     session = Session(connection, self._content_folder, self.is_shared)
-                    if session.is_in_step() and not (session.behind or session.unsettled):
+                    if session.is_clean():
                         return self._catalog(session)
                 except CardforgeError:
                     pass  # A writer may be half-way; a real fault shows again under the lock.
@@ -50,16 +50,16 @@ class Store:
         is_written = False
         try:
             with self.in_step() as session:
-                session.sheets.loaded = self._loaded_at(session.head)
+                session.stored.loaded = self._loaded_at(session.head)
                 draft = Draft(session, summary)
                 yield draft
-                draft.edits = session.edits_for(draft.new_sheets)
+                draft.edits = session.edits_for(draft.new_content)
                 if not dry_run:
                     links = self._links_removed(draft)
                     self._loaded = (None, {})  # In case the writing fails.
                     notices = _write(session, draft)
                     is_written = draft.change is not None
-                    self._loaded = (session.history.head(), session.sheets.loaded)
+                    self._loaded = (session.history.head(), session.stored.loaded)
                     for notice in notices:
                         self._notify(notice)
                     for path, target in links.items():
@@ -87,15 +87,14 @@ class Store:
         """Holds the lock, with every file either in step or among the session's unsettled."""
         in_use: dict[str, CardforgeError] = {}
         while True:
-            is_catching_up = False
+            is_syncing = False
             try:
                 with self.locked() as session:
-                    is_catching_up = True
+                    is_syncing = True
                     session.unsettled |= in_use
-                    is_clean = session.is_in_step() and not (session.behind or session.unsettled)
                     # Committed by itself, so that it stands whatever becomes of the command.
-                    messages = None if is_clean else Sync(session, prefer).write()
-                    is_catching_up = False
+                    messages = None if session.is_clean() else Sync(session, prefer).write()
+                    is_syncing = False
                     if messages is None:
                         yield session
                         return
@@ -103,7 +102,7 @@ class Store:
                         self._notify(message)
             except FileInUse as error:
                 path = error.path.removeprefix("content/")
-                if not is_catching_up or path in (error.path, *in_use):
+                if not is_syncing or path in (error.path, *in_use):
                     raise
                 in_use[path] = error
 
@@ -117,11 +116,8 @@ class Store:
         def rows(spec: DeckSpec) -> list[Row]:
             session.require_settled(spec.path)
             with self.database.reading() as connection:
-                sheets = StoredSheets(connection)
-                sheets.loaded = self._loaded_at(
-                    History(connection, self._content_folder.root).head()
-                )
-                return rows_of(spec, sheets.get(spec.path))
+                head = History(connection, self._content_folder.root).head()
+                return rows_of(spec, StoredFiles(connection, self._loaded_at(head)).get(spec.path))
 
         catalog = Catalog(session.games, rows)
         # Unlike a deck's trouble, this may hide the very decks that would show it.
@@ -148,13 +144,13 @@ def _write(session: Session, draft: Draft) -> list[str]:
             draft.summary,
             "command" if draft.undoes is None else "undo",
             draft.edits,
-            draft.new_sheets,
+            draft.new_content,
             draft.undoes,
         )
     if draft.spreadsheet:
         exports.add(session.connection, draft.spreadsheet, draft.change)
     if draft.change is None:
         return []
-    changed = {edit.path: draft.new_sheets[edit.path] for edit in draft.edits}
+    changed = {edit.path: draft.new_content[edit.path] for edit in draft.edits}
     other_files = session.with_undo_copies(draft.new_files, draft.change.number)
     return session.write_files(changed, other_files)

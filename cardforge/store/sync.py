@@ -17,13 +17,14 @@ from cardforge.model.change import (
 )
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import DeckSpec, Kind
+from cardforge.model.game_file import game_file_of, game_of, is_game_file
 from cardforge.store.content import sections
-from cardforge.store.content.changed_files import SheetFile, read_sheet, with_kept_columns
+from cardforge.store.content.changed_files import ChangedFile, read_changed, with_kept_columns
 from cardforge.store.content.folder import CutFile
 from cardforge.store.content.journal import STATE_FOLDER
 from cardforge.store.merge import merge, with_theirs
 from cardforge.store.outside import OutsideEdit, listed, tally
-from cardforge.store.session import Session, game_file_of, game_of
+from cardforge.store.session import Session
 
 Side = Literal["files", "database"]
 
@@ -34,7 +35,7 @@ class Sync:
     def __init__(self, session: Session, prefer: Side | None = None) -> None:
         """Works out what is to be done, and writes nothing."""
         self._session, self._history, self._prefer = session, session.history, prefer
-        self.in_files: dict[str, SheetFile] = {}
+        self.in_files: dict[str, ChangedFile] = {}
         """Those that have changed, and can be read."""
         self.outdated: list[str] = []
         """Those that have not, but that colleagues have."""
@@ -45,15 +46,15 @@ class Sync:
         self._notices: list[str] = []
         self._warnings: list[str] = []
 
-        stored = set(session.sheets.paths())
-        for path in sorted(filter(sections.is_game_file, {*stored, *session.files})):
+        stored = set(session.stored.paths())
+        for path in sorted(filter(is_game_file, {*stored, *session.files})):
             self._settle(path)
             if path in session.unsettled:
                 self._specs |= self._undisputed_decks(path)
         for path in sorted({*stored, *session.specs, *self._specs}):
             if path not in self._specs and (problem := session.unsettled.get(game_file_of(path))):
                 session.unsettled.setdefault(path, problem)
-            elif not sections.is_game_file(path):
+            elif not is_game_file(path):
                 self._settle(path)
         for path in list(session.unsettled):
             self._hold_old_game(game_of(path), session.unsettled[path])
@@ -63,7 +64,7 @@ class Sync:
         session = self._session
         session.behind = {path: self._token(path) for path in session.unsettled}
         edits = session.edits_for(self._outcome)
-        stale = {path: sheet for path, sheet in self._outcome.items() if self._is_stale(path)}
+        stale = {path: content for path, content in self._outcome.items() if self._is_stale(path)}
         if session.is_in_step() and not (edits or stale):
             return None
         change = None
@@ -78,8 +79,8 @@ class Sync:
             return self._notices
         number = change.number
         counts = "; ".join(f"content/{edit.path} ({tally(edit)})" for edit in edits)
-        way_back = f"`cardforge undo {number}` takes that back"
-        warnings = (f"warning: {each}; {way_back}" for each in self._warnings)
+        undo = f"`cardforge undo {number}` takes that back"
+        warnings = (f"warning: {each}; {undo}" for each in self._warnings)
         return [f"Change {number}, edited outside: {counts}", *warnings, *self._notices]
 
     def _settle(self, path: str) -> None:
@@ -88,23 +89,23 @@ class Sync:
             session.look_at(path)
         try:
             session.require_settled(path)
-            stored = session.sheets.get
+            stored = session.stored.get
             if self._is_edited(path):
-                sheet = self._outcome[path] = self._with_file(path, stored(path))
+                content = self._outcome[path] = self._with_file(path, stored(path))
             elif path in self._changed_by_others:
-                sheet = self._outcome[path] = stored(path)
+                content = self._outcome[path] = stored(path)
                 self.outdated.append(path)
             else:
-                sheet = stored(path) if sections.is_game_file(path) else None
-            if sheet and sections.is_game_file(path):
-                self._specs |= {s.path: s for s in sections.to_game(path, sheet).specs.values()}
+                content = stored(path) if is_game_file(path) else None
+            if content and is_game_file(path):
+                self._specs |= {s.path: s for s in sections.to_game(path, content).specs.values()}
         except CardforgeError as problem:
             self._outcome.pop(path, None)
             session.unsettled[path] = problem
 
     def _undisputed_decks(self, game_file: str) -> dict[str, DeckSpec]:
         """Those whose files mean the same, whichever side's `game.toml` wins."""
-        stored, here = self._session.sheets.get(game_file), self._session.specs
+        stored, here = self._session.stored.get(game_file), self._session.specs
         specs = sections.to_game(game_file, stored).specs.values() if stored else ()
         return {s.path: s for s in specs if s.path in here and _layout(s) == _layout(here[s.path])}
 
@@ -120,7 +121,7 @@ class Sync:
 
     def _with_file(self, path: str, stored: StoredFile | None) -> StoredFile | None:
         try:
-            ours = self._read(path, stored).sheet
+            ours = self._read(path, stored).content
         except CardforgeError:
             if self._prefer != "database":
                 raise
@@ -128,8 +129,8 @@ class Sync:
         number = self._history.number_of(self._token(path))
         if number is None and self._session.head:
             return self._joined(path, ours, stored)
-        marker = self._session.marker
-        known = {*self._session.specs, *marker.digests, *marker.behind}
+        last_sync = self._session.last_sync
+        known = {*self._session.specs, *last_sync.digests, *last_sync.behind}
         if ours and path in self._specs and path not in known:
             # No deck of ours, but a file in the way of a colleague's.
             return self._set_aside(path, stored) if compare(path, ours, stored) else stored
@@ -137,8 +138,8 @@ class Sync:
         base = reduce(revert, since, stored)
         if ours and base:
             self.in_files[path] = with_kept_columns(self.in_files[path], base)
-            ours = self.in_files[path].sheet
-        if not (path in self._specs or sections.is_game_file(path)):
+            ours = self.in_files[path].content
+        if not (path in self._specs or is_game_file(path)):
             if stored:
                 self._warnings.append(f"content/{path}: gone, as game.toml no longer declares it")
             return self._set_aside(path, None) if ours and compare(path, base, ours) else None
@@ -155,9 +156,9 @@ class Sync:
         since: list[SheetEdit],
     ) -> StoredFile | None:
         kind = self._specs[path].kind if path in self._specs else None
-        sheet, clashes, renumbered = merge(base, ours, stored, kind)
-        sheet = _with_columns(sheet, kind)
-        edit = OutsideEdit(path, kind, stored, sheet, self._history)
+        content, clashes, renumbered = merge(base, ours, stored, kind)
+        content = _with_columns(content, kind)
+        edit = OutsideEdit(path, kind, stored, content, self._history)
         if self._session.is_shared and not self._is_own_write(path):
             is_drastic = kind is None or not (ours and ours.rows)
             clashes += [*edit.against_colleagues(), *(edit.removed if is_drastic else ())]
@@ -165,9 +166,9 @@ class Sync:
         if self._prefer == "database" and edit.rows:
             if not conflicts:
                 return self._set_aside(path, stored)
-            sheet = with_theirs(sheet, stored, [*conflicts, *edit.removed])
-            self._set_aside(path, sheet)
-            edit = OutsideEdit(path, kind, stored, sheet, self._history)
+            content = with_theirs(content, stored, [*conflicts, *edit.removed])
+            self._set_aside(path, content)
+            edit = OutsideEdit(path, kind, stored, content, self._history)
         elif conflicts and self._prefer is None:
             if ours is None:
                 self._notices.append(
@@ -190,19 +191,19 @@ class Sync:
             self._notices.append(
                 f"content/{path}: a colleague took your new cards' numbers: {moves}"
             )
-        return sheet if sheet.rows or (ours and (stored or not base)) else None
+        return content if content.rows or (ours and (stored or not base)) else None
 
-    def _read(self, path: str, stored: StoredFile | None) -> SheetFile:
+    def _read(self, path: str, stored: StoredFile | None) -> ChangedFile:
         data, is_accepted = self._session.files.get(path), self._prefer == "files"
         spec = self._session.specs.get(path) or self._specs.get(path)
         if spec and path not in self._session.specs and (data or b"").startswith(BOM_UTF8):
             spec = spec._replace(is_escaped=True)  # The database's `game.toml` may still say 1.
         try:
-            file = read_sheet(path, spec, data, None if is_accepted else stored)
+            file = read_changed(path, spec, data, None if is_accepted else stored)
         except CutFile as cut:
             if not is_accepted and (stored or (data or b"").strip()):
                 raise
-            file = read_sheet(path, spec, cut.rest, None)._replace(needs_writing=True)
+            file = read_changed(path, spec, cut.rest, None)._replace(needs_writing=True)
         self.in_files[path] = file
         return file
 
@@ -212,7 +213,7 @@ class Sync:
         """A newcomer's files are of unknown age, so they only add decks that the team never had."""
         past = list(self._history.edits_of(path))
         joined = stored if stored or past else ours
-        if ours and stored and sections.is_game_file(path):
+        if ours and stored and is_game_file(path):
             known = {*stored.rows, *(row.id for edit in past for row in edit.rows)}
             novel = {id: row for id, row in ours.rows.items() if id not in known}
             joined = StoredFile(stored.columns, {**stored.rows, **novel})
@@ -221,44 +222,47 @@ class Sync:
         return joined
 
     def _set_aside(
-        self, path: str, sheet: StoredFile | None, folder: str = "set-aside"
+        self, path: str, content: StoredFile | None, folder: str = "set-aside"
     ) -> StoredFile | None:
-        """Keeps a copy of the file whose place `sheet` takes."""
+        """Keeps a copy of the file whose place `content` takes."""
         if data := self._session.files.get(path):
             self._kept[kept := f"{STATE_FOLDER}/{folder}/{path}"] = data
             self._notices.append(f"content/{path} now follows the database; the old file is {kept}")
-        elif sheet:
+        elif content:
             self._notices.append(f"content/{path} is back from the database")
-        return sheet
+        return content
 
     def _is_stale(self, path: str) -> bool:
         file = self.in_files.get(path)
         return (
-            not file or file.needs_writing or bool(compare(path, file.sheet, self._outcome[path]))
+            not file or file.needs_writing or bool(compare(path, file.content, self._outcome[path]))
         )
 
     def _is_edited(self, path: str) -> bool:
-        session, marker = self._session, self._session.marker
+        session, last_sync = self._session, self._session.last_sync
         # New declarations may give a deck's old text another meaning.
         return (
-            marker.revisions[:1] != [self._base_token]
-            or path in marker.behind
+            last_sync.revisions[:1] != [self._base_token]
+            or path in last_sync.behind
             or any(
-                session.digests.get(p) != marker.digests.get(p) for p in (path, game_file_of(path))
+                session.digests.get(p) != last_sync.digests.get(p)
+                for p in (path, game_file_of(path))
             )
         )
 
     def _is_own_write(self, path: str) -> bool:
         """By a command that died before its commit."""
-        session, marker = self._session, self._session.marker
-        is_untouched = session.digests.get(path) == marker.digests.get(path)
+        session, last_sync = self._session, self._session.last_sync
+        is_untouched = session.digests.get(path) == last_sync.digests.get(path)
         return (
-            is_untouched and path not in marker.behind and self._base_token != marker.revisions[0]
+            is_untouched
+            and path not in last_sync.behind
+            and self._base_token != last_sync.revisions[0]
         )
 
     def _token(self, path: str) -> str:
         """The revision at which the file was last in step; empty if that is unknown."""
-        token = self._session.marker.behind.get(path, self._base_token)
+        token = self._session.last_sync.behind.get(path, self._base_token)
         is_known = self._session.is_shared or self._history.number_of(token) is not None
         return token if is_known else self._base_token
 
@@ -268,7 +272,7 @@ class Sync:
         if not session.is_shared:
             # No one else writes here, so files from another time were put back on purpose.
             return session.head.token if session.head else ""
-        known = (t for t in session.marker.revisions if self._history.number_of(t) is not None)
+        known = (t for t in session.last_sync.revisions if self._history.number_of(t) is not None)
         return next(known, "")
 
     @cached_property
@@ -280,13 +284,13 @@ def _layout(spec: DeckSpec) -> object:
     return spec.kind.key, [*spec.kind.fields.values()]
 
 
-def _with_columns(sheet: StoredFile, kind: Kind | None) -> StoredFile:
+def _with_columns(content: StoredFile, kind: Kind | None) -> StoredFile:
     if kind is None:
-        return sheet
+        return content
     rows = {
         id: row
         if row.keys() == kind.fields.keys()
         else {name: row.get(name, field.default) for name, field in kind.fields.items()}
-        for id, row in sheet.rows.items()
+        for id, row in content.rows.items()
     }
     return StoredFile(kind.columns, rows)

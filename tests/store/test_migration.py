@@ -34,8 +34,17 @@ def is_migrated(forge):
 
 def test_reading_changes_neither_files_nor_database(old):
     before = old.files(), (old.root / "cardforge.db").read_bytes()
-    for command in (["list", "small"], ["log"], ["playtests"], ["export", "small", "all.csv"]):
-        old(*command)
+    for command in (
+        "list small",
+        "log",
+        "playtests",
+        "sync",
+        "export small all.csv",
+        "backup all.zip",
+        "upgrade --dry-run",
+    ):
+        old(*command.split())
+    old.refused("set", "small", "id:t1", "points=9")
     assert (old.files(), (old.root / "cardforge.db").read_bytes()) == before
 
 
@@ -107,7 +116,28 @@ def test_a_shared_database_of_version_1_is_migrated(forge, shared_database, has_
         database.exec_driver_sql("UPDATE schema_versions SET version = 1")
         if not has_table:
             database.exec_driver_sql("DROP TABLE spreadsheets")
+        forge("remove", "small", "earworm", "--dry-run")
+        assert database.exec_driver_sql("SELECT max(version) FROM schema_versions").scalar() == 1
         forge("export", "small", "some.csv", "points:1")
         assert forge.json("import", "small", "some.csv", "--prune")["change"] is None
         assert inspect(database).has_table("spreadsheets") and len(forge.json("log")) == 1
         assert database.exec_driver_sql("SELECT max(version) FROM schema_versions").scalar() == 2
+
+
+@pytest.mark.parametrize("is_old", [True, False])
+def test_printing_files_as_cardforge_wrote_them_guesses_no_encoding(old, is_old):
+    if not is_old:
+        old(*CHANGE)
+    without_chardet = "import sys; sys.modules['chardet'] = None"
+    process = old.start("print", "Übung", "-o", "cards.pdf", prelude=without_chardet)
+    assert (process.communicate()[1], process.returncode) == ("", 0)
+
+
+@pytest.mark.parametrize("is_old", [True, False])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-8"])
+def test_a_deck_saved_in_another_encoding_comes_in_right(old, is_old, encoding):
+    if not is_old:
+        old(*CHANGE)
+    text = old.file("small").read_text("utf-8-sig").replace(",sea,", ",café à la crème,")
+    old.file("small").write_text(text, encoding)
+    assert "café à la crème" in old.column("small", "category")

@@ -20,7 +20,7 @@ from cardforge.model.wording import (
     plural_form,
     shipped_folder,
 )
-from cardforge.store.content.sections import to_sheet
+from cardforge.store.content.sections import from_text
 from cardforge.tables.formats.toml import toml_item, toml_key
 from cardforge.workspace import Workspace
 
@@ -89,7 +89,7 @@ def _with_entries(
     text: str, table: PhraseTable, keys: list[str], code: str, present: set[str]
 ) -> str:
     """Adds each key at the end of the section in which the shipped file has it."""
-    sections = {name: str(row["text"]) for name, row in to_sheet(text).rows.items()}
+    sections = {name: str(row["text"]) for name, row in from_text(text).rows.items()}
     notes = dict(_notes(table.package))
     filled = {key.rpartition(".")[0] for key in present}
     for key in keys:

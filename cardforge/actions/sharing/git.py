@@ -3,6 +3,7 @@
 import shlex
 import subprocess
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -11,15 +12,14 @@ from cardforge.model.change import StoredFile
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Value
 from cardforge.model.files import decode_toml, read_bytes, read_toml_text, write_bytes
-from cardforge.model.game import Kind
+from cardforge.model.game import DeckSpec, Kind
 from cardforge.model.game_file import GAME_FILE, parse_game
 from cardforge.store.content import sections
+from cardforge.store.content.folder import decode_deck
 from cardforge.store.merge import merge, with_theirs
-from cardforge.tables.encoding import decode
 from cardforge.tables.formats.delimited import read_delimited, write_delimited
 
 _ATTRIBUTES = ("content/*/*.csv merge=cardforge", f"content/*/{GAME_FILE} merge=cardforge")
-_MARK = "\ufeff".encode()
 
 
 def set_up(root: Path) -> Path:
@@ -58,46 +58,48 @@ def merge_file(base: Path, current: Path, incoming: Path, path: Path) -> tuple[b
 def _merged(path: Path, sides: list[bytes]) -> tuple[bytes, bool, list[str]]:
     """The incoming side is `merge`'s own: its new rows come last, and its new cards give way."""
     source, game = path.as_posix(), path.parent.name
-    kind = None if path.name == GAME_FILE else _kind_of(path)
-    base, incoming, current = (_sheet(data, source, kind) for data in sides)
-    sheet, clashes, renumbered = merge(base, incoming, current, kind)
-    ours, theirs = _text(with_theirs(sheet, current, clashes), kind), _text(sheet, kind)
+    spec = None if path.name == GAME_FILE else _spec_of(path)
+    kind = spec.kind if spec else None
+    base, incoming, current = (_content(data, source, spec) for data in sides)
+    content, clashes, renumbered = merge(base, incoming, current, kind)
+    ours, theirs = _text(with_theirs(content, current, clashes), kind), _text(content, kind)
     if kind is None:
         if clashes:  # Merged the other way round, only the keys that clash differ.
             rows = merge(base, current, incoming, None).sheet.rows
-            in_order = {id: rows[id] for id in (*sheet.rows, *rows) if id in rows}
-            ours = _text(StoredFile(sheet.columns, in_order), None)
+            in_order = {id: rows[id] for id in (*content.rows, *rows) if id in rows}
+            ours = _text(StoredFile(content.columns, in_order), None)
         else:
             parse_game(game, theirs)
-    had_mark, *marks = (data.startswith(_MARK) for data in sides)
-    mark = _MARK if kind and (all(marks) if had_mark else any(marks)) else b""
+    had_mark, *marks = (data.startswith(BOM_UTF8) for data in sides)
+    mark = BOM_UTF8 if kind and (all(marks) if had_mark else any(marks)) else b""
     text = "".join(_with_markers(ours, theirs)) if clashes else theirs
     notes = [f"{source}: their new card {old} is now {new}" for old, new in renumbered.items()]
     return mark + text.encode(), not clashes, notes
 
 
-def _kind_of(path: Path) -> Kind:
+def _spec_of(path: Path) -> DeckSpec:
     game_file = path.with_name(GAME_FILE)
     game = parse_game(path.parent.name, read_toml_text(game_file, game_file.as_posix()))
     for spec in game.specs.values():
         if spec.file == path.name:
-            return spec.kind
+            return spec
     raise CardforgeError(f"{path.as_posix()}: is not a deck of {game.name}")
 
 
-def _sheet(data: bytes, source: str, kind: Kind | None) -> StoredFile | None:
+def _content(data: bytes, source: str, spec: DeckSpec | None) -> StoredFile | None:
     if not data:
         return None
-    return _cells(data, source, kind) if kind else sections.to_sheet(decode_toml(data, source))
+    return _cells(data, source, spec) if spec else sections.from_text(decode_toml(data, source))
 
 
-def _cells(data: bytes, source: str, kind: Kind) -> StoredFile:
+def _cells(data: bytes, source: str, spec: DeckSpec) -> StoredFile:
     """The rows as they are spelled, for a file of another branch, whose columns may be others."""
+    kind = spec.kind
 
     def known_headers(cells: Sequence[str]) -> int:
         return sum(cell.strip().lower() == kind.key.lower() for cell in cells)
 
-    lines = read_delimited(decode(data, source)[0], source, known_headers).lines
+    lines = read_delimited(decode_deck(spec, data), source, known_headers).lines
     names = {name.lower(): name for name in kind.fields}
     header = lines[0].cells if lines else ()
     columns = tuple(names.get(cell.strip().lower(), cell) for cell in header)
@@ -114,11 +116,11 @@ def _cells(data: bytes, source: str, kind: Kind) -> StoredFile:
     return StoredFile(columns, rows)
 
 
-def _text(sheet: StoredFile, kind: Kind | None) -> str:
+def _text(content: StoredFile, kind: Kind | None) -> str:
     if kind is None:
-        return sections.to_text(sheet)
-    rows: list[list[Value]] = [[*map(row.get, sheet.columns)] for row in sheet.rows.values()]
-    return write_delimited([sheet.columns, *rows])
+        return sections.to_text(content)
+    rows: list[list[Value]] = [[*map(row.get, content.columns)] for row in content.rows.values()]
+    return write_delimited([content.columns, *rows])
 
 
 def _with_markers(ours: str, theirs: str) -> Iterator[str]:

@@ -23,16 +23,15 @@ def compare_sides(workspace: Workspace) -> SyncState:
     with workspace.store.locked() as session:
         plan = Sync(session)
         pairs = (
-            (path, session.sheets.get(path), file.sheet) for path, file in plan.in_files.items()
+            (path, session.stored.get(path), file.content) for path, file in plan.in_files.items()
         )
         edits = [edit for pair in pairs if (edit := compare(*pair))] if session.head else []
-        problems = [line for each in session.unsettled.values() for line in each.lines]
         try:
             catalog = Catalog(session.games, lambda spec: ())
         except CardforgeError:
             catalog = Catalog({}, lambda spec: ())  # It is among the problems.
     outdated = [f"content/{path}" for path in plan.outdated]
-    return SyncState(differences(edits, catalog), outdated, list(dict.fromkeys(problems)))
+    return SyncState(differences(edits, catalog), outdated, session.problems())
 
 
 def settle(workspace: Workspace, prefer: Side) -> int | None:
@@ -40,8 +39,7 @@ def settle(workspace: Workspace, prefer: Side) -> int | None:
     with workspace.store.history() as history:
         before = history.head()
     with workspace.store.in_step(prefer) as session:
-        problems = [line for each in session.unsettled.values() for line in each.lines]
-        head = session.head
+        problems, head = session.problems(), session.head
     if problems:
-        raise CardforgeError(*dict.fromkeys(problems))
+        raise CardforgeError(*problems)
     return head.number if head and before and head != before else None

@@ -17,8 +17,8 @@ from cardforge.store.content.folder import (
 )
 
 
-class SheetFile(NamedTuple):
-    sheet: StoredFile | None
+class ChangedFile(NamedTuple):
+    content: StoredFile | None
     lines: Mapping[str, int] = {}
     """By id."""
     needs_writing: bool = False
@@ -27,11 +27,11 @@ class SheetFile(NamedTuple):
     """The editors' own columns that its header lacks."""
 
 
-def read_sheet(
+def read_changed(
     path: str, spec: DeckSpec | None, data: bytes | None, stored: StoredFile | None
-) -> SheetFile:
+) -> ChangedFile:
     if data is None:
-        return SheetFile(None)
+        return ChangedFile(None)
     if spec is None:
         return _read_game_file(path, data, stored)
     if stored:
@@ -39,36 +39,38 @@ def read_sheet(
     header, rows = parse_file(spec, data)
     if stored and not spec.is_escaped:
         format_1.refuse_failed_formulas(spec, rows, stored)
-    sheet = with_ids(spec, rows)
-    lines = dict(zip(sheet.rows, (line for line, _ in rows), strict=True))
+    content = with_ids(spec, rows)
+    lines = dict(zip(content.rows, (line for line, _ in rows), strict=True))
     lacks_ids = any(row[spec.kind.key] is None for _, row in rows)
     left_out = [name for name in editorial_columns(spec) if name not in header]
-    return SheetFile(sheet, lines, lacks_ids, left_out)
+    return ChangedFile(content, lines, lacks_ids, left_out)
 
 
-def with_kept_columns(file: SheetFile, base: StoredFile) -> SheetFile:
+def with_kept_columns(file: ChangedFile, base: StoredFile) -> ChangedFile:
     """A script from before `status`, `tags` and `note` does not mean to empty them."""
     kept = {
         id: values
         for id, row in (base.rows.items() if file.left_out else ())
         if (values := {name: row[name] for name in file.left_out if row.get(name) is not None})
     }
-    if not (file.sheet and kept):
+    if not (file.content and kept):
         return file
-    rows = {id: {**row, **kept.get(id, {})} for id, row in file.sheet.rows.items()}
-    return file._replace(sheet=StoredFile(file.sheet.columns, rows), needs_writing=True)
+    rows = {id: {**row, **kept.get(id, {})} for id, row in file.content.rows.items()}
+    return file._replace(content=StoredFile(file.content.columns, rows), needs_writing=True)
 
 
-def _read_game_file(path: str, data: bytes, stored: StoredFile | None) -> SheetFile:
+def _read_game_file(path: str, data: bytes, stored: StoredFile | None) -> ChangedFile:
     text, old = decode_toml(data, f"content/{path}"), sections.to_text(stored or NO_ROWS)
     if old.strip() and not text.strip():
         raise CutFile(f"content/{path}", "is empty", "")
     if "\r" not in old:  # Notepad, and git on Windows, end every line another way.
         text = text.replace("\r\n", "\n")
-    sheet = sections.to_sheet(text)
-    sections.to_game(path, sheet)  # Refuses what is not valid.
-    lines = sections.lines_of(sheet)
-    return SheetFile(format_1.with_stored_format(path, sheet, stored) if stored else sheet, lines)
+    content = sections.from_text(text)
+    sections.to_game(path, content)  # Refuses what is not valid.
+    lines = sections.lines_of(content)
+    return ChangedFile(
+        format_1.with_stored_format(path, content, stored) if stored else content, lines
+    )
 
 
 def _refuse_cut(spec: DeckSpec, data: bytes, stored: StoredFile) -> None:

@@ -14,7 +14,7 @@ from cardforge.model.errors import CardforgeError, counted, did_you_mean, quoted
 from cardforge.model.fields import BadValue, Field, Row, Value
 from cardforge.model.files import decode_toml, read_bytes
 from cardforge.model.game import NOTE, TAGS, DeckSpec, Game
-from cardforge.model.game_file import GAME_FILE, parse_game
+from cardforge.model.game_file import GAME_FILE, game_of, is_game_file, parse_game
 from cardforge.model.limits import MAX_ROWS, MAX_TERM_LENGTH
 from cardforge.model.terms import BAR
 from cardforge.store.content import format_1, sections
@@ -107,7 +107,7 @@ class ContentFolder:
 
     def _parsed(self, spec: DeckSpec) -> list[tuple[int, Row]]:
         data = self.read(spec.path)
-        return [] if data is None else parse_rows(spec, data)
+        return [] if data is None else parse_file(spec, data)[1]
 
     def _rows(self, spec: DeckSpec) -> list[Row]:
         return list(with_ids(spec, self._parsed(spec)).rows.values())
@@ -115,30 +115,31 @@ class ContentFolder:
 
 def games_of(game_files: Mapping[str, bytes]) -> dict[str, Game]:
     games = (
-        parse_game(path.partition("/")[0], decode_toml(data, f"content/{path}"))
+        parse_game(game_of(path), decode_toml(data, f"content/{path}"))
         for path, data in sorted(game_files.items())
     )
     return {game.name: game for game in games}
 
 
-def format_file(path: str, sheet: StoredFile) -> bytes:
+def format_file(path: str, content: StoredFile) -> bytes:
     """The bytes of a deck's file or a `game.toml`, in the current format."""
-    if sections.is_game_file(path):
-        return sections.to_text(format_1.with_current_format(path, sheet)).encode()
-    rows = [[*map(row.get, sheet.columns)] for row in sheet.rows.values()]
-    return write_delimited([sheet.columns, *guarded_rows(rows)]).encode("utf-8-sig")
+    if is_game_file(path):
+        return sections.to_text(format_1.with_current_format(path, content)).encode()
+    rows = [[*map(row.get, content.columns)] for row in content.rows.values()]
+    return write_delimited([content.columns, *guarded_rows(rows)]).encode("utf-8-sig")
 
 
 def with_ids(spec: DeckSpec, rows: Sequence[tuple[int, Row]]) -> StoredFile:
-    """The rows as a sheet; one without an id gets one."""
+    """The rows as a content; one without an id gets one."""
     key = spec.kind.key
     keyed = ({**row, key: new_id()} if row[key] is None else row for _, row in rows)
     return StoredFile(spec.kind.columns, {str(row[key]): row for row in keyed})
 
 
-def parse_rows(spec: DeckSpec, data: bytes) -> list[tuple[int, Row]]:
-    """Each row with its line."""
-    return parse_file(spec, data)[1]
+def decode_deck(spec: DeckSpec, data: bytes) -> str:
+    """Decodes a deck's file: as UTF-8 if cardforge wrote it, else as its editor saved it."""
+    is_as_written = data.startswith(BOM_UTF8) if spec.is_escaped else format_1.is_as_written(data)
+    return decode(data, spec.source, spec.language, "utf-8" if is_as_written else None)[0]
 
 
 def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, Row]]]:
@@ -146,8 +147,7 @@ def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, 
     refuse_oversized_text(data, spec.source)
     key, term = spec.kind.key, spec.kind.role("term")
     by_header = {name.lower(): field for name, field in spec.kind.fields.items()}
-    is_as_written = data.startswith(BOM_UTF8) if spec.is_escaped else format_1.is_as_written(data)
-    text, _ = decode(data, spec.source, spec.language, "utf-8" if is_as_written else None)
+    text = decode_deck(spec, data)
 
     def known_headers(cells: Sequence[str]) -> int:
         return sum(_heading(cell) in by_header for cell in cells)
@@ -160,7 +160,7 @@ def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, 
         raise CutFile(spec.source, cause, write_delimited([spec.kind.columns]) + text)
     if len(grid.lines) > MAX_ROWS + 1:
         raise too_many_rows(spec.source)
-    columns = [each.name for each in _columns(grid, by_header)]
+    columns = _columns(grid, by_header)
     expected = _expected_columns(spec, columns)
     if not text.endswith(("\n", "\r")) and _is_short(grid.lines[-1], expected, 0):
         raise cut_at(spec, text, grid.lines[-1].number)
@@ -168,8 +168,7 @@ def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, 
     faults = dict(_misshapen(lines, expected, len(columns)))
     rows = _parsed_lines(spec, lines, columns, faults)
     first_lines: dict[Value, int] = {}
-    numbers = [line.number for line in lines]
-    for number, row in zip(numbers, rows, strict=True):
+    for number, row in rows:
         if number in faults:
             continue
         try:
@@ -182,7 +181,7 @@ def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, 
             faults[number] = str(cause)
     if faults:
         raise CardforgeError(*(f"{grid.place(each)}: {faults[each]}" for each in sorted(faults)))
-    return columns, list(zip(numbers, rows, strict=True))
+    return columns, [*rows]
 
 
 def editorial_columns(spec: DeckSpec) -> list[str]:
@@ -216,7 +215,7 @@ def _is_short(line: GridRow, columns: Sequence[str], leeway: int) -> bool:
     return len(columns) - len(line.cells) > leeway and not is_new
 
 
-def _columns(grid: Grid, by_header: Mapping[str, Field]) -> list[Field]:
+def _columns(grid: Grid, by_header: Mapping[str, Field]) -> list[str]:
     number, cells = grid.lines[0]
     names = list(map(_heading, cells))
     while not names[-1]:
@@ -237,7 +236,7 @@ def _columns(grid: Grid, by_header: Mapping[str, Field]) -> list[Field]:
     for name, field in by_header.items():
         if field.required and field.default is None and name not in names:
             raise CardforgeError(f"{grid.place(number)}: the column '{name}' is missing")
-    return [by_header[name] for name in names]
+    return [by_header[name].name for name in names]
 
 
 def _misshapen(
@@ -253,12 +252,12 @@ def _misshapen(
 
 def _parsed_lines(
     spec: DeckSpec, lines: Sequence[GridRow], columns: Sequence[str], faults: dict[int, str]
-) -> list[dict[str, Value]]:
+) -> list[tuple[int, dict[str, Value]]]:
     """Adds to `faults` each line's first bad cell."""
     fields = spec.kind.fields
     defaults = {name: field.default for name, field in fields.items()}
     readers = {name: ColumnReader(fields[name], spec.is_escaped) for name in columns}
-    rows: list[dict[str, Value]] = []
+    rows: list[tuple[int, dict[str, Value]]] = []
     for start in range(0, len(lines), _LINES_AT_ONCE):
         some = lines[start : start + _LINES_AT_ONCE]
         new_rows = [defaults.copy() for _ in some]
@@ -270,5 +269,5 @@ def _parsed_lines(
                 for line, cell in zip(some, cells, strict=True):
                     if cell in refused:
                         faults.setdefault(line.number, refused[cell])
-        rows += new_rows
+        rows += zip((line.number for line in some), new_rows, strict=True)
     return rows

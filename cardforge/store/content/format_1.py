@@ -5,14 +5,14 @@ The format belongs to the files alone. The first write respells them and raises 
 migration stands in the way of no `undo`, and no `undo` takes it back.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cardforge.model.change import StoredFile
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row, as_text
 from cardforge.model.game import DeckSpec
-from cardforge.model.game_file import FORMAT
+from cardforge.model.game_file import FORMAT, game_of, is_game_file
 from cardforge.store.content import sections
 from cardforge.store.content.journal import STATE_FOLDER
 from cardforge.tables.error_words import failed_formula, is_error_word
@@ -41,6 +41,34 @@ def with_stored_format(path: str, game_file: StoredFile, stored: StoredFile) -> 
     if game_file.rows["top"] != with_current_format(path, stored).rows.get("top"):
         return game_file
     return game_file._replace(rows={**game_file.rows, "top": stored.rows["top"]})
+
+
+def games_to_migrate(
+    new: Mapping[str, StoredFile | None],
+    specs: Iterable[DeckSpec],
+    unsettled: Mapping[str, CardforgeError],
+) -> set[str]:
+    """Names the games whose files are rewritten when `new` is written.
+
+    A game with an unsettled file waits, and a write to it is refused.
+    """
+    was_old = {
+        game_of(path): is_old(path, content)
+        for path, content in new.items()
+        if content and is_game_file(path)
+    }
+    was_old |= {spec.game: not spec.is_escaped for spec in specs}
+    for path, problem in unsettled.items():
+        if was_old.pop(game_of(path), False) and game_of(path) in map(game_of, new):
+            raise problem
+    return {game for game in was_old if was_old[game] and new}
+
+
+def notices(old_files: Iterable[str]) -> list[str]:
+    return [
+        f"content/{game} now has format {FORMAT}; the old files are in {SET_ASIDE}"
+        for game in dict.fromkeys(map(game_of, old_files))
+    ]
 
 
 def copies(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""`game.toml` as a sheet with one row a section, so that it has a history like any deck."""
+"""Keeps `game.toml` as rows, one a section, so that it has a history like any deck."""
 
 import re
 import tomllib
@@ -9,7 +9,7 @@ from cardforge.model.change import StoredFile
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row, Value, as_text
 from cardforge.model.game import DeckSpec, Game
-from cardforge.model.game_file import GAME_FILE, parse_game
+from cardforge.model.game_file import GAME_FILE, game_of, parse_game
 
 _COLUMNS = ("section", "text")
 _NAMING_DECKS = ("extends", "source")
@@ -18,11 +18,7 @@ _KEY = re.compile(r"\s*([\w\-.\"']+)\s*=")
 _FILE_LINE = re.compile(r"^[ \t]*file[ \t]*=.*\n?", re.MULTILINE)
 
 
-def is_game_file(path: str) -> bool:
-    return path.endswith(f"/{GAME_FILE}")
-
-
-def to_sheet(text: str) -> StoredFile:
+def from_text(text: str) -> StoredFile:
     """Blank lines and comments above a header belong to its section."""
     sections: dict[str, list[str]] = {"top": []}
     lines = sections["top"]
@@ -40,19 +36,19 @@ def to_sheet(text: str) -> StoredFile:
     return StoredFile(_COLUMNS, rows)
 
 
-def to_text(sheet: StoredFile) -> str:
-    *texts, last = [str(row["text"]) for row in sheet.rows.values()] or [""]
+def to_text(game_file: StoredFile) -> str:
+    *texts, last = [str(row["text"]) for row in game_file.rows.values()] or [""]
     return "".join(map(_ended, texts)) + last
 
 
-def to_game(path: str, sheet: StoredFile) -> Game:
-    return parse_game(path.partition("/")[0], to_text(sheet))
+def to_game(path: str, game_file: StoredFile) -> Game:
+    return parse_game(game_of(path), to_text(game_file))
 
 
-def lines_of(sheet: StoredFile) -> dict[str, int]:
+def lines_of(game_file: StoredFile) -> dict[str, int]:
     """The line of each section's header."""
     lines, start = {}, 1
-    for name, row in sheet.rows.items():
+    for name, row in game_file.rows.items():
         own = as_text(row["text"]).splitlines()
         lines[name] = start + next(
             (at for at, each in enumerate(own) if _HEADER.fullmatch(each)), 0
@@ -71,14 +67,16 @@ def by_key(section: Value) -> StoredFile:
     return StoredFile(("lines",), {key: {"lines": text} for key, text in lines.items()})
 
 
-def with_deck(sheet: StoredFile, name: str, keys: Mapping[str, object]) -> StoredFile:
+def with_deck(game_file: StoredFile, name: str, keys: Mapping[str, object]) -> StoredFile:
     from cardforge.tables.formats.toml import toml_key
 
-    text = _ended(to_text(sheet))
-    return with_keys(to_sheet(f"{text}\n[decks.{toml_key(name)}]\n"), ("decks", name), keys)
+    text = _ended(to_text(game_file))
+    return with_keys(from_text(f"{text}\n[decks.{toml_key(name)}]\n"), ("decks", name), keys)
 
 
-def with_keys(sheet: StoredFile, table: Sequence[str], keys: Mapping[str, object]) -> StoredFile:
+def with_keys(
+    game_file: StoredFile, table: Sequence[str], keys: Mapping[str, object]
+) -> StoredFile:
     """Sets keys of the table at this path, and leaves all else as typed. None removes a key."""
     import tomlkit
 
@@ -86,8 +84,8 @@ def with_keys(sheet: StoredFile, table: Sequence[str], keys: Mapping[str, object
 
     # In its own section where it has one, so that the next section keeps the comments above it.
     name = ".".join(table) or "top"
-    section = sheet.rows.get(name)
-    document = tomlkit.parse(str(section["text"]) if section else to_text(sheet))
+    section = game_file.rows.get(name)
+    document = tomlkit.parse(str(section["text"]) if section else to_text(game_file))
     values: Any = document
     for step in table:
         values = values[step]
@@ -97,35 +95,37 @@ def with_keys(sheet: StoredFile, table: Sequence[str], keys: Mapping[str, object
         else:
             values[key] = toml_item(value)
     text = document.as_string()
-    return _with_texts(sheet, {name: text}) if section else to_sheet(text)
+    return _with_texts(game_file, {name: text}) if section else from_text(text)
 
 
-def without_deck(sheet: StoredFile, spec: DeckSpec) -> StoredFile:
-    gone = _sections_of(sheet, spec)
-    return StoredFile(_COLUMNS, {name: row for name, row in sheet.rows.items() if name not in gone})
+def without_deck(game_file: StoredFile, spec: DeckSpec) -> StoredFile:
+    gone = _sections_of(game_file, spec)
+    return StoredFile(
+        _COLUMNS, {name: row for name, row in game_file.rows.items() if name not in gone}
+    )
 
 
-def with_deck_renamed(sheet: StoredFile, spec: DeckSpec, new_name: str) -> StoredFile:
+def with_deck_renamed(game_file: StoredFile, spec: DeckSpec, new_name: str) -> StoredFile:
     from cardforge.tables.formats.toml import toml_key
 
     header = re.compile(rf"(\[\s*decks\s*\.\s*)[\"']?{re.escape(spec.name)}[\"']?")
     texts = {
         name: _FILE_LINE.sub("", header.sub(rf"\g<1>{toml_key(new_name)}", text))
-        for name, text in _sections_of(sheet, spec).items()
+        for name, text in _sections_of(game_file, spec).items()
     }
-    return _with_texts(sheet, texts)
+    return _with_texts(game_file, texts)
 
 
-def references(sheet: StoredFile, deck: str) -> list[tuple[str, str]]:
+def references(game_file: StoredFile, deck: str) -> list[tuple[str, str]]:
     """The decks that name this one, each with the key that does."""
-    decks = tomllib.loads(to_text(sheet)).get("decks", {})
+    decks = tomllib.loads(to_text(game_file)).get("decks", {})
     return [(name, key) for name in decks for key in _NAMING_DECKS if decks[name].get(key) == deck]
 
 
-def _sections_of(sheet: StoredFile, spec: DeckSpec) -> dict[str, str]:
+def _sections_of(game_file: StoredFile, spec: DeckSpec) -> dict[str, str]:
     texts = {
         name: str(row["text"])
-        for name, row in sheet.rows.items()
+        for name, row in game_file.rows.items()
         if f"{name}.".startswith(f"decks.{spec.name}.")
     }
     if not texts:
@@ -136,8 +136,10 @@ def _sections_of(sheet: StoredFile, spec: DeckSpec) -> dict[str, str]:
     return texts
 
 
-def _with_texts(sheet: StoredFile, texts: dict[str, str]) -> StoredFile:
-    return to_sheet("".join(texts.get(name, str(row["text"])) for name, row in sheet.rows.items()))
+def _with_texts(game_file: StoredFile, texts: dict[str, str]) -> StoredFile:
+    return from_text(
+        "".join(texts.get(name, str(row["text"])) for name, row in game_file.rows.items())
+    )
 
 
 def _ended(text: str) -> str:

@@ -3,11 +3,21 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, func, inspect, make_url
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    NullPool,
+    create_engine,
+    event,
+    func,
+    inspect,
+    make_url,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from cardforge.model.errors import CardforgeError, quoted
@@ -58,15 +68,28 @@ class Database:
             raise CardforgeError(_NOT_A_URL) from None
         self._known_version = 0
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        """A connection that sees one moment of the database."""
-        self._require_version(schema.READABLE_SINCE)
-        return self._begun(write=False)
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """Yields a connection that sees one moment of the database."""
+        self._make_readable()
+        with self._begun(write=False) as connection:
+            yield connection
 
-    def transaction(self) -> AbstractContextManager[Connection]:
-        """A connection that holds the one write lock, and commits if the block succeeds."""
-        self._require_version(schema.current_version())
-        return self._begun(write=True)
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """Yields a connection that holds the one write lock, and commits what the block writes.
+
+        An older database is migrated with that write, so a dry run or a refusal leaves it as it is.
+        """
+        self._make_readable()
+        with self._begun(write=True) as connection:
+            if self._known_version < schema.current_version():
+                self._migrate(connection)
+            statements = []
+            event.listen(connection, "before_execute", lambda _, sql, *rest: statements.append(sql))
+            yield connection
+            if any(statement.is_dml for statement in statements):
+                connection.exec_driver_sql("COMMIT")
 
     @contextmanager
     def _begun(self, write: bool) -> Iterator[Connection]:
@@ -75,7 +98,6 @@ class Database:
                 for statement in self._beginning(write):
                     connection.exec_driver_sql(statement)
                 yield connection
-                connection.exec_driver_sql("COMMIT")
         except DBAPIError as error:
             raise CardforgeError(f"{self.name}: {self._explain(error)}") from None
         except UnicodeEncodeError as error:
@@ -94,14 +116,15 @@ class Database:
             f"SELECT pg_advisory_xact_lock({_POSTGRES_LOCK})",
         ]
 
-    def _require_version(self, least: int) -> None:
-        """Migrates a database that is older than this."""
-        if self._known_version < least:
+    def _make_readable(self) -> None:
+        """Makes the tables of a new database, and migrates one that is too old to be read."""
+        if self._known_version < schema.READABLE_SINCE:
             with self._begun(write=False) as connection:
                 self._known_version = self._version(connection)
-        if self._known_version < least:
+        if self._known_version < schema.READABLE_SINCE:
             with self._begun(write=True) as connection:
                 self._migrate(connection)
+                connection.exec_driver_sql("COMMIT")
             self._known_version = schema.current_version()
 
     def _version(self, connection: Connection) -> int:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from cardforge.model.errors import CardforgeError
 from cardforge.store.database.connection import Database
+from cardforge.store.database.files import to_json
 from cardforge.store.database.schema import playtest_actions, playtests
 
 
@@ -101,7 +102,7 @@ def _agree(first: SavedGame, second: SavedGame) -> bool:
     def told(record: SavedGame) -> object:
         # A script that goes on with a game changes who played it.
         setup = {**record.setup, "source": None, "peoples_steps": None}
-        return json.loads(_text([record.game, setup, record.actions[:length]]))
+        return json.loads(to_json([record.game, setup, record.actions[:length]]))
 
     return told(first) == told(second)
 
@@ -135,7 +136,7 @@ def _record(row: Any, actions: list[str]) -> SavedGame:
 
 def _add(connection: Connection, record: SavedGame) -> int:
     row = {"uid": record.uid, "game": record.game, "started": record.started}
-    added = connection.execute(insert(playtests).values(**row, setup=_text(record.setup)))
+    added = connection.execute(insert(playtests).values(**row, setup=to_json(record.setup)))
     assert added.inserted_primary_key
     number: int = added.inserted_primary_key[0]
     _append(connection, number, 0, record.actions)
@@ -145,14 +146,10 @@ def _add(connection: Connection, record: SavedGame) -> int:
 def _append(connection: Connection, number: int, first: int, actions: Sequence[Any]) -> None:
     if actions:
         steps = enumerate(actions, first)
-        rows = [{"playtest": number, "step": step, "action": _text(each)} for step, each in steps]
+        rows = [{"playtest": number, "step": step, "action": to_json(each)} for step, each in steps]
         connection.execute(insert(playtest_actions), rows)
 
 
 def _set_setup(connection: Connection, number: int, setup: Any) -> None:
     game = playtests.c.number == number
-    connection.execute(update(playtests).where(game).values(setup=_text(setup)))
-
-
-def _text(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    connection.execute(update(playtests).where(game).values(setup=to_json(setup)))
