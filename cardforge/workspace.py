@@ -20,13 +20,13 @@ DATABASE_VARIABLE = "CARDFORGE_DB"
 
 
 def bundled_folder() -> Path:
-    """Where the shipped games are: in the wheel or, for an editable install, the checkout."""
+    """Finds the shipped games: in the wheel or, for an editable install, in the checkout."""
     package = Path(__file__).resolve().parent
     return package / "bundled" if (package / "bundled").is_dir() else package.parent
 
 
 def is_workspace(folder: Path) -> bool:
-    """Also one whose games were deleted, since `undo` can bring them back."""
+    """Tells whether a folder has games, or has had some that `undo` can bring back."""
     has_remains = (folder / "content").is_dir() or (folder / STATE_FOLDER).is_dir()
     return any(folder.glob("content/*/game.toml")) or (
         has_remains and (folder / DATABASE_FILE).is_file()
@@ -48,7 +48,7 @@ class Workspace:
     def find(
         cls, directory: Path | None = None, notify: Callable[[str], None] | None = None
     ) -> "Workspace":
-        """The workspace at `directory` (or the current folder), or the nearest above it."""
+        """Finds the workspace at `directory` (or the current folder), or the nearest above it."""
         if directory is not None and not directory.is_dir():
             raise CardforgeError(f"{directory}: no such folder; `cardforge init` makes a workspace")
         start = (directory or Path.cwd()).resolve()
@@ -58,22 +58,22 @@ class Workspace:
         return workspace
 
     def declared(self) -> Catalog:
-        """The files as they are, without a look at the database."""
+        """Reads the files as they are, without a look at the database."""
         return self.content_folder.catalog()
 
     def read(self) -> Catalog:
-        """The decks from the database, after it has taken in what changed outside."""
+        """Reads the decks from the database, after it has taken in what changed outside."""
         return self.store.read() if self.has_store() else self.declared()
 
     def has_store(self) -> bool:
-        """Whether there is a database, or one can be made."""
+        """Tells whether there is a database, or one can be made."""
         if self.root is None:
             return False
         has_database = os.environ.get(DATABASE_VARIABLE) or (self.root / DATABASE_FILE).exists()
         return bool(has_database) or os.access(self.root, os.W_OK)
 
     def read_for_printing(self) -> Catalog:
-        """The same decks, but without the cost of importing SQLAlchemy where that is safe."""
+        """Does as `read`, but without the cost of importing SQLAlchemy where that is safe."""
         if os.environ.get(DATABASE_VARIABLE) or self.content_folder.journal.is_unfinished():
             return self.read()
         return self.declared()

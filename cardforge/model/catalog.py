@@ -59,17 +59,17 @@ class Catalog:
         return self.deck(editions_name(game))
 
     def family(self, name: str) -> list[Deck]:
-        """The other decks that are shuffled together with this one: the base and its expansions."""
+        """Lists the other decks that are shuffled with this one: the base and its expansions."""
         spec = self.spec(name)
         others = (each for each in self.games[spec.game].decks if each is not spec)
         return [self.deck(each.name) for each in others if each.base_name == spec.base_name]
 
     def taken_numbers(self, name: str) -> set[int]:
-        """The card numbers of the deck's family."""
+        """Collects the card numbers of the deck's family."""
         return {card.number for deck in self.family(name) for card in deck.cards}
 
     def next_card(self, base: str) -> int:
-        """Where a new expansion starts: after the cards that the family has, or is to have."""
+        """Finds a new expansion's first number: after the cards that the family has or plans."""
         last = 0
         for deck in (self.deck(base), *self.family(base)):
             planned = deck.spec.cards or len(deck.in_play.rows) // deck.kind.rows_per_card

@@ -19,7 +19,7 @@ _CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
 
 
 def new_id() -> str:
-    """Never the same twice in one run: by chance alone, 220,000 would clash one time in 14."""
+    """Makes an id that this run has not made: by chance, 220,000 would clash one time in 14."""
     while (id := os.urandom(9).translate(_ID_LETTERS).decode()) in _ISSUED_IDS:
         pass
     _ISSUED_IDS.add(id)
@@ -63,7 +63,7 @@ class Deck:
     """In file order. Each row has every column, and is never changed in place."""
 
     def __post_init__(self) -> None:
-        """However a row came to be held or rejected, it is on no card."""
+        """Takes held and rejected rows off their cards, however they came to be so."""
         card, status = self.kind.role("card"), self.kind.role("status")
         if card and status and any(row[status] in SET_ASIDE and row[card] for row in self.rows):
             rows = [{**row, card: None} if self.is_set_aside(row) else row for row in self.rows]
@@ -84,7 +84,7 @@ class Deck:
         return as_text(row[self.kind.label])
 
     def split_of(self, row: Row) -> str:
-        """The row's split if it has one that spells the term, else the bare term."""
+        """Gives the row's split if it has one that spells the term, else the bare term."""
         term, column = self.label_of(row), self.kind.role("split")
         split = column and row[column]
         return split if isinstance(split, str) and spelled(split) == term else term
@@ -95,7 +95,7 @@ class Deck:
         return {str(row[key]): row for row in self.rows}
 
     def suggested_in(self, row: Row) -> list[str]:
-        """The fields whose values no editor has confirmed."""
+        """Lists the fields whose values no editor has confirmed."""
         column = self.kind.role("suggested")
         return members(row[column]) if column else []
 
@@ -111,7 +111,7 @@ class Deck:
 
     @cached_property
     def in_play(self) -> "Deck":
-        """Without the held and the rejected rows."""
+        """The deck without its held and rejected rows."""
         return self._without_status(SET_ASIDE)
 
     @cached_property
@@ -126,7 +126,7 @@ class Deck:
 
     @cached_property
     def cards(self) -> list[Card]:
-        """By rising number."""
+        """The cards, by rising number."""
         if column := self.kind.role("card"):
             return self._grouped_by(column)
         copies = (row for row in self.in_play.rows for _ in range(self.copies_of(row)))
@@ -152,7 +152,7 @@ class Deck:
         )
 
     def updated(self, values_by_id: Mapping[str, Row]) -> "Deck":
-        """This deck with some fields of some rows changed."""
+        """Gives this deck with some fields of some rows changed."""
         return self.with_rows(
             {**row, **values} if (values := values_by_id.get(self.id_of(row))) else row
             for row in self.rows
@@ -188,7 +188,7 @@ def sort_key(value: Value) -> tuple[float, str, str]:
 
 
 def new_row(kind: Kind, values: Row) -> Row:
-    """A whole row from some values: the rest take their defaults, and a missing id is made."""
+    """Completes some values to a row: the rest take their defaults, and a missing id is made."""
     row = {name: values.get(name, field.default) for name, field in kind.fields.items()}
     if row[kind.key] is None:
         row[kind.key] = new_id()

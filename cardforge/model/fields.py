@@ -61,7 +61,7 @@ class Field:
         return self.type in ("integer", "number", "card", "copies")
 
     def parse(self, typed: str) -> Value:
-        """The value that an editor means by `typed`. Raises BadValue."""
+        """Gives the value that an editor means by `typed`. Raises BadValue."""
         if len(typed) > MAX_CELL_LENGTH:
             raise self._too_long(len(typed))
         text = tidy_lines(typed) if self.type == "text" and self.name != "id" else tidy(typed)
@@ -135,14 +135,14 @@ class Field:
 
 
 def tidy(text: str) -> str:
-    """Text without stray spaces and invisible marks, its accents composed."""
+    """Drops stray spaces and invisible marks, and composes accents."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return " ".join(text.split())
 
 
 def tidy_lines(text: str) -> str:
-    """As `tidy`, but keeps line breaks, no-break spaces and soft hyphens."""
+    """Does as `tidy`, but keeps line breaks, no-break spaces and soft hyphens."""
     if text.isascii() and text.isprintable():
         return tidy(text)
     lines = unicodedata.normalize("NFC", _MEANINGLESS.sub("", text)).splitlines()
@@ -155,5 +155,5 @@ def as_text(value: Value) -> str:
 
 
 def members(value: Value) -> list[str]:
-    """The entries of a list value: `rope+axe` has two."""
+    """Lists the entries of a list value: `rope+axe` has two."""
     return [entry.strip() for entry in as_text(value).split(JOINER) if entry.strip()]

@@ -14,7 +14,7 @@ from cardforge.model.limits import MAX_FILE_BYTES
 
 
 def read_bytes(path: Path, source: str | None = None) -> bytes:
-    """A file's bytes, within the size limit. `source` is its name in messages."""
+    """Reads a file's bytes, within the size limit. `source` is its name in messages."""
     try:
         with path.open("rb") as file:
             return read_within_limit(file, source or str(path))
@@ -30,7 +30,7 @@ def read_within_limit(file: BinaryIO, source: str) -> bytes:
 
 
 def read_toml_text(path: Path, source: str) -> str:
-    """The text of a TOML file, which Notepad may have saved with a mark or as UTF-16."""
+    """Reads the text of a TOML file, which Notepad may have saved with a mark or as UTF-16."""
     return decode_toml(read_bytes(path, source), source)
 
 
@@ -62,13 +62,13 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """The whole file or, on failure, the old one untouched."""
+    """Writes the whole file or, on failure, leaves the old one untouched."""
     with replacing(path) as scratch:
         scratch.write_bytes(data)
 
 
 def packed(value: object, piece_length: int, effort: int) -> list[str]:
-    """In pieces. `effort` is zlib's level."""
+    """Compresses a value into pieces of base64. `effort` is zlib's level."""
     data = json.dumps(value, separators=(",", ":"), check_circular=False).encode()
     text = base64.b64encode(zlib.compress(data, effort)).decode()
     return [text[at : at + piece_length] for at in range(0, len(text), piece_length)]
@@ -76,7 +76,7 @@ def packed(value: object, piece_length: int, effort: int) -> list[str]:
 
 @contextmanager
 def unpacking(text: str, refusal: str) -> Iterator[Any]:
-    """Yields the value. Damage, or a shape that the block cannot read, raises the refusal."""
+    """Yields what `packed` was given. Damage, or a shape that the block cannot read, is refused."""
     try:
         data = zlib.decompressobj().decompress(base64.b64decode(text), 2 * MAX_FILE_BYTES)
         yield json.loads(data)

@@ -59,7 +59,7 @@ class Kind:
         return self.rows_per_card == 4 and self.role("term") is not None
 
     def role(self, type: str) -> str | None:
-        """The name of the field that has one of the `ROLES`."""
+        """Names the field that has one of the `ROLES`."""
         return self._first_of_type.get(type)
 
     def field(self, name: str) -> Field:
@@ -70,14 +70,14 @@ class Kind:
         raise CardforgeError(f"there is no field '{name}'; {hint}")
 
     def field_called(self, typed: str) -> Field:
-        """The field that an editor means, in any case and by any of its aliases."""
+        """Finds the field that an editor means, in any case and by any of its aliases."""
         for each in self.fields.values():
             if fold(typed.strip()) in map(fold, (each.name, *each.aliases)):
                 return self.fields.get(typed, each)
         return self.field(typed)
 
     def with_term_and_split(self, values: dict[str, Value]) -> dict[str, Value]:
-        """Bars typed in the term are its split, and a split alone spells its term."""
+        """Takes bars typed in the term for its split, and spells a missing term from the split."""
         term, split = self.role("term"), self.role("split")
         if term is None or split is None:
             return values
@@ -90,7 +90,7 @@ class Kind:
         return values
 
     def lacking(self, values: Row) -> list[str]:
-        """The required fields to which a new row gives no value."""
+        """Lists the required fields to which a new row gives no value."""
         return [
             name
             for name, each in self.fields.items()
@@ -141,7 +141,7 @@ class DeckSpec(NamedTuple):
 
     @property
     def base_name(self) -> str:
-        """The same for all the decks that are shuffled together."""
+        """The name that all decks which are shuffled together share."""
         return (self.base or self).name
 
     @property
@@ -182,7 +182,7 @@ WAIVERS = Kind(
 
 
 def waivers_name(game: str) -> str:
-    """The name under which a game's `waivers.csv` is listed and edited like a deck."""
+    """Gives the name under which a game's `waivers.csv` is listed and edited like a deck."""
     return f"{game}-waivers"
 
 
@@ -204,5 +204,5 @@ DERIVED = "(derived)"
 
 
 def editions_name(game: str) -> str:
-    """Like the file's name, one that no deck can have."""
+    """Names a game's table of editions as no deck can be named."""
     return f"{game}.editions"

@@ -57,7 +57,7 @@ def is_game_file(path: str) -> bool:
 
 
 def is_name(text: str) -> bool:
-    """Whether `text` is safe as a deck's name, which is also its file's."""
+    """Tells whether `text` is safe as a deck's name, which is also its file's."""
     return bool(_NAME.fullmatch(text))
 
 
@@ -112,7 +112,7 @@ def _with_base(
     tables: dict[str, Settings],
     below: tuple[str, ...] = (),
 ) -> DeckSpec:
-    """An expansion must shuffle in unseen, so what it does not set is as in its base."""
+    """Fills what an expansion does not set from its base, so that it shuffles in unseen."""
     table = tables[spec.name]
     if spec.extends is None:
         return spec
@@ -256,7 +256,7 @@ def _field(name: str, table: Settings) -> Field:
 
 
 def _choices(table: Settings) -> dict[str, tuple[str, ...]]:
-    """A plain list, or a table that gives each choice its aliases."""
+    """Reads a plain list, or a table that gives each choice its aliases."""
     if isinstance(table.values.get("choices"), dict):
         choices = table.table("choices")
         return {choice: choices.get_list(choice, str) for choice in choices.values}

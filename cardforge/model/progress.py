@@ -7,4 +7,4 @@ Progress = Callable[[str, int, int], None]
 
 
 def silent(activity: str, done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
+    """Ignores the progress of work that nobody watches."""

@@ -18,7 +18,7 @@ _CLOSE_ENOUGH = 0.78
 
 
 def select(deck: Deck, words: Iterable[str]) -> list[Row]:
-    """The matching rows in file order; all of them for no words."""
+    """Picks the matching rows in file order; all of them for no words."""
     conditions: list[list[Test]] = []
     for word in words:
         try:
@@ -61,7 +61,7 @@ def _any_of(tests: Iterable[Test], row: Row) -> bool:
 
 
 def _after(deck: Deck, word: str, prefix: str) -> str | None:
-    """What follows `prefix:`. A game's own field of that name keeps its meaning."""
+    """Gives what follows `prefix:`. A game's own field of that name keeps its meaning."""
     name, colon, rest = word.partition(":")
     is_prefix = colon and name.lower() == prefix
     names = (name for each in deck.kind.fields.values() for name in (each.name, *each.aliases))

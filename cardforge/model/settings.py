@@ -68,7 +68,7 @@ class Settings:
         return Settings(self.get(key, dict, {}), self.source, f"{self.path}{key}.")
 
     def tables(self, key: str) -> Iterator[tuple[str, "Settings"]]:
-        """The named tables under `key`, in file order."""
+        """Yields the named tables under `key`, in file order."""
         outer = self.table(key)
         return ((name, outer.table(name)) for name in outer.values)
 

@@ -9,22 +9,22 @@ _UNDECOMPOSABLE = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "æ": "ae", "�
 
 
 def spelled(split: str) -> str:
-    """The term that a split spells."""
+    """Gives the term that a split spells."""
     return split.replace(BAR, "")
 
 
 def clean_split(typed: str) -> str:
-    """A split as people type it (`Ohr | wurm`, `|ear||worm`), with only the bars that cut."""
+    """Keeps only the bars that cut in a split as people type it: `Ohr | wurm`, `|ear||worm`."""
     return BAR.join(filter(None, typed.replace(f" {BAR} ", BAR).split(BAR))).strip()
 
 
 def parts(split: str) -> list[str]:
-    """The parts of a split. Spaces and hyphens divide by themselves."""
+    """Lists the parts of a split. Spaces and hyphens divide by themselves."""
     return [part for part in _PART_DIVIDERS.split(split) if part]
 
 
 def fold(text: str) -> str:
-    """Text without case and accents, for searching and sorting."""
+    """Drops case and accents, for searching and sorting."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_UNDECOMPOSABLE))

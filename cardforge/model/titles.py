@@ -7,7 +7,7 @@ from cardforge.model.game import Game
 
 
 def deck_title(game: Game, decks: Sequence[Deck], deck: Deck) -> str:
-    """Its own title, or else whatever tells it from the other decks."""
+    """Gives a deck's own title, or else whatever tells it from the other decks."""
     rivals = [each for each in decks if each.name != deck.name and not is_addition(each)]
     if deck.spec.title != game.title or not (rivals or is_addition(deck)):
         return deck.spec.title
@@ -16,5 +16,5 @@ def deck_title(game: Game, decks: Sequence[Deck], deck: Deck) -> str:
 
 
 def is_addition(deck: Deck) -> bool:
-    """Whether it is an expansion of another deck, or a selection from one."""
+    """Tells whether a deck is an expansion of another, or a selection from one."""
     return bool(deck.spec.extends or deck.spec.derived_from)

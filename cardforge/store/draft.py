@@ -62,7 +62,7 @@ class Draft(Catalog):
         self._decks[deck.name] = deck
 
     def create_game(self, name: str, declarations: str) -> None:
-        """`declarations` is the text of its `game.toml`."""
+        """Makes a game and its empty decks from the text of its `game.toml`."""
         _refuse_name(name, "game", self.games)
         self._declare(name, sections.from_text(declarations))
         for spec in self.games[name].decks:
@@ -73,7 +73,7 @@ class Draft(Catalog):
     def create_deck(
         self, name: str, game: str, kind: Kind, language: str | None, **keys: object
     ) -> Deck:
-        """`keys` are further keys of its section in `game.toml`."""
+        """Makes an empty deck. `keys` are further keys of its section in `game.toml`."""
         _refuse_name(name, "deck", self.specs)
         _refuse_language(language)
         keys = {"kind": kind.name, "language": language, **keys}
@@ -92,7 +92,7 @@ class Draft(Catalog):
         self._declare(game, sections.with_keys(self._declarations(game), table, keys))
 
     def stored_format(self, game: str) -> int:
-        """The format that the database's `game.toml` names, which only `upgrade` raises."""
+        """Gives the format that the database's `game.toml` names, which only `upgrade` raises."""
         return parse_game(game, sections.to_text(self._declarations(game))).format
 
     def write_file(self, path: str, data: bytes | None) -> None:
@@ -138,7 +138,7 @@ class Draft(Catalog):
                 self._follow_columns(spec)
 
     def _follow_columns(self, spec: DeckSpec) -> None:
-        """A column that an undo takes away goes from newer decks too, but never with values."""
+        """Takes a column that an undo removes from newer decks too, but never with values."""
         content, stored = self._content(spec.path), self._session.stored.get(spec.path)
         if not (content and stored):
             return
@@ -159,7 +159,7 @@ class Draft(Catalog):
         )
 
     def _tables_about_decks(self, game: str) -> list[Deck]:
-        """The waivers and the editions: the tables that no game declares."""
+        """Gives the waivers and the editions: the tables that no game declares."""
         kinds, specs = self.games[game].kinds.values(), self.games[game].specs.values()
         return [self.deck(spec.name) for spec in specs if spec.kind not in kinds]
 
@@ -173,7 +173,7 @@ class Draft(Catalog):
 
 
 def _refuse_name(name: str, what: str, taken: Iterable[str]) -> None:
-    """A name is also a file's, and the workspace may be opened on any system."""
+    """Refuses a name that is taken, or that some system does not allow for a file."""
     if not is_name(name):
         raise CardforgeError(f"{quoted(name)} cannot be a {what}'s name; {NAME_RULE}")
     if _WINDOWS_DEVICE.fullmatch(name):

@@ -131,13 +131,13 @@ class Session:
         return format_1.notices(old_files)
 
     def with_undo_copies(self, files: NewFiles, number: int) -> NewFiles:
-        """Templates have no history, so what a change replaces is kept for `files_before`."""
+        """Adds a copy of what these files replace, since templates have no history."""
         old = {path: self._journal.read(path) for path in files}
         kept = {path: (data and data.hex(), digest(files[path])) for path, data in old.items()}
         return {**files, self._undo_copies(number): json.dumps(kept).encode()} if files else {}
 
     def files_before(self, number: int) -> dict[str, bytes | None]:
-        """The other files that a change wrote here, as they were, unless edited since."""
+        """Reads the other files that a change wrote here, as they were, unless edited since."""
         kept = json.loads(self._journal.read(self._undo_copies(number)) or "{}")
         return {
             path: None if old is None else bytes.fromhex(old)

@@ -107,7 +107,7 @@ class Store:
                 in_use[path] = error
 
     def _links_removed(self, draft: Draft) -> dict[str, Path]:
-        """A renamed deck gets a file of its own, which its owner may not expect."""
+        """Finds the links that a change removes: a renamed deck gets a file of its own."""
         gone = (edit.path for edit in draft.edits if edit.columns_after is None)
         files = {path: self._content_folder.path / path for path in gone}
         return {path: file.resolve() for path, file in files.items() if file.is_symlink()}
@@ -128,7 +128,7 @@ class Store:
         return catalog
 
     def _loaded_at(self, head: Revision | None) -> dict[str, StoredFile | None]:
-        """One command reads a deck several times: to find rows, to change them, to check them."""
+        """Gives the files loaded at this revision, since one command reads a deck several times."""
         if self._loaded[0] != head:
             self._loaded = (head, {})
         return self._loaded[1]

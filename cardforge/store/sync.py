@@ -60,7 +60,7 @@ class Sync:
             self._hold_old_game(game_of(path), session.unsettled[path])
 
     def write(self) -> list[str] | None:
-        """Returns what the user must be told, or None if there was nothing to write."""
+        """Writes both sides. Returns what to tell the user, or None if there was nothing to do."""
         session = self._session
         session.behind = {path: self._token(path) for path in session.unsettled}
         edits = session.edits_for(self._outcome)
@@ -104,7 +104,7 @@ class Sync:
             session.unsettled[path] = problem
 
     def _undisputed_decks(self, game_file: str) -> dict[str, DeckSpec]:
-        """Those whose files mean the same, whichever side's `game.toml` wins."""
+        """Finds the decks whose files mean the same, whichever side's `game.toml` wins."""
         stored, here = self._session.stored.get(game_file), self._session.specs
         specs = sections.to_game(game_file, stored).specs.values() if stored else ()
         return {s.path: s for s in specs if s.path in here and _layout(s) == _layout(here[s.path])}
@@ -210,7 +210,7 @@ class Sync:
     def _joined(
         self, path: str, ours: StoredFile | None, stored: StoredFile | None
     ) -> StoredFile | None:
-        """A newcomer's files are of unknown age, so they only add decks that the team never had."""
+        """Takes from a newcomer's file, whose age is unknown, only what the team never had."""
         past = list(self._history.edits_of(path))
         joined = stored if stored or past else ours
         if ours and stored and is_game_file(path):
@@ -251,7 +251,7 @@ class Sync:
         )
 
     def _is_own_write(self, path: str) -> bool:
-        """By a command that died before its commit."""
+        """Tells whether the file was written by a command that died before its commit."""
         session, last_sync = self._session, self._session.last_sync
         is_untouched = session.digests.get(path) == last_sync.digests.get(path)
         return (
@@ -261,7 +261,7 @@ class Sync:
         )
 
     def _token(self, path: str) -> str:
-        """The revision at which the file was last in step; empty if that is unknown."""
+        """Finds the revision at which the file was last in step; empty if that is unknown."""
         token = self._session.last_sync.behind.get(path, self._base_token)
         is_known = self._session.is_shared or self._history.number_of(token) is not None
         return token if is_known else self._base_token

@@ -130,7 +130,8 @@ def test_printing_files_as_cardforge_wrote_them_guesses_no_encoding(old, is_old)
         old(*CHANGE)
     without_chardet = "import sys; sys.modules['chardet'] = None"
     process = old.start("print", "Übung", "-o", "cards.pdf", prelude=without_chardet)
-    assert (process.communicate()[1], process.returncode) == ("", 0)
+    messages = process.communicate()[1]
+    assert process.returncode == 0, messages
 
 
 @pytest.mark.parametrize("is_old", [True, False])

@@ -10,7 +10,7 @@ from cardforge.model.change import RowEdit, SheetEdit, StoredFile, compare
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Row, Value, as_text
 from cardforge.model.game import DERIVED, EDITIONS, DeckSpec, editions_name
-from cardforge.store.content.sections import is_game_file
+from cardforge.model.game_file import is_game_file
 from cardforge.store.draft import Draft
 
 Action = Literal["added", "changed", "removed"]

@@ -52,7 +52,7 @@ def upgrade(workspace: Workspace, dry_run: bool = False) -> Upgrade:
 
 
 def release_line(path: str, data: bytes) -> str:
-    """The same whatever git has done to the line ends."""
+    """Gives a file's line in `released.txt`, whatever git has done to its line ends."""
     plain = data.replace(b"\r\n", b"\n")
     return f"{digest(plain)} {path}"
 
@@ -75,7 +75,7 @@ def _add_columns(draft: Draft, game: Game, kind: Kind, done: Upgrade) -> None:
 
 
 def _paths_if_received(workspace: Workspace, release: list[str]) -> list[str]:
-    """A release's files, if the workspace has had that release: one of them is still there."""
+    """Lists a release's files, if the workspace still has one of them as released."""
     paths = [line.partition(" ")[2] for line in release]
     found = ((path, workspace.content_folder.journal.read(path)) for path in paths)
     has_one = any(data and release_line(path, data) in release for path, data in found)

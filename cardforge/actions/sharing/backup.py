@@ -78,7 +78,7 @@ def restore(workspace: Workspace, file: Path) -> BackupContents:
 
 
 def _writes(workspace: Workspace, files: Mapping[str, bytes]) -> dict[str, bytes | None]:
-    """What `init` has made gives way. Other files stay, and join a shared database as ever."""
+    """Plans the writes: what `init` made gives way, and other files stay."""
     root, shipped = workspace.content_folder.root, bundled_files()
     here = {path: (root / path).read_bytes() for path in _own_files(root)}
     own = [
@@ -103,7 +103,7 @@ def _own_files(root: Path) -> Iterator[str]:
 
 
 def _files_under(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    """Also those behind links, which a backup must not depend on."""
+    """Yields a folder's files, also those behind links, which a backup must not depend on."""
     if folder.is_dir() and (real := folder.resolve()) not in above:
         for entry in sorted(folder.iterdir()):
             if entry.is_file():
@@ -117,7 +117,7 @@ def _is_backup(file: Path) -> bool:
 
 
 def _unpacked(file: Path) -> tuple[dict[str, bytes], dict[str, bytes]]:
-    """The files by path, and the tables by name."""
+    """Reads the files by path, and the tables by name."""
     try:
         with zipfile.ZipFile(file) as zip:
             versions = json.loads(zip.read(_MANIFEST))

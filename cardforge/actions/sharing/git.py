@@ -56,7 +56,7 @@ def merge_file(base: Path, current: Path, incoming: Path, path: Path) -> tuple[b
 
 
 def _merged(path: Path, sides: list[bytes]) -> tuple[bytes, bool, list[str]]:
-    """The incoming side is `merge`'s own: its new rows come last, and its new cards give way."""
+    """Merges three versions. Incoming rows come last, and incoming cards give up their numbers."""
     source, game = path.as_posix(), path.parent.name
     spec = None if path.name == GAME_FILE else _spec_of(path)
     kind = spec.kind if spec else None
@@ -93,7 +93,7 @@ def _content(data: bytes, source: str, spec: DeckSpec | None) -> StoredFile | No
 
 
 def _cells(data: bytes, source: str, spec: DeckSpec) -> StoredFile:
-    """The rows as they are spelled, for a file of another branch, whose columns may be others."""
+    """Reads rows as they are spelled, since another branch may declare other columns."""
     kind = spec.kind
 
     def known_headers(cells: Sequence[str]) -> int:

@@ -35,7 +35,7 @@ def compare_sides(workspace: Workspace) -> SyncState:
 
 
 def settle(workspace: Workspace, prefer: Side) -> int | None:
-    """Returns the number of the change that took the files in, if there was one."""
+    """Brings all files into step. Returns the number of the change that did, if one did."""
     with workspace.store.history() as history:
         before = history.head()
     with workspace.store.in_step(prefer) as session:

@@ -47,7 +47,7 @@ def read_changed(
 
 
 def with_kept_columns(file: ChangedFile, base: StoredFile) -> ChangedFile:
-    """A script from before `status`, `tags` and `note` does not mean to empty them."""
+    """Fills in the stored `status`, `tags` and `note` where a file leaves those columns out."""
     kept = {
         id: values
         for id, row in (base.rows.items() if file.left_out else ())
@@ -74,7 +74,7 @@ def _read_game_file(path: str, data: bytes, stored: StoredFile | None) -> Change
 
 
 def _refuse_cut(spec: DeckSpec, data: bytes, stored: StoredFile) -> None:
-    """A cut in the last cell, in quotes or in the middle of a letter leaves a row's beginning."""
+    """Refuses a file whose last line is only the beginning of a stored row."""
     start, newline, last = data.rpartition(b"\n")
     if not last:
         return

@@ -42,7 +42,7 @@ class ColumnReader:
         self._parsed: dict[str, Value] = {}
 
     def values(self, cells: Sequence[str]) -> Iterator[Value]:
-        """A refused cell stands for itself."""
+        """Parses the cells. A refused one stands for itself."""
         new = set(cells).difference(self._parsed, self.refused)
         if self._is_free_text and _are_tidy(new - {""}):
             new &= {""}
@@ -63,7 +63,7 @@ class ColumnReader:
 
 
 def _are_tidy(cells: set[str]) -> bool:
-    """Whether none can have a guard or need tidying."""
+    """Tells whether no cell can be escaped or need tidying."""
     text = f" {' '.join(cells)} "
     is_clean = text.isprintable() and unicodedata.is_normalized("NFC", text)
     is_plain = not any(map(text.__contains__, ("  ", " '", "#", ":")))
@@ -91,7 +91,7 @@ class ContentFolder:
         return Catalog(games_of(self.game_files()), self._rows)
 
     def game_files(self) -> dict[str, bytes]:
-        """The bytes of each `game.toml`, by its path under `content/`."""
+        """Reads the bytes of each `game.toml`, by its path under `content/`."""
         paths = (f"{file.parent.name}/{GAME_FILE}" for file in self.path.glob(f"*/{GAME_FILE}"))
         return {path: self.read(path) or b"" for path in sorted(paths)}
 
@@ -102,7 +102,7 @@ class ContentFolder:
         return read_bytes(file, f"content/{path}") if file.exists() else None
 
     def lines(self, spec: DeckSpec) -> dict[str, int]:
-        """The line on which each row stands, by id."""
+        """Finds the line on which each row stands, by id."""
         return {str(row[spec.kind.key]): number for number, row in self._parsed(spec)}
 
     def _parsed(self, spec: DeckSpec) -> list[tuple[int, Row]]:
@@ -122,7 +122,7 @@ def games_of(game_files: Mapping[str, bytes]) -> dict[str, Game]:
 
 
 def format_file(path: str, content: StoredFile) -> bytes:
-    """The bytes of a deck's file or a `game.toml`, in the current format."""
+    """Gives the bytes of a deck's file or a `game.toml`, in the current format."""
     if is_game_file(path):
         return sections.to_text(format_1.with_current_format(path, content)).encode()
     rows = [[*map(row.get, content.columns)] for row in content.rows.values()]
@@ -130,7 +130,7 @@ def format_file(path: str, content: StoredFile) -> bytes:
 
 
 def with_ids(spec: DeckSpec, rows: Sequence[tuple[int, Row]]) -> StoredFile:
-    """The rows as a content; one without an id gets one."""
+    """Keys the rows by their ids, and makes those that are missing."""
     key = spec.kind.key
     keyed = ({**row, key: new_id()} if row[key] is None else row for _, row in rows)
     return StoredFile(spec.kind.columns, {str(row[key]): row for row in keyed})
@@ -143,7 +143,7 @@ def decode_deck(spec: DeckSpec, data: bytes) -> str:
 
 
 def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, Row]]]:
-    """The header and the rows. Editors open these files in spreadsheets, so any dialect goes."""
+    """Reads the header, and each row with its line, in any dialect that a spreadsheet saves."""
     refuse_oversized_text(data, spec.source)
     key, term = spec.kind.key, spec.kind.role("term")
     by_header = {name.lower(): field for name, field in spec.kind.fields.items()}
@@ -185,7 +185,7 @@ def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, 
 
 
 def editorial_columns(spec: DeckSpec) -> list[str]:
-    """`status`, `tags` and `note`, of which scripts written for release 1.0 know nothing."""
+    """Lists those of `status`, `tags` and `note` that a deck's file may leave out."""
     kind = spec.kind
     names = (kind.role("status"), TAGS, NOTE) if kind.role("term") else ()
     return [name for name in kind.fields if name in names and name not in kind.printed]
@@ -197,12 +197,12 @@ def cut_at(spec: DeckSpec, text: str, line: int) -> CutFile:
 
 
 def _heading(cell: str) -> str:
-    """A script that reads the byte-order mark as a letter writes it back inside a cell."""
+    """Folds a header's cell, also of a byte-order mark that a script has written back into it."""
     return cell.replace("\ufeff", "").strip().lower()
 
 
 def _expected_columns(spec: DeckSpec, columns: Sequence[str]) -> Sequence[str]:
-    """Those that a whole row has at least."""
+    """Lists the columns that a whole row has at least."""
     expected, optional = list(columns), editorial_columns(spec)
     while len(expected) > 1 and expected[-1] in optional:
         expected.pop()
@@ -210,7 +210,7 @@ def _expected_columns(spec: DeckSpec, columns: Sequence[str]) -> Sequence[str]:
 
 
 def _is_short(line: GridRow, columns: Sequence[str], leeway: int) -> bool:
-    """A row that is typed by hand, and so has no id yet, may stop anywhere."""
+    """Tells whether a line lacks cells. A row typed by hand has no id, and may stop anywhere."""
     is_new = columns[0] == "id" and not line.cells[0].strip()
     return len(columns) - len(line.cells) > leeway and not is_new
 
@@ -242,7 +242,7 @@ def _columns(grid: Grid, by_header: Mapping[str, Field]) -> list[str]:
 def _misshapen(
     lines: Iterable[GridRow], expected: Sequence[str], width: int
 ) -> Iterator[tuple[int, str]]:
-    """The lines with too many cells or too few, each with the cause."""
+    """Yields the lines with too many cells or too few, each with the cause."""
     # Editors leave out the last empty cells, but a stored row cut much shorter is damaged.
     leeway = max(1, len(expected) // 3)
     for line in (line for line in lines if len(line.cells) != width):
@@ -253,7 +253,7 @@ def _misshapen(
 def _parsed_lines(
     spec: DeckSpec, lines: Sequence[GridRow], columns: Sequence[str], faults: dict[int, str]
 ) -> list[tuple[int, dict[str, Value]]]:
-    """Adds to `faults` each line's first bad cell."""
+    """Parses each line into its number and row, and adds its first bad cell to `faults`."""
     fields = spec.kind.fields
     defaults = {name: field.default for name, field in fields.items()}
     readers = {name: ColumnReader(fields[name], spec.is_escaped) for name in columns}

@@ -25,19 +25,19 @@ def is_old(path: str, game_file: StoredFile) -> bool:
 
 
 def is_as_written(data: bytes) -> bool:
-    """Whether a deck's file is still the plain UTF-8 that release 1.0 wrote."""
+    """Tells whether a deck's file is still the plain UTF-8 that release 1.0 wrote."""
     return b"\0" not in data and data.decode(errors="ignore").encode() == data
 
 
 def with_current_format(path: str, game_file: StoredFile) -> StoredFile:
-    """The database's `game.toml` as it is written to disk."""
+    """Gives the database's `game.toml` as it is written to disk."""
     if not is_old(path, game_file):
         return game_file
     return sections.with_keys(game_file, (), {"format": FORMAT})
 
 
 def with_stored_format(path: str, game_file: StoredFile, stored: StoredFile) -> StoredFile:
-    """A `game.toml` from disk without what `with_current_format` did to it, which is no edit."""
+    """Takes what `with_current_format` did, which is no edit, out of a `game.toml` from disk."""
     if game_file.rows["top"] != with_current_format(path, stored).rows.get("top"):
         return game_file
     return game_file._replace(rows={**game_file.rows, "top": stored.rows["top"]})
@@ -72,7 +72,7 @@ def notices(old_files: Iterable[str]) -> list[str]:
 
 
 def copies(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The old files by the paths at which they are set aside. An earlier copy stays."""
+    """Gives the old files by the paths at which they are set aside. An earlier copy stays."""
     kept = {f"{SET_ASIDE}/{path}": data for path, data in files.items()}
     return {path: data for path, data in kept.items() if not (root / path).exists()}
 

@@ -19,7 +19,7 @@ _FILE_LINE = re.compile(r"^[ \t]*file[ \t]*=.*\n?", re.MULTILINE)
 
 
 def from_text(text: str) -> StoredFile:
-    """Blank lines and comments above a header belong to its section."""
+    """Cuts TOML into sections. Blank lines and comments above a header belong to its section."""
     sections: dict[str, list[str]] = {"top": []}
     lines = sections["top"]
     for line in text.splitlines(keepends=True):
@@ -46,7 +46,7 @@ def to_game(path: str, game_file: StoredFile) -> Game:
 
 
 def lines_of(game_file: StoredFile) -> dict[str, int]:
-    """The line of each section's header."""
+    """Finds the line of each section's header."""
     lines, start = {}, 1
     for name, row in game_file.rows.items():
         own = as_text(row["text"]).splitlines()
@@ -58,7 +58,7 @@ def lines_of(game_file: StoredFile) -> dict[str, int]:
 
 
 def by_key(section: Value) -> StoredFile:
-    """A section's text with one row a key. Other lines belong to the key above them."""
+    """Cuts a section's text into one row a key. Other lines belong to the key above them."""
     lines, key = {"": ""}, ""
     for line in _ended(as_text(section)).splitlines(keepends=True):
         if (found := _KEY.match(line)) and found[1] not in lines:
@@ -117,7 +117,7 @@ def with_deck_renamed(game_file: StoredFile, spec: DeckSpec, new_name: str) -> S
 
 
 def references(game_file: StoredFile, deck: str) -> list[tuple[str, str]]:
-    """The decks that name this one, each with the key that does."""
+    """Lists the decks that name this one, each with the key that does."""
     decks = tomllib.loads(to_text(game_file)).get("decks", {})
     return [(name, key) for name in decks for key in _NAMING_DECKS if decks[name].get(key) == deck]
 

@@ -128,7 +128,7 @@ class Database:
             self._known_version = schema.current_version()
 
     def _version(self, connection: Connection) -> int:
-        """The version of the schema; 0 for a new database."""
+        """Reads the version of the schema; 0 for a new database."""
         tables = set(inspect(connection).get_table_names())
         if schema.schema_versions.name not in tables:
             if tables and (self._is_sqlite or tables & set(schema.metadata.tables)):

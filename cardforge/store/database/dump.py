@@ -19,14 +19,14 @@ def dumped(connection: Connection) -> Iterator[tuple[str, Iterable[bytes]]]:
 
 
 def counts(connection: Connection) -> tuple[int, int]:
-    """How many changes and playtests the database holds."""
+    """Counts the changes and the playtests."""
     changes = select(func.count()).where(schema.changes.c.number > START)
     playtests = select(func.count()).select_from(schema.playtests)
     return connection.scalar(changes) or 0, connection.scalar(playtests) or 0
 
 
 def is_unused(connection: Connection, tables: Mapping[str, bytes] | None) -> bool:
-    """Whether it has no past and, where `tables` are given, no rows that they lack."""
+    """Tells whether the database has no past, and no rows that the given `tables` lack."""
     if any(counts(connection)):
         return False
     if tables is None:

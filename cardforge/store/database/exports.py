@@ -27,7 +27,7 @@ def add(connection: Connection, note: SpreadsheetNote, change: Change | None = N
 
 
 def about(connection: Connection, export: str, history: History) -> list[SpreadsheetNote]:
-    """The notes on an export, oldest first, without those of imports that were undone."""
+    """Lists the notes on an export, oldest first, without those of imports that were undone."""
     query = select(spreadsheets).where(spreadsheets.c.export == export)
     found = connection.execute(query.order_by(spreadsheets.c.step)).all()
     undone = history.undone() if found else ()

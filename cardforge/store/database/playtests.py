@@ -96,7 +96,7 @@ class Playtests:
 
 
 def _agree(first: SavedGame, second: SavedGame) -> bool:
-    """Whether both tell the same game, as far as the shorter goes."""
+    """Tells whether both are the same game, as far as the shorter goes."""
     length = min(len(first.actions), len(second.actions))
 
     def told(record: SavedGame) -> object:
