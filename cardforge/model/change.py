@@ -1,6 +1,6 @@
 """A change: what it did to the rows of each file, and how to take that back."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -69,7 +69,7 @@ class Change(NamedTuple):
 
 
 def compare(path: str, old: StoredFile | None, new: StoredFile | None) -> SheetEdit | None:
-    """What turns `old` into `new`, or None if they are the same."""
+    """Finds the edit that turns `old` into `new`, or None if they are the same."""
     before, after = old.rows if old else {}, new.rows if new else {}
     edits = [
         RowEdit(id, row, after.get(id), place)
@@ -98,7 +98,7 @@ def same_values(one: Row | None, other: Row | None) -> bool:
 
 
 def revert(sheet: StoredFile | None, edit: SheetEdit) -> StoredFile | None:
-    """`sheet` without `edit`. Later changes stay, and one that is in the way is an error."""
+    """Takes `edit` back. Later changes stay, and one that is in the way is an error."""
     if obstacles := list(_obstacles(sheet, edit)):
         raise CardforgeError(*(f"content/{edit.path}: {cause}" for cause in obstacles))
     if edit.columns_before is None:
@@ -116,36 +116,6 @@ def revert(sheet: StoredFile | None, edit: SheetEdit) -> StoredFile | None:
     keeps_columns = sheet is not None and edit.columns_before == edit.columns_after
     columns = sheet.columns if sheet and keeps_columns else tuple(edit.columns_before)
     return StoredFile(columns, {id: rows[id] for id in order if id in rows} | rows)
-
-
-def revisions_that_fit(
-    rows_now: Mapping[str, Row],
-    newest_first: Iterable[SheetEdit],
-    ids: Iterable[str],
-    fits: Callable[[str, Row | None], bool],
-) -> Iterator[tuple[Sequence[str], Mapping[str, Row]]]:
-    """Walks back from now, and yields the ids in order and the rows wherever every row fits.
-
-    `ids` are tried even where they have no row. A step costs only as much as its edit, since
-    what is yielded is changed in place.
-    """
-    rows, order = dict(rows_now), list(rows_now)
-    misfits = {id for id in {*rows, *ids} if not fits(id, rows.get(id))}
-    if not misfits:
-        yield order, rows
-    for edit in newest_first:
-        for row in reversed(edit.rows):
-            if row.before is None:
-                del rows[row.id], order[row.place]
-        for row in edit.rows:
-            if row.before is not None:
-                rows[row.id] = row.before
-            if row.after is None:
-                order.insert(row.place, row.id)
-            (misfits.discard if fits(row.id, row.before) else misfits.add)(row.id)
-        order = list(edit.order_before) if edit.order_before else order
-        if not misfits:
-            yield order, rows
 
 
 def _put_back(ids: list[str], removed: Mapping[int, str]) -> list[str]:

@@ -5,55 +5,52 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import NamedTuple
 
-from cardforge.model.change import NO_ROWS, Cell, StoredFile, same_values
-from cardforge.model.fields import JOINER, Field, Row, Value, as_text, members
+from cardforge.model.change import NO_ROWS, Cell, StoredFile
+from cardforge.model.fields import Row
 from cardforge.model.game import Kind
+from cardforge.model.merge import merge_row
 from cardforge.store.content import sections
 
 Rows = Mapping[str, Row]
 
 
-class MergedSheet(NamedTuple):
+class MergedFile(NamedTuple):
     sheet: StoredFile
-    """Where the sides clash, it has ours."""
-    clashes: list[Cell]
+    """In a conflict it has our side."""
+    conflicts: list[Cell]
     renumbered: dict[int, int]
     """Our new cards whose numbers their new cards took, with the numbers that they got."""
 
 
 def merge(
     base: StoredFile | None, ours: StoredFile | None, theirs: StoredFile | None, kind: Kind | None
-) -> MergedSheet:
-    """What both sides did to `base`. Without a kind, the file is a `game.toml`."""
+) -> MergedFile:
+    """Merges what both sides did to `base`. Without a kind, the file is a `game.toml`."""
     base, ours, theirs = (side or NO_ROWS for side in (base, ours, theirs))
     card = (kind and kind.role("card")) or ""
     numbers = _free_numbers(card, base.rows, ours.rows, theirs.rows) if card else {}
     rows: dict[str, Row] = {}
-    clashes: list[Cell] = []
+    conflicts: list[Cell] = []
     for id in _order(base.rows, ours.rows, theirs.rows):
         old, mine, other = base.rows.get(id), ours.rows.get(id), theirs.rows.get(id)
         if mine and isinstance(number := mine.get(card), int) and number in numbers:
             mine = {**mine, card: numbers[number]}
-        if same_values(mine, old) or same_values(mine, other):
-            row = other
-        elif mine and other:
-            row, names = _merged_row(old or {}, mine, other, kind)
-            clashes += (Cell(id, name) for name in names)
-        else:
-            row = mine
-            if not same_values(other, old):
-                clashes.append(Cell(id))
+        row, disputes = merge_row(kind.fields if kind else {}, id, old, mine, other)
+        if disputes and kind is None and mine and other and "text" in mine:
+            row, is_clean = _merged_section(old or {}, mine, other)
+            disputes = [] if is_clean else disputes
+        conflicts += (each.cell for each in disputes)
         if row:
             rows[id] = row
     dropped = {name for name in base.columns for side in (ours, theirs) if _lacks(side, name)}
     columns = dict.fromkeys((*theirs.columns, *ours.columns))
-    return MergedSheet(
-        StoredFile(tuple(n for n in columns if n not in dropped), rows), clashes, numbers
+    return MergedFile(
+        StoredFile(tuple(n for n in columns if n not in dropped), rows), conflicts, numbers
     )
 
 
 def with_theirs(sheet: StoredFile, theirs: StoredFile | None, cells: Iterable[Cell]) -> StoredFile:
-    """`sheet` with these fields, or whole rows, as they are in `theirs`."""
+    """Gives `sheet` with these fields, or whole rows, as they are in `theirs`."""
     rows, others = dict(sheet.rows), (theirs or NO_ROWS).rows
     for id, name in cells:
         if id not in others:
@@ -64,45 +61,20 @@ def with_theirs(sheet: StoredFile, theirs: StoredFile | None, cells: Iterable[Ce
     return StoredFile(sheet.columns, {id: rows[id] for id in order if id in rows})
 
 
-def _is_set(field: Field | None) -> bool:
-    """Whether two edits of the field add up: tags do, but not the items that a card shows."""
-    return field is not None and field.type in ("list", "suggested") and not field.printed
-
-
-def _merged_members(old: Value, mine: Value, other: Value) -> Value:
-    """A list with what either side has added, and without what either has taken out."""
-    before, ours, theirs = members(old), members(mine), members(other)
-    both = dict.fromkeys((*theirs, *ours))
-    return JOINER.join(e for e in both if e not in before or (e in ours and e in theirs)) or None
-
-
 def _lacks(side: StoredFile, column: str) -> bool:
     return bool(side.columns) and column not in side.columns
 
 
-def _merged_row(old: Row, mine: Row, other: Row, kind: Kind | None) -> tuple[Row, list[str]]:
-    row, clashing = dict(other), []
-    for name, value in mine.items():
-        before, theirs = old.get(name), other.get(name)
-        if as_text(value) == as_text(before):
-            continue
-        row[name] = value
-        if as_text(theirs) in (as_text(before), as_text(value)):
-            continue
-        if kind and _is_set(kind.fields.get(name)):
-            row[name] = _merged_members(before, value, theirs)
-        elif kind is None and name == "text":
-            old_keys, our_keys, their_keys = map(sections.by_key, (before, value, theirs))
-            keys = merge(old_keys, our_keys, their_keys, None)
-            row[name] = "".join(str(each["lines"]) for each in keys.sheet.rows.values())
-            clashing += [name] if keys.clashes else []
-        else:
-            clashing.append(name)
-    return row, clashing
+def _merged_section(old: Row, mine: Row, other: Row) -> tuple[Row, bool]:
+    """Merges a section of `game.toml` key by key, and tells whether that met no conflict."""
+    old_keys, our_keys, their_keys = (sections.by_key(s.get("text")) for s in (old, mine, other))
+    keys, conflicts, _ = merge(old_keys, our_keys, their_keys, None)
+    text = "".join(str(each["lines"]) for each in keys.rows.values())
+    return {**mine, "text": text}, not conflicts
 
 
 def _order(base: Rows, ours: Rows, theirs: Rows) -> list[str]:
-    """As on the side that has moved rows, with the other side's rows where it put them."""
+    """Orders the ids as the side that moved rows did, with the other's where it put them."""
     has_moved = [id for id in base if id in ours] != [id for id in ours if id in base]
     leading, other = (ours, theirs) if has_moved else (theirs, ours)
     ahead_of: dict[str, list[str]] = {}
@@ -116,12 +88,12 @@ def _order(base: Rows, ours: Rows, theirs: Rows) -> list[str]:
 
 
 def _free_numbers(card: str, *sides: Rows) -> dict[int, int]:
-    """Both sides number new cards from the same end, which would make cards of eight terms."""
+    """Renumbers our new cards whose numbers theirs took, or a card would have eight terms."""
     old, ours, theirs = (_ids_by_card(card, rows) for rows in sides)
-    clashing = [
+    twice_used = [
         n for n in sorted(ours) if n not in old and theirs.get(n, ours[n]).isdisjoint(ours[n])
     ]
-    return dict(zip(clashing, count(max((0, *ours, *theirs)) + 1), strict=False))
+    return dict(zip(twice_used, count(max((0, *ours, *theirs)) + 1), strict=False))
 
 
 def _ids_by_card(card: str, rows: Rows) -> Mapping[int, set[str]]:

@@ -12,15 +12,15 @@ from cardforge.model.change import (
     SheetEdit,
     StoredFile,
     compare,
-    revisions_that_fit,
     same_values,
 )
 from cardforge.model.errors import counted, quoted
 from cardforge.model.fields import Row, Value
 from cardforge.model.game import Kind
 from cardforge.model.game_file import recoded_kinds
+from cardforge.model.merge import Conflict
 from cardforge.store.content import sections
-from cardforge.store.database.history import History, RowChange, last_change
+from cardforge.store.database.history import History, RowChange, last_change, states_that_fit
 from cardforge.tables.formula_escaping import is_at_risk
 
 _NAMED = 10
@@ -71,11 +71,9 @@ class OutsideEdit:
         lasting = {cell for row in (net.rows if net else ()) for cell in row.cells()}
         if any(cell.field for cell in (touched - lasting).intersection(conflicts)):
             return False
-        rows, edits = file.rows, self._history.edits_of(self._path)
-        revisions = revisions_that_fit(
-            self._stored, edits, rows, lambda id, row: same_values(row, rows.get(id))
-        )
-        return bool(rows) and any(revisions)
+        rows, states = file.rows, self._history.states(self._path, self._stored)
+        alike = states_that_fit(states, rows, lambda id, row: same_values(row, rows.get(id)))
+        return bool(rows) and any(alike)
 
     def conflicts(self, cells: Sequence[Cell], lines: Mapping[str, int]) -> Iterator[str]:
         if len(cells) > _NAMED and not self._wanted:
@@ -90,19 +88,13 @@ class OutsideEdit:
     def disagreement(self, cell: Cell) -> str:
         id, name = cell
         change, label = last_change(self._past[id], name), self._label(id)
-        by = f" ({change.credit()})" if change else ""
-        if id not in self._wanted:
-            return f"{label} is missing here, but is in the database{by}"
-        if id not in self._stored:
-            return f"{label} is here, but was removed from the database{by}"
-        if name is None:
-            return f"{label} is not as in the database{by}"
-        if self._kind is None:
-            mine, other = self._wanted[id], self._stored[id]
+        mine, other = self._wanted.get(id), self._stored.get(id)
+        if self._kind is None and name and mine and other:
+            by = f" ({change.credit()})" if change else ""
             ours, theirs = _lines_apart(mine, other), _lines_apart(other, mine)
             return f"{label} has {ours} here, but {theirs} in the database{by}"
-        here, there = quoted(self._wanted[id].get(name)), quoted(self._stored[id].get(name))
-        return f"{name} of {label} is {here} here, but became {there} in the database{by}"
+        conflict = Conflict(id, [name] if name and self._kind else [], mine, other)
+        return conflict.describe(label, "the database", change)
 
     def warnings(self) -> Iterator[str]:
         """What is seldom meant, once the edit has been taken in."""

@@ -1,6 +1,6 @@
 """A deck of those terms of another that match a query, and bringing it up to date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cardforge.actions.checking.balancing import DealOutcome, outcome
@@ -15,6 +15,7 @@ from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import Row
 from cardforge.model.game import DERIVED
+from cardforge.model.merge import merge_row
 from cardforge.model.progress import Progress, silent
 from cardforge.store.draft import Draft
 from cardforge.workspace import Workspace
@@ -35,8 +36,7 @@ def derive(
         wanted = _wanted(draft, before)
         last = read_edition(draft, name, DERIVED)
         taken = last.deck if last else before.with_rows(_off_their_cards(before, before.rows))
-        notes: list[str] = []
-        after = before.with_rows(_merged(before, taken, wanted, notes))
+        after, notes = _merged(before, taken, wanted)
         dealt = None
         if after.kind.role("card"):
             after = _dealt(before, after, progress)
@@ -81,28 +81,29 @@ def _off_their_cards(deck: Deck, rows: Sequence[Row]) -> Sequence[Row]:
     return [{**row, card: None} for row in rows] if card else rows
 
 
-def _merged(deck: Deck, taken: Deck, wanted: Deck, notes: list[str]) -> Iterator[Row]:
-    """What was added, changed or removed in the derived deck itself stands, where it can."""
+def _merged(deck: Deck, taken: Deck, wanted: Deck) -> tuple[Deck, list[str]]:
+    """Merges the source's changes since `taken` into the deck, with a note on each conflict.
+
+    The source wins a cell that both changed, and a removal on either side wins over an edit.
+    """
+    source, rows = str(deck.spec.derived_from), []
+    notes: list[str] = []
     for id, row in deck.by_id.items():
         old, new = taken.by_id.get(id), wanted.by_id.get(id)
         if old is None or (new is None and deck.is_rejected(row)):
-            yield row
+            rows.append(row)
         elif new:
-            changes = {field: value for field, value in new.items() if value != old[field]}
-            notes += (
-                f"{field} of {quoted(deck.label_of(row))} was changed in both decks; took "
-                f"{quoted(value)} from {deck.spec.derived_from} in place of {quoted(row[field])}"
-                for field, value in changes.items()
-                if row[field] not in (old[field], value)
-            )
-            yield {**row, **changes}
-    yield from (
-        row for id, row in wanted.by_id.items() if id not in deck.by_id and id not in taken.by_id
-    )
+            merged, conflicts = merge_row(deck.kind.fields, id, old, row, new)
+            overruled = {name: new[name] for each in conflicts for name in each.fields}
+            rows.append({**(merged or row), **overruled})
+            label = quoted(deck.label_of(row))
+            notes += (f"{each.describe(label, source)}; {source} won" for each in conflicts)
+    rows += wanted.without({*deck.by_id, *taken.by_id}).rows
+    return deck.with_rows(rows), notes
 
 
 def _dealt(before: Deck, after: Deck, progress: Progress) -> Deck:
-    """A card that has not changed is touched only to mend one that has."""
+    """Deals the merged deck. A card that has not changed is touched only to mend one that has."""
     if not before.cards:
         return deal(after, progress=progress)
     if before.rows == after.rows:

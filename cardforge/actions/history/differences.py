@@ -56,7 +56,7 @@ def differences(edits: Iterable[SheetEdit], catalog: Catalog) -> list[Difference
 
 
 def net_differences(old: Deck, new: Deck) -> list[Difference]:
-    """Between two states of one deck, whatever lay between."""
+    """Compares two states of one deck, whatever lay between."""
     edit = compare(
         new.spec.path, *(StoredFile(new.kind.columns, each.by_id) for each in (old, new))
     )
@@ -77,7 +77,7 @@ def _rows(edit: SheetEdit, specs: Mapping[str, DeckSpec]) -> Iterator[Difference
 
 
 def _editions(edit: SheetEdit, spec: DeckSpec) -> Iterator[Difference]:
-    """One for each edition, without its packed rows."""
+    """Yields one difference for each edition, without its packed rows."""
     for row in edit.rows:
         values = row.after or row.before or {}
         if values.get("part") == 1 and values["edition"] != DERIVED:

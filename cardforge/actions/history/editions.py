@@ -29,7 +29,7 @@ class Edition(NamedTuple):
 
 
 def edition_dates(catalog: Catalog, deck_name: str) -> dict[str, str]:
-    """By name, the oldest first."""
+    """Gives the date of each of a deck's editions by its name, the oldest first."""
     rows = catalog.editions(catalog.spec(deck_name).game).rows
     own = (row for row in rows if row["deck"] == deck_name and row["edition"] != DERIVED)
     return {str(row["edition"]): as_text(row["date"]) for row in own}
@@ -54,7 +54,7 @@ def read_edition(catalog: Catalog, deck_name: str, name: str) -> Edition | None:
 
 
 def with_edition(table: Deck, deck: Deck, name: str, printing: Mapping[str, Any]) -> Deck:
-    """The table of editions with this one, in place of any of the same name."""
+    """Adds an edition to the table of them, in place of any of the same name."""
     kept = {
         "columns": {column: [row[column] for row in deck.rows] for column in deck.kind.columns},
         "code": deck.kind.coded,
@@ -70,7 +70,7 @@ def with_edition(table: Deck, deck: Deck, name: str, printing: Mapping[str, Any]
 
 
 def name_edition(workspace: Workspace, deck_name: str, name: str) -> tuple[Deck, int | None]:
-    """The deck as it was named, and the change's number."""
+    """Saves the deck as an edition. Returns the deck, and the change's number."""
     from cardforge.actions.printing.record import printing_of
 
     name = tidy(name)
@@ -107,7 +107,7 @@ def is_pdf(since: str) -> bool:
 
 
 def earlier(workspace: Workspace, catalog: Catalog, deck_name: str, since: str) -> Edition:
-    """The edition of this name or else, for a number, the deck just after that change."""
+    """Finds the edition of this name or else, for a number, the deck just after that change."""
     number = since.removeprefix(CHANGE_PREFIX)
     is_number = number.isdecimal() and len(number) < 10
     if edition := read_edition(catalog, deck_name, tidy(since)):
@@ -123,29 +123,13 @@ def earlier(workspace: Workspace, catalog: Catalog, deck_name: str, since: str) 
 
 
 def _after_change(workspace: Workspace, deck: Deck, number: int) -> Deck:
-    rows, path = dict(deck.by_id), deck.spec.path
     with workspace.store.history() as history:
-        newest = head.number if (head := history.head()) else 0
-        if number > newest:
+        if number > (head.number if (head := history.head()) else 0):
             raise CardforgeError(
                 f"{deck.name} has no edition {number}, and the log has no such change"
             )
-        for later in range(newest, number, -1):
-            edits = {edit.path: edit for edit in history.edits(later)}
-            if (edit := edits.get(path)) is None:
-                continue
-            gone = (each for each in edits.values() if each.columns_after is None)
-            if edit.columns_before is None and (
-                renamed := [each for each in gone if {row.id for row in each.rows} == set(rows)]
-            ):
-                path = renamed[0].path
-                continue
-            for row in edit.rows:
-                if row.before is None:
-                    rows.pop(row.id, None)
-                else:
-                    rows[row.id] = row.before
-    return deck.with_rows(new_row(deck.kind, row) for row in rows.values())
+        *_, then = history.states(deck.spec.path, deck.by_id, after=number)
+    return deck.with_rows(new_row(deck.kind, then.rows[id]) for id in then.order)
 
 
 def _without(table: Deck, deck_name: str, name: str) -> Deck:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardforge.actions.history.differences import Difference, Result, differences
 from cardforge.model.change import Change
-from cardforge.model.deck import Deck
+from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row
 from cardforge.model.game import editions_name
@@ -24,7 +24,7 @@ class LogEntry(NamedTuple):
 def log(
     workspace: Workspace, number: int | None = None, limit: int | None = None
 ) -> Iterator[LogEntry]:
-    """Every change, newest first, or the one with this number."""
+    """Yields every change, newest first, or the one with this number."""
     catalog = workspace.store.read()
     with workspace.store.history() as history:
         changes = history.changes()
@@ -77,27 +77,27 @@ def _own_latest(changes: Sequence[Change], undone: set[int]) -> Change:
 
 
 def log_of(workspace: Workspace, deck_name: str, query: Sequence[str]) -> Iterator[LogEntry]:
-    """Newest first. A row counts if it matches now, or did when it was removed or renamed."""
+    """Yields the changes to a deck, newest first, or to its rows that match or once matched."""
     deck = workspace.store.read().deck(deck_name)
-    entries: Iterator[LogEntry] | list[LogEntry] = log(workspace)
     ids = None
     if query:
-        entries = list(entries)
-        own = (each for entry in entries for each in entry.differences if each.deck == deck_name)
-        past = deck.with_rows([*deck.rows, *_past_rows(deck, own)])
-        ids = set(map(deck.id_of, select(past, query)))
-    for entry in entries:
+        ever = deck.with_rows([*deck.rows, *_former_rows(workspace, deck)])
+        ids = set(map(deck.id_of, select(ever, query)))
+    for entry in log(workspace):
         if differences := [each for each in entry.differences if _concerns(each, deck, ids)]:
             yield entry._replace(differences=differences)
 
 
-def _past_rows(deck: Deck, newest_first: Iterator[Difference]) -> Iterator[Row]:
-    rows, blank = dict(deck.by_id), dict.fromkeys(deck.kind.columns)
-    for each in newest_first:
-        key = int(each.id) if deck.kind.fields[deck.kind.key].is_numeric else each.id
-        rows[each.id] = {**rows.get(each.id, blank), **each.before, deck.kind.key: key}
-        if each.action == "removed" or deck.kind.label in each.before:
-            yield rows[each.id]
+def _former_rows(workspace: Workspace, deck: Deck) -> list[Row]:
+    """Lists the rows that were removed or renamed, as they were just before."""
+    label = deck.kind.label
+    with workspace.store.history() as history:
+        return [
+            new_row(deck.kind, before)
+            for state in history.states(deck.spec.path, deck.by_id)
+            for _, before, after, _ in state.next_edits
+            if before and (after is None or after.get(label) != before.get(label))
+        ]
 
 
 def _concerns(difference: Difference, deck: Deck, ids: set[str] | None) -> bool:

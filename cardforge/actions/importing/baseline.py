@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
-from cardforge.model.change import revisions_that_fit
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Row, Value
 from cardforge.model.game import Kind
-from cardforge.store.database.history import History
+from cardforge.store.database.history import History, states_that_fit
 from cardforge.tables.fingerprints import (
     Fingerprint,
     Stamp,
@@ -114,8 +113,8 @@ class Baseline:
             each = known.get(id)
             return not each or bool(row and all(each.had(name, row.get(name)) for name in columns))
 
-        edits = self._history.edits_of(deck.spec.path) if self._history else ()
-        for order, rows in revisions_that_fit(deck.by_id, edits, known, fits):
+        states = self._history.states(deck.spec.path, deck.by_id) if self._history else ()
+        for order, rows, _ in states_that_fit(states, known, fits):
             ends_alike = order and short_hash(order[-1]) == stamp.last_row
             if ends_alike and rows_hash(map(rows.__getitem__, order), columns) == stamp.rows:
                 return {id: fingerprint(stamp, rows[id], columns) for id in missing if id in rows}

@@ -7,14 +7,16 @@ import socket
 import uuid
 import zlib
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, select
 
 from cardforge.model.change import Change, RowEdit, SheetEdit
+from cardforge.model.fields import Row
 from cardforge.store.database.files import to_json
 from cardforge.store.database.schema import changes
 
@@ -37,6 +39,15 @@ class RowChange(NamedTuple):
     is_own: bool
     """Made by this author, in this workspace."""
     row: RowEdit
+
+
+class PastState(NamedTuple):
+    """A file's rows at one time. The next step back changes them in place, and so is cheap."""
+
+    order: Sequence[str]
+    rows: Mapping[str, Row]
+    next_edits: Sequence[RowEdit]
+    """What the change that ended this state did."""
 
 
 class History:
@@ -67,7 +78,7 @@ class History:
         return undone_by([Change(*found) for found in self._connection.execute(undos)])
 
     def changes(self) -> list[Change]:
-        """Newest first."""
+        """Lists the log, newest first."""
         query = select(*_ENTRY).where(changes.c.number > START).order_by(changes.c.number.desc())
         return [Change(*found) for found in self._connection.execute(query)]
 
@@ -78,6 +89,34 @@ class History:
     def edits_of(self, path: str, after: int = START) -> Iterator[SheetEdit]:
         """What has been done to one file after change `after`, newest first."""
         return (edit for _, _, edit in self._entries(after, path) if edit.path == path)
+
+    def states(self, path: str, now: Mapping[str, Row], after: int = START) -> Iterator[PastState]:
+        """Yields what a file holds now and held before each change, back to just after `after`."""
+        rows, order = dict(now), list(now)
+        yield PastState(order, rows, ())
+        for edit in self._edits_across_renames(path, after):
+            for row in reversed(edit.rows):
+                if row.before is None:
+                    rows.pop(row.id, None)
+                    del order[row.place : row.place + 1]
+            for row in edit.rows:
+                if row.before is not None:
+                    rows[row.id] = row.before
+                if row.after is None:
+                    order.insert(row.place, row.id)
+            order = list(edit.order_before) if edit.order_before else order
+            yield PastState(order, rows, edit.rows)
+
+    def _edits_across_renames(
+        self, path: str, after: int, until: int | None = None
+    ) -> Iterator[SheetEdit]:
+        for change, entries in groupby(self._entries(after, path, until), lambda each: each[0]):
+            edits = {edit.path: edit for _, _, edit in entries}
+            if (edit := edits.get(path)) and (old_path := _renamed_from(edit, edits.values())):
+                yield from self._edits_across_renames(old_path, after, change.number - 1)
+                return
+            if edit:
+                yield edit
 
     def paths_changed(self, after: int) -> set[str]:
         return {edit.path for _, _, edit in self._entries(after, "")}
@@ -93,12 +132,15 @@ class History:
                     found[row.id].append(RowChange(change, is_own, row))
         return found
 
-    def _entries(self, after: int, naming: str) -> Iterator[tuple[Change, str, SheetEdit]]:
-        """A page at a time, since most readers stop early."""
-        head = self.head()
+    def _entries(
+        self, after: int, naming: str, until: int | None = None
+    ) -> Iterator[tuple[Change, str, SheetEdit]]:
+        """Reads the log backwards a page at a time, since most readers stop early."""
+        if until is None:
+            until = head.number if (head := self.head()) else START
         query = select(*_ENTRY, changes.c.revision, changes.c.edits)
         query = query.where(changes.c.edits.contains(to_json(naming)[:-1], autoescape=True))
-        for last in range(head.number if head else START, after, -_PAGE):
+        for last in range(until, after, -_PAGE):
             page = query.where(changes.c.number.between(max(last - _PAGE, after) + 1, last))
             found = self._connection.execute(page.order_by(changes.c.number.desc())).all()
             for *entry, token, stored in found:
@@ -122,6 +164,27 @@ class History:
         return change
 
 
+def states_that_fit(
+    states: Iterable[PastState], ids: Iterable[str], fits: Callable[[str, Row | None], bool]
+) -> Iterator[PastState]:
+    """Yields the states in which every row fits. `ids` are tried even where they have no row."""
+    misfits: set[str] = set()
+    for step, state in enumerate(states):
+        for id in (row.id for row in state.next_edits) if step else {*state.rows, *ids}:
+            (misfits.discard if fits(id, state.rows.get(id)) else misfits.add)(id)
+        if not misfits:
+            yield state
+
+
+def _renamed_from(edit: SheetEdit, together: Iterable[SheetEdit]) -> str | None:
+    """Finds the file that went, with the same rows, in the change that made this one."""
+    if edit.columns_before is not None:
+        return None
+    ids = {row.id for row in edit.rows}
+    gone = (each for each in together if each.columns_after is None)
+    return next((each.path for each in gone if {row.id for row in each.rows} == ids), None)
+
+
 def _parsed(stored: str) -> list[SheetEdit]:
     return [
         SheetEdit(path, before, after, [RowEdit(*row) for row in rows], order)
@@ -130,7 +193,7 @@ def _parsed(stored: str) -> list[SheetEdit]:
 
 
 def _printable(text: str) -> str:
-    """Also without the bytes of a name that is not UTF-8, which no database takes."""
+    """Blanks out control characters, and the bytes of a non-UTF-8 name: no database takes them."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
