@@ -25,7 +25,12 @@ from cardforge.printing.graphics.outlines import rectangle
 from cardforge.printing.graphics.pictures import PictureFile
 from cardforge.printing.graphics.svg import Icon
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.template import read_colors, read_typefaces, with_ancestors
+from cardforge.printing.templates.template import (
+    read_colors,
+    read_typefaces,
+    read_words,
+    with_ancestors,
+)
 from cardforge.printing.typesetting.shaping import Typeface
 from cardforge.printing.typesetting.text import Style
 
@@ -50,8 +55,8 @@ class Artwork:
                 base = with_ancestors(assets.template(f"{game.name}-base"), assets)
                 colors = read_colors(base, "full")
                 self._colors |= {name: color for name, color in colors.items() if color}
-                for code, table in base.tables("words"):
-                    words.setdefault(code, {}).update({k: table.get(k, str) for k in table.values})
+                for code, table in read_words(base).items():
+                    words.setdefault(code, {}).update(table)
         self._names = card_words(folders[0].parent / "content" / game.name, language, words)
         self._typefaces = _typefaces(game, self._folders[folders[0]], language)
 
@@ -88,9 +93,9 @@ class Artwork:
             if (folder / (file := f"icons/{name}.{ending}")).is_file():
                 with suppress(Unavailable):
                     found = assets.picture(file, "", box)
-                    height = max(box.height, box.width / ratio_of(found))
-                    covering = Box.around(*box.center, height * ratio_of(found), height)
-                    return Group((self.drawn(found, covering),), clip=rectangle(box))
+                    return Group(
+                        (self.drawn(found, box.covering(*found.size)),), clip=rectangle(box)
+                    )
         return None
 
     def picture(self, file: str, box: Box) -> PictureFile | Icon:
@@ -109,11 +114,6 @@ class Artwork:
             with suppress(Unavailable):
                 return assets.icon(name)
         return None
-
-
-def ratio_of(picture: PictureFile | Icon) -> float:
-    size = picture.view if isinstance(picture, Icon) else picture
-    return size.width / size.height
 
 
 def _typefaces(game: Game, assets: Assets, language: str) -> dict[str, Typeface]:

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from cardforge.kit.artwork import Artwork
-from cardforge.kit.plan import MARGIN, Document, KitPlan, Prop
+from cardforge.kit.plan import Document, KitPlan, Prop
 from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import (
     MM_PER_POINT,
@@ -23,8 +23,8 @@ from cardforge.printing.graphics.drawing import (
     stretch,
     translate,
 )
-from cardforge.printing.graphics.outlines import bounds, line, rectangle, transformed
-from cardforge.printing.sizes import Size
+from cardforge.printing.graphics.outlines import line, moved_box, rectangle
+from cardforge.printing.sizes import MARGIN, Size
 from cardforge.printing.typesetting.fonts import EM
 from cardforge.printing.typesetting.text import Style, fit_text
 
@@ -144,7 +144,7 @@ def _grid(board: Size, paper: Size) -> _Grid:
             math.ceil(board.width / (sheet.width - spare)),
             math.ceil(board.height / (sheet.height - spare - _CAPTION)),
         )
-        for sheet in (paper, Size(paper.height, paper.width))
+        for sheet in (paper, paper.turned)
     )
     return min(grids, key=lambda grid: grid.columns * grid.rows)
 
@@ -185,7 +185,7 @@ def _may_show(item: Item, box: Box) -> bool:
     if isinstance(item, Group) and item.transform and len(item.items) == 1:
         [inner], back = item.items, item.transform.inverse()
         if isinstance(inner, Text):
-            return _may_show(inner, bounds(transformed(rectangle(box), back)))
+            return _may_show(inner, moved_box(box, back))
     if not isinstance(item, Text):
         return True
     x, y = bounds_of(item).center

@@ -22,6 +22,7 @@ from cardforge.printing.graphics.drawing import (
     Shape,
     rotate,
     stretch,
+    ungrouped,
 )
 from cardforge.printing.graphics.outlines import bounds, circle, line, polygon, rectangle
 from cardforge.printing.sizes import Size
@@ -115,7 +116,7 @@ def _flap(start: Point, end: Point, length: float) -> list[Point]:
     return [start, end, *((p.real, p.imag) for p in (b + out - slant, a + out + slant))]
 
 
-class _Load(NamedTuple):
+class _Filling(NamedTuple):
     """What goes into one box."""
 
     title: str
@@ -132,24 +133,24 @@ def box_document(
     thickness: float,
     notify: Callable[[str], None],
 ) -> Document | None:
-    loads: list[_Load] = []
+    fillings: list[_Filling] = []
     for cards in decks:
-        if not (found := _loads(kit, cards, thickness)):
+        if not (found := _fillings(kit, cards, thickness)):
             notify(
                 f"{cards.deck.name} gets no box: none for its cards fits paper of {kit.paper} mm; "
                 "choose a larger --paper"
             )
-        loads += found
-    if not loads:
+        fillings += found
+    if not fillings:
         return None
-    whole = loads[0]._replace(detail="", cover=contents.cover or loads[0].cover)
+    whole = fillings[0]._replace(detail="", cover=contents.cover or fillings[0].cover)
     if contents.pieces_depth:
         depth = min(contents.pieces_depth, _deepest(kit, whole.card))
-        loads.append(whole._replace(title=kit.say("box.pieces"), depth=depth))
-    listed, count = kit.inventory(contents.blanks, *contents.listed), len(loads)
+        fillings.append(whole._replace(title=kit.say("box.pieces"), depth=depth))
+    listed, count = kit.inventory(contents.blanks, *contents.listed), len(fillings)
     pages = [
-        _sheet(kit, load, listed, kit.say("box.sheet", number=number, count=count))
-        for number, load in enumerate(loads, 1)
+        _sheet(kit, filling, listed, kit.say("box.sheet", number=number, count=count))
+        for number, filling in enumerate(fillings, 1)
     ]
     if count > 1:
         pages.append(_label(kit, whole, listed))
@@ -159,7 +160,7 @@ def box_document(
     return Document(f"box-{kit.language}", kit.say.language, title, how, pages, "card")
 
 
-def _loads(kit: KitPlan, part: Cards, thickness: float) -> list[_Load]:
+def _fillings(kit: KitPlan, part: Cards, thickness: float) -> list[_Filling]:
     """The deck in as few boxes as the paper allows, all of one size."""
     layout = kit.layout_of(part.deck)
     if (deepest := _deepest(kit, layout.size)) < _SHALLOWEST:
@@ -173,7 +174,7 @@ def _loads(kit: KitPlan, part: Cards, thickness: float) -> list[_Load]:
         return kit.say("box.cards", first=stack[0].number, last=stack[-1].number)
 
     return [
-        _Load(
+        _Filling(
             kit.title_of(part.deck),
             numbers(stack) if stack and len(stacks) > 1 else "",
             layout.size,
@@ -198,36 +199,30 @@ def _deepest(kit: KitPlan, card: Size) -> float:
     return max(deepest(_face(card), room) for room in _rooms(kit))
 
 
-def _sheet(kit: KitPlan, load: _Load, listed: Sequence[str], name: str) -> Page:
-    net = tuck_box(_face(load.card), load.depth)
-    room = next(r for r in _rooms(kit) if deepest(_face(load.card), r) >= load.depth - 1e-6)
+def _sheet(kit: KitPlan, filling: _Filling, listed: Sequence[str], name: str) -> Page:
+    net = tuck_box(_face(filling.card), filling.depth)
+    room = next(r for r in _rooms(kit) if deepest(_face(filling.card), r) >= filling.depth - 1e-6)
     above = Box((net.size.width - room.width) / 2, -_CAPTION, room.width, _CAPTION - 1.5)
     style = kit.art.type(8.5, align="center")._replace(min_size=4)
     caption = fit_text(f"{name}  ·  {kit.say('box.steps')}", above, style)
-    items = [caption, *_faces(kit, net, load, listed), *_lines(kit, net, _ground(kit, load))]
+    items = [caption, *_faces(kit, net, filling, listed), *_lines(kit, net, _ground(kit, filling))]
     whole = above._replace(height=_CAPTION + net.size.height)
     return centred(kit, items, whole, on_its_side=room != _rooms(kit)[0])
 
 
-def _ground(kit: KitPlan, load: _Load) -> Color:
+def _ground(kit: KitPlan, filling: _Filling) -> Color:
     """The colour of the cards' backs, or the game's own where they have none."""
     grounds = (
         item.fill
-        for item in _shapes(load.cover.items)
-        if item.fill and bounds(item.outline).width >= load.cover.width
+        for item in ungrouped(filling.cover.items)
+        if isinstance(item, Shape)
+        and item.fill
+        and bounds(item.outline).width >= filling.cover.width
     )
     return WHITE if kit.art.low_ink else next(grounds, kit.art["night"])
 
 
-def _shapes(items: Sequence[Item]) -> Iterator[Shape]:
-    for item in items:
-        if isinstance(item, Group):
-            yield from _shapes(item.items)
-        elif isinstance(item, Shape):
-            yield item
-
-
-def _on(kit: KitPlan, ground: Color) -> Color:
+def _ink_on(kit: KitPlan, ground: Color) -> Color:
     return WHITE if lightness(ground) < 0.6 else kit.art["ink"]
 
 
@@ -237,29 +232,29 @@ def _cover(cover: Page, box: Box) -> Group:
     return Group(items, stretch(whole, box.fitting(*whole[2:])), rectangle(whole))
 
 
-def _faces(kit: KitPlan, net: Net, load: _Load, listed: Sequence[str]) -> Iterator[Item]:
-    faces, ground = net.faces, _ground(kit, load)
+def _faces(kit: KitPlan, net: Net, filling: _Filling, listed: Sequence[str]) -> Iterator[Item]:
+    faces, ground = net.faces, _ground(kit, filling)
     outline = tuple(part for box in faces.values() for part in rectangle(box))
     # The colour runs on past each fold and cut, so that a crooked one shows no white.
     yield Shape(outline + polygon(net.flaps["lid tuck"]), ground)
     yield Shape(outline, ground, ground, 1.5)
-    yield _cover(load.cover, faces["front"].inset(PLAY / 2))
+    yield _cover(filling.cover, faces["front"].inset(PLAY / 2))
     yield Shape(rectangle(faces["back"].inset(3), 2.5), WHITE)
     yield _contents(kit, listed, faces["back"].inset(6), 10)
     for name, turn in (("left", -90), ("right", 90), ("lid", 180), ("bottom", 0)):
         box = faces[name]
         flat = Box.around(*box.center, *(box[:1:-1] if abs(turn) == 90 else box[2:]))
-        yield Group(_spine(kit, load, flat, _on(kit, ground)), rotate(turn, *box.center))
+        yield Group(_spine(kit, filling, flat, _ink_on(kit, ground)), rotate(turn, *box.center))
     for name, turn in (("tab", -90), ("bottom tuck", 0)):
         x, y = bounds(polygon(net.flaps[name])).center
         style = kit.art.type(8, color="quiet", align="center")._replace(min_size=3)
-        word = fit_text(kit.say("box.glue"), Box.around(x, y, load.card.width / 2, 6), style)
+        word = fit_text(kit.say("box.glue"), Box.around(x, y, filling.card.width / 2, 6), style)
         yield Group((word,), rotate(turn, x, y))
 
 
-def _spine(kit: KitPlan, load: _Load, box: Box, color: Color) -> tuple[Item, ...]:
+def _spine(kit: KitPlan, filling: _Filling, box: Box, color: Color) -> tuple[Item, ...]:
     """The game's name and what the box holds: side by side, or on a deep box in two lines."""
-    words = [each for each in (load.title, load.detail) if each and each != kit.game.title]
+    words = [each for each in (filling.title, filling.detail) if each and each != kit.game.title]
     x, y, width, height = box = box.inset(2)
     if not words:
         return (logo(kit, Box.around(*box.center, 0.8 * width, min(height, 14)), color, "center"),)
@@ -288,7 +283,7 @@ def _lines(kit: KitPlan, net: Net, ground: Color) -> Iterator[Item]:
     front, ink = net.faces["front"], kit.art["ink"]
     folds = tuple(part for start, end in net.folds for part in line(*start, *end))
     cuts = tuple(part for start, end in net.cuts for part in line(*start, *end))
-    yield Shape(folds, None, _on(kit, ground), 0.2, (1.5, 1.2))
+    yield Shape(folds, None, _ink_on(kit, ground), 0.2, (1.5, 1.2))
     yield Shape(cuts, None, WHITE, 0.6, cap="round")
     yield Shape(cuts, None, ink, 0.25, cap="round")
     # A notch for the thumb that opens the lid.
@@ -297,14 +292,14 @@ def _lines(kit: KitPlan, net: Net, ground: Color) -> Iterator[Item]:
     yield Group((Shape(notch, None, ink, 0.25),), clip=rectangle(front))
 
 
-def _label(kit: KitPlan, load: _Load, listed: Sequence[str]) -> Page:
-    art, ground = kit.art, _ground(kit, load)
+def _label(kit: KitPlan, filling: _Filling, listed: Sequence[str]) -> Page:
+    art, ground = kit.art, _ground(kit, filling)
     box = Box(3, 24, AREA.width - 6, 110)
     steps = flow.paragraph(kit.say("box.label_steps"), box.width, art.type(10))
     items = [
         steps.at(box.x, box.y - steps.height - 5),
         Shape(rectangle(box), ground, art["ink"], 0.25),
-        _cover(load.cover, Box(box.x + 5, box.y + 5, 72, 100)),
+        _cover(filling.cover, Box(box.x + 5, box.y + 5, 72, 100)),
         Shape(rectangle(panel := Box(box.x + 82, box.y + 8, 90, 94), 4), WHITE),
         _contents(kit, listed, panel.inset(6), 13),
     ]

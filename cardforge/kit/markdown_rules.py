@@ -9,20 +9,12 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from cardforge.kit.artwork import ratio_of
 from cardforge.kit.flow import LEADING, Block, beside, columns, stack
 from cardforge.kit.page_frame import banner, bullet, numeral
 from cardforge.kit.plan import Document, KitPlan
 from cardforge.kit.rulebook import COLUMN, contents_section, in_columns, places, rule_sheet
 from cardforge.model.errors import CardforgeError, quoted
-from cardforge.printing.graphics.drawing import (
-    MM_PER_POINT,
-    Box,
-    Group,
-    Item,
-    Shape,
-    scale,
-)
+from cardforge.printing.graphics.drawing import MM_PER_POINT, Box, Group, Item, Shape, scale
 from cardforge.printing.graphics.outlines import line
 from cardforge.printing.graphics.pictures import PictureFile
 from cardforge.printing.templates.assets import Unavailable
@@ -58,7 +50,7 @@ def markdown_rules(kit: KitPlan, text: str, source: str, listed: Sequence[str]) 
     except (Overflow, MissingGlyph) as cause:
         raise CardforgeError(f"{source}: its title cannot be set: {cause}; change it") from None
     # The contents follow the introduction.
-    setter = _Setter(kit, source)
+    setter = _MarkdownSetter(kit, source)
     first = next((place for place, node in enumerate(nodes) if node.type == "heading"), len(nodes))
     blocks = [
         *setter.blocks(nodes[:first], COLUMN),
@@ -89,7 +81,7 @@ def _columns(blocks: Sequence[Block]) -> Iterator[Block]:
             yield stack(kept, 0)
 
 
-class _Setter:
+class _MarkdownSetter:
     """Sets Markdown a block a line, so that a column can end anywhere."""
 
     def __init__(self, kit: KitPlan, source: str) -> None:
@@ -181,12 +173,11 @@ class _Setter:
         try:
             picture = self._art.picture(f"content/{self._game}/{name}", room)
         except Unavailable:
-            raise self._error(
-                within, f"the picture {quoted(name)} is not in the workspace"
-            ) from None
+            cause = f"the picture {quoted(name)} is not in the workspace"
+            raise self._error(within, cause) from None
         # No larger than on a screen, where a pixel is about a quarter of a millimetre.
-        natural = picture.width * 25.4 / 96 if isinstance(picture, PictureFile) else width / 2
-        box = Box(0, 0, min(width, natural), room.height).fitting(ratio_of(picture), 1)
+        natural = picture.size[0] * 25.4 / 96 if isinstance(picture, PictureFile) else width / 2
+        box = Box(0, 0, min(width, natural), room.height).fitting(*picture.size)
         box = box._replace(x=(width - box.width) / 2, y=0)
         return Block(box.height, [self._art.drawn(picture, box)])
 

@@ -5,10 +5,10 @@ from itertools import cycle
 
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import Block, beside, columns, paragraph, stack
-from cardforge.kit.plan import MARGIN, KitPlan
+from cardforge.kit.plan import KitPlan
 from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Shape, moved, stretch
 from cardforge.printing.graphics.outlines import circle, line, polygon, rectangle
-from cardforge.printing.sizes import Size
+from cardforge.printing.sizes import MARGIN, Size
 from cardforge.printing.typesetting.text import fit_text, label
 
 AREA = Box(0, 0, 186, 258)
@@ -70,9 +70,8 @@ def logo(kit: KitPlan, box: Box, color: str, align: str = "left") -> Item:
     """The game's name: its `logo-GAME` icon, or else its title."""
     if kit.art.has_icon(name := f"logo-{kit.game.name}"):
         return kit.art.icon(name, box, color)
-    return fit_text(
-        kit.game.title, box, kit.art.type(28, "bold", color, align)._replace(min_size=2)
-    )
+    style = kit.art.type(28, "bold", color, align)._replace(min_size=2)
+    return fit_text(kit.game.title, box, style)
 
 
 def banner(kit: KitPlan, title: str, subtitle: str) -> list[Item]:
@@ -105,9 +104,8 @@ def numbered(art: Artwork, steps: Iterable[str], width: float, size: float) -> B
 def numeral(art: Artwork, number: int, size: float) -> Block:
     x, y = size * 0.23, size * 0.18
     style = art.type(size * (0.85 if number < 10 else 0.7), "bold", art.on_color, "center")
-    return Block(
-        0, [art.area(circle(x, y, x), "night", width=0.25), label(str(number), x, y, style)]
-    )
+    disc = art.area(circle(x, y, x), "night", width=0.25)
+    return Block(0, [disc, label(str(number), x, y, style)])
 
 
 def bullets(art: Artwork, lines: Iterable[str], width: float, size: float) -> Block:

@@ -14,11 +14,9 @@ from cardforge.model.game import Game
 from cardforge.model.titles import deck_title, is_addition
 from cardforge.model.wording import Wording, own_languages
 from cardforge.printing.graphics.drawing import Page, Point
-from cardforge.printing.sizes import PAPER_SIZES, Size
+from cardforge.printing.sizes import MARGIN, PAPER_SIZES, Size
 from cardforge.printing.templates.faces import Layout
 
-MARGIN = 6.35
-"""What home printers cannot reach."""
 _SMALLEST_PAPER = Size(139, 200)
 """Both A5 and half a Letter sheet hold it."""
 _A4, _LETTER = PAPER_SIZES["a4"], PAPER_SIZES["letter"]
@@ -67,7 +65,7 @@ class KitPlan:
     @property
     def printable(self) -> Size:
         """Of the upright paper. What is laid out for A4 or Letter fits both."""
-        paper = Size(*sorted(self.paper))
+        paper = self.paper.upright
         sides = (_A4.width, _LETTER.height) if paper in (_A4, _LETTER) else paper
         return Size(*(side - 2 * MARGIN for side in sides))
 

@@ -59,13 +59,8 @@ def rulebook(
     placed = [
         flow.spread(each, box, 2 * _GAP) for each, box in zip(columns, places(), strict=False)
     ]
-    return rule_sheet(
-        kit,
-        banner(kit, say("tagline"), say("facts")),
-        placed,
-        kit.say("rules.footer"),
-        say.language,
-    )
+    head = banner(kit, say("tagline"), say("facts"))
+    return rule_sheet(kit, head, placed, kit.say("rules.footer"), say.language)
 
 
 def contents_section(
@@ -117,9 +112,8 @@ def _section(
             yield paragraph(texts[0], COLUMN, art.type(size - 1, "italic"))
             figure = None
         elif len(texts) == 2:
-            yield _entry(
-                art, texts[0], texts[1], size, symbol(art, kind, Box(0, 0, _SYMBOL, _SYMBOL))
-            )
+            picture = symbol(art, kind, Box(0, 0, _SYMBOL, _SYMBOL))
+            yield _entry(art, texts[0], texts[1], size, picture)
         else:
             yield from (paragraph(text, COLUMN, art.type(size)) for text in texts[0].split("\n\n"))
     yield from [figure] if figure else ()

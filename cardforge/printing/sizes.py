@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from cardforge.model.errors import did_you_mean, quoted
 
+MARGIN = 6.35
+"""The edge of the paper that home printers cannot reach."""
+
 _SMALLEST, _LARGEST = 10, 2000
 PRINTABLE = f"from {_SMALLEST} to {_LARGEST:,} mm a side"
 
@@ -24,6 +27,10 @@ class Size(NamedTuple):
     @property
     def turned(self) -> "Size":
         return Size(self.height, self.width)
+
+    @property
+    def upright(self) -> "Size":
+        return Size(*sorted(self))
 
     @property
     def is_printable(self) -> bool:

@@ -49,7 +49,7 @@ def area_of(page, color):
     ],
 )
 def test_markup_is_read_as_its_writer_means_it(typed, text, looks):
-    family, icon = Family(), InlineIcon(1000, None)
+    family, icon = Family({}, (), None), InlineIcon(1000, None)
     letters = {"regular": ".", "bold": "b", "italic": "i", "bold-italic": "x"}
     read, found = Markup(family, lambda name: icon, {"❤️": "heart"}).read(typed, family["regular"])
     assert (read, "".join("o" if each is icon else letters[each.name] for each in found)) == (

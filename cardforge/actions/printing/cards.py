@@ -83,11 +83,11 @@ def print_together(
     """Whole decks in one file, as one order."""
     refuse_other_endings(path)
     layouts = [Layout(deck, workspace.templates_dir, options.size, options.ink) for deck in decks]
-    if len({tuple(sorted(layout.size)) for layout in layouts}) > 1:
+    if len({layout.size.upright for layout in layouts}) > 1:
         sizes = ", ".join(f"{layout.deck.name} is {layout.size} mm" for layout in layouts)
         raise CardforgeError(f"one file takes one size of card, but {sizes}; give --size")
     if len({layout.size for layout in layouts}) > 1:
-        upright = Size(*sorted(layouts[0].size))
+        upright = layouts[0].size.upright
         layouts = [Layout(deck, workspace.templates_dir, upright, options.ink) for deck in decks]
     batches = [_Batch(layout, choose_cards(layout.deck)) for layout in layouts]
     path = path or usual_path(workspace, decks[0]).with_name(f"{_joined(batches)}.pdf")
@@ -127,11 +127,8 @@ def _write(
         sheets, order = total, -1 if options.back_first else 1
         pages = (single_card(side, size) for card in faces() for side in card[::order])
     else:
-        say = Wording(
-            "cardforge.printing",
-            spec.language or ENGLISH,
-            workspace.content_folder.path / spec.game,
-        )
+        folder = workspace.content_folder.path / spec.game
+        say = Wording("cardforge.printing", spec.language or ENGLISH, folder)
         paper = Imposition(size, options, _joined(batches), say)
         sheets, pages = paper.count(total), paper.pages(faces(), total)
     write_pdf(
@@ -176,8 +173,7 @@ def choose_cards(deck: Deck, query: Sequence[str] = (), ranges: str | None = Non
     if deck.spec.is_table:
         raise CardforgeError(f"{deck.name} is a table, and has no cards to print")
     if not (cards := deck.cards):
-        advice = f"run `cardforge deal {deck.name}`" if deck.pool else "add or import some"
-        raise CardforgeError(f"{deck.name} has no cards yet; {advice}")
+        raise CardforgeError(f"{deck.name} has no cards yet; {how_to_get_cards(deck)}")
     if ranges is not None:
         numbers = parse_ranges(ranges, [card.number for card in cards])
         cards = [card for card in cards if card.number in numbers]
@@ -187,6 +183,10 @@ def choose_cards(deck: Deck, query: Sequence[str] = (), ranges: str | None = Non
     if not cards:
         raise CardforgeError(f"no card of {deck.name} matches {quoted(' '.join(query))}")
     return cards
+
+
+def how_to_get_cards(deck: Deck) -> str:
+    return f"run `cardforge deal {deck.name}`" if deck.pool else "add or import some"
 
 
 def print_cards(
@@ -199,9 +199,8 @@ def print_cards(
 ) -> PrintOutcome:
     refuse_other_endings(path)
     path = path or usual_path(workspace, deck)
-    return PrintOutcome(
-        write_cards(workspace, deck, cards, options, path, progress=progress), cards
-    )
+    printed = write_cards(workspace, deck, cards, options, path, progress=progress)
+    return PrintOutcome(printed, cards)
 
 
 def usual_path(workspace: Workspace, deck: Deck) -> Path:

@@ -16,7 +16,7 @@ from cardforge.printing.options import PrintOptions
 from cardforge.printing.pdf.document import render_pdf
 from cardforge.printing.pdf.raster import Batch, Png, rasterize_all
 from cardforge.printing.shops import DPI, SHOPS
-from cardforge.printing.templates.faces import Face, Layout
+from cardforge.printing.templates.faces import Face, Layout, refuse_problems
 from cardforge.workspace import Workspace
 
 _BATCH = 48
@@ -52,7 +52,7 @@ def write_images(
     if target == "tts":
         from cardforge.actions.printing.tabletop import write_deck
 
-        files = write_deck(layout, cards, folder, dpi=dpi, base_url=base_url, progress=progress)
+        files = write_deck(layout, cards, folder, dpi, base_url, progress)
     else:
         bleed = shop.bleed * 25.4 / DPI if shop else 0
         files = _singles(layout, cards, folder, dpi, bleed, progress)
@@ -80,9 +80,9 @@ def _singles(
     backs_differ = False
     for card in cards:
         front, back = layout.card(card)
-        by_underlay[underlays.parted(front).kind].append(card)
+        by_underlay[underlays.split(front).kind].append(card)
         backs_differ |= back != first
-    layout.refuse_problems()
+    refuse_problems(layout)
     digits = max(3, len(str(layout.deck.cards[-1].number)))
     shared_back = {} if backs_differ else {folder / f"{name}-back.png": first}
 
@@ -97,16 +97,15 @@ def _singles(
 
     def batches() -> Iterator[Batch]:
         waiting = faces()
-        while some := {path: underlays.parted(face) for path, face in islice(waiting, _BATCH)}:
+        while some := {path: underlays.split(face) for path, face in islice(waiting, _BATCH)}:
             shared = {each.kind: each.underlay for each in some.values()}
             places = {kind: place for place, kind in enumerate(shared, len(some))}
             images = [
                 Png(path, width, height, dpi, places[each.kind]) for path, each in some.items()
             ]
             pages = [*(each.rest for each in some.values()), *shared.values()]
-            yield Batch(
-                render_pdf((single_card(each, size, bleed) for each in pages), name), images
-            )
+            pdf = render_pdf((single_card(each, size, bleed) for each in pages), name)
+            yield Batch(pdf, images)
 
     files = [*chain(*map(files_of, cards)), *shared_back]
     done, total = 0, len(files)

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cardforge.actions.printing.cards import write_cards
+from cardforge.actions.printing.cards import how_to_get_cards, write_cards
 from cardforge.actions.printing.languages import decks_in, game_languages
 from cardforge.actions.printing.settings import kept_settings, print_options
 from cardforge.kit.artwork import Artwork
@@ -49,10 +49,8 @@ def plan(
 ) -> list[KitPlan]:
     """The kits to build. A game that does not exist in `language` comes in its own first one."""
     games = [catalog.game(name) for name in dict.fromkeys(game_names or catalog.games)]
-    settings, content = (
-        print_options(workspace, None, **(options or {})),
-        workspace.content_folder.path,
-    )
+    settings = print_options(workspace, None, **(options or {}))
+    content = workspace.content_folder.path
     folders = workspace.templates_dir, bundled_folder() / "templates"
     layouts: dict[tuple[str, str | None], Layout] = {}
 
@@ -95,12 +93,10 @@ def card_thickness(workspace: Workspace, given: str | None) -> float | None:
     with suppress(ValueError):
         if thinnest <= (value := float(text.removesuffix("mm").replace(",", "."))) <= thickest:
             return value
-    cause = (
-        f"must be the millimetres of one card, from {thinnest} to {thickest}, not {quoted(text)}"
-    )
-    raise (
-        table.error("thickness", cause) if given is None else CardforgeError(f"--thickness {cause}")
-    )
+    cause = f"must be the millimetres of one card, from {thinnest} to {thickest}, not "
+    if given is None:
+        raise table.error("thickness", cause + quoted(text))
+    raise CardforgeError(f"--thickness {cause}{quoted(text)}")
 
 
 def build(
@@ -124,9 +120,9 @@ def build(
             return scratch
 
         for kit in kits:
-            packer = _Packer(workspace, kit, options or {}, progress, scratch_for)
+            writer = _KitWriter(workspace, kit, options or {}, progress, scratch_for)
             with _blaming_words(kit):
-                files |= {f.path: f for f in packer.pack(thickness) if f.path not in files}
+                files |= {f.path: f for f in writer.write_all(thickness) if f.path not in files}
     return list(files.values())
 
 
@@ -177,9 +173,8 @@ def _contents(kit: KitPlan, notify: Callable[[str], None]) -> Contents:
 
     source = f"content/{kit.game.name}/{file.name}"
     listed = kit.inventory(contents.blanks, *contents.listed)
-    return replace(
-        contents, rules=markdown_rules(kit, read_toml_text(file, source), source, listed)
-    )
+    rules = markdown_rules(kit, read_toml_text(file, source), source, listed)
+    return replace(contents, rules=rules)
 
 
 def _notices(kit: KitPlan, contents: Contents) -> Iterator[str]:
@@ -196,14 +191,13 @@ def _notices(kit: KitPlan, contents: Contents) -> Iterator[str]:
         own = kit.game.specs[deck.name].language
         has_text = any(deck.kind.fields[f].type in ("text", "term") for f in deck.kind.printed)
         if not deck.cards:
-            advice = f"run `cardforge deal {deck.name}`" if deck.pool else "add or import some"
-            yield f"{deck.name} has no cards yet, and is left out; {advice}"
+            yield f"{deck.name} has no cards yet, and is left out; {how_to_get_cards(deck)}"
         elif own not in (None, code) and (has_text or deck.spec.language != code):
             yield f"the kit in '{code}' has {deck.name}, whose rows are in '{own}'"
 
 
 @dataclass(frozen=True)
-class _Packer:
+class _KitWriter:
     """Writes the files of one kit."""
 
     workspace: Workspace
@@ -212,7 +206,7 @@ class _Packer:
     progress: Progress
     scratch_for: Callable[[Path], Path]
 
-    def pack(self, thickness: float | None) -> Iterator[KitFile]:
+    def write_all(self, thickness: float | None) -> Iterator[KitFile]:
         """Writes every part, and last the first page, which lists them."""
         kit, contents = self.kit, _contents(self.kit, self.workspace.notify)
         decks = [self._cards(deck, contents) for deck in kit.decks if deck.cards]
@@ -247,14 +241,9 @@ class _Packer:
             write_pdf(scratch, part.pages, title, language=part.language, **inks)
             return PrintJob(part, path.name, len(part.pages), len(part.pages))
         options = print_options(self.workspace, part.deck.name, **self.options)
+        deck, cards, blanks = part.deck, part.cards, part.blanks
         printed = write_cards(
-            self.workspace,
-            part.deck,
-            part.cards,
-            options,
-            scratch,
-            blanks=part.blanks,
-            progress=self.progress,
+            self.workspace, deck, cards, options, scratch, blanks=blanks, progress=self.progress
         )
         return PrintJob(part, path.name, printed.pages, printed.sheets, options)
 

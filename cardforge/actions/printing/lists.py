@@ -123,9 +123,8 @@ def write_proof(
     if any(map(deck.suggested_in, rows)):
         about.append("grey italics are only suggested")
     title = write(f"{deck.spec.title}: {deck.name}", _WIDTH - 20, 12, "bold")
-    head = stack(
-        [title, write("  ·  ".join(filter(None, about)), _WIDTH - 20, 8, color=_QUIET)], 1.2
-    )
+    facts = write("  ·  ".join(filter(None, about)), _WIDTH - 20, 8, color=_QUIET)
+    head = stack([title, facts], 1.2)
     blocks = _blocks(deck, rows, write, is_compact)
     sheets = _pages(head, blocks, 2 if is_compact else 1, 1.1, paper)
     path = path or usual_path(workspace, deck).with_stem(f"{deck.name}-proof")
@@ -134,12 +133,8 @@ def write_proof(
 
 
 def _compact_fields(deck: Deck) -> tuple[str, str, str]:
-    balance = deck.kind.balance
-    return (
-        str(deck.kind.role("split")),
-        balance.mode if balance else "",
-        balance.points if balance else "",
-    )
+    split, balance = str(deck.kind.role("split")), deck.kind.balance
+    return (split, balance.mode, balance.points) if balance else (split, "", "")
 
 
 def _blocks(
@@ -169,21 +164,23 @@ def _placed(deck: Deck, rows: Sequence[Row]) -> Iterator[tuple[str, Row]]:
         yield from sorted(rest, key=lambda each: each[0])
 
 
+def _look(deck: Deck, row: Row, name: str) -> tuple[str, Color]:
+    return ("italic", _QUIET) if name in deck.suggested_in(row) else ("regular", _INK)
+
+
 def _term_line(deck: Deck, row: Row, write: TextSetter) -> Block:
     split, mode, points = _compact_fields(deck)
 
     def cell(text: str, left: float, right: float, name: str) -> tuple[float, Block]:
-        look = ("italic", _QUIET) if name in deck.suggested_in(row) else ("regular", _INK)
-        return left, write(text, right - left - 1, _SIZE, *look)
+        return left, write(text, right - left - 1, _SIZE, *_look(deck, row, name))
 
     cells = _side_by_side(
         cell(deck.split_of(row), _TEXT_LEFT, _MODE_LEFT, split),
         cell(as_text(row.get(mode)), _MODE_LEFT, _POINTS_LEFT, mode),
         cell(as_text(row.get(points)), _POINTS_LEFT, _MARKS_LEFT, points),
     )
-    return Block(
-        cells.height, [*cells.items, _rule(_MARKS_LEFT, _COLUMN, cells.height, dotted=True)]
-    )
+    dots = _rule(_MARKS_LEFT, _COLUMN, cells.height, dotted=True)
+    return Block(cells.height, [*cells.items, dots])
 
 
 def _field_lines(deck: Deck, row: Row, write: TextSetter) -> Block:
@@ -191,11 +188,9 @@ def _field_lines(deck: Deck, row: Row, write: TextSetter) -> Block:
     copies = [name] if (name := kind.role("copies")) else []
     for name in (*kind.printed, *copies):
         if row[name] is not None and not (name == kind.key and deck.spec.is_table):
-            look = ("italic", _QUIET) if name in deck.suggested_in(row) else ("regular", _INK)
-            value = write(as_text(row[name]), 100, _SIZE, *look)
-            lines.append(
-                _side_by_side((_TEXT_LEFT, write(name, 22, 7.5, color=_QUIET)), (34, value))
-            )
+            title = write(name, 22, 7.5, color=_QUIET)
+            value = write(as_text(row[name]), 100, _SIZE, *_look(deck, row, name))
+            lines.append(_side_by_side((_TEXT_LEFT, title), (34, value)))
     block = stack(lines, 1.2)
     return Block(block.height, [*block.items, _rule(138, _WIDTH, block.height, dotted=True)])
 
@@ -235,9 +230,8 @@ def write_slip(
         )
         tick = Shape(rectangle(Box(0.2, 0.2, 3.2, 3.2), 0.6), None, _QUIET, 0.25)
         lines.append(Block(cells.height, [_rule(0, _WIDTH, -1.8), tick, *cells.items]))
-    write_pdf(
-        path, _pages(stack(head, 2.5), lines, 1, 3.6, paper), title, language=deck.spec.language
-    )
+    pages = _pages(stack(head, 2.5), lines, 1, 3.6, paper)
+    write_pdf(path, pages, title, language=deck.spec.language)
 
 
 def _number_and_code(card: PrintedCard | Card | None) -> str:
@@ -268,9 +262,8 @@ def _differences(
         yield f"{words('gone' if old else 'new')}: {label}"
         return
     rows: list[Row] = [dict(zip(box.fields, values, strict=True)) for values in old.values]
-    before = {as_text(row.get(deck.kind.label)): row for row in rows} or rows_by_label(
-        old, new, deck
-    )
+    before = {as_text(row.get(deck.kind.label)): row for row in rows}
+    before = before or rows_by_label(old, new, deck)
     after = {deck.label_of(row): row for row in new.rows}
     left = [label for label in before if label not in after]
     came = [label for label in after if label not in before]

@@ -31,14 +31,9 @@ def record_of(layout: Layout, cards: Sequence[Card], box: Manifest | None = None
         return Manifest(deck.name, layout.size, entries, fields, None if is_whole else slots, look)
     everything = sorted([*box.entries, *entries], key=lambda entry: entry.number)
     held = Counter(entry.slot for entry in everything)
-    return Manifest(
-        deck.name,
-        layout.size,
-        everything,
-        fields,
-        None if box.slots is None else list((held | Counter(box.slots)).elements()),
-        {**look, **box.look} if box.entries else look,
-    )
+    places = None if box.slots is None else list((held | Counter(box.slots)).elements())
+    look = {**look, **box.look} if box.entries else look
+    return Manifest(deck.name, layout.size, everything, fields, places, look)
 
 
 def shown_fields(layout: Layout) -> list[str]:

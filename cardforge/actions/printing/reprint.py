@@ -4,7 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 
-from cardforge.actions.history.editions import earlier, edition_dates, is_pdf
+from cardforge.actions.history.editions import earlier, is_pdf
 from cardforge.actions.migrating.old_pdfs import by_fingerprint, seems_whole
 from cardforge.actions.printing.cards import (
     PrintOutcome,
@@ -108,7 +108,7 @@ def reprint(
     """Of the `wanted` cards or, if none are named, of those that belong in the box."""
     refuse_other_endings(path)
     usual, edition = usual_path(workspace, deck), None
-    if _names_a_file(catalog, deck, since):
+    if is_pdf(since):
         box = _printed_box(workspace, deck, Path(since), options)
         options = options._replace(size=options.size or box.size)
         if usual.exists() and usual.samefile(since):
@@ -138,25 +138,14 @@ def reprint(
             PrintedCard.of(card, deck, fields)._replace(number=entry.number, code=entry.code)
             for entry, card in changes.kept
         ]
+        stays = box._replace(entries=kept)
         printed = write_cards(
-            workspace,
-            deck,
-            changes.to_print,
-            options,
-            path,
-            box=box._replace(entries=kept),
-            progress=progress,
+            workspace, deck, changes.to_print, options, path, box=stays, progress=progress
         )
     if changes.to_print or changes.to_take_out:
         slip = path.with_stem(f"{path.stem}-slip")
         write_slip(slip, layout, workspace.templates_dir, box, changes, edition, options.paper)
     return PrintOutcome(printed, changes.to_print, changes.to_take_out, slip, restyled)
-
-
-def _names_a_file(catalog: Catalog, deck: Deck, since: str) -> bool:
-    if is_pdf(since):
-        return True
-    return since not in edition_dates(catalog, deck.name) and Path(since).is_file()
 
 
 def _printed_box(workspace: Workspace, deck: Deck, file: Path, options: PrintOptions) -> Manifest:

@@ -8,17 +8,17 @@ from pathlib import Path
 from cardforge.kit.plan import Contents, Document, KitPlan, Prop
 from cardforge.model.deck import Card
 from cardforge.model.files import write_bytes
-from cardforge.model.progress import Progress, silent
+from cardforge.model.progress import Progress
 from cardforge.model.titles import is_addition
 from cardforge.printing.graphics.drawing import Page, Point
 from cardforge.printing.layouts import tabletop
 from cardforge.printing.pdf.document import render_pdf
 from cardforge.printing.pdf.manifest import PrintedCard
 from cardforge.printing.pdf.raster import Batch, Png, rasterize_all
+from cardforge.printing.shops import DPI
 from cardforge.printing.sizes import Size
-from cardforge.printing.templates.faces import Face, Layout
+from cardforge.printing.templates.faces import Face, Layout, refuse_problems
 
-_DPI = 300
 _GAP = 25.0
 _BOOKLET_WIDTH = 190.0
 
@@ -27,10 +27,9 @@ def write_deck(
     layout: Layout,
     cards: Sequence[Card],
     folder: Path,
-    *,
-    dpi: int = _DPI,
-    base_url: str | None = None,
-    progress: Progress = silent,
+    dpi: int,
+    base_url: str | None,
+    progress: Progress,
 ) -> list[Path]:
     """The files written, of which the saved object is the last."""
     name, images = layout.deck.name, _Images(folder, base_url)
@@ -39,11 +38,7 @@ def write_deck(
 
 
 def write_game(
-    kit: KitPlan,
-    contents: Contents,
-    folder: Path,
-    base_url: str | None = None,
-    progress: Progress = silent,
+    kit: KitPlan, contents: Contents, folder: Path, base_url: str | None, progress: Progress
 ) -> list[Path]:
     """Decks, board, pieces and rules, laid out. The saved object is the last file."""
     images = _Images(folder, base_url)
@@ -60,7 +55,7 @@ def write_game(
     piles, first_sheet = dict(contents.piles), 1
     for deck in decks:
         layout = kit.layout_of(deck)
-        sheets = images.sheets(deck.name, layout, deck.cards, _DPI)
+        sheets = images.sheets(deck.name, layout, deck.cards, DPI)
         has_place = deck.kind.name in piles and not is_addition(deck)
         place = piles.pop(deck.kind.name) if has_place else next(spare)
         title = kit.title_of(deck)
@@ -107,13 +102,11 @@ class _Images:
             back = shared or sheet(f"back-{number}", backs, grid)
             names = [PrintedCard.of(card, layout.deck).label for card in group]
             found.append(tabletop.ImageSheet(grid, front, back, backs_differ, names))
-        # Some cards were laid out twice.
-        layout.problems[:] = dict.fromkeys(layout.problems)
-        layout.refuse_problems()
+        refuse_problems(layout)
         return found
 
     def picture(self, name: str, page: Page) -> str:
-        pixels = tabletop.SheetGrid(1, 1).cell(Size(page.width, page.height), _DPI)
+        pixels = tabletop.SheetGrid(1, 1).cell(Size(page.width, page.height), DPI)
         return self._png(name, page, *pixels)
 
     def document(self, document: Document) -> str:

@@ -4,7 +4,7 @@ Lengths are millimetres from the top left corner, and y runs down. Only type siz
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from cardforge.printing.typesetting.fonts import Font, Glyph
@@ -213,3 +213,9 @@ class Page(NamedTuple):
 
 def moved(items: Iterable[Item], x: float, y: float) -> Group:
     return Group(tuple(items), translate(x, y))
+
+
+def ungrouped(items: Iterable[Item]) -> Iterator[Item]:
+    """Yields the shapes, texts and pictures, however deep in groups they lie."""
+    for item in items:
+        yield from ungrouped(item.items) if isinstance(item, Group) else (item,)

@@ -25,8 +25,7 @@ _FAR_BEYOND = 1.5
 
 class PictureFile(NamedTuple):
     data: bytes
-    width: int
-    height: int
+    size: tuple[int, int]
     source: str
     most_ink: float
     """Of a CMYK picture, the largest sum of its inks in per cent; otherwise 0."""
@@ -52,9 +51,9 @@ def read_picture(path: Path, source: str, box: Box) -> PictureFile:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG"))
             if image.width * image.height <= _MOST_PIXELS:
-                data, width, height = _prepared(image, data, box)
+                data, size = _prepared(image, data, box)
                 ink = _most_ink(image) if image.mode == "CMYK" else 0
-                return PictureFile(data, width, height, source, ink)
+                return PictureFile(data, size, source, ink)
     except Image.DecompressionBombError:
         pass
     except (OSError, ValueError, SyntaxError):
@@ -120,7 +119,7 @@ def _to_srgb(profile: bytes | None) -> Callable[[Image.Image], Image.Image] | No
     return convert if max(ImageChops.difference(convert(trial), trial).tobytes()) > 2 else None
 
 
-def _prepared(image: Image.Image, data: bytes, box: Box) -> tuple[bytes, int, int]:
+def _prepared(image: Image.Image, data: bytes, box: Box) -> tuple[bytes, tuple[int, int]]:
     is_photo = image.format != "PNG"
     orientation = image.getexif().get(_ORIENTATION, 1)
     across, down = (box.height, box.width) if orientation in (5, 6, 7, 8) else box[2:]
@@ -131,7 +130,7 @@ def _prepared(image: Image.Image, data: bytes, box: Box) -> tuple[bytes, int, in
     is_plain = orientation == 1 and image.format != "MPO" and image.mode != "I;16"
     if is_plain and not shrinks and not to_srgb:
         image.load()
-        return data, *image.size
+        return data, image.size
     width, height = (math.ceil(side * (share if shrinks else 1)) for side in image.size)
     image.draft(None, (width, height))
     if image.mode == "I;16":  # Pillow would clip these greys where it should scale them
@@ -145,4 +144,4 @@ def _prepared(image: Image.Image, data: bytes, box: Box) -> tuple[bytes, int, in
             converted.putalpha(image.getchannel("A"))
         image = converted
     image.save(file := io.BytesIO(), "JPEG" if is_photo else "PNG", quality=90, compress_level=1)
-    return file.getvalue(), *image.size
+    return file.getvalue(), image.size

@@ -74,6 +74,7 @@ class Icon:
         else:
             size, self._own_color, self.doubts, self._art = json.loads(flat)
         self.view = Box(0, 0, *size)
+        self.size = self.view[2:]
 
     def draw(
         self,
@@ -82,7 +83,7 @@ class Icon:
         recolor: Mapping[Color, Color | None] | None = None,
     ) -> Group:
         """As large as fits `box`. `color` is the SVG's `currentColor`; `recolor` swaps others."""
-        return self.stretched(box.fitting(*self.view[2:]), color, recolor)
+        return self.stretched(box.fitting(*self.size), color, recolor)
 
     def stretched(
         self,

@@ -29,7 +29,7 @@ class Underlays:
         # Each group is kept beside its box, so that no other object can take its id.
         self._known: dict[int, tuple[Group, Box]] = {}
 
-    def parted(self, face: Iterable[Item]) -> Layers:
+    def split(self, face: Iterable[Item]) -> Layers:
         """A reused group can be drawn early if it lies further down than the rest before it."""
         layers, lowest = Layers([], []), -math.inf
         for item in face:

@@ -6,10 +6,8 @@ from typing import NamedTuple
 from cardforge.model.errors import CardforgeError
 from cardforge.printing.graphics.drawing import Box, Transform, rotate, translate
 from cardforge.printing.options import PrintOptions
-from cardforge.printing.sizes import Size
+from cardforge.printing.sizes import MARGIN, Size
 
-MARGIN = 6.35
-"""What home printers cannot reach."""
 OUTER_BLEED = 3.0
 _OVERLAP = 0.03  # neighbours overlap by a hair, or viewers show a light seam between them
 
@@ -87,7 +85,7 @@ def best_grid(card: Size, options: PrintOptions) -> CardGrid:
 def _grids(card: Size, options: PrintOptions) -> Iterator[CardGrid]:
     paper, folded, gap = options.paper, options.layout == "fold", options.gap
     for turned in (False, True):
-        width, height = reversed(card) if turned else card
+        width, height = card.turned if turned else card
         for sideways in (True, False) if folded else (options.flips_sideways,):
             x, columns = _along(paper.width, width, gap, folded and sideways)
             y, rows = _along(paper.height, height, gap, folded and not sideways)

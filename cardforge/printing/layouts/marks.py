@@ -14,8 +14,8 @@ from cardforge.printing.graphics.drawing import (
     rotate,
     translate,
 )
-from cardforge.printing.layouts.grid import MARGIN, OUTER_BLEED, CardGrid
-from cardforge.printing.sizes import Size
+from cardforge.printing.layouts.grid import OUTER_BLEED, CardGrid
+from cardforge.printing.sizes import MARGIN, Size
 from cardforge.printing.typesetting.fonts import built_in_font
 from cardforge.printing.typesetting.text import Overflow, Style, label, text_fitter, text_width
 

@@ -145,17 +145,7 @@ def _image(url: str) -> State:
 
 def _transform(place: Point, size: float, lift: float) -> State:
     """`place` is in millimetres right and down. Turned by 180°, things face the nearest seat."""
-    x, y, size = (
-        round(place[0] / _MM_PER_UNIT, 3),
-        round(place[1] / _MM_PER_UNIT, 3),
-        round(size, 3),
-    )
+    x, y = (round(each / _MM_PER_UNIT, 3) for each in place)
     position = {"posX": x, "posY": round(_TABLE_TOP + lift, 3), "posZ": 0 - y}
-    return position | {
-        "rotX": 0,
-        "rotY": 180,
-        "rotZ": 0,
-        "scaleX": size,
-        "scaleY": 1,
-        "scaleZ": size,
-    }
+    scale = {"scaleX": round(size, 3), "scaleY": 1, "scaleZ": round(size, 3)}
+    return position | {"rotX": 0, "rotY": 180, "rotZ": 0} | scale

@@ -13,7 +13,17 @@ from PIL import Image, ImageChops
 from PIL.PngImagePlugin import PngInfo
 
 from cardforge.printing.graphics import outlines, pictures
-from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Picture, Shape, Text, moved
+from cardforge.printing.graphics.drawing import (
+    Box,
+    Group,
+    Item,
+    Page,
+    Picture,
+    Shape,
+    Text,
+    moved,
+    ungrouped,
+)
 from cardforge.printing.pdf.document import render_pdf
 from cardforge.printing.pdf.raster import render_image
 from cardforge.printing.press.inks import ON_GREY, colorfulness
@@ -57,7 +67,7 @@ def _is_translucent(item: Item) -> bool:
 
 
 def _has_text(item: Item) -> bool:
-    return any(map(_has_text, item.items)) if isinstance(item, Group) else isinstance(item, Text)
+    return any(isinstance(each, Text) for each in ungrouped([item]))
 
 
 @lru_cache(maxsize=32)

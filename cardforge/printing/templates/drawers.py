@@ -113,7 +113,7 @@ class Drawers:
                 message = f"cannot be set: {cause}; {advice} in {element.table.source}"
             else:
                 if may_stray:
-                    self._mind_the_cut(text, words, spot, scope)
+                    self._check_safe_area(text, words, spot, scope)
                 return (
                     (text_outline(text, stroke, width), text, *icons) if stroke else (text, *icons)
                 )
@@ -154,7 +154,7 @@ class Drawers:
 
         def named(name: str) -> InlineIcon:
             try:
-                return inline(self._noted(self._assets.icon(name)))
+                return inline(self._with_warnings(self._assets.icon(name)))
             except (CardforgeError, Unavailable) as cause:
                 self._refuse_art(cause, spot, "text")
                 return InlineIcon(EM, lambda x, baseline, em: Group(()))
@@ -163,22 +163,23 @@ class Drawers:
 
     def _icon(self, name: str, fallback: str, spot: Spot) -> Item:
         color, recolor = spot.properties.get("color", OWN_COLOR), spot.properties.get("recolor")
-        return self._noted(self._assets.icon(name, fallback)).draw(spot.box, color, recolor)
+        return self._with_warnings(self._assets.icon(name, fallback)).draw(spot.box, color, recolor)
 
     def _picture(self, file: str, fallback: str, spot: Spot) -> Item:
         own_bleed = spot.properties.get("file_bleed", 0) * self._frame.factor
         box = spot.box.inset(-own_bleed)
         art = self._assets.picture(file, fallback, box)
-        size = art.view[2:] if isinstance(art, Icon) else (art.width, art.height)
         fit = spot.properties.get("fit", "cover" if own_bleed else "contain")
-        whole = {"stretch": box, "cover": box.covering(*size)}.get(fit) or box.fitting(*size)
+        whole = {"stretch": box, "cover": box.covering(*art.size)}.get(fit) or box.fitting(
+            *art.size
+        )
         place: Callable[[Box], Item]
         if isinstance(art, Icon):
-            place = self._noted(art).stretched
+            place = self._with_warnings(art).stretched
         else:
             place = partial(Picture, art.data)
-            self._mind_the_pixels(art.source, size, whole)
-            self._mind_the_ink(art.source, art.most_ink)
+            self._check_resolution(art.source, art.size, whole)
+            self._check_ink(art.source, art.most_ink)
         if fit != "cover":
             return place(whole)
         drawn = Group((place(whole),), clip=outlines.rectangle(box))
@@ -195,12 +196,12 @@ class Drawers:
     def _warn(self, code: str, subject: str, message: str, scope: Scope) -> None:
         self.faults.append(Fault(code, scope[ROW], message, subject, stops_printing=False))
 
-    def _noted(self, icon: Icon) -> Icon:
+    def _with_warnings(self, icon: Icon) -> Icon:
         for doubt in icon.doubts:
             self._warn("bad-art", f"{icon.source} {doubt}", f"{icon.source} {doubt}", self._scope)
         return icon
 
-    def _mind_the_pixels(self, source: str, size: Sequence[float], box: Box) -> None:
+    def _check_resolution(self, source: str, size: Sequence[float], box: Box) -> None:
         ppi = min(size[0] / box.width, size[1] / box.height) * 25.4
         if round(ppi) < FEWEST_PPI:
             needed = " × ".join(f"{side / 25.4 * 300:,.0f}" for side in box[2:])
@@ -209,7 +210,7 @@ class Drawers:
             )
             self._warn("low-resolution", source, message, self._scope)
 
-    def _mind_the_ink(self, source: str, ink: float) -> None:
+    def _check_ink(self, source: str, ink: float) -> None:
         if ink > MOST_INK + _INK_NOISE:
             message = (
                 f"{source} has up to {ink:.0f}% of ink, and some shops refuse more than "
@@ -217,7 +218,7 @@ class Drawers:
             )
             self._warn("too-much-ink", source, message, self._scope)
 
-    def _mind_the_cut(self, text: Text, words: str, spot: Spot, scope: Scope) -> None:
+    def _check_safe_area(self, text: Text, words: str, spot: Spot, scope: Scope) -> None:
         assert spot.to_card
         ink, card = outlines.moved_box(ink_box(text), spot.to_card), self._frame.card
         if text.runs and not self._safe_area.holds(ink):

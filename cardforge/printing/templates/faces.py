@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardforge.model.deck import Card, Deck
-from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.errors import CardforgeError, and_more
 from cardforge.model.fields import Row
 from cardforge.model.settings import Settings
 from cardforge.printing.graphics import outlines
@@ -75,27 +75,19 @@ class Layout:
             design = template.size if template.has_own_size else front.size
             turns = design.is_landscape and self.size.turned.is_landscape
             drawn = self.size.turned if turns else self.size
-            self._sides.append(
-                (
-                    Side(template, drawn, deck.kind, assets),
-                    LineArt() if ink == "low" and not template.minds_ink else None,
-                    _turn(self.size, angle) if turns else None,
-                )
-            )
+            side = Side(template, drawn, deck.kind, assets)
+            line_art = LineArt() if ink == "low" and not template.has_low_ink else None
+            self._sides.append((side, line_art, _turn(self.size, angle) if turns else None))
 
     def card(self, card: Card) -> Faces:
         return self._faces(card.rows, card.number, card.code)
 
     def blank(self) -> Faces:
-        return self.unnumbered(
-            [dict.fromkeys(self.deck.kind.fields)] * self.deck.kind.rows_per_card
-        )
+        kind = self.deck.kind
+        return self.unnumbered([dict.fromkeys(kind.fields)] * kind.rows_per_card)
 
     def unnumbered(self, rows: Sequence[Row]) -> Faces:
         return self._faces(rows, None, None)
-
-    def refuse_problems(self) -> None:
-        refuse_problems(self)
 
     def warnings(self, for_a_shop: bool) -> list[str]:
         """At home, only art that may not look as it should is worth a word."""
@@ -131,10 +123,7 @@ class Layout:
         if (key := (code, subject or f"{number} {id} {message}")) not in self._subjects:
             self._subjects.add(key)
             message = f"{'in the pool' if number is None else f'card {number}'}: {message}"
-            terms = (self.deck.label_of(row),)
-            self.problems.append(
-                Problem(code, number, (id,), terms, message, subject, stops_printing)
-            )
+            self.problems.append(Problem(code, number, (id,), message, subject, stops_printing))
 
 
 def refuse_problems(*layouts: Layout) -> None:
@@ -142,10 +131,9 @@ def refuse_problems(*layouts: Layout) -> None:
     lines = [
         _line(each.deck, one) for each in layouts for one in each.problems if one.stops_printing
     ]
-    if (more := len(lines) - _MOST_LISTED) > 0:
-        lines[_MOST_LISTED:] = [f"and {counted(more, 'more such problem')}"]
     if lines:
-        raise CardforgeError(*lines)
+        rest = and_more(len(lines), _MOST_LISTED, "such problem")
+        raise CardforgeError(*lines[:_MOST_LISTED], *rest)
 
 
 def _line(deck: Deck, problem: Problem) -> str:
@@ -161,16 +149,15 @@ def _turn(card: Size, angle: float) -> Transform:
 def find_problems(deck: Deck, templates_dir: Path, size: Size | None = None) -> list[Problem]:
     """Of the cards and the pool; once for each row, or for each file or element at fault."""
     layout = Layout(deck, templates_dir, size)
-    for card in _without_copies(deck):
+    originals: dict[int, Card] = {}  # Copies of a card share its row.
+    for card in deck.cards:
+        originals.setdefault(id(card.rows[0]), card)
+    for card in originals.values():
         layout.card(card)
     step = deck.kind.rows_per_card
     for start in range(0, len(deck.pool), step):
         layout.unnumbered(deck.pool[start : start + step])
     return layout.problems
-
-
-def _without_copies(deck: Deck) -> Iterable[Card]:
-    return reversed({id(card.rows[0]): card for card in reversed(deck.cards)}.values())
 
 
 def _template_file(deck: Deck, side: str, assets: Assets) -> Settings:

@@ -25,7 +25,6 @@ class Problem(NamedTuple):
     card: int | None
     """None for a row in the pool."""
     ids: tuple[str, ...]
-    terms: tuple[str, ...]
     message: str
     subject: str
     stops_printing: bool

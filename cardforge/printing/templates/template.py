@@ -108,8 +108,7 @@ class Template(NamedTuple):
     family: Family
     symbols: Mapping[str, str]
     language: str | None
-    minds_ink: bool
-    """Whether it has a look of its own for low ink."""
+    has_low_ink: bool
     has_own_size: bool
 
     @property
@@ -120,14 +119,11 @@ class Template(NamedTuple):
 def read_template(file: Settings, assets: Assets, spec: DeckSpec, ink: str) -> Template:
     top = with_ancestors(file, assets)
     top.allow("extends", "size", "colors", "low_ink", "fonts", "words", "symbols", "draw")
-    tables = {name: {key: t.get(key, str) for key in t.values} for name, t in top.tables("words")}
-    words = card_words(assets.workspace / "content" / spec.game, spec.language or "", tables)
-    family = read_typefaces(top.table("fonts"), assets, spec.language)
-    names = Names(
-        Values.of_deck(spec, words, ink),
-        read_colors(top, ink),
-        family,
+    words = card_words(
+        assets.workspace / "content" / spec.game, spec.language or "", read_words(top)
     )
+    family = read_typefaces(top.table("fonts"), assets, spec.language)
+    names = Names(Values.of_deck(spec, words, ink), read_colors(top, ink), family)
     elements = tuple(_element(table, names) for _, table in top.tables("draw"))
     if not elements:
         raise top.error("draw", "is missing; add an element, such as [draw.title]")
@@ -139,11 +135,15 @@ def read_template(file: Settings, assets: Assets, spec: DeckSpec, ink: str) -> T
 
 
 @contextmanager
-def blaming(table: Settings, key: str) -> Iterator[None]:
+def _blaming(table: Settings, key: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, Unavailable) as cause:
         raise table.error(key, str(cause)) from None
+
+
+def read_words(top: Settings) -> dict[str, dict[str, str]]:
+    return {code: {key: t.get(key, str) for key in t.values} for code, t in top.tables("words")}
 
 
 def read_colors(top: Settings, ink: str) -> dict[str, Color | None]:
@@ -160,7 +160,7 @@ def read_typefaces(table: Settings, assets: Assets, language: str | None) -> Fam
     fonts = {}
     for name, value in table.values.items():
         entries = value if isinstance(value, list) else [value]
-        with blaming(table, name):
+        with _blaming(table, name):
             fonts[name] = [_font(entry, table, name, assets) for entry in entries]
     fallbacks = fonts.pop("fallback", [])
     return Family(fonts, fallbacks, language)
@@ -227,10 +227,10 @@ def _is_child(key: str, value: object, keys: list[str]) -> bool:
 def _property(table: Settings, key: str, read: Reader, names: Names) -> Any:
     given = table.values[key]
     if not (isinstance(given, dict) and "by" in given):
-        with blaming(table, key):
+        with _blaming(table, key):
             return read(table, key, names)
     choice = table.table(key)
-    with blaming(choice, "by"):
+    with _blaming(choice, "by"):
         by = names.values.named(choice.get("by", str))
     if by.field and by.field.choices:
         choice.allow("by", "else", "", *by.field.choices)
@@ -244,7 +244,7 @@ def _property(table: Settings, key: str, read: Reader, names: Names) -> Any:
 def _conditions(table: Settings, values: Values) -> tuple[Condition, ...]:
     conditions = []
     for name, wanted in _flattened(table.values):
-        with blaming(table, name):
+        with _blaming(table, name):
             value = values.named(name)
             listed = wanted if isinstance(wanted, list) else [wanted]
             conditions.append(Condition(value, frozenset(_accepted(v, value) for v in listed)))
@@ -275,7 +275,7 @@ def _repeat(table: Settings, values: Values) -> Repeat:
         return Repeat("rows", Value(frozenset([ROWS]), lambda scope: str(len(scope[ROWS]))))
     if type(given) is int:
         return Repeat("number", values.phrase(str(given)))
-    with blaming(table, "repeat"):
+    with _blaming(table, "repeat"):
         value = values.named(table.get("repeat", str))
     if value.field is None or value.field.type not in ("list", "integer"):
         raise table.error("repeat", 'must be "rows", a number, or a list or whole-number field')

@@ -145,16 +145,7 @@ class Font:
         spans = zip(starts, [*starts[1:], len(text)], strict=True)
         unclaimed = {start: text[start:end][:: -1 if right_to_left else 1] for start, end in spans}
         return [
-            (
-                info.cluster,
-                make_glyph(
-                    info.codepoint,
-                    place.x_advance,
-                    unclaimed.pop(info.cluster, ""),
-                    place.x_offset,
-                    place.y_offset,
-                ),
-            )
+            (info.cluster, _glyph(info, place, unclaimed.pop(info.cluster, "")))
             for info, place in zip(infos, buffer.glyph_positions, strict=True)
         ]
 
@@ -164,9 +155,7 @@ class Font:
         infos, place = buffer.glyph_infos, buffer.glyph_positions[0]
         if len(infos) != len(text) or infos[-1].cluster != len(text) - 1 or not infos[0].codepoint:
             return None
-        return make_glyph(
-            infos[0].codepoint, place.x_advance, text[0], place.x_offset, place.y_offset
-        )
+        return _glyph(infos[0], place, text[0])
 
     def _shaped(self, text: str, right_to_left: bool, language: str | None) -> Any:
         buffer = hb.Buffer()
@@ -177,6 +166,10 @@ class Font:
         buffer.guess_segment_properties()
         hb.shape(self.metrics, buffer, _FEATURES)
         return buffer
+
+
+def _glyph(info: Any, place: Any, text: str) -> Glyph:
+    return make_glyph(info.codepoint, place.x_advance, text, place.x_offset, place.y_offset)
 
 
 def _plain(style: str) -> str:

@@ -22,15 +22,15 @@ class Markup:
     def __init__(
         self,
         family: Family,
-        icon: Callable[[str], InlineIcon] | None = None,
-        symbols: Mapping[str, str] | None = None,
+        icon: Callable[[str], InlineIcon],
+        symbols: Mapping[str, str],
         case: Callable[[str], str] = str,
     ) -> None:
         self._family = family
         self._icon = icon
         self._case = case
         # An emoji is typed with or without the sign that asks for its coloured form.
-        self._symbols = {key.replace(_EMOJI_STYLE, ""): n for key, n in (symbols or {}).items()}
+        self._symbols = {key.replace(_EMOJI_STYLE, ""): n for key, n in symbols.items()}
         spellings = (
             "".join(f"{re.escape(character)}{_EMOJI_STYLE}?" for character in symbol)
             for symbol in sorted(self._symbols, key=len, reverse=True)
@@ -61,7 +61,7 @@ class Markup:
                 bold += steps.count(2) - steps.count(-2)
                 italic += steps.count(1) - steps.count(-1)
                 look = self._family.emphasized(typeface, bold > 0, italic > 0)
-            elif self._icon and not _is_within_a_word(token):
+            elif not _is_within_a_word(token):
                 name = token["icon"] or token["number"]
                 yield ICON, self._icon(name or self._symbols[token[0].replace(_EMOJI_STYLE, "")])
             else:

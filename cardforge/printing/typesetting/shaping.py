@@ -233,12 +233,9 @@ class Family(dict[str, Typeface]):
     """The built-in typefaces, and a template's `own`. The bold of `title` is `title-bold`."""
 
     def __init__(
-        self,
-        own: Mapping[str, Sequence[Font]] | None = None,
-        fallbacks: Sequence[Font] = (),
-        language: str | None = None,
+        self, own: Mapping[str, Sequence[Font]], fallbacks: Sequence[Font], language: str | None
     ) -> None:
-        self._own = own or {}
+        self._own = own
         self._emphasized: dict[tuple[str, bool, bool], Typeface] = {}
         built_ins = {name: [built_in_font(name)] for name in BUILT_IN}
         for name, fonts in {**built_ins, **self._own}.items():
