@@ -1,6 +1,5 @@
 """What commands share: printing their result, common options, the workspace and messages."""
 
-import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -150,24 +149,3 @@ def progress_bar() -> Iterator[Progress]:
 
     with ExitStack() as at_exit:
         yield report
-
-
-format_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    help="Text for people, JSON for programs.",
-)
-
-
-def warn(message: str) -> None:
-    say(f"warning: {message}")
-
-
-def echo_json(result: object) -> None:
-    click.echo(json.dumps(result, ensure_ascii=False))
-
-
-def echo_output(output: Output, output_format: str) -> None:
-    print_output(output, output_format)

@@ -1,4 +1,4 @@
-"""Shows what an editing command changed, and what a check would say of it."""
+"""Shows rows, what an editing command changed in them, and what a check would say of it."""
 
 import shlex
 from collections import Counter
@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from cardforge.actions.history.differences import Difference, Result
-from cardforge.cli.common import note, say, warning
+from cardforge.cli.common import note, warning
+from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, and_more
 from cardforge.model.fields import Row, Value
 from cardforge.model.game import NOTE, SET_ASIDE
-from cardforge.terminal.output import Json, Output, print_output
+from cardforge.terminal.columns import table
+from cardforge.terminal.output import Json, Output
 from cardforge.terminal.safe import one_line, styled
 from cardforge.workspace import Workspace
 
@@ -82,6 +84,12 @@ def findings_after(workspace: Workspace, deck_name: str, result: Result) -> Iter
         yield warning(f"also {kinds}; `cardforge check {deck_name}` lists all")
 
 
+def row_table(deck: Deck, rows: Sequence[Row]) -> str:
+    """Aligns the rows, without the columns that all of them leave empty."""
+    columns = [name for name in deck.kind.columns if any(row[name] is not None for row in rows)]
+    return table(columns, ([row[name] for name in columns] for row in rows))
+
+
 def difference_lines(
     differences: Sequence[Difference], most: int | None = None, change: int | None = None
 ) -> list[str]:
@@ -118,12 +126,3 @@ def _changes(before: Row, after: Row) -> list[str]:
 
 def _shown(value: Value) -> str:
     return "(empty)" if value is None else str(value)
-
-
-def echo_result(result: Result, output_format: str, dry_run: bool = False) -> None:
-    print_output(change_output(result, dry_run), output_format)
-
-
-def warn_of_findings(workspace: Workspace, deck_name: str, result: Result) -> None:
-    for line in findings_after(workspace, deck_name, result):
-        say(line)

@@ -1,16 +1,17 @@
-"""The `split` command."""
+"""`split`."""
 
-import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
-from cardforge.cli.common import echo_json, format_option, progress_bar, say
+from cardforge.cli.common import prints_output, progress_bar, read_file, say
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.game_file import is_language
 from cardforge.model.limits import MAX_TERM_LENGTH
 from cardforge.model.terms import parts
 from cardforge.tables.encoding import decode
+from cardforge.terminal.output import Output
 from cardforge.words.languages import language_of
 from cardforge.words.splits.splitter import suggest_splits
 
@@ -19,9 +20,9 @@ from cardforge.words.splits.splitter import suggest_splits
 @click.option(
     "--lang", "language", metavar="CODE", required=True, help="The language: en, de, nl or sv."
 )
-@format_option
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
-def split(language: str, output_format: str, words: tuple[str, ...]) -> None:
+@prints_output
+def split(language: str, words: tuple[str, ...]) -> Output:
     """Suggest how compounds divide, one term a line.
 
     A WORD of - reads terms from standard input, and answers line for line.
@@ -33,11 +34,9 @@ def split(language: str, output_format: str, words: tuple[str, ...]) -> None:
     terms = list(_terms(words, language))
     with progress_bar() as progress:
         splits = suggest_splits(terms, language, progress)
-    if output_format == "json":
-        pairs = zip(terms, splits, strict=True)
-        echo_json([{"term": term, "split": cut, "parts": parts(cut)} for term, cut in pairs])
-    elif splits:
-        click.echo("\n".join(splits))
+    pairs = zip(terms, splits, strict=True)
+    json = ({"term": term, "split": cut, "parts": parts(cut)} for term, cut in pairs)
+    return Output(json, ["\n".join(splits)] if splits else [])
 
 
 def _terms(words: tuple[str, ...], language: str) -> Iterator[str]:
@@ -45,7 +44,7 @@ def _terms(words: tuple[str, ...], language: str) -> Iterator[str]:
         if word != "-":
             yield _checked(word, f"word {number}")
             continue
-        text, _ = decode(sys.stdin.buffer.read(), "standard input", language)
+        text, _ = decode(*read_file(Path(word)), language)
         for line_number, line in enumerate(text.splitlines(), 1):
             yield _checked(line, f"standard input:{line_number}")
 

@@ -1,4 +1,4 @@
-"""`edit`: rows in a text editor."""
+"""`edit`, which opens rows in a text editor."""
 
 import os
 import re
@@ -13,20 +13,28 @@ import click
 from cardforge.actions.editing.rows import matching
 from cardforge.actions.history.differences import Result
 from cardforge.actions.importing import text_editor
-from cardforge.cli.common import current_workspace, deck_argument, format_option, say, yes_option
-from cardforge.cli.results import as_typed, difference_lines, echo_result, warn_of_findings
+from cardforge.cli.common import (
+    current_workspace,
+    deck_argument,
+    prints_output,
+    query_argument,
+    say,
+    yes_option,
+)
+from cardforge.cli.results import as_typed, change_output, difference_lines, findings_after
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.files import read_bytes
+from cardforge.terminal.output import Output
 from cardforge.workspace import Workspace
 
 
 @click.command(epilog="Example: cardforge edit activity-en card:17")
 @deck_argument
-@click.argument("query", nargs=-1)
+@query_argument
 @yes_option
-@format_option
-def edit(deck_name: str, query: tuple[str, ...], yes: bool, output_format: str) -> None:
+@prints_output
+def edit(deck_name: str, query: tuple[str, ...], yes: bool) -> Output:
     """Open rows in your text editor ($VISUAL or $EDITOR).
 
     A deleted line removes its row, and a line without an id adds one. An emptied file cancels.
@@ -44,12 +52,11 @@ def edit(deck_name: str, query: tuple[str, ...], yes: bool, output_format: str) 
         say(f"Nothing was changed. Your text is kept in {file}")
         raise
     shutil.rmtree(file.parent)
-    echo_result(result, output_format)
-    warn_of_findings(workspace, deck_name, result)
+    return change_output(result, messages=findings_after(workspace, deck_name, result))
 
 
 def _editor() -> str | None:
-    """The command as click will split it, which would take a Windows path's backslashes away."""
+    """Spells the command for click, which would else take a Windows path's backslashes away."""
     command = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if not command:
         return None
@@ -66,7 +73,7 @@ def _editor() -> str | None:
 
 
 def _edited(workspace: Workspace, shown: Deck, file: Path, summary: str, yes: bool) -> Result:
-    """Edit, preview, confirm; after a fault, a person may go back to the same text."""
+    """Edits, previews and confirms; after a fault, a person may go back to the same text."""
     while True:
         try:
             click.edit(filename=str(file), editor=_editor())
@@ -78,7 +85,7 @@ def _edited(workspace: Workspace, shown: Deck, file: Path, summary: str, yes: bo
             if sys.stdin.isatty() and not yes:
                 preview = text_editor.take_in(workspace, shown, data, file.name, summary, True)
                 if preview.differences:
-                    say("\n".join(difference_lines(preview.differences, None, None)))
+                    say("\n".join(difference_lines(preview.differences)))
                     click.confirm("Apply?", default=True, abort=True, err=True)
             return text_editor.take_in(workspace, shown, data, file.name, summary)
         except CardforgeError as error:

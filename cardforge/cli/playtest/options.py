@@ -1,28 +1,26 @@
-"""The options that `play`, `simulate` and `report` share."""
+"""The options that several playtest commands share."""
 
 import re
 from collections.abc import Iterable
 
 import click
 
-from cardforge.cli.common import complete_deck
+from cardforge.cli.common import complete_deck, completing
 from cardforge.model.fields import tidy
 from cardforge.play.config import STANDARD
 from cardforge.plugins import refereed_games
 
-
-def complete_game(_ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
-    return [game for game in refereed_games() if game.startswith(start)]
+complete_refereed = completing(lambda _ctx: refereed_games())
 
 
 def _variants(_ctx: click.Context, _param: click.Parameter, typed: Iterable[str]) -> object:
-    """Sorted names, or None if none were given. `quick+backpack`, as tables have it, is two."""
+    """Gives sorted names, or None for none. `quick+backpack`, as tables have it, is two."""
     names = {name.strip().lower() for each in typed for name in re.split("[,+]", each)}
     return tuple(sorted(names - {STANDARD})) if names else None
 
 
 def _query(_ctx: click.Context, _param: click.Parameter, typed: Iterable[str]) -> object:
-    """`mode:draw category:sea life` is two words of a query."""
+    """Cuts a query into its words; `mode:draw category:sea life` has two."""
     return tuple(word for each in typed for word in re.split(r" (?=\w+:)", tidy(each)))
 
 
@@ -43,10 +41,7 @@ deck_option = click.option(
     help="In place of the game's first deck of its kind. Activity shuffles several together.",
 )
 cards_option = click.option(
-    "--cards",
-    metavar="1-54,60",
-    type=tidy,
-    help="Activity: only these card numbers.",
+    "--cards", metavar="1-54,60", type=tidy, help="Activity: only these card numbers."
 )
 only_option = click.option(
     "--only",
@@ -63,7 +58,4 @@ language_option = click.option(
 )
 hidden_option = click.option(
     "--hidden", is_flag=True, help="Everest: each seat sees only its own hand."
-)
-bots_seed_option = click.option(
-    "--seed", type=int, default=0, metavar="N", help="Another seed gives other games."
 )

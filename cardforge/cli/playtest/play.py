@@ -1,8 +1,7 @@
-"""`play`: the referee, at the table or from a script."""
+"""`play`, which referees a game at the table or from a script."""
 
 import re
 import secrets
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,10 @@ from typing import Any
 import click
 
 from cardforge.actions.playtesting.playing import LiveGame, new_game, resumed_game
-from cardforge.cli.common import current_workspace, echo_json, format_option, say
+from cardforge.cli.common import at_terminal, current_workspace, prints_output, read_file
 from cardforge.cli.playtest.options import (
     cards_option,
-    complete_game,
+    complete_refereed,
     deck_option,
     focus_option,
     hidden_option,
@@ -22,20 +21,19 @@ from cardforge.cli.playtest.options import (
     variant_option,
 )
 from cardforge.model.errors import CardforgeError
-from cardforge.model.files import read_bytes
-from cardforge.model.limits import MAX_FILE_BYTES
 from cardforge.model.wording import ENGLISH
 from cardforge.play.config import BOTS, PEOPLE, SCRIPT, USUAL_PLAYERS, GameConfig, player_names
 from cardforge.play.script import named, whole_number
 from cardforge.plugins import plugin_of, referee_of, refereed_games
 from cardforge.tables.encoding import decode
+from cardforge.terminal.output import Aside, Output
 
 _LATEST = "latest"
 _SEEDS = 10**9
 
 
 @click.command(epilog="Example: cardforge play activity --players Ann,Ben,Cy")
-@click.argument("game", required=False, shell_complete=complete_game)
+@click.argument("game", required=False, shell_complete=complete_refereed)
 @click.option(
     "--players", metavar="NAMES|N", help=f"Names joined by commas, or a count ({USUAL_PLAYERS})."
 )
@@ -78,7 +76,7 @@ _SEEDS = 10**9
     help="Go on with the latest unfinished game, or with stored game N.",
 )
 @language_option
-@format_option
+@prints_output
 def play(
     game: str | None,
     script: Path | None,
@@ -87,9 +85,8 @@ def play(
     phone: bool,
     host: str | None,
     port: int | None,
-    output_format: str,
     **terms: Any,
-) -> None:
+) -> Output:
     """Referee a game of activity or everest, and keep it as a playtest.
 
     At the table, ? shows the keys. A script has one of these on each line, or undo:
@@ -106,13 +103,13 @@ def play(
         raise click.UsageError("--phone is for a game at the table, not for a --script")
     if not phone and (host, port) != (None, None):
         raise click.UsageError("--host and --port go with --phone")
-    text = _read(script) if script else None
+    data, source = read_file(script) if script else (b"", "")
+    text = decode(data, source, wanted="plain text")[0] if script else None
     live = _live_game(game, resume, text is not None, language, terms)
     match, referee = live.match, live.match.referee
-    is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if text is not None:
-        live.play_script(text, _name(script))
-    elif is_terminal and (screen := plugin_of(referee.config.game).screen(match)):
+        live.play_script(text, source)
+    elif at_terminal() and (screen := plugin_of(referee.config.game).screen(match)):
         if phone:
             screen.serve_phone(host, port or 0)
         live.save()
@@ -122,29 +119,16 @@ def play(
     elif len(referee.config.bots) == len(referee.players):
         match.run_bots()
         live.save()
-    elif is_terminal:
+    elif at_terminal():
         raise CardforgeError(f"{referee.config.game} has no screen; give it --script FILE")
     else:
         raise CardforgeError("play needs a terminal; without one, give it --script FILE")
-    if output_format == "json":
-        referee.speak(ENGLISH, None)
-        echo_json(referee.summary(match.state))
-        return
-    story = match.story() if script else []
-    click.echo("\n".join([*story, *referee.describe(match.state)]))
+    lines = [*(match.story() if script else []), *referee.describe(match.state)]
     if live.number:
-        say(referee.say_frame("kept_finished" if match.is_over else "kept", number=live.number))
-
-
-def _read(script: Path) -> str:
-    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if str(script) == "-" else read_bytes(script)
-    if len(data) > MAX_FILE_BYTES:
-        raise CardforgeError("standard input: past the limit of 50 MB a file")
-    return decode(data, _name(script), wanted="plain text")[0]
-
-
-def _name(script: Path | None) -> str:
-    return "standard input" if str(script) == "-" else str(script)
+        kept = "kept_finished" if match.is_over else "kept"
+        lines.append(Aside(referee.say_frame(kept, number=live.number)))
+    referee.speak(ENGLISH, None)  # The JSON is in one language.
+    return Output(referee.summary(match.state), lines)
 
 
 def _live_game(
@@ -154,14 +138,14 @@ def _live_game(
     language: str | None,
     terms: dict[str, Any],
 ) -> LiveGame:
-    ws = current_workspace()
+    workspace = current_workspace()
     if resume in refereed_games() and game is None:
         game, resume = resume, _LATEST
     if game is not None:
         referee_of(game)
     if resume is not None:
         number = None if resume == _LATEST else whole_number(resume, "the game to resume")
-        live = resumed_game(ws, game, number, by_script, language)
+        live = resumed_game(workspace, game, number, by_script, language)
         _refuse_other_terms(live.match.referee.config, terms)
         return live
     if game is None:
@@ -169,11 +153,11 @@ def _live_game(
     usual = GameConfig(game, player_names(str(USUAL_PLAYERS)), seed=secrets.randbelow(_SEEDS))
     config = _with_terms(usual, terms)
     config = replace(config, source=SCRIPT if by_script else BOTS if config.bots else PEOPLE)
-    return new_game(ws, config, language)
+    return new_game(workspace, config, language)
 
 
 def _with_terms(config: GameConfig, terms: dict[str, Any]) -> GameConfig:
-    """The config with whatever options were given."""
+    """Overrides the config with whatever options were given."""
     # `--seed 0` is given, though 0 == False.
     given = {k: v for k, v in terms.items() if v is not False and v not in (None, ())}
     if "players" in given:

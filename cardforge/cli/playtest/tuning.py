@@ -1,33 +1,107 @@
-"""`calibrate` and `report`."""
+"""`simulate`, `report` and `calibrate`, which tell how well the games play."""
 
 from pathlib import Path
 
 import click
 
-from cardforge.actions.playtesting.reporting import write_report
 from cardforge.cli.common import (
     current_workspace,
     deck_argument,
-    echo_json,
-    echo_output,
-    format_option,
+    output_option,
+    prints_output,
     progress_bar,
 )
-from cardforge.cli.playtest.options import bots_seed_option
+from cardforge.cli.playtest.options import (
+    complete_refereed,
+    deck_option,
+    hidden_option,
+    variant_option,
+)
 from cardforge.model.errors import CardforgeError, counted
-from cardforge.play.simulation import MOST_GAMES, USUAL_GAMES, Run
-from cardforge.plugins import all_plugins, plugin_of, refereed_games
+from cardforge.play.config import USUAL_PLAYERS, player_names
+from cardforge.play.simulation import GAMES_A_ROW, MOST_GAMES, USUAL_GAMES, Request, Run
+from cardforge.plugins import all_plugins, plugin_of, referee_of, refereed_games
 from cardforge.system.parallel import all_cores
+from cardforge.terminal.output import Output
+
+_seed_option = click.option(
+    "--seed", type=int, default=0, metavar="N", help="Another seed gives other games."
+)
+
+
+@click.command(epilog='Example: cardforge simulate everest --set "everest-movers steps:4 copies=5"')
+@click.argument("game", metavar="GAME", shell_complete=complete_refereed)
+@click.option(
+    "--games",
+    type=click.IntRange(1, MOST_GAMES),
+    metavar="N",
+    help=f"How many to play ({USUAL_GAMES:,}; {GAMES_A_ROW} for each row of a table).",
+)
+@click.option(
+    "--players",
+    metavar="NAMES|N",
+    help=f"A count, or names joined by commas (Everest: {USUAL_PLAYERS}; Activity: every count).",
+)
+@variant_option
+@click.option(
+    "--sweep",
+    is_flag=True,
+    help="A table of every player count and variant, but for what --players and --variant fix.",
+)
+@deck_option
+@click.option("--bot", metavar="KIND", help="Everest: random, greedy (the default) or planner.")
+@hidden_option
+@click.option(
+    "--against",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Compare with another workspace, on the same seeds.",
+)
+@click.option(
+    "--set",
+    "changes",
+    multiple=True,
+    metavar='"DECK QUERY FIELD=VALUE"',
+    help="Everest: try a change without making it, against the unchanged game. Repeatable.",
+)
+@click.option("--each-card", is_flag=True, help="Everest: rank what each card is worth in wins.")
+@_seed_option
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="How many cores to use (all). The result is the same.",
+)
+@prints_output
+def simulate(
+    game: str,
+    games: int | None,
+    players: str | None,
+    variants: tuple[str, ...] | None,
+    sweep: bool,
+    decks: tuple[str, ...],
+    bot: str | None,
+    hidden: bool,
+    against: Path | None,
+    changes: tuple[str, ...],
+    each_card: bool,
+    seed: int,
+    jobs: int | None,
+) -> Output:
+    """Let bots play many games of everest or activity with the cards as they are now."""
+    referee_of(game)
+    names = None if players is None else player_names(players)
+    with progress_bar() as progress:
+        run = Run(games, seed, against, jobs or all_cores(), progress)
+        request = Request(game, run, names, variants, sweep, decks, bot, hidden, changes, each_card)
+        output = plugin_of(game).simulate(current_workspace(), request)
+    if output is None:
+        raise CardforgeError(f"{game} has no bots to simulate it")
+    return output
 
 
 @click.command(epilog="Example: cardforge report -o friday.html")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Where to write it (output/report.html).",
-)
+@output_option("The page.", "output/report.html")
 @click.option(
     "--games",
     type=click.IntRange(0, MOST_GAMES),
@@ -35,27 +109,31 @@ from cardforge.system.parallel import all_cores
     metavar="N",
     help=f"Bot games of Everest for each variant ({USUAL_GAMES:,}); 0 for none.",
 )
-@bots_seed_option
-@format_option
-def report(output: Path | None, games: int, seed: int, output_format: str) -> None:
+@_seed_option
+@prints_output
+def report(output: Path | None, games: int, seed: int) -> Output:
     """Write one page with the findings, the balance, the playtests, the mountain and the cards.
 
     It needs no network and no server, so it can be sent round as it is.
     """
-    ws = current_workspace()
-    path = output or ws.output_dir / "report.html"
+    from cardforge.actions.playtesting.reporting import write_report
+
+    workspace = current_workspace()
+    path = output or workspace.output_dir / "report.html"
     with progress_bar() as progress:
-        written, parts = write_report(ws, path, Run(games, seed, None, all_cores(), progress))
+        written, parts = write_report(
+            workspace, path, Run(games, seed, None, all_cores(), progress)
+        )
     counts = {
         "card": sum(len(deck.cards) for deck in written.decks),
         "finding": len(written.findings),
         "playtest": len(written.games),
         "flag": sum(part.flags for part in parts),
     }
-    if output_format == "json":
-        echo_json({"file": str(path), **{f"{noun}s": count for noun, count in counts.items()}})
-    else:
-        click.echo(f"Wrote {path}: {', '.join(counted(n, noun) for noun, n in counts.items())}.")
+    return Output(
+        {"file": str(path), **{f"{noun}s": count for noun, count in counts.items()}},
+        [f"Wrote {path}: {', '.join(counted(n, noun) for noun, n in counts.items())}."],
+    )
 
 
 @click.command(epilog="Example: cardforge calibrate activity-en --apply")
@@ -65,18 +143,19 @@ def report(output: Path | None, games: int, seed: int, output_format: str) -> No
 @click.option(
     "--cards", metavar="1-54,60", default="", help="Say how many more evenings these cards need."
 )
-@format_option
-def calibrate(deck_name: str, apply: bool, all_times: bool, cards: str, output_format: str) -> None:
+@prints_output
+def calibrate(deck_name: str, apply: bool, all_times: bool, cards: str) -> Output:
     """Rank the terms whose points look wrong, and propose the changes that playtests support.
 
     Scripted games and games with bots never count.
     """
-    ws = current_workspace()
-    deck = ws.read().deck(deck_name)
+    workspace = current_workspace()
+    deck = workspace.read().deck(deck_name)
     game = deck.spec.game
     for plugin in (plugin_of(game), *all_plugins()):
-        if output := plugin.calibrate(ws, deck, apply=apply, all_times=all_times, cards=cards):
-            echo_output(output, output_format)
-            return
+        if output := plugin.calibrate(
+            workspace, deck, apply=apply, all_times=all_times, cards=cards
+        ):
+            return output
     hint = f"; `cardforge simulate {game}` tunes it" if game in refereed_games() else ""
     raise CardforgeError(f"{deck.name} has no terms with modes and points to calibrate{hint}")

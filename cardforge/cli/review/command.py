@@ -1,41 +1,60 @@
 """`review`."""
 
-import sys
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import click
 
 from cardforge.actions.editing.review import Review, save
-from cardforge.cli.common import current_workspace, deck_argument, echo_json, format_option, say
-from cardforge.cli.look.browse import QUERY_HELP, thesaurus_option
-from cardforge.cli.results import echo_result
+from cardforge.cli.common import (
+    QUERY_HELP,
+    at_terminal,
+    current_workspace,
+    deck_argument,
+    note,
+    prints_output,
+    query_argument,
+    say,
+    thesaurus_option,
+)
+from cardforge.cli.results import change_output
+from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
+from cardforge.terminal.output import Aside, Output
+from cardforge.workspace import Workspace
 
 
 @click.command(epilog=f"{QUERY_HELP}\n\nExample: cardforge review activity-en category:sayings")
 @deck_argument
-@click.argument("query", nargs=-1)
+@query_argument
 @thesaurus_option
-@format_option
-def review(
-    deck_name: str, query: tuple[str, ...], thesaurus: Path | None, output_format: str
-) -> None:
+@prints_output
+def review(deck_name: str, query: tuple[str, ...], thesaurus: Path | None) -> Output:
     """Step through the terms with suggested values, or those that match, the least certain first.
 
     The sitting is one change, which `undo` takes back. With --format json, only lists the terms.
     """
     workspace = current_workspace()
     if (earlier := save(workspace, deck_name)) and earlier.change:
-        say(f"note: saved an interrupted sitting as change {earlier.change}")
+        say(note(f"saved an interrupted sitting as change {earlier.change}"))
     catalog = workspace.store.read()
     sitting = Review(workspace, catalog, deck_name, query)
-    if output_format == "json":
-        echo_json([sitting.deck.by_id[id] for id in sitting.queue])
-        return
+    rows = [sitting.deck.by_id[id] for id in sitting.queue]
+    return Output(rows, _sit(workspace, catalog, sitting, thesaurus))
+
+
+def _sit(
+    workspace: Workspace, catalog: Catalog, sitting: Review, thesaurus: Path | None
+) -> Iterator[str]:
+    """Shows the screen, saves what was decided on it, and gives the lines of that change."""
+    deck_name = sitting.deck.name
     if not sitting.queue:
-        say(f"Nothing in {deck_name} is only suggested; a query picks other terms to review.")
+        yield Aside(
+            f"Nothing in {deck_name} is only suggested; a query picks other terms to review."
+        )
         return
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not at_terminal():
         raise CardforgeError(
             "review needs a terminal; --format json lists the terms that it would show"
         )
@@ -48,10 +67,11 @@ def review(
     finally:
         result = save(workspace, deck_name)
     if result is None:
-        click.echo("Nothing changed.")
+        yield "Nothing changed."
         return
     if sitting.leaves_cards_to_mend():
         result.notes.append(
             f"`cardforge balance {deck_name} --apply` fills holes and evens the cards out"
         )
-    echo_result(result, output_format)
+    output = change_output(result)
+    yield from chain(output.text, map(Aside, output.messages))  # type: ignore[arg-type]

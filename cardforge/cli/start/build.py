@@ -1,19 +1,25 @@
-"""`build`."""
+"""`init` and `build`, which lead from nothing to a printed game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from cardforge.actions.checking.linting import check
 from cardforge.checks.findings import Finding, fails
-from cardforge.cli.check.check import as_json, described
-from cardforge.cli.common import current_workspace, echo_json, format_option, progress_bar, say
-from cardforge.cli.printing.cards import ink_option, paper_option
+from cardforge.cli.check.findings import finding_as_json, finding_line
+from cardforge.cli.common import (
+    chosen_folder,
+    complete_game,
+    current_workspace,
+    prints_output,
+    progress_bar,
+)
+from cardforge.cli.printing import file_as_json, ink_option, paper_option
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.printing.options import CHOICES
-from cardforge.terminal.output import shortest
+from cardforge.terminal.output import Aside, Output, shortest
 from cardforge.terminal.safe import styled
 
 if TYPE_CHECKING:
@@ -22,11 +28,23 @@ if TYPE_CHECKING:
 _MOST_ERRORS_SHOWN = 20
 
 
-def complete_game(ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
-    try:
-        return [name for name in current_workspace(ctx).declared().games if name.startswith(start)]
-    except CardforgeError:
-        return []
+@click.command(epilog="Example: cardforge init my-games")
+@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
+@prints_output
+def init(folder: Path) -> Output:
+    """Make a workspace holding both games, in DIR or here."""
+    from cardforge.actions.editing import decks
+
+    workspace = decks.init((chosen_folder() or Path()) / folder)
+    names = workspace.declared().deck_names
+    return Output(
+        {"workspace": str(workspace.root), "decks": names},
+        [
+            f"Made a workspace in {workspace.root} with {', '.join(names)}.",
+            Aside("In that folder, `cardforge build` writes everything to print."),
+            Aside("To share it through git, run `cardforge git-setup` in each clone."),
+        ],
+    )
 
 
 @click.command(epilog="Example: cardforge build activity --lang de --paper letter")
@@ -53,22 +71,22 @@ def complete_game(ctx: click.Context, _param: click.Parameter, start: str) -> li
     help="PDFs; or the whole game as a saved object for Tabletop Simulator, in output/GAME/tts/.",
 )
 @click.option("--base-url", metavar="URL", help="Where you will host Tabletop Simulator's files.")
-@format_option
+@prints_output
 def build(
     game_names: tuple[str, ...],
     lang: str | None,
     thickness: str | None,
     target: str,
     base_url: str | None,
-    output_format: str,
     **given: str | None,
-) -> None:
+) -> Output:
     """Check, then write each game's print-and-play kit to output/GAME/.
 
     Exits 1 and writes nothing if the check finds an error. Options that are not given, and those
     that only `print` has, come from the workspace's cardforge.toml.
     """
-    from cardforge.actions.printing import kit as building
+    from cardforge.actions.checking.linting import check
+    from cardforge.actions.printing import kit
 
     workspace = current_workspace()
     catalog = workspace.read_for_printing()
@@ -76,62 +94,52 @@ def build(
         raise CardforgeError("--base-url is only for --for tts")
     if target == "tts":  # A screen has no ink to spare, whatever is kept for the printer.
         given["ink"] = given["ink"] or "full"
-    millimetres = building.card_thickness(workspace, thickness)
-    kits = building.plan(workspace, catalog, game_names, lang, given)
+    millimetres = kit.card_thickness(workspace, thickness)
+    kits = kit.plan(workspace, catalog, game_names, lang, given)
     with progress_bar() as progress:
-        findings = check(workspace, catalog, building.sources(kits), progress=progress)
+        findings = check(workspace, catalog, kit.sources(kits), progress=progress)
         if fails(findings):
             files = []
         elif target == "tts":
-            files = building.build_for_tabletop(workspace, kits, base_url, progress)
+            files = kit.build_for_tabletop(workspace, kits, base_url, progress)
         else:
-            files = building.build(workspace, kits, given, progress, millimetres)
-    if output_format == "json":
-        listed = [_file_as_json(file) for file in files]
-        echo_json({"files": listed, "findings": list(map(as_json, findings))})
-    elif target == "tts":
-        _echo_saved_objects(files, base_url)
-    else:
-        _echo_files(files)
-    _say_findings(findings)
-    if fails(findings):
-        raise SystemExit(1)
+            files = kit.build(workspace, kits, given, progress, millimetres)
+    return Output(
+        {"files": map(file_as_json, files), "findings": map(finding_as_json, findings)},
+        _saved_object_lines(files, base_url) if target == "tts" else _file_lines(files),
+        _finding_messages(findings),
+        exit_code=int(fails(findings)),
+    )
 
 
-def _file_as_json(file: "KitFile") -> dict[str, object]:
-    values = file._asdict()
-    return {"file": str(values.pop("path")), **values}
-
-
-def _echo_files(files: Sequence["KitFile"]) -> None:
+def _file_lines(files: Sequence["KitFile"]) -> Iterator[str]:
     width = max((len(str(shortest(file.path))) for file in files), default=0)
-    for (game, language), kit in groupby(files, lambda file: (file.game, file.language)):
-        click.echo(styled(f"{game} ({language})", bold=True))
-        for file in kit:
+    for (game, language), its_files in groupby(files, lambda file: (file.game, file.language)):
+        yield styled(f"{game} ({language})", bold=True)
+        for file in its_files:
             sheets = f"{file.sheets:3} {'sheet' if file.sheets == 1 else 'sheets':6}"
-            click.echo(f"  {shortest(file.path)!s:{width}}  {sheets}  {file.title}")
+            yield f"  {shortest(file.path)!s:{width}}  {sheets}  {file.title}"
     if files:
-        say(f"Open {shortest(files[0].path)} first: it says what to print, and on what.")
+        yield Aside(f"Open {shortest(files[0].path)} first: it says what to print, and on what.")
 
 
-def _echo_saved_objects(files: Sequence["KitFile"], base_url: str | None) -> None:
+def _saved_object_lines(files: Sequence["KitFile"], base_url: str | None) -> Iterator[str]:
     for _, (saved, *images) in groupby(files, lambda file: (file.game, file.language)):
-        click.echo(f"{shortest(saved.path)}, with {counted(len(images), 'file')} beside it")
+        yield f"{shortest(saved.path)}, with {counted(len(images), 'file')} beside it"
     if files:
         hosting = f"Upload the other files to {base_url}."
         local = "Only you will see its images, unless you host them and give --base-url."
-        say("Copy the .json into Tabletop Simulator's folder Saves/Saved Objects.")
-        say(hosting if base_url else local)
+        yield Aside("Copy the .json into Tabletop Simulator's folder Saves/Saved Objects.")
+        yield Aside(hosting if base_url else local)
 
 
-def _say_findings(findings: Sequence[Finding]) -> None:
+def _finding_messages(findings: Sequence[Finding]) -> Iterator[str]:
     errors = [finding for finding in findings if finding.severity == "error"]
-    for finding in errors[:_MOST_ERRORS_SHOWN]:
-        say(described(finding))
+    yield from map(finding_line, errors[:_MOST_ERRORS_SHOWN])
     if errors:
-        say(
+        yield (
             f"Nothing was built: the check found {counted(len(errors), 'error')}. "
             "`cardforge check` lists them; mend or waive them, then build again."
         )
     elif warnings := sum(finding.severity == "warning" for finding in findings):
-        say(f"The check found {counted(warnings, 'warning')}; `cardforge check` has the details.")
+        yield f"The check found {counted(warnings, 'warning')}; `cardforge check` has the details."

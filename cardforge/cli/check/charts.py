@@ -1,0 +1,128 @@
+"""Draws a deck's balance as bar charts."""
+
+from collections.abc import Iterator, Sequence
+
+from cardforge.balance.modes import ModeFigures
+from cardforge.checks.balance_summary import BalanceSummary
+from cardforge.model.errors import and_more, counted, listed
+from cardforge.terminal.columns import emphasised, width_of
+from cardforge.terminal.safe import styled
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_BAR_WIDTH = 36
+_MOST_CATEGORIES = 40
+_MOST_ADVICE = 8
+_MODES_SIDE_BY_SIDE = 3
+_MOST_CARDS = 10
+
+
+def summary_lines(summary: BalanceSummary) -> Iterator[str]:
+    sizes = f"{counted(summary.cards, 'card')}, {counted(summary.terms, 'term')}"
+    pool = f", {summary.pool:,} of them in the pool" if summary.pool else ""
+    yield f"{emphasised(summary.deck)}: {sizes}{pool}"
+    target = " to ".join(map(str, dict.fromkeys(summary.target_total)))
+    for title, body in {
+        f"Card totals (target {target})": _totals(summary),
+        f"Terms by {summary.mode_field}": _modes(summary),
+        f"Points by {summary.mode_field}": _points_by_mode(summary),
+        "Points": [] if summary.modes else _points(summary),
+        "Categories": _categories(summary),
+        "Furthest off": _furthest_off(summary),
+        "What no swap can mend": summary.advice[:_MOST_ADVICE]
+        + and_more(len(summary.advice), _MOST_ADVICE),
+    }.items():
+        if body:
+            yield from ["", emphasised(title), *(f"  {line}".rstrip() for line in body)]
+    yield from ["", _verdict(summary)]
+
+
+def _totals(summary: BalanceSummary) -> list[str]:
+    if not summary.card_totals:
+        return []
+    lowest, highest = summary.target_total
+    totals = sorted({*summary.card_totals, lowest, (lowest + highest) // 2, highest})
+    notes = {total: "" if lowest <= total <= highest else "off target" for total in totals}
+    bars = [(str(total), summary.card_totals.get(total, 0), notes[total]) for total in totals]
+    return _chart(bars, flag_notes=True)
+
+
+def _modes(summary: BalanceSummary) -> list[str]:
+    if not any(mode.terms for mode in summary.modes):
+        return []
+    return _chart([(mode.name, mode.terms, f"{mode.share:6.1%}") for mode in summary.modes])
+
+
+def _points(summary: BalanceSummary) -> list[str]:
+    return _chart([(str(points), count, "") for points, count in summary.points.items()])
+
+
+def _points_by_mode(summary: BalanceSummary) -> list[str]:
+    """Draws one small chart for each mode, all to one scale."""
+    modes = [mode for mode in summary.modes if mode.by_points]
+    most = max((count for mode in modes for count in mode.by_points.values()), default=0)
+    lines = []
+    for start in range(0, len(modes), _MODES_SIDE_BY_SIDE):
+        lines += ["", *_side_by_side(modes[start : start + _MODES_SIDE_BY_SIDE], most)]
+    return lines[1:]
+
+
+def _side_by_side(modes: Sequence[ModeFigures], most: int) -> list[str]:
+    digits, bar_width = len(f"{most:,}"), 15
+    width = max(digits + bar_width + 1, *(width_of(mode.name) for mode in modes))
+    lines = ["      " + "  ".join(_padded(mode.name, width) for mode in modes)]
+    for points in sorted({points for mode in modes for points in mode.by_points}):
+        counts = [mode.by_points.get(points, 0) for mode in modes]
+        cells = (f"{n:{digits},} {_bar(n / most, bar_width, width - digits - 1)}" for n in counts)
+        lines.append(f"{points:4}  " + "  ".join(cells))
+    return [*lines, "mean  " + "  ".join(_padded(f"{mode.mean:.2f}", width) for mode in modes)]
+
+
+def _categories(summary: BalanceSummary) -> list[str]:
+    categories = list(summary.categories.items())
+    shown, rest = categories[:_MOST_CATEGORIES], categories[_MOST_CATEGORIES:]
+    lines = _chart([(name, count, f"{count / summary.terms:6.1%}") for name, count in shown])
+    terms = counted(sum(count for _, count in rest), "term")
+    return lines + and_more(len(categories), _MOST_CATEGORIES, hint=f", with {terms}")
+
+
+def _furthest_off(summary: BalanceSummary) -> list[str]:
+    lines = []
+    for card in summary.off_target[:_MOST_CARDS]:
+        terms = styled(f"  {', '.join(card.terms)}", dim=True)
+        lines += [f"card {card.card} {'; '.join(card.faults)}", terms]
+    return lines + and_more(len(summary.off_target), _MOST_CARDS)
+
+
+def _verdict(summary: BalanceSummary) -> str:
+    if not summary.cards:
+        return f"No cards yet; `cardforge deal {summary.deck}` makes them from the pool."
+    faults = []
+    if summary.off_target:
+        faults.append(f"Off target: {len(summary.off_target):,} of {summary.cards:,} cards.")
+    if summary.incomplete_cards:
+        faults.append(f"Too few or too many terms: card {listed(summary.incomplete_cards)}.")
+    if not faults:
+        return "Every card meets the targets."
+    return " ".join([*faults, f"`cardforge balance {summary.deck} --apply` mends what it can."])
+
+
+def _chart(bars: Sequence[tuple[str, int, str]], flag_notes: bool = False) -> list[str]:
+    """Draws a bar for each label, count and note. With `flag_notes`, a note colours its bar."""
+    most = max((count for _, count, _ in bars), default=0) or 1
+    label_width = max((width_of(label) for label, _, _ in bars), default=0)
+    lines = []
+    for label, count, note in bars:
+        color = "yellow" if note and flag_notes else "cyan"
+        bar = _bar(count / most, _BAR_WIDTH, _BAR_WIDTH, color)
+        lines.append(f"{_padded(label, label_width)}  {bar} {count:{len(f'{most:,}')},}  {note}")
+    return lines
+
+
+def _bar(share: float, length: int, width: int, color: str = "cyan") -> str:
+    eighths = max(round(share * length * 8), share > 0)
+    bar = ("█" * (eighths // 8) + _EIGHTHS[eighths % 8]).rstrip()
+    return styled(bar, fg=color) + " " * (width - len(bar))
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - width_of(text))

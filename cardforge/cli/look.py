@@ -1,0 +1,180 @@
+"""The commands under "Look": `decks`, `list`, `show` and `similar`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import click
+
+from cardforge.cli.common import (
+    QUERY_HELP,
+    confirm,
+    current_workspace,
+    deck_argument,
+    prints_output,
+    query_argument,
+    sort_option,
+    thesaurus_option,
+    yes_option,
+)
+from cardforge.cli.results import row_table
+from cardforge.model.deck import Card, Deck
+from cardforge.model.errors import CardforgeError, counted, quoted
+from cardforge.model.fields import Field, Row, as_text
+from cardforge.model.query import ordered, select
+from cardforge.tables.formats.delimited import write_delimited
+from cardforge.tables.formula_escaping import guarded
+from cardforge.terminal.columns import emphasised, table, width_of
+from cardforge.terminal.output import Aside, Output
+from cardforge.terminal.safe import one_line, styled
+
+_COLUMNS = ("name", "game", "language", "cards", "rows", "pool")
+_MODE_LOOKS = {"draw": ("✎", "blue"), "explain": ("❝", "yellow"), "pantomime": ("♟", "magenta")}
+_NARROWEST_CARD = 32
+_TERM = Field("the term", "term", required=True)
+
+
+@click.group(invoke_without_command=True, epilog="Example: cardforge decks rename party birthday")
+@prints_output
+@click.pass_context
+def decks(ctx: click.Context) -> Iterator[Output]:
+    """List the decks; rename or delete one."""
+    if ctx.invoked_subcommand:
+        return
+    catalog = current_workspace().read()
+    overviews = [_overview(catalog.deck(name)) for name in catalog.deck_names]
+    objects = [dict(zip(_COLUMNS, each, strict=True)) for each in overviews]
+    yield Output(objects, [table(_COLUMNS, overviews)])
+
+
+@decks.command(epilog="Example: cardforge decks rename party birthday")
+@deck_argument
+@click.argument("new_name", metavar="NAME")
+@prints_output
+def rename(deck_name: str, new_name: str) -> Output:
+    """Give a deck, and its file, another name."""
+    from cardforge.actions.editing.decks import rename_deck
+
+    change = rename_deck(current_workspace(), deck_name, new_name).change
+    return Output({"change": change}, [f"Change {change}: renamed {deck_name} to {new_name}."])
+
+
+@decks.command(epilog="Example: cardforge decks delete party --yes")
+@deck_argument
+@yes_option
+@prints_output
+def delete(deck_name: str, yes: bool) -> Output:
+    """Delete a deck. `undo` brings it back."""
+    from cardforge.actions.editing.decks import delete_deck
+
+    workspace = current_workspace()
+    rows = counted(len(workspace.store.read().deck(deck_name).rows), "row")
+    if not yes:
+        confirm(f"Delete {deck_name} ({rows})?", f"{deck_name} has {rows}; add --yes to delete it")
+    change = delete_deck(workspace, deck_name).change
+    return Output({"change": change}, [f"Change {change}: deleted {deck_name}."])
+
+
+def _overview(deck: Deck) -> tuple[object, ...]:
+    spec = deck.spec
+    return spec.name, spec.game, spec.language, deck.card_count, len(deck.rows), len(deck.pool)
+
+
+@click.command(
+    "list", epilog=f"{QUERY_HELP}\n\nExample: cardforge list activity-en worm points:4..5"
+)
+@deck_argument
+@query_argument
+@sort_option
+@partial(prints_output, formats=("text", "json", "csv"))
+def list_rows(deck_name: str, query: tuple[str, ...], sort: tuple[str, ...]) -> Output:
+    """List a deck's rows, or those that match a query."""
+    deck = current_workspace().read().deck(deck_name)
+    rows = ordered(deck, select(deck, query), sort)
+    return Output(rows, _list_lines(deck, rows), csv=lambda: _as_csv(deck, rows))
+
+
+def _list_lines(deck: Deck, rows: Sequence[Row]) -> Iterator[str]:
+    if rows:
+        yield row_table(deck, rows)
+    else:
+        yield Aside(f"No row of {deck.name} matches." if deck.rows else f"{deck.name} has no rows.")
+
+
+def _as_csv(deck: Deck, rows: Sequence[Row]) -> str:
+    cells = (
+        [guarded(v) if isinstance(v, str) else v for v in map(row.get, deck.kind.columns)]
+        for row in rows
+    )
+    return write_delimited([deck.kind.columns, *cells])
+
+
+@click.command(epilog="Example: cardforge show activity-en 17")
+@deck_argument
+@click.argument("number", metavar="CARD", type=int)
+@prints_output
+def show(deck_name: str, number: int) -> Output:
+    """Draw one card in the terminal."""
+    deck = current_workspace().read().deck(deck_name)
+    if deck.spec.is_table:
+        raise CardforgeError(f"{deck_name} has no cards; `cardforge list {deck_name}` shows it")
+    card = deck.card(number)
+    return Output(
+        {"deck": deck.name, "card": card.number, "code": card.code, "rows": card.rows},
+        _framed(deck, card),
+    )
+
+
+def _framed(deck: Deck, card: Card) -> Iterator[str]:
+    describe = _term_lines if {"term", "mode", "points"} <= {*deck.kind.fields} else _field_lines
+    lines = [("", "")]
+    for row in card.rows:
+        lines += [*describe(deck, row), ("", "")]
+    title, corner = (
+        f" {one_line(deck.spec.title)} ",
+        f" {' · '.join(filter(None, (deck.spec.mark, str(card.number), card.code)))} ",
+    )
+    widths = [width_of(click.unstyle(left + right)) for left, right in lines]
+    inner = max(_NARROWEST_CARD, width_of(title), max(widths) + 2)
+    yield f"╭─{title}{'─' * (inner - width_of(title) + 1)}╮"
+    for (left, right), width in zip(lines, widths, strict=True):
+        yield f"│ {left}{' ' * (inner - width)}{right} │"
+    yield f"╰{'─' * (inner - len(corner) + 1)}{corner}─╯"
+
+
+def _term_lines(deck: Deck, row: Row) -> list[tuple[str, str]]:
+    mode, term, split = as_text(row["mode"]), deck.label_of(row), deck.split_of(row)
+    symbol, color = _MODE_LOOKS.get(mode, ("•", None))
+    below = " · ".join(filter(None, (mode, split if split != term else "")))
+    return [
+        (f"{styled(symbol, fg=color)} {emphasised(term)}", emphasised(as_text(row["points"]))),
+        (f"  {styled(below, fg=color)}", ""),
+    ]
+
+
+def _field_lines(deck: Deck, row: Row) -> list[tuple[str, str]]:
+    printed = [name for name in deck.kind.printed if row[name] is not None]
+    return [(name, emphasised(one_line(as_text(row[name])))) for name in printed]
+
+
+@click.command(epilog='Example: cardforge similar activity-en "teddy bear" snowball')
+@deck_argument
+@click.argument("terms", metavar="TERM...", nargs=-1, required=True)
+@click.option(
+    "--limit", "-n", type=click.IntRange(1, 1000), default=8, help="For each term. [default: 8]"
+)
+@thesaurus_option
+@prints_output
+def similar(deck_name: str, terms: tuple[str, ...], limit: int, thesaurus: Path | None) -> Output:
+    """List the nearest terms of a deck and its expansions: by parts, spelling and meaning."""
+    from cardforge.actions.checking.nearest import Neighbours
+
+    workspace = current_workspace()
+    neighbours = Neighbours(workspace, workspace.read(), deck_name, thesaurus)
+    nearest = {term: neighbours.of(str(_TERM.parse(term)), limit) for term in terms}
+    found = [(term, each) for term in nearest for each in nearest[term]]
+    rows = [[term, each.term, each.deck, each.place, each.why] for term, each in found]
+    lines = [table(["for", "term", "deck", "place", "why"], rows)] if rows else []
+    alone = (term for term in nearest if not nearest[term])
+    lines += (Aside(f"Nothing in {deck_name} is near {quoted(term)}.") for term in alone)
+    return Output([{"for": term, **each._asdict()} for term, each in found], lines)
