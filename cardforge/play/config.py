@@ -1,5 +1,6 @@
 """Who sits down to a game, and on what terms."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Annotated, Any, Final, Literal
 
@@ -63,6 +64,10 @@ class GameConfig:
 
 def numbered_players(count: int) -> tuple[str, ...]:
     return tuple(f"P{seat + 1}" for seat in range(count))
+
+
+def are_numbered(players: Sequence[str]) -> bool:
+    return tuple(players) == numbered_players(len(players))
 
 
 def player_names(typed: str) -> tuple[str, ...]:

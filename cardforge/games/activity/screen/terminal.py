@@ -13,7 +13,7 @@ from cardforge.games.activity.screen import picture
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import tidy
 from cardforge.model.terms import fold
-from cardforge.play.config import numbered_players
+from cardforge.play.config import are_numbered
 from cardforge.play.match import Match
 from cardforge.play.referee import Action
 from cardforge.play.screen import WIDTH, Hints, Screen
@@ -48,7 +48,7 @@ def guesser_keys(players: Sequence[str], joined: Sequence[str] = ()) -> list[str
 
     Those who join later take no letter from the others.
     """
-    if tuple(players) == numbered_players(len(players)):
+    if are_numbered(players):
         players = [""] * len(players)
     keys: list[str] = []
     for names in (players, *([name] for name in joined)):

@@ -8,7 +8,7 @@ from cardforge.actions.playtesting.playtests import stored_games
 from cardforge.games.activity.referee.cards import PlayedCard, cards_in_play, chosen_deck
 from cardforge.games.activity.sheets import reading
 from cardforge.games.activity.sheets.referee import SheetRow
-from cardforge.games.activity.tuning.calibrate import has_timed_terms, peoples_games
+from cardforge.games.activity.tuning.evidence import has_timed_terms, peoples_games
 from cardforge.games.activity.tuning.focus import TURNS_AN_EVENING, by_what_they_teach
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted, quoted

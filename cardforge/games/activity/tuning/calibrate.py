@@ -1,58 +1,34 @@
-"""`calibrate`: what playtests say of each term's points, and the changes that they support."""
+"""The command `calibrate`: stores the proposed points, and words what `calibration` finds."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-
-import click
+from collections.abc import Iterator, Mapping
 
 from cardforge.actions.playtesting.playtests import stored_games
 from cardforge.balance.targets import Targets
 from cardforge.games.activity.referee.cards import among, cards_of
-from cardforge.games.activity.referee.referee import ActivityReferee
 from cardforge.games.activity.tuning.calibration import (
     CLEARED,
     ENOUGH_PERFORMANCES,
     Assessment,
     Calibration,
     calibrate,
+    with_proposals,
 )
-from cardforge.games.activity.tuning.evidence import Evidence, TermHistory, gather
+from cardforge.games.activity.tuning.evidence import (
+    TermHistory,
+    gather,
+    has_timed_terms,
+    peoples_games,
+)
 from cardforge.games.activity.tuning.focus import TURNS_AN_EVENING, Outlook, outlook
-from cardforge.games.activity.tuning.seen_terms import PeoplesGame
 from cardforge.model.deck import Deck
-from cardforge.model.errors import CardforgeError, counted
-from cardforge.model.fields import JOINER, Row, members
-from cardforge.play.playtest import AnyPlaytest, refereed_by
-from cardforge.terminal.columns import echo_table, emphasised
-from cardforge.terminal.output import Json, Output, echo_paragraph, shortest
+from cardforge.model.errors import CardforgeError, counted, listed
+from cardforge.terminal.columns import emphasised, table
+from cardforge.terminal.output import Json, Output, paragraph, shortest
 from cardforge.workspace import Workspace
 
 _TIMES_SHOWN, _SUSPECTS_SHOWN = 40, 15
 _TIMES_LEGEND = "After a > the term was not yet guessed: abandoned, cut off or violated."
-
-
-@dataclass(frozen=True)
-class Consequences:
-    """What the proposed points mean for the cards, by their numbers."""
-
-    to_reprint: list[int]
-    to_rebalance: list[int]
-
-
-def has_timed_terms(deck: Deck) -> bool:
-    fields = deck.kind.fields
-    return "mode" in fields and "points" in fields and fields["points"].type == "integer"
-
-
-def peoples_games(playtests: Iterable[AnyPlaytest]) -> list[PeoplesGame]:
-    """What scripts and bots played never counts."""
-    games = refereed_by(ActivityReferee, playtests)
-    return [game for each in games if (game := each.peoples_part())]
-
-
-def evidence_for(ws: Workspace, deck: Deck) -> Evidence:
-    return gather(deck, peoples_games(stored_games(ws, "activity")))
 
 
 def apply_proposals(ws: Workspace, found: Calibration) -> int | None:
@@ -67,29 +43,8 @@ def apply_proposals(ws: Workspace, found: Calibration) -> int | None:
                     f"'{judged.label_of(row)}' was edited just now, so nothing was changed; "
                     "calibrate again"
                 )
-        draft.put(_with_proposals(deck, found.proposals))
+        draft.put(with_proposals(deck, found.proposals))
     return draft.change.number if draft.change else None
-
-
-def consequences(found: Calibration) -> Consequences:
-    deck = _with_proposals(found.evidence.deck, found.proposals)
-    ids = {deck.id_of(proposal.record.row) for proposal in found.proposals}
-    cards = [card for card in deck.cards if any(deck.id_of(row) in ids for row in card.rows)]
-    targets = Targets.of(deck)
-    unfair = [card for card in cards if targets and targets.faults_of(card.rows).weight]
-    return Consequences([card.number for card in cards], [card.number for card in unfair])
-
-
-def _with_proposals(deck: Deck, proposals: Sequence[Assessment]) -> Deck:
-    return deck.updated({deck.id_of(each.record.row): _values(deck, each) for each in proposals})
-
-
-def _values(deck: Deck, proposal: Assessment) -> Row:
-    """Points that playtests have set are no longer a mere suggestion."""
-    if not (column := deck.kind.role("suggested")):
-        return {"points": proposal.proposed}
-    others = [name for name in members(proposal.record.row[column]) if name != "points"]
-    return {"points": proposal.proposed, column: JOINER.join(others) or None}
 
 
 def calibrated(
@@ -97,29 +52,44 @@ def calibrated(
 ) -> Output | None:
     if not has_timed_terms(deck):
         return None
-    found = calibrate(evidence_for(ws, deck))
+    found = calibrate(gather(deck, peoples_games(stored_games(ws, "activity"))))
     outlooks = _outlooks(found, ranges)
     change = apply_proposals(ws, found) if apply else None
-    cards = consequences(found)
+    reprint, rebalance = _cards_affected(found)
 
-    def echo() -> None:
-        _echo_summary(found)
-        if found.proposals:
-            _echo_proposals(found)
-        _echo_suspects(found, None if all_times else _SUSPECTS_SHOWN)
+    def text() -> Iterator[str]:
+        yield from _summary_text(found)
+        yield from _proposals_text(found)
+        yield from _suspects_text(found, None if all_times else _SUSPECTS_SHOWN)
         in_doubt = any(each.chance > CLEARED for each in found.suspects)
         if found.evidence.timed and (all_times or not in_doubt):
-            _echo_times(found, None if all_times else _TIMES_SHOWN)
-        _echo_flags(found)
-        _echo_outlooks(deck, outlooks, ranges)
+            yield from _times_text(found, None if all_times else _TIMES_SHOWN)
+        if flagged := found.evidence.flagged:
+            flags = ((*_cells(deck, each)[:2], *flag) for each in flagged for flag in each.flags)
+            yield "\n" + table(["Card", "Flagged term", "Game", "Note"], flags)
+        yield from _outlooks_text(deck, outlooks, ranges)
         if found.proposals:
-            _echo_next_steps(found, cards, change, _last_print(ws, deck))
+            yield from _next_steps(found, change, reprint, rebalance, _last_print(ws, deck))
 
-    sets = {name: each._asdict() for name, each in outlooks.items()}
-    needed = next((each.evenings for each in outlooks.values()), 0)
-    return Output(
-        _as_json(found, cards, change) | {"evenings_needed": needed, "outlook": sets}, echo
-    )
+    figures = _as_json(found) | {
+        "applied": change,
+        "reprint": reprint,
+        "rebalance": rebalance,
+        "terms": [_record_json(deck, record) for record in found.evidence.records],
+        "evenings_needed": next((each.evenings for each in outlooks.values()), 0),
+        "outlook": {name: each._asdict() for name, each in outlooks.items()},
+    }
+    return Output(figures, text())
+
+
+def _cards_affected(found: Calibration) -> tuple[list[int], list[int]]:
+    """Numbers the cards that the proposals outdate, and those of them that turn unfair."""
+    deck = with_proposals(found.evidence.deck, found.proposals)
+    ids = {deck.id_of(proposal.record.row) for proposal in found.proposals}
+    cards = [card for card in deck.cards if any(deck.id_of(row) in ids for row in card.rows)]
+    targets = Targets.of(deck)
+    unfair = [card for card in cards if targets and targets.faults_of(card.rows).weight]
+    return [card.number for card in cards], [card.number for card in unfair]
 
 
 def _outlooks(found: Calibration, ranges: str) -> dict[str, Outlook]:
@@ -134,7 +104,7 @@ def _outlooks(found: Calibration, ranges: str) -> dict[str, Outlook]:
     return {name: outlook(found, own) for name, own in sets.items()}
 
 
-def _as_json(found: Calibration, cards: Consequences, change: int | None) -> Json:
+def _as_json(found: Calibration) -> Json:
     evidence, model = found.evidence, found.model
     return {
         "deck": evidence.deck.name,
@@ -145,17 +115,11 @@ def _as_json(found: Calibration, cards: Consequences, change: int | None) -> Jso
         "enough_evidence": model is not None,
         "model": model
         and {
-            "median_seconds": round(model.median, 2),
-            "points_to_double": round(model.points_to_double, 2),
-            "sigma": round(model.sigma, 3),
+            **model.figures,
             "modes": {mode: round(math.exp(pace), 2) for mode, pace in model.mode_pace.items()},
         },
         "changes": [_change_json(evidence.deck, proposal) for proposal in found.proposals],
         "suspects": [_change_json(evidence.deck, suspect) for suspect in found.suspects],
-        "applied": change,
-        "reprint": cards.to_reprint,
-        "rebalance": cards.to_rebalance,
-        "terms": [_record_json(evidence.deck, record) for record in evidence.records],
     }
 
 
@@ -189,105 +153,88 @@ def _cells(deck: Deck, record: TermHistory) -> list[object]:
     return [row.get(deck.kind.role("card") or ""), deck.label_of(row), row["mode"], row["points"]]
 
 
-def _echo_summary(found: Calibration) -> None:
+def _summary_text(found: Calibration) -> Iterator[str]:
     evidence, model = found.evidence, found.model
-    click.echo(emphasised(f"{evidence.deck.name}: ") + evidence.extent)
+    yield emphasised(f"{evidence.deck.name}: ") + evidence.extent
     if evidence.remembered:
         again = counted(evidence.remembered, "performance")
-        echo_paragraph(f"Not counted: {again} by people who had seen the term before.")
+        yield paragraph(f"Not counted: {again} by people who had seen the term before.")
     if model is None:
-        echo_paragraph(
+        yield paragraph(
             f"Too little evidence to propose a change: that takes at least {ENOUGH_PERFORMANCES} "
             f"performances, and several of one term. Scripted and bot games never count."
         )
         return
-    echo_paragraph(
+    yield paragraph(
         f"A 3-point term usually takes {model.median:.0f} s, and the time doubles every "
         f"{model.points_to_double:.2g} points. Each group's and mode's own pace is allowed for."
     )
     if not found.proposals:
-        echo_paragraph("No term has enough evidence against its points for a change yet.")
+        yield paragraph("No term has enough evidence against its points for a change yet.")
 
 
 def _assessment_row(found: Calibration, term: Assessment, mark: str, strength: str) -> list[object]:
     change, usual = f"{term.points} → {term.proposed}{mark}", f"{term.usual_seconds:3.0f} s"
     cells = _cells(found.evidence.deck, term.record)[:3]
-    return [*cells, change, strength, usual, _evidence(term.record)]
+    return [*cells, change, strength, usual, term.record.known]
 
 
-def _echo_proposals(found: Calibration) -> None:
-    click.echo()
-    echo_table(
+def _proposals_text(found: Calibration) -> Iterator[str]:
+    if not found.proposals:
+        return
+    yield "\n" + table(
         ["Card", "Term", "Mode", "Points", "Odds", "Usual", "Seconds"],
         [_assessment_row(found, each, "", each.odds) for each in found.proposals],
     )
-    echo_paragraph(
+    yield paragraph(
         "Odds: how much better the new points explain the evidence than the old. "
         f"Usual: what the old points lead one to expect. {_TIMES_LEGEND}"
     )
 
 
-def _echo_suspects(found: Calibration, most: int | None) -> None:
-    proposed = {id(each) for each in found.proposals}
-    suspects = [each for each in found.suspects if id(each) not in proposed]
+def _suspects_text(found: Calibration, most: int | None) -> Iterator[str]:
+    suspects = found.unproven
     shown = [each for each in suspects if each.chance > CLEARED][:most] if most else suspects
     if not shown:
         return
-    click.echo()
-    echo_table(
+    yield "\n" + table(
         ["Card", "Suspect", "Mode", "Points", "Chance", "Usual", "Seconds"],
-        [_assessment_row(found, each, "?", f"{min(each.chance, 0.99):6.0%}") for each in shown],
+        [_assessment_row(found, each, "?", each.percent.rjust(6)) for each in shown],
     )
     more = len(suspects) - len(shown)
     rest = f" --times lists {more:,} more, and every term's times." if more else ""
-    legend = "" if proposed else f" {_TIMES_LEGEND}"
-    echo_paragraph(
+    legend = "" if found.proposals else f" {_TIMES_LEGEND}"
+    yield paragraph(
         "Suspects need more games before a change. Chance: that the term is two points off, "
         f"or more.{legend}{rest}"
     )
 
 
-def _echo_outlooks(deck: Deck, outlooks: Mapping[str, Outlook], ranges: str) -> None:
+def _outlooks_text(deck: Deck, outlooks: Mapping[str, Outlook], ranges: str) -> Iterator[str]:
     if not outlooks:
         return
     names = {"chosen": f"Cards {ranges}", "played": "Played so far", "deck": "The whole deck"}
-    click.echo()
-    echo_table(
+    yield "\n" + table(
         ["", "Cards", "Terms", "Settled", "More evenings"],
         [(names[name], *each) for name, each in outlooks.items()],
     )
-    echo_paragraph(
+    yield paragraph(
         f"Evenings: an estimate, with {TURNS_AN_EVENING} turns and new people each, until four "
         f"terms in five are settled. `cardforge play activity --deck {deck.name} --focus` deals "
         "the cards that teach most."
     )
 
 
-def _evidence(record: TermHistory) -> str:
-    return "; ".join(filter(None, (record.times, record.said)))
-
-
-def _echo_times(found: Calibration, most: int | None) -> None:
+def _times_text(found: Calibration, most: int | None) -> Iterator[str]:
     deck = found.evidence.deck
     records = sorted(found.evidence.timed, key=lambda record: -len(record.performances))
-    click.echo()
-    echo_table(
+    yield "\n" + table(
         ["Card", "Term", "Mode", "Points", "Seconds"],
-        [(*_cells(deck, record), _evidence(record)) for record in records[:most]],
+        [(*_cells(deck, record), record.known) for record in records[:most]],
     )
     more = len(records) - len(records[:most])
     rest = f" --times lists the other {counted(more, 'term')} too." if more else ""
-    echo_paragraph(_TIMES_LEGEND + rest)
-
-
-def _echo_flags(found: Calibration) -> None:
-    deck = found.evidence.deck
-    if flagged := found.evidence.flagged:
-        click.echo()
-        echo_table(
-            ["Card", "Flagged term", "Game", "Note"],
-            [(*_cells(deck, record)[:2], *flag) for record in flagged for flag in record.flags],
-        )
+    yield paragraph(_TIMES_LEGEND + rest)
 
 
 def _last_print(ws: Workspace, deck: Deck) -> str:
@@ -299,22 +246,18 @@ def _last_print(ws: Workspace, deck: Deck) -> str:
     return f'"{text}"' if " " in text else text
 
 
-def _echo_next_steps(
-    found: Calibration, cards: Consequences, change: int | None, last_print: str
-) -> None:
+def _next_steps(
+    found: Calibration, change: int | None, reprint: list[int], rebalance: list[int], printed: str
+) -> Iterator[str]:
     name, terms = found.evidence.deck.name, counted(len(found.proposals), "term")
     if change is None:
-        echo_paragraph(f"Nothing is changed yet. `cardforge calibrate {name} --apply` does that.")
+        yield paragraph(f"Nothing is changed yet. `cardforge calibrate {name} --apply` does that.")
         return
-    click.echo(f"\nChanged the points of {terms}; `cardforge undo {change}` takes that back.")
-    if cards.to_rebalance:
-        echo_paragraph(f"Cards to rebalance: {_listed(cards.to_rebalance)}.")
-        click.echo(f"  cardforge balance {name} --apply")
-    if cards.to_reprint:
-        swaps = ", and those that rebalancing changes" if cards.to_rebalance else ""
-        echo_paragraph(f"Cards to reprint: {_listed(cards.to_reprint)}{swaps}.")
-        click.echo(f"  cardforge print {name} --since {last_print} -o reprint.pdf")
-
-
-def _listed(numbers: Sequence[int]) -> str:
-    return ", ".join(map(str, numbers))
+    yield f"\nChanged the points of {terms}; `cardforge undo {change}` takes that back."
+    if rebalance:
+        yield paragraph(f"Cards to rebalance: {listed(rebalance, '', len(rebalance))}.")
+        yield f"  cardforge balance {name} --apply"
+    if reprint:
+        swaps = ", and those that rebalancing changes" if rebalance else ""
+        yield paragraph(f"Cards to reprint: {listed(reprint, '', len(reprint))}{swaps}.")
+        yield f"  cardforge print {name} --since {printed} -o reprint.pdf"

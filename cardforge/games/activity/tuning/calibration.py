@@ -1,6 +1,7 @@
 """What playtests say of each term's points: suspects, and the changes that they support."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from cardforge.games.activity.tuning.evidence import Evidence, TermHistory
 from cardforge.games.activity.tuning.guess_times import GuessTimes, TimedTerm
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
-from cardforge.model.fields import as_text
+from cardforge.model.fields import JOINER, Row, as_text, members
 
 ENOUGH_PERFORMANCES = 100
 """With fewer, the model of guess times is more assumption than fit, and nothing is proposed."""
@@ -46,6 +47,10 @@ class Assessment(NamedTuple):
         return "over 999:1" if self.likelihood_ratio > 999 else f"{self.likelihood_ratio:.0f}:1"
 
     @property
+    def percent(self) -> str:
+        return f"{min(self.chance, 0.99):.0%}"
+
+    @property
     def is_settled(self) -> bool:
         return not CLEARED < self.chance < CONVICTED or self.record.signs >= MOST_NEEDED
 
@@ -62,6 +67,11 @@ class Calibration:
     def suspects(self) -> list[Assessment]:
         """The terms whose evidence fits other points better than their own."""
         return [each for each in self.assessments if each.likelihood_ratio > 1]
+
+    @property
+    def unproven(self) -> list[Assessment]:
+        """The suspects that need more games before a change."""
+        return [each for each in self.suspects if not (self.model and each.is_worth_a_change)]
 
     @property
     def proposals(self) -> list[Assessment]:
@@ -151,3 +161,17 @@ def _assess(model: GuessTimes, record: TermHistory, scale: range) -> Assessment 
     usual = math.exp(fmean(model.log_median(term.points, term.mode, each) for each in groups))
     ratio = likelihood[proposed] / present
     return Assessment(record, term.points, proposed, ratio, usual, chance, is_worthy)
+
+
+def with_proposals(deck: Deck, proposals: Sequence[Assessment]) -> Deck:
+    return deck.updated(
+        {deck.id_of(each.record.row): _proposed_values(deck, each) for each in proposals}
+    )
+
+
+def _proposed_values(deck: Deck, proposal: Assessment) -> Row:
+    """Gives a row's new values. Points that playtests have set are no mere suggestion."""
+    if not (column := deck.kind.role("suggested")):
+        return {"points": proposal.proposed}
+    others = [name for name in members(proposal.record.row[column]) if name != "points"]
+    return {"points": proposal.proposed, column: JOINER.join(others) or None}

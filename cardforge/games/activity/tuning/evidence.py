@@ -11,6 +11,7 @@ from cardforge.games.activity.tuning.seen_terms import PeoplesGame, SeenTerms, w
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted
 from cardforge.model.fields import Row, as_text
+from cardforge.play.playtest import AnyPlaytest
 
 
 class Flag(NamedTuple):
@@ -54,6 +55,10 @@ class TermHistory:
         guessed = sum(self.untimed)
         counts = {**self.ratings, "guessed": guessed, "missed": len(self.untimed) - guessed}
         return ", ".join(f"{count}× {what}" for what, count in counts.items() if count)
+
+    @property
+    def known(self) -> str:
+        return "; ".join(filter(None, (self.times, self.said)))
 
     @property
     def guessed(self) -> int:
@@ -143,3 +148,14 @@ def _take_in(record: TermHistory, attempt: Attempt, group: Hashable, on_paper: b
         record.untimed.append(attempt.ending == GUESSED)
     if attempt.rating:
         record.opinions.append(Opinion(attempt.term.points, attempt.rating == HARD))
+
+
+def has_timed_terms(deck: Deck) -> bool:
+    fields = deck.kind.fields
+    return "mode" in fields and "points" in fields and fields["points"].type == "integer"
+
+
+def peoples_games(playtests: Iterable[AnyPlaytest]) -> list[PeoplesGame]:
+    """Picks what people played of Activity, since scripts and bots never count."""
+    games = (each for each in playtests if each.config.game == "activity")
+    return [game for each in games if (game := each.peoples_part())]

@@ -50,9 +50,9 @@ def by_what_they_teach(
     known = {
         id: each for deck in decks for id, each in _by_id(calibrate(gather(deck, games))).items()
     }
-    memory = SeenTerms()
-    memory.replay(games)
-    shares = memory.shares_seen(players, datetime.now(UTC))
+    seen_terms = SeenTerms()
+    seen_terms.replay(games)
+    shares = seen_terms.shares_seen(players, datetime.now(UTC))
 
     def rank(card: PlayedCard) -> tuple[float, ...]:
         seen = [shares.get(word_of(term), 0.0) for term in card.terms]

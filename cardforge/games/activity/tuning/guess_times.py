@@ -92,6 +92,14 @@ class GuessTimes:
     def points_to_double(self) -> float:
         return math.log(2) / self.slope
 
+    @property
+    def figures(self) -> dict[str, float]:
+        return {
+            "median_seconds": round(self.median, 2),
+            "points_to_double": round(self.points_to_double, 2),
+            "sigma": round(self.sigma, 3),
+        }
+
     def log_median(self, difficulty: float, mode: str, group: Hashable = None) -> float:
         pace = self.mode_pace.get(mode, 0.0) + self.group_pace.get(group, 0.0)
         return math.log(self.median) + self.slope * (difficulty - MIDDLE_POINTS) + pace

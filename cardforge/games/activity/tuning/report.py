@@ -8,9 +8,14 @@ from typing import NamedTuple
 from cardforge.checks.findings import card_of
 from cardforge.games.activity.referee.cards import Term
 from cardforge.games.activity.referee.referee import ActivityReferee
-from cardforge.games.activity.tuning.calibrate import has_timed_terms, peoples_games
 from cardforge.games.activity.tuning.calibration import ENOUGH_PERFORMANCES, Calibration, calibrate
-from cardforge.games.activity.tuning.evidence import Evidence, TermHistory, gather
+from cardforge.games.activity.tuning.evidence import (
+    Evidence,
+    TermHistory,
+    gather,
+    has_timed_terms,
+    peoples_games,
+)
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import as_text
@@ -180,16 +185,15 @@ def _proposals(found: Calibration) -> Markup:
 
 def _suspects(found: Calibration) -> Content:
     deck, longest = found.evidence.deck, _longest(found.evidence)
-    proposed = {id(each) for each in found.proposals}
     rows = [
         [
             *_term(deck, each.record),
             f"{each.points} → {each.proposed}?",
-            f"{min(each.chance, 0.99):.0%}",
+            each.percent,
             [each.record.score, tag("small", each.record.said)],
             _chart(each.record, longest, each.usual_seconds),
         ]
-        for each in [each for each in found.suspects if id(each) not in proposed][:_MOST_SUSPECTS]
+        for each in found.unproven[:_MOST_SUSPECTS]
     ]
     if not rows:
         return None
@@ -213,11 +217,7 @@ def _times(evidence: Evidence, unfolded: bool) -> Markup:
     deck, longest = evidence.deck, _longest(evidence)
     records = sorted(evidence.timed, key=lambda r: (r.guessed - len(r.performances), -r.guessed))
     rows = (
-        [
-            *_term(deck, record),
-            record.score,
-            _chart(record, longest),
-        ]
+        [*_term(deck, record), record.score, _chart(record, longest)]
         for record in records[:_MOST_TIMED]
     )
     which = f"The {_MOST_TIMED} terms that" if len(records) > _MOST_TIMED else "First those that"

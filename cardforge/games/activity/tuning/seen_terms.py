@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cardforge.games.activity.referee.cards import Term
 from cardforge.games.activity.referee.state import ActivityState, Attempt
 from cardforge.model.terms import spelled
-from cardforge.play.config import numbered_players
+from cardforge.play.config import are_numbered
 from cardforge.play.referee import PastGame
 
 PeoplesGame = PastGame[ActivityState]
@@ -41,7 +41,7 @@ class SeenTerms:
     def shares_seen(self, players: Sequence[str], now: datetime) -> dict[str, float]:
         """By word, the share of a new table that has seen it."""
         evenings = {0}
-        if _are_numbered(players):
+        if are_numbered(players):
             evenings = {n for game, n in self._unnamed if now - game.started < _AN_EVENING}
         names = {name.casefold() for name in players}
         return {
@@ -67,7 +67,7 @@ class SeenTerms:
 
     def _evening(self, game: PeoplesGame) -> int:
         """0 for named players. A game that began while another ran was at another table."""
-        if game.config.paper or not _are_numbered(game.config.players):
+        if game.config.paper or not are_numbered(game.config.players):
             return 0
         evening = game.number
         if self._unnamed:
@@ -81,7 +81,3 @@ class SeenTerms:
 
 def word_of(term: Term) -> str:
     return spelled(term.split).casefold()
-
-
-def _are_numbered(players: Sequence[str]) -> bool:
-    return tuple(players) == numbered_players(len(players))

@@ -12,15 +12,15 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
+from cardforge.actions.playtesting.playtests import stored_games
 from cardforge.actions.playtesting.simulating import run_trials, warn_of_findings
 from cardforge.games.activity.referee import rules
 from cardforge.games.activity.referee.cards import PlayedCard, cards_of, chosen_deck
 from cardforge.games.activity.referee.referee import ActivityReferee
 from cardforge.games.activity.referee.rules import LAST_SPACE, PREVIEW_SECONDS, Ruleset
 from cardforge.games.activity.referee.state import GUESSED, ActivityState, Turn
-from cardforge.games.activity.tuning.calibrate import evidence_for
 from cardforge.games.activity.tuning.calibration import ENOUGH_PERFORMANCES, fitted_model
-from cardforge.games.activity.tuning.evidence import Evidence
+from cardforge.games.activity.tuning.evidence import Evidence, gather, peoples_games
 from cardforge.games.activity.tuning.guess_times import ASSUMED, GuessTimes
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, counted
@@ -210,7 +210,7 @@ def simulate(ws: Workspace, request: Request) -> Output:
         raise CardforgeError("Activity is played with one deck")
     catalog = ws.read()
     deck = chosen_deck(catalog, request.decks[0] if request.decks else None)
-    evidence = evidence_for(ws, deck)
+    evidence = gather(deck, peoples_games(stored_games(ws, "activity")))
     times = fitted_model(evidence) or ASSUMED
 
     def trials_of(catalog: Catalog) -> list[ActivityTrial]:
@@ -226,8 +226,11 @@ def simulate(ws: Workspace, request: Request) -> Output:
 def _as_json(simulation: Simulation[Evenings], evidence: Evidence) -> Json:
     trial = simulation.ours[0].trial
     head = {"game": "activity", "deck": evidence.deck.name, "seed": trial.seed}
-    notes = {"model": _model(trial.model, evidence), "note": _NOT_ABOUT_TERMS}
-    return head | tables_json(simulation, _figures, _differences, **notes)
+    source = "assumed" if trial.model is ASSUMED else "fitted"
+    model = {"source": source, "performances": evidence.performances, **trial.model.figures}
+    return head | tables_json(
+        simulation, _figures, _differences, model=model, note=_NOT_ABOUT_TERMS
+    )
 
 
 def _differences(ours: Evenings, theirs: Evenings) -> Json:
@@ -246,16 +249,6 @@ def _figures(summary: Evenings) -> Json:
         **estimated("past_70_rate", summary.past_the_end),
         "seats": [estimated("win_rate", wins) for wins in summary.seat_wins],
         "favoured_seats": summary.favoured_seats,
-    }
-
-
-def _model(times: GuessTimes, evidence: Evidence) -> Json:
-    return {
-        "source": "assumed" if times is ASSUMED else "fitted",
-        "performances": evidence.performances,
-        "median_seconds": round(times.median, 2),
-        "points_to_double": round(times.points_to_double, 2),
-        "sigma": round(times.sigma, 3),
     }
 
 
