@@ -8,6 +8,9 @@ from pathlib import Path
 _MEGABYTE = "x" * 1_000_000
 _ROW = "bcdfghjkm,17,snowball fight,snow|ball fight,draw,3,weather,,,,\n"
 _CELL = '<c r="{}{}" t="inlineStr"><is><t>{}</t></is></c>'
+_MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+_LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_BOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _ODS_CELL = "<table:table-cell><text:p>x</text:p></table:table-cell>"
 
 # In pieces, so that the process that measures stays small.
@@ -56,16 +59,19 @@ def write_all(folder: Path) -> Iterator[Path]:
 
 def _xlsx(path: Path, rows: Iterable[str]) -> Path:
     sheet = (
-        '<workbook xmlns:r="r"><sheets><sheet name="a" sheetId="1" r:id="a"/></sheets></workbook>'
+        f'<workbook xmlns="{_MAIN}" xmlns:r="{_LINKS}">'
+        '<sheets><sheet name="a" sheetId="1" r:id="a"/></sheets></workbook>'
     )
     link = '<Relationships><Relationship Id="a" Target="{}" Type="{}"/></Relationships>'
-    types = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     members: dict[str, Iterable[str]] = {
-        "_rels/.rels": [link.format("xl/workbook.xml", f"{types}/officeDocument")],
+        "[Content_Types].xml": [
+            f'<Types><Override PartName="/xl/workbook.xml" ContentType="{_BOOK}"/></Types>'
+        ],
+        "_rels/.rels": [link.format("xl/workbook.xml", f"{_LINKS}/officeDocument")],
         "xl/workbook.xml": [sheet],
-        "xl/_rels/workbook.xml.rels": [link.format("worksheets/a.xml", f"{types}/worksheet")],
+        "xl/_rels/workbook.xml.rels": [link.format("worksheets/a.xml", f"{_LINKS}/worksheet")],
         "xl/worksheets/a.xml": chain(
-            ["<worksheet><sheetData>"], rows, ["</sheetData></worksheet>"]
+            [f'<worksheet xmlns="{_MAIN}"><sheetData>'], rows, ["</sheetData></worksheet>"]
         ),
     }
     return _zipped(path, members)

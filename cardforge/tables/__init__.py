@@ -1,12 +1,5 @@
-"""Editors' files, read into records and written from decks.
+"""Reads editors' files into records, and writes decks for editors.
 
-A file is read in four steps, which `reading.py` takes in turn:
-
-1. Its format gives a `Grid` of cells: `workbook.py` or `text_files.py`.
-2. Its shape is chosen (`shape_choice.py`) and rearranged into a table (`shapes.py`).
-3. The header is found (`header_line.py`), and each column given its field (`headers.py`).
-4. What people abbreviate is written out (`tags.py`, `shorthand.py`), and each line becomes
-   records (`records.py`).
-
-Every step notes what it assumed in the grid's `Reading`.
+`read.py` takes a file through three steps: its format gives a `Grid` of cells (`formats/`), its
+shape and header say what they mean (`readings/`), and each line becomes records (`records.py`).
 """

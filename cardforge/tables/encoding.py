@@ -2,8 +2,7 @@
 
 from cardforge.model.errors import CardforgeError
 
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
-_DOCUMENT_STARTS = (b"%PDF-", b"{\\rtf")
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
 def decode(
@@ -13,15 +12,15 @@ def decode(
     encoding: str | None = None,
     wanted: str = "CSV or XLSX",
 ) -> tuple[str, str | None]:
-    """The text, and the name of its encoding if that had to be guessed."""
-    name = encoding or ("utf-8" if _is_meant_as_utf8(data) else _detected(data, language))
-    if name is None or data.startswith(_DOCUMENT_STARTS):
-        raise CardforgeError(f"{source}: not a text file; save it as {wanted}")
+    """Gives the text, and the name of its encoding if that is a guess."""
+    name = encoding or _detect(data, language)
     try:
-        text = data.decode(name)
+        text = data.decode(name or "utf-8")  # chardet names none for text with control characters.
     except LookupError:
         raise CardforgeError(f"there is no encoding '{name}'; try utf-8 or cp1252") from None
     except UnicodeError as error:
+        if name is None:
+            raise CardforgeError(f"{source}: not a text file; save it as {wanted}") from None
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise CardforgeError(f"{source}:{line}: not {name} text; save the file as UTF-8") from None
     if (nul := text.find("\0")) >= 0:
@@ -30,7 +29,8 @@ def decode(
     return text.lstrip("\ufeff").rstrip("\x1a"), None if encoding or name in _UNICODE else name
 
 
-def _detected(data: bytes, language: str | None) -> str | None:
+def _detect(data: bytes, language: str | None) -> str | None:
+    """Asks chardet, which may choose among Unicode and the language's code pages."""
     from chardet import EncodingEra, detect
     from chardet.registry import REGISTRY
 
@@ -39,15 +39,6 @@ def _detected(data: bytes, language: str | None) -> str | None:
     own = [name for name, page in REGISTRY.items() if page.era & eras and code in page.languages]
     modern = [name for name, page in REGISTRY.items() if page.era == EncodingEra.MODERN_WEB]
     allowed = [*_UNICODE, "utf-16-le", "utf-16-be", *(own or modern)]
-    found = detect(
-        data.rstrip(b"\x1a"), max_bytes=len(data), include_encodings=allowed, compat_names=False
-    )
+    data = data.rstrip(b"\x1a")  # DOS ends a file so, and chardet would take it for binary.
+    found = detect(data, max_bytes=len(data) + 1, include_encodings=allowed, compat_names=False)
     return found["encoding"]
-
-
-def _is_meant_as_utf8(data: bytes) -> bool:
-    """Spares `print` chardet's import; and one stray byte would have chardet garble every line."""
-    text = data.decode(errors="ignore")
-    sound = len(text.encode())
-    is_wide = text.count("\0") >= max(2, text.count("\n"))  # As UTF-16 is.
-    return not is_wide and 2 * (len(data) - sound) <= sound - len(text)

@@ -1,25 +1,27 @@
 """Reads any file that an editor may bring: its format gives cells, and its shape a table."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from cardforge.model.errors import CardforgeError, did_you_mean, quoted
+from cardforge.model.errors import CardforgeError
 from cardforge.model.game import Kind
-from cardforge.tables.encoding import decode
-from cardforge.tables.formats.size_guard import refuse_oversized_text
-from cardforge.tables.formats.text_files import text_grid
-from cardforge.tables.formats.workbook import is_workbook, read_workbook
+from cardforge.tables.formats.documents import parse_json, parse_yaml
+from cardforge.tables.formats.input_file import InputFile
+from cardforge.tables.formats.markdown import read_markdown
+from cardforge.tables.formats.text_files import read_text
+from cardforge.tables.formats.workbook import WORKBOOK_START, read_workbook
 from cardforge.tables.formula_escaping import guarded
-from cardforge.tables.grid import HEADER_SEARCH_DEPTH, Grid, GridRow, ReadOptions, filled_lines
+from cardforge.tables.grid import Grid, GridRow, ReadOptions, filled_lines
 from cardforge.tables.readings.cell_cleanup import (
     categories_filled_down,
     levels_as_points,
     lists_divided,
 )
 from cardforge.tables.readings.column_matcher import ColumnMatcher, plain
-from cardforge.tables.readings.document_rows import object_lines
-from cardforge.tables.readings.header_line import known_header
+from cardforge.tables.readings.document_rows import document_grid, object_lines
 from cardforge.tables.readings.headers import read_header
 from cardforge.tables.readings.shape_choice import shaped
 from cardforge.tables.readings.suspicious_terms import suspicious_terms
@@ -29,13 +31,50 @@ from cardforge.tables.records import Table, read_records
 __all__ = ["ReadOptions", "read_grid", "read_table", "table_of"]
 
 _TOTAL_TITLES = ("total", "totals", "sum", "summe", "gesamt")
-_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods", ".xls")
 _COUNT = re.compile(r" *[0-9]{1,9} *")
-_WORD = re.compile(r"[^\W\d]{2}")
+
+
+class Format(NamedTuple):
+    """A reader, with the endings of its files, and a pattern for their first bytes or letters."""
+
+    read: Callable[[InputFile], Grid]
+    endings: tuple[str, ...] = ()
+    start: bytes | str = b"(?!)"
+
+    def fits(self, file: InputFile) -> bool:
+        if file.ends_in(*self.endings):
+            return True
+        if isinstance(self.start, bytes):
+            return bool(re.match(self.start, file.data))
+        return bool(re.match(self.start, file.text))
+
+
+def _read_json(file: InputFile) -> Grid:
+    return document_grid(parse_json(file.text, file.source), file.source, file.titles, file.options)
+
+
+def _read_yaml(file: InputFile) -> Grid:
+    return document_grid(parse_yaml(file.text, file.source), file.source, file.titles, file.options)
+
+
+def _refuse(cause: str, file: InputFile) -> Grid:
+    raise CardforgeError(f"{file.source}: {cause}; save it as CSV or XLSX")
+
+
+# The first that fits reads the file. Any other is CSV, TSV or a plain list.
+FORMATS = (
+    Format(read_workbook, (".xlsx", ".xlsm", ".ods", ".xls"), WORKBOOK_START),
+    Format(partial(_refuse, "not a text file"), start=rb"%PDF-|\{\\rtf"),
+    Format(read_markdown, (".md", ".markdown")),
+    Format(partial(_refuse, "holds HTML or XML"), start=r"(?i)\s*<(\?xml|!doctype|html|table)"),
+    Format(partial(_refuse, "starts with a code fence (```)"), start=r"\s*```"),
+    Format(_read_yaml, (".yaml", ".yml"), r"\s*%YAML"),
+    Format(_read_json, (".json", ".jsonl", ".ndjson"), r"""\s*(\[\s*["'{\[\]]|\{\s*["'])"""),
+)
 
 
 def read_table(data: bytes, source: str, kind: Kind, options: ReadOptions) -> Table:
-    """The file's records, with its bad rows listed. A fault of the whole file raises."""
+    """Gives the file's records, with its bad rows listed. A fault of the whole file raises."""
     titles = ColumnMatcher(kind, options.mappings)
     return table_of(read_grid(data, source, titles, options), titles)
 
@@ -60,17 +99,11 @@ def table_of(grid: Grid, titles: ColumnMatcher) -> Table:
 
 
 def read_grid(data: bytes, source: str, titles: ColumnMatcher, options: ReadOptions) -> Grid:
-    """The file as a table: as it is, or rearranged from another shape."""
-    if is_workbook(data):
-        grid = _chosen_sheet(read_workbook(data, source), source, titles, options.sheet)
-    elif source.lower().endswith(_WORKBOOK_ENDINGS):
-        raise CardforgeError(f"{source}: not a workbook; if it is text, end its name in .csv")
-    else:
-        refuse_oversized_text(data, source)
-        text, guessed = decode(data, source, options.language, options.encoding)
-        grid = text_grid(text, source, titles, options)
-        if guessed:
-            grid.reading.notes.insert(0, f"read it as {guessed} (--encoding names another)")
+    """Gives the file as a table: as it is, or rearranged from another shape."""
+    file = InputFile(data, source, titles, options)
+    grid = next((each.read for each in FORMATS if each.fits(file)), read_text)(file)
+    if guessed := file.guessed_encoding:
+        grid.reading.notes.insert(0, f"read it as {guessed} (--encoding names another)")
     if not any(line.number for line in grid.lines) and not grid.reading.header_line:
         raise CardforgeError(f"{source}: is empty")
     if grid.lines[0].number and options.header is not None:
@@ -81,7 +114,7 @@ def read_grid(data: bytes, source: str, titles: ColumnMatcher, options: ReadOpti
 
 
 def _without_total(grid: Grid) -> Grid:
-    """A last row such as `Total, 52` is no card, if a number in it is its column's sum."""
+    """Drops a last row such as `Total, 52`, if a number in it is its column's sum."""
     *above, last = grid.lines
     words = [plain(cell) for cell in last.filled.values() if not cell.strip().isdecimal()]
     if len(words) != 1 or words[0] not in _TOTAL_TITLES or len(above) < 3:
@@ -92,33 +125,6 @@ def _without_total(grid: Grid) -> Grid:
             grid.reading.skipped([" ".join(last.filled.values())], "below the rows")
             return replace(grid, lines=above)
     return grid
-
-
-def _chosen_sheet(
-    sheets: dict[str, Grid], source: str, titles: ColumnMatcher, wanted: str | None
-) -> Grid:
-    """The first with the most known titles above some rows; failing that, the wordiest."""
-    if wanted is not None:
-        if wanted not in sheets:
-            hint = did_you_mean(wanted, sheets)
-            raise CardforgeError(f"{source}: has no sheet {quoted(wanted)}; {hint}")
-        return sheets[wanted]
-    if not sheets:
-        return Grid(source, [])
-
-    def merit(name: str) -> tuple[int, int]:
-        lines = sheets[name].lines
-        index = known_header(replace(sheets[name], lines=lines[:HEADER_SEARCH_DEPTH]), titles)
-        if index is None or index == len(lines) - 1:
-            return 0, sum(bool(_WORD.search(cell)) for line in lines[:1000] for cell in line.cells)
-        return titles.score(lines[index].cells), 0
-
-    best = max(sheets, key=merit)
-    if others := ", ".join(quoted(name) for name in sheets if name != best):
-        note = f"read the sheet {quoted(best)} and not {others} (--sheet names another)"
-        sheets[best].reading.notes.append(note)
-        sheets[best].reading.advice.append(f"{source}: {note}")
-    return sheets[best]
 
 
 def read_typed_rows(rows: Sequence[Mapping[str, object]], kind: Kind, _: str | None) -> Table:

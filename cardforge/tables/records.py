@@ -98,7 +98,7 @@ def read_records(grid: Grid, header: Header, kind: Kind) -> Table:
 
 
 def _slots(header: Header, kind: Kind) -> list[dict[int, Field]]:
-    """The columns of each term in a line. Those without a number hold for all its terms."""
+    """Finds the columns of each term in a line. Those without a number hold for all its terms."""
     columns = header.columns.items()
     numbers = sorted({each.slot or 0 for _, each in columns if each.field.name == kind.label})
     if not any(numbers):

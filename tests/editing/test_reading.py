@@ -41,6 +41,17 @@ def xlsx(*sheets):
     return file.getvalue()
 
 
+def patched(workbook, *replacements):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            xml = old.read(name)
+            for before, after in replacements:
+                xml = xml.replace(before, after)
+            new.writestr(name, xml)
+    return file.getvalue()
+
+
 def ods(rows):
     def cell(value):
         kind = f'"float" office:value="{value}"' if isinstance(value, int) else '"string"'
@@ -105,10 +116,19 @@ SAME_DECK = {
     ),
     "book.xlsx": xlsx([FIELDS, *CLEAN]),
     "second-sheet.xlsx": xlsx([["Notes"], ["buy paper"]], [["Our terms"], [], FIELDS, *CLEAN]),
+    "strict.xlsx": patched(
+        xlsx([FIELDS, *CLEAN]),
+        (b"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml"),
+        (b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument"),
+    ),
+    "odd-styles-and-merged-columns.xlsx": patched(
+        xlsx([FIELDS, *CLEAN]),
+        (b"</fills>", b"<fill/></fills>"),
+        (b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="G1:Z1048576"/></mergeCells>'),
+    ),
     "book-called.csv": xlsx([FIELDS, *CLEAN]),
     "book.ods": ods([FIELDS, *CLEAN]),
     "objects.json": json.dumps([dict(zip(FIELDS, row, strict=True)) for row in CLEAN], indent=1),
-    "fenced.csv": f"```csv\n{text()}```\n",
     "no-header.csv": "\n".join(lines()[1:]),
     "row-numbers.tsv": "\n".join(f"{n}\t{line}" for n, line in enumerate(lines("\t")[1:], 1)),
     "by-term.json": json.dumps(
@@ -277,6 +297,12 @@ REFUSED = {
     "failed.csv": ("term,points\n#NAME?,1\n", "failed.csv:2: term is #NAME?"),
     "conflict.csv": ("term\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n", "conflict.csv:2: a git"),
     "date.xlsx": (xlsx([["term"], [datetime.date(2026, 7, 24)]]), "row 2: term is '2026-07-24'"),
+    "fenced.csv": (f"```csv\n{text()}```\n", "fenced.csv: starts with a code fence"),
+    "python.txt": ("['otter', 'heron']", "python.txt:1: not valid JSON"),
+    "uncalculated.xlsx": (
+        patched(xlsx([["term"], ["=A3"]]), (b"<v>0</v>", b"")),
+        "row 2: term is '=A3'",
+    ),
     "text.xlsx": ("term\ncat\n", "text.xlsx: not a workbook"),
     "cut.xlsx": (xlsx([FIELDS, *CLEAN])[:900], "cut.xlsx: not a readable workbook"),
     "picture.csv": (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01", "picture.csv"),
@@ -376,5 +402,12 @@ def test_a_code_page_is_told_and_named_without_the_language(forge, encoding, ter
 
 
 @pytest.mark.parametrize("damage", [b"x\0y", "Möwe".encode("cp1252")])
-def test_one_damaged_line_does_not_garble_the_rest(forge, damage):
-    assert "l.csv:6: " in refusal(forge, "l.csv", text().encode() + damage)
+def test_a_damaged_line_in_a_file_marked_as_utf8_is_named(forge, damage):
+    assert "l.csv:6: " in refusal(forge, "l.csv", text().encode("utf-8-sig") + damage)
+
+
+def test_a_file_in_two_encodings_is_reported_and_can_be_mended(forge):
+    file = saved("l.csv", text().encode() + "Möwe".encode("cp1252"))
+    assert "should be 'Löwe'" in forge("import", "new", file, "--lang", "de").stderr
+    forge("check", "new", "--fix", exit_code=None)
+    assert forge.column("new", "term") == [*TERMS, "Möwe"]

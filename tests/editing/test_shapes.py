@@ -161,7 +161,6 @@ CATEGORIES = {
     "languages.json": '{"de": {"Tiere": ["Igel"]}, "en": {"Tiere": ["hedgehog"]},'
     '"xx": {"Animals": ["otter", "heron"], "Things": ["kettle", "no"]}}',
     "bold.md": "# Ours\n**Animals**\n- otter\n- heron\n\nThings:\n- kettle\n- no",
-    "python.txt": "{'Animals': ['otter', 'heron'], 'Things': ['kettle', 'no']}",
     "named.txt": "Category: Animals\notter\nheron\nCategory: Things\nkettle\nno\n",
     "leading.txt": "Animals - otter\nAnimals - heron\nThings - kettle\nThings - no\n",
     "tight.txt --shape table": "Animals|otter\nAnimals|heron\nThings|kettle\nThings|no\n",

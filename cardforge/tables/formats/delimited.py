@@ -1,4 +1,4 @@
-"""Text whose cells are divided by commas, semicolons or tabs."""
+"""Reads and writes text whose cells are divided by commas, semicolons or tabs."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from cardforge.model.errors import CardforgeError
-from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_ROWS
+from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_PARTS, MAX_ROWS
 from cardforge.model.settings import refuse_conflict_markers
 from cardforge.tables.grid import (
     HEADER_SEARCH_DEPTH,
@@ -27,7 +27,6 @@ _SPACE_AFTER_QUOTE = re.compile(r'"(?<=[^"]") +(?=[,;\t\r\n]|$)')
 _LINE_END = re.compile(r"\r?\r?\n|\r|\Z")
 _TOP_LINE = re.compile(r"([^\r\n]{1,8000})[^\r\n]*")
 _PIECE = 1_000_000
-_MOST_PARTS = 4
 
 
 class UnclosedQuote(CardforgeError):
@@ -53,7 +52,7 @@ def write_delimited(rows: Iterable[Iterable[object]], separator: str = ",", end:
 
 
 def separator_of(text: str, score: Score) -> str:
-    """The one that shows the most known headers or, without a header, divides the most lines."""
+    """Chooses the separator that shows the most known titles, or else divides the most lines."""
     if declared := _SEP_LINE.match(text):
         return declared[1]
 
@@ -72,8 +71,8 @@ def separator_of(text: str, score: Score) -> str:
 
 
 def _are_splits(rows: Sequence[Sequence[str]]) -> bool:
-    """Not so with more parts than a term has, or with spaced bars between unrelated words."""
-    if sum(len(row) > _MOST_PARTS for row in rows) * 2 > max(len(rows), 2):
+    """Tells whether bars mark splits: not with too many parts, or between unrelated words."""
+    if sum(len(row) > MAX_PARTS for row in rows) * 2 > max(len(rows), 2):
         return False
     spaced = [row[1:] for row in rows if len(row) > 1 and row[0].endswith(" ")]
     apart = sum(
@@ -84,7 +83,7 @@ def _are_splits(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def bars_may_divide(text: str, score: Score) -> bool:
-    """`Film|Jaws` on every line: a capital after the bar, or one side much the same throughout."""
+    """Tells `Film|Jaws` on every line: a capital after the bar, or one side much the same."""
     rows = top_rows(text, "|")
     if len(rows) < 4 or any(len(row) < 2 or row[-1].strip().isdecimal() for row in rows):
         return False
@@ -97,7 +96,7 @@ def bars_may_divide(text: str, score: Score) -> bool:
 
 
 def top_rows(text: str, separator: str) -> list[list[str]]:
-    """The first filled rows, roughly: enough to judge a file by, however large or broken."""
+    """Reads the first filled rows roughly: enough to judge a file by, however large or broken."""
     lines = (match[1] for match in islice(_TOP_LINE.finditer(text, 0, 2 * _PIECE), 100))
     csv.field_size_limit(_PIECE)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -109,7 +108,7 @@ def _lines(text: str, separator: str, source: str) -> Iterator[GridRow]:
     csv.field_size_limit(MAX_CELL_LENGTH)
 
     def physical_lines() -> Iterator[str]:
-        """A piece at a time, since StringIO takes four bytes a letter."""
+        """Yields the lines a piece at a time, since StringIO takes four bytes a letter."""
         start = declared.end() if (declared := _SEP_LINE.match(text)) else 0
         while start < len(text) and (end := _LINE_END.search(text, start + _PIECE)):
             if end.end() - start > 3 * _PIECE:

@@ -27,7 +27,7 @@ class _RepeatedKey(ValueError):
 
 
 def parse_json(text: str, source: str) -> tuple[Numbered, bool]:
-    """The entries of an array or of a file with one a line; else the one object, and True."""
+    """Gives the entries of an array or of one value a line; else the one object, and True."""
     try:
         is_array = _ARRAY_START.match(text) and not re.search(r"\]\s*\n\[", text[:MAX_CELL_LENGTH])
         start = text.index("[") + 1 if is_array else 0
@@ -76,7 +76,7 @@ class YamlText(str):
 
 
 def parse_yaml(text: str, source: str) -> tuple[Numbered, bool]:
-    """As `parse_json`. Built from the parser's events, so that `no` and `007` stay text."""
+    """Parses as `parse_json` does, from the parser's events, so that `no` and `007` stay text."""
     import yaml
 
     if len(text) > _MAX_YAML_LENGTH:
@@ -135,6 +135,6 @@ def parse_yaml(text: str, source: str) -> tuple[Numbered, bool]:
 
 
 def line_of(value: Any) -> int:
-    """Where a YAML value starts; 0 for JSON."""
+    """Gives the line where a YAML value starts; 0 for JSON."""
     first = next(iter(value), None) if isinstance(value, list | dict) else value
     return getattr(first, "line", 0)

@@ -1,4 +1,4 @@
-"""Markdown: its tables, or else its lists under their headings."""
+"""Reads Markdown: its tables, or else its lists under their headings."""
 
 import re
 from dataclasses import replace
@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_ROWS
+from cardforge.tables.formats.input_file import InputFile
+from cardforge.tables.formats.text_files import read_text
 from cardforge.tables.grid import Grid, GridRow, filled_lines, too_many_rows
-from cardforge.tables.readings.column_matcher import ColumnMatcher
 from cardforge.tables.readings.shapes import Headings, Item, as_outline, under, with_headings
 
 if TYPE_CHECKING:
@@ -18,10 +19,10 @@ _DEEPEST_HEADING = 6
 _CONTENTS_ENTRY = re.compile(r"\[[^\]]*\]\(#[^)]*\)")
 
 
-def read_markdown(text: str, source: str, titles: ColumnMatcher, shape: str | None) -> Grid | None:
-    """None if the text has neither lists nor tables, and so is plain."""
+def read_markdown(file: InputFile) -> Grid:
     from markdown_it import MarkdownIt
 
+    text, source = file.text, file.source
     if text.count("\n") > MAX_ROWS:
         raise too_many_rows(source)
     if len(text) > _MAX_LENGTH:
@@ -59,7 +60,7 @@ def read_markdown(text: str, source: str, titles: ColumnMatcher, shape: str | No
             headings = under(headings, _DEEPEST_HEADING + token.level, None)
             items.append(Item(_line(token), words, headings))
     if not tables and not items:
-        return None
+        return read_text(file)
     rows = max(tables.values(), key=len, default=[])
     is_table = len(rows) >= len(items)
     prose += [" | ".join(top) for top, each in tables.items() if not (is_table and each is rows)]
@@ -67,14 +68,14 @@ def read_markdown(text: str, source: str, titles: ColumnMatcher, shape: str | No
     grid = Grid(source, [row for row, _ in rows], has_header=True)
     grid.reading.skipped(prose, f"outside the {'table' if is_table else 'lists'}")
     if not is_table:
-        return as_outline(grid, items, titles.kind, shape)
+        return as_outline(grid, items, file.titles.kind, file.options.shape)
     if len(filled_lines(grid.lines, source)) < len(rows) or rows[-1][1] == rows[:2][-1][1]:
         return replace(grid, lines=filled_lines(grid.lines, source))
-    return with_headings(grid, [above for _, above in rows[1:]], titles)
+    return with_headings(grid, [above for _, above in rows[1:]], file.titles)
 
 
 def _introduces_list(tokens: list["Token"], index: int, words: str) -> bool:
-    """A paragraph such as `**Animals**` or `Animals:`, just above a list."""
+    """Tells a paragraph such as `**Animals**` or `Animals:`, just above a list."""
     following = tokens[index + 2].type if tokens[index + 2 : index + 3] else ""
     is_title = words.count(" ") < 3 and not words.endswith((".", "!"))
     return tokens[index].level == 1 and following.endswith("_list_open") and is_title
@@ -85,7 +86,7 @@ def _line(token: "Token") -> int:
 
 
 def _plain(token: "Token") -> str:
-    """The words without their emphasis, links and tags."""
+    """Gives the words without their emphasis, links and tags."""
     return "".join(
         "\n" if each.type.endswith("break") or each.content.startswith("<br") else each.content
         for each in token.children or ()

@@ -1,12 +1,10 @@
-"""A number as a workbook's format code shows it: `100%`, `007`, `$100`, `1/2`."""
+"""Shows a number as a workbook's format code does: `100%`, `007`, `$100`, `1/2`."""
 
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from cardforge.tables.grid import NumberCell, UnusableCell
-
-PLAIN_FORMATS = ("general", "@", "")
 
 _TOKEN = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|\[[A-Za-z]+\d*\]|[_*].'
@@ -33,7 +31,7 @@ def shown_as(text: str, number: float) -> str:
 
 
 def formatted(number: float, code: str) -> str:
-    if code.lower() in PLAIN_FORMATS:
+    if code.lower() in ("general", "@", ""):
         return bare_number(number)
     sections = _SECTION.findall(code[:300])[:-1] or [code]
     index = 1 if number < 0 else 2 if number == 0 else 0

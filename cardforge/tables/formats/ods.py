@@ -1,4 +1,4 @@
-"""ODS, whose XML holds each cell as it is shown. calamine gives only the values behind that."""
+"""Reads ODS, whose XML holds each cell as it is shown."""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -14,7 +14,6 @@ from cardforge.tables.grid import (
     FormulaCell,
     GridRow,
     Worksheet,
-    filled_lines,
     too_many_rows,
 )
 
@@ -34,8 +33,7 @@ def sheets(archive: ZipFile, source: str) -> Iterator[Worksheet]:
             number += repeats
         elif element.tag == _SHEET:
             if element.get("table:style-name", "") not in hidden_styles:
-                lines = filled_lines(sheet.lines, source)
-                yield sheet._replace(name=element.get("table:name", ""), lines=lines)
+                yield sheet._replace(name=element.get("table:name", ""))
             sheet, number = Worksheet("", [], [], []), 1
         elif any(each.get("table:display") == "false" for each in element):
             hidden_styles.add(element.get("style:name"))
@@ -43,7 +41,7 @@ def sheets(archive: ZipFile, source: str) -> Iterator[Worksheet]:
 
 
 def _elements(archive: ZipFile) -> Iterator[Element]:
-    """Each style, row and sheet as it ends. Names keep the prefixes that every program writes."""
+    """Yields each style, row and sheet as it ends, under the prefixes that all programs write."""
     builder, parser, ended = TreeBuilder(), ParserCreate(), list[Element]()
 
     def end(tag: str) -> None:
@@ -64,7 +62,7 @@ def _elements(archive: ZipFile) -> Iterator[Element]:
 
 
 def _cells(row: Element, number: int, sheet: Worksheet, source: str) -> list[str]:
-    """Up to the last that is filled. Notes the row's comments and merged cells in `sheet`."""
+    """Reads a row up to its last filled cell, and notes its comments and merges in `sheet`."""
     cells: list[str] = []
     place = 0
     for cell in row:

@@ -1,10 +1,9 @@
-"""Which format a text is in: Markdown, YAML, JSON, a table with separators, or a plain list."""
+"""Reads text without markup: a table with separators, or a plain list."""
 
 import re
 from dataclasses import replace
 
 from cardforge.model.errors import CardforgeError
-from cardforge.model.settings import refuse_conflict_markers
 from cardforge.tables.formats.delimited import (
     UnclosedQuote,
     bars_may_divide,
@@ -12,45 +11,25 @@ from cardforge.tables.formats.delimited import (
     separator_of,
     top_rows,
 )
-from cardforge.tables.formats.documents import parse_json, parse_yaml
-from cardforge.tables.formats.markdown import read_markdown
+from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, ReadOptions
 from cardforge.tables.readings.column_matcher import ColumnMatcher
-from cardforge.tables.readings.document_rows import document_grid
 from cardforge.tables.readings.shape_choice import one_list
 from cardforge.tables.readings.shapes import as_list_or_keyed
 from cardforge.tables.readings.word_list import KEY_AND_VALUE, keyed_items, read_lines
 
-_JSON_START = re.compile(r'\s*(\[\s*["{\[\]]|\{\s*")')
-_YAML_START = re.compile(
-    r"\s*(%YAML|```ya?ml|[\[{]\s*'"  # A list in Python's quotes is YAML too.
-    r"|(---\s+)?\w[^\n:]*:\s*\n\s+[^\n:]+:\s*\n\s*- )"
-)
-_CODE_FENCE = re.compile(r"^```\w*(?=\s*$)", re.MULTILINE)
-_MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html|table)", re.IGNORECASE)
 _ANKI_SETTINGS = re.compile(r"(#[a-z ]{1,30}:[^\r\n]{0,200}\r?\n){1,20}")
 _OPENING_COMMENT = re.compile(r"(#( [^\r\n]{0,300})?\r?\n){2,100}")
 
 
-def text_grid(text: str, source: str, titles: ColumnMatcher, options: ReadOptions) -> Grid:
-    ending = source.lower().rpartition(".")[2]
-    refuse_conflict_markers(text, source)
-    is_yaml = ending in ("yaml", "yml") or _YAML_START.match(text[:1000])
-    if text[:100].lstrip().startswith("```"):  # Pasted from a chat or a README.
-        text = _CODE_FENCE.sub("", text)
-    is_markdown = ending in ("md", "markdown")
-    if is_markdown and (grid := read_markdown(text, source, titles, options.shape)):
-        return grid
-    if _MARKUP_START.match(text):
-        raise CardforgeError(f"{source}: holds HTML or XML; save it as CSV or XLSX")
-    if is_yaml:
-        return document_grid(parse_yaml(text, source), source, titles, options)
-    if ending in ("json", "jsonl", "ndjson") or _JSON_START.match(text):
-        return document_grid(parse_json(text, source), source, titles, options)
+def read_text(file: InputFile) -> Grid:
+    text = file.text
     preamble = _preamble(text)
     if preamble:  # Blank lines in its place keep the others' numbers.
         text = "\n" * preamble.count("\n") + text[len(preamble) :]
-    grid = _table_or_list(text, source, titles, options, ending in ("csv", "tsv"))
+    grid = _table_or_list(
+        text, file.source, file.titles, file.options, file.ends_in(".csv", ".tsv")
+    )
     if preamble.startswith("#separator:") and grid.has_header is None:  # Anki writes no header.
         grid = replace(grid, has_header=False)
     grid.reading.skipped(preamble.splitlines())
@@ -58,7 +37,7 @@ def text_grid(text: str, source: str, titles: ColumnMatcher, options: ReadOption
 
 
 def _preamble(text: str) -> str:
-    """Opening lines about the file. Where `#` marks headings further down, the last may be one."""
+    """Finds the opening comment. Where `#` marks headings further down, its last line is one."""
     if settings := _ANKI_SETTINGS.match(text):
         return settings[0]
     if not (comment := _OPENING_COMMENT.match(text)):

@@ -1,57 +1,87 @@
-"""XLSX, ODS and XLS workbooks, each cell as its sheet shows it."""
+"""Reads XLSX, ODS and XLS workbooks, each cell as its sheet shows it."""
 
 import io
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from dataclasses import replace
 from zipfile import ZipFile
 
-from cardforge.model.errors import CardforgeError, counted, quoted
-from cardforge.model.limits import MAX_FILE_BYTES
-from cardforge.tables.formats.size_guard import stretch_without
-from cardforge.tables.grid import LONG_CELL, Grid, GridRow, Worksheet
+from cardforge.model.errors import CardforgeError, counted, did_you_mean, quoted
+from cardforge.tables.formats.input_file import InputFile
+from cardforge.tables.formats.size_guard import refuse_oversized_archive
+from cardforge.tables.grid import HEADER_SEARCH_DEPTH, Grid, GridRow, Worksheet, filled_lines
+from cardforge.tables.readings.column_matcher import ColumnMatcher
+from cardforge.tables.readings.header_line import known_header
 
-_LARGE = 10_000_000
+WORKBOOK_START = b"PK\x03\x04|\xd0\xcf\x11\xe0"
+_WORD = re.compile(r"[^\W\d]{2}")
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
-def read_workbook(data: bytes, source: str) -> dict[str, Grid]:
-    """The visible sheets that hold something, by name."""
+def read_workbook(file: InputFile) -> Grid:
+    source = file.source
+    if not re.match(WORKBOOK_START, file.data):
+        raise CardforgeError(f"{source}: not a workbook; if it is text, end its name in .csv")
     try:
-        return {sheet.name: _grid(sheet, source) for sheet in _sheets(data, source) if sheet.lines}
-    except (CardforgeError, KeyboardInterrupt):
+        grids = {sheet.name: _grid(sheet, source) for sheet in _visible_sheets(file.data, source)}
+    except CardforgeError:
         raise
-    except BaseException:  # A panic in calamine's Rust code is not an Exception.
+    except Exception:  # The parsers have no common class for a damaged file.
         raise CardforgeError(
             f"{source}: not a readable workbook (damaged, or locked with a password); "
             "save it again as XLSX or CSV"
         ) from None
+    filled = {name: grid for name, grid in grids.items() if grid.lines}
+    return _chosen_sheet(filled, source, file.titles, file.options.sheet)
 
 
-def _sheets(data: bytes, source: str) -> Iterable[Worksheet]:
-    from cardforge.tables.formats import ods, xls, xlsx
-
+def _visible_sheets(data: bytes, source: str) -> Iterable[Worksheet]:
     if not data.startswith(b"PK"):
-        return xls.sheets(data, source)
+        from cardforge.tables.formats import xls
+
+        return xls.sheets(data)
     archive = ZipFile(io.BytesIO(data))
-    if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-        raise CardforgeError(
-            f"{source}: unpacks to more than the limit of 50 MB a file; save it as CSV"
-        )
-    for member in archive.infolist():
-        is_large_xml = member.file_size > _LARGE and member.filename.endswith(".xml")
-        if is_large_xml and stretch_without(b"<", archive.read(member)) is not None:
-            raise CardforgeError(f"{source}: {LONG_CELL}")
+    refuse_oversized_archive(archive, source)
     if "content.xml" in archive.namelist():
+        from cardforge.tables.formats import ods
+
         return ods.sheets(archive, source)
-    return xlsx.sheets(data, archive, source)
+    from cardforge.tables.formats import xlsx
+
+    return xlsx.sheets(data, source)
+
+
+def _chosen_sheet(
+    sheets: dict[str, Grid], source: str, titles: ColumnMatcher, wanted: str | None
+) -> Grid:
+    """Chooses the first with the most known titles above some rows, or else the wordiest."""
+    if wanted is not None:
+        if wanted not in sheets:
+            hint = did_you_mean(wanted, sheets)
+            raise CardforgeError(f"{source}: has no sheet {quoted(wanted)}; {hint}")
+        return sheets[wanted]
+    if not sheets:
+        return Grid(source, [])
+
+    def merit(name: str) -> tuple[int, int]:
+        lines = sheets[name].lines
+        index = known_header(replace(sheets[name], lines=lines[:HEADER_SEARCH_DEPTH]), titles)
+        if index is None or index == len(lines) - 1:
+            return 0, sum(bool(_WORD.search(cell)) for line in lines[:1000] for cell in line.cells)
+        return titles.score(lines[index].cells), 0
+
+    best = max(sheets, key=merit)
+    if others := ", ".join(quoted(name) for name in sheets if name != best):
+        note = f"read the sheet {quoted(best)} and not {others} (--sheet names another)"
+        sheets[best].reading.notes.append(note)
+        sheets[best].reading.advice.append(f"{source}: {note}")
+    return sheets[best]
 
 
 def _grid(sheet: Worksheet, source: str) -> Grid:
-    """A cell merged downwards, such as a card's number, holds for each filled row beside it."""
-    lines, numbers = list(sheet.lines), [line.number for line in sheet.lines]
+    """Makes a sheet's grid, in which a cell merged downwards holds for each row beside it."""
+    lines = filled_lines(sheet.lines, source)
+    numbers = [line.number for line in lines]
     for top, bottom, place in sheet.merged:
         first = bisect_left(numbers, top)
         if numbers[first : first + 1] == [top] and (cell := lines[first].at(place)):

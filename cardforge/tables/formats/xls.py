@@ -1,16 +1,16 @@
-"""XLS, by xlrd, which tells the formats, errors and comments that calamine leaves out."""
+"""Reads XLS, with xlrd."""
 
 import io
 from collections.abc import Iterator
 from typing import Any
 
+import xlrd
+
 from cardforge.tables.formats.number_formats import formatted
-from cardforge.tables.grid import DateCell, FormulaCell, GridRow, Worksheet, filled_lines
+from cardforge.tables.grid import DateCell, FormulaCell, GridRow, Worksheet
 
 
-def sheets(data: bytes, source: str) -> Iterator[Worksheet]:
-    import xlrd
-
+def sheets(data: bytes) -> Iterator[Worksheet]:
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
     )
@@ -31,7 +31,7 @@ def sheets(data: bytes, source: str) -> Iterator[Worksheet]:
 
     for sheet in book.sheets():
         if not sheet.visibility:
-            lines = (GridRow(at, list(map(text, row))) for at, row in enumerate(sheet, 1))
+            lines = [GridRow(at, list(map(text, row))) for at, row in enumerate(sheet, 1)]
             merged = [(top + 1, end, place) for top, end, place, _ in sheet.merged_cells]
             comments = [(row + 1, note.text) for (row, _), note in sheet.cell_note_map.items()]
-            yield Worksheet(sheet.name, filled_lines(lines, source), merged, comments)
+            yield Worksheet(sheet.name, lines, merged, comments)
