@@ -41,7 +41,7 @@ _LIGHTEST_LINE = 0.62
 
 
 class Artwork:
-    """From `GAME-base.toml` and `icons/`. What one folder lacks is taken from the next."""
+    """A game's look, from `GAME-base.toml` and `icons/`. The next folder has what one lacks."""
 
     def __init__(self, folders: Sequence[Path], game: Game, language: str, low_ink: bool) -> None:
         self.low_ink = low_ink
@@ -61,7 +61,7 @@ class Artwork:
         self._typefaces = _typefaces(game, self._folders[folders[0]], language)
 
     def __getitem__(self, color: str) -> Color:
-        """A colour by its name; `#rrggbb` stands for itself."""
+        """Gives a colour by its name; `#rrggbb` stands for itself."""
         return color if color.startswith("#") else self._colors[color]
 
     def name_of(self, item: str) -> str:
@@ -76,7 +76,7 @@ class Artwork:
     def area(
         self, outline: Outline, color: str, rim: str | None = None, width: float = 0.4
     ) -> Shape:
-        """A patch of colour, of which low ink leaves only the edge."""
+        """Draws a patch of colour, of which low ink leaves only the edge."""
         if not self.low_ink:
             return Shape(outline, self[color], rim and self[rim], width, join="round")
         edge = mix(self[color], BLACK, max(0, 1 - _LIGHTEST_LINE / (lightness(self[color]) or 1)))
@@ -88,7 +88,7 @@ class Artwork:
         raise CardforgeError(f"templates/icons/{name}.svg is missing; put it back")
 
     def scene(self, names: Sequence[str], box: Box) -> Item | None:
-        """The first of these pictures under `icons/`, cropped to fill `box`."""
+        """Draws the first of these pictures under `icons/`, cropped to fill `box`."""
         for (folder, assets), name, ending in product(self._folders.items(), names, _ENDINGS):
             if (folder / (file := f"icons/{name}.{ending}")).is_file():
                 with suppress(Unavailable):
@@ -99,7 +99,7 @@ class Artwork:
         return None
 
     def picture(self, file: str, box: Box) -> PictureFile | Icon:
-        """A file of the workspace, by its path from there. Raises Unavailable."""
+        """Reads a file of the workspace, by its path from there. Raises Unavailable."""
         return next(iter(self._folders.values())).picture(f"../{file}", "", box)
 
     def drawn(self, picture: PictureFile | Icon, box: Box) -> Item:
@@ -117,7 +117,7 @@ class Artwork:
 
 
 def _typefaces(game: Game, assets: Assets, language: str) -> dict[str, Typeface]:
-    """Those of the game's first card front, so that what a card can show, the kit can too."""
+    """Reads the fonts of the first card front, so that the kit can show what a card can."""
     for front in filter(None, (kind.front for kind in game.kinds.values())):
         with suppress(Unavailable):
             fonts = with_ancestors(assets.template(front), assets).table("fonts")

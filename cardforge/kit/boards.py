@@ -42,7 +42,7 @@ class Seams(NamedTuple):
     ys: Sequence[float] = ()
 
     def beside(self, box: Box, room: Box) -> Box:
-        """`box` where no seam crosses it: moved within `room`, and smaller only if it must be."""
+        """Moves `box` within `room` to where no seam crosses it, and shrinks it if it must."""
         spots = [
             _nearest(box, Box(x, y, right - x, bottom - y))
             for x, right in _gaps(room.x, room.right, self.xs)
@@ -53,7 +53,7 @@ class Seams(NamedTuple):
         )
 
     def clear(self, items: Sequence[Item], box: Box, room: Box) -> Group:
-        """The items that fill `box`, taken to `beside(box, room)`."""
+        """Moves the items that fill `box` to `beside(box, room)`."""
         return Group(tuple(items), stretch(box, self.beside(box, room)))
 
     def text(self, text: str, room: Box, style: Style) -> Group:
@@ -62,7 +62,7 @@ class Seams(NamedTuple):
 
 
 def bounds_of(text: Text) -> Box:
-    """From the top of its accents to the foot of its tails."""
+    """Measures text from the top of its accents to the foot of its tails."""
     em = text.size * MM_PER_POINT
     left = min(run.x for run in text.runs)
     right = max(run.x + sum(each.advance for each in run.glyphs) * em / EM for run in text.runs)
@@ -104,7 +104,7 @@ class _Grid(NamedTuple):
 
 
 def seams_of(kit: KitPlan, width: float, height: float, enlargement: float = 1) -> Seams:
-    """Where the sheets of such a board will join, in the lengths that it is drawn in."""
+    """Finds where the sheets of such a board will join, in the lengths that it is drawn in."""
     grid = _grid(Size(width * enlargement, height * enlargement), kit.paper)
     return Seams(
         [width * column / grid.columns for column in range(1, grid.columns)],
@@ -118,7 +118,7 @@ def board_prop(kit: KitPlan, board: Board) -> Prop:
 
 
 def board_documents(kit: KitPlan, board: Board, own: Wording) -> list[Document]:
-    """`own` are the words that the board is lettered in."""
+    """Makes the board in tiles and as one page. `own` are the words that it is lettered in."""
     say, grid = kit.say, _grid(board.size, kit.paper)
     places = product(range(grid.rows), range(grid.columns))
     tiles = [_tile(kit, board, grid, column, row) for row, column in places]
@@ -136,7 +136,7 @@ def board_documents(kit: KitPlan, board: Board, own: Wording) -> list[Document]:
 
 
 def _grid(board: Size, paper: Size) -> _Grid:
-    """The paper upright or on its side, whichever takes fewer sheets."""
+    """Lays the paper upright or on its side, whichever takes fewer sheets."""
     spare = 2 * MARGIN + _FLAP
     grids = (
         _Grid(
@@ -150,7 +150,7 @@ def _grid(board: Size, paper: Size) -> _Grid:
 
 
 def _tile(kit: KitPlan, board: Board, grid: _Grid, column: int, row: int) -> Page:
-    """Each row is glued into a strip, and the strips are joined only at their left end.
+    """Draws one sheet. Each row is glued into a strip, and strips join only at their left end.
 
     So the board folds along its joins, first row by row, to the size of one sheet.
     """
@@ -181,7 +181,7 @@ def _window(board: Board, box: Box) -> Group:
 
 
 def _may_show(item: Item, box: Box) -> bool:
-    """Text that lies on another sheet is left out, or a search would find it here too."""
+    """Tells what belongs on a sheet. Text from another one would be found by a search here."""
     if isinstance(item, Group) and item.transform and len(item.items) == 1:
         [inner], back = item.items, item.transform.inverse()
         if isinstance(inner, Text):
@@ -205,7 +205,7 @@ def _flap(art: Artwork, length: float, text: str) -> tuple[Item, ...]:
 
 
 def _joining_marks(art: Artwork, tile: Box, joined: Sequence[bool]) -> Iterator[Shape]:
-    """Two ticks on each edge that meets another sheet: left, top, right, bottom."""
+    """Draws two ticks on each edge that meets another sheet: left, top, right, bottom."""
     xs, ys = (tile.x + 6, tile.right - 6), (tile.y + 6, tile.bottom - 6)
     edges = (
         [line(tile.x, y, tile.x + 2, y) for y in ys],
@@ -220,7 +220,7 @@ def _joining_marks(art: Artwork, tile: Box, joined: Sequence[bool]) -> Iterator[
 
 
 def _caption(kit: KitPlan, grid: _Grid, number: int, box: Box) -> Iterator[Item]:
-    """A small map with this sheet's place on it, and what to do with the sheet."""
+    """Draws a small map with this sheet's place on it, and what to do with the sheet."""
     art, count = kit.art, grid.columns * grid.rows
     width, height = 5.5 / grid.columns, (box.height - 0.2) / grid.rows
     for index, (row, column) in enumerate(product(range(grid.rows), range(grid.columns)), 1):

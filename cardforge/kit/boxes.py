@@ -48,7 +48,7 @@ Edge = tuple[Point, Point]
 
 
 class Net(NamedTuple):
-    """Seen from outside, from (0, 0). Every fold is a right angle away from the viewer."""
+    """A box laid flat, seen from outside. Every fold is a right angle away from the viewer."""
 
     size: Size
     faces: dict[str, Box]
@@ -75,7 +75,7 @@ class Net(NamedTuple):
 
 
 def tuck_box(face: Size, depth: float) -> Net:
-    """The lid hangs on the back and the bottom on the front, so each tucks in opposite."""
+    """Makes a net. The lid hangs on the back and the bottom on the front, to tuck in opposite."""
     width, height = face
     top = TUCK + depth
     back = Box(TAB, top, width, height)
@@ -100,7 +100,7 @@ def tuck_box(face: Size, depth: float) -> Net:
 
 
 def deepest(face: Size, room: Size) -> float:
-    """The depth of the deepest box whose net fits `room`."""
+    """Gives the depth of the deepest box whose net fits `room`."""
     return min(room.width - TAB - 2 * face.width, room.height - 2 * TUCK - face.height) / 2
 
 
@@ -109,7 +109,7 @@ def _corners(box: Box) -> list[Point]:
 
 
 def _flap(start: Point, end: Point, length: float) -> list[Point]:
-    """To the right of someone who walks along its fold from `start` to `end`."""
+    """Makes a flap to the right of someone who walks along its fold from `start` to `end`."""
     a, b = complex(*start), complex(*end)
     along = (b - a) / abs(b - a)
     out, slant = along * 1j * length, along * min(_SLANT, abs(b - a) / 4)
@@ -161,7 +161,7 @@ def box_document(
 
 
 def _fillings(kit: KitPlan, part: Cards, thickness: float) -> list[_Filling]:
-    """The deck in as few boxes as the paper allows, all of one size."""
+    """Divides the deck among as few boxes as the paper allows, all of one size."""
     layout = kit.layout_of(part.deck)
     if (deepest := _deepest(kit, layout.size)) < _SHALLOWEST:
         return []
@@ -190,7 +190,7 @@ def _face(card: Size) -> Size:
 
 
 def _rooms(kit: KitPlan) -> list[Size]:
-    """For a net below its caption: on the upright paper, and on its side."""
+    """Gives the room for a net below its caption: on the upright paper, and on its side."""
     width, height = kit.printable
     return [Size(width, height - _CAPTION), Size(height, width - _CAPTION)]
 
@@ -211,7 +211,7 @@ def _sheet(kit: KitPlan, filling: _Filling, listed: Sequence[str], name: str) ->
 
 
 def _ground(kit: KitPlan, filling: _Filling) -> Color:
-    """The colour of the cards' backs, or the game's own where they have none."""
+    """Gives the colour of the cards' backs, or the game's own where they have none."""
     grounds = (
         item.fill
         for item in ungrouped(filling.cover.items)
@@ -253,7 +253,7 @@ def _faces(kit: KitPlan, net: Net, filling: _Filling, listed: Sequence[str]) -> 
 
 
 def _spine(kit: KitPlan, filling: _Filling, box: Box, color: Color) -> tuple[Item, ...]:
-    """The game's name and what the box holds: side by side, or on a deep box in two lines."""
+    """Sets the game's name and what the box holds: side by side, or on a deep box in two lines."""
     words = [each for each in (filling.title, filling.detail) if each and each != kit.game.title]
     x, y, width, height = box = box.inset(2)
     if not words:
@@ -269,7 +269,7 @@ def _spine(kit: KitPlan, filling: _Filling, box: Box, color: Color) -> tuple[Ite
 
 
 def _contents(kit: KitPlan, listed: Sequence[str], box: Box, size: float) -> Item:
-    """In the largest type up to `size` that fits, with the warning at the foot."""
+    """Sets the contents and the warning in the largest type up to `size` that fits."""
     while True:
         title = heading(kit.art, kit.say("rules.contents"), box.width, size * 1.3)
         top = flow.stack([title, bullets(kit.art, listed, box.width, size)], size * 0.3)

@@ -10,7 +10,7 @@ LEADING = 1.32
 
 
 class Block(NamedTuple):
-    """Drawn from (0, 0) downwards."""
+    """Items of a known height, drawn from (0, 0) downwards."""
 
     height: float
     items: Sequence[Item] = ()
@@ -52,6 +52,6 @@ def columns(blocks: Iterable[Block], heights: Iterable[float], gap: float) -> li
 
 
 def spread(blocks: Sequence[Block], box: Box, widest_gap: float) -> Item:
-    """A column that reaches the foot of its box, unless that would tear it apart."""
+    """Stacks a column so that it reaches the foot of its box, unless that tears it apart."""
     spare = box.height - sum(block.height for block in blocks)
     return stack(blocks, min(spare / max(len(blocks) - 1, 1), widest_gap)).at(box.x, box.y)

@@ -42,7 +42,7 @@ class PrintJob(NamedTuple):
 
     @property
     def sides(self) -> str:
-        """A key of the shared words."""
+        """The key of the words that say which sides are printed."""
         if self.options and self.options.layout == "duplex":
             return self.options.flip
         return "shop" if self.options and self.options.layout == "shop" else "one_side"
@@ -123,7 +123,7 @@ def _cutting(options: PrintOptions | None) -> list[str]:
 
 
 def _ruler(art: Artwork, centimetres: int, unit: float) -> Block:
-    """`unit` is the length that will come out as one millimetre on the paper."""
+    """Draws a ruler. `unit` is the length that comes out as one millimetre on the paper."""
     marks: Outline = line(0, 6, centimetres * 10 * unit, 6)
     for mm in range(centimetres * 10 + 1):
         length = 4 if mm % 10 == 0 else 2.8 if mm % 5 == 0 else 1.6
@@ -134,7 +134,7 @@ def _ruler(art: Artwork, centimetres: int, unit: float) -> Block:
 
 
 def _cutting_diagram(art: Artwork) -> Block:
-    """A sheet cut into strips, and a strip cut into cards."""
+    """Draws a sheet cut into strips, and a strip cut into cards."""
     width, height = 5.0, 7.0
 
     def cards(left: float, columns: int) -> list[Item]:

@@ -72,7 +72,7 @@ def _parse(text: str) -> list[Node]:
 
 
 def _columns(blocks: Sequence[Block]) -> Iterator[Block]:
-    """On a single page, of about equal length. None begins with a gap."""
+    """Fills columns, of about equal length on a single page. None begins with a gap."""
     half = sum(block.height for block in blocks) / 2
     heights = range(int(half), int(next(places()).height), 4)
     even = (columns(blocks, repeat(height), 0) for height in heights)

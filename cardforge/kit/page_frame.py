@@ -60,14 +60,14 @@ def page(kit: KitPlan, items: Iterable[Item], footer: str) -> Page:
 
 
 def centred(kit: KitPlan, items: Iterable[Item], whole: Box, on_its_side: bool) -> Page:
-    """Items that fill `whole`, at their true size in the middle of the paper."""
+    """Puts items that fill `whole`, at their true size in the middle of the paper."""
     width, height = sorted(kit.paper, reverse=on_its_side)
     x, y = whole.center
     return Page(width, height, (moved(items, width / 2 - x, height / 2 - y),))
 
 
 def logo(kit: KitPlan, box: Box, color: str, align: str = "left") -> Item:
-    """The game's name: its `logo-GAME` icon, or else its title."""
+    """Draws the game's name: its `logo-GAME` icon, or else its title."""
     if kit.art.has_icon(name := f"logo-{kit.game.name}"):
         return kit.art.icon(name, box, color)
     style = kit.art.type(28, "bold", color, align)._replace(min_size=2)
@@ -122,7 +122,7 @@ def bullet(art: Artwork, size: float) -> Block:
 
 
 def warning(kit: KitPlan, width: float, size: float) -> Block:
-    """Of small parts, beside a warning triangle."""
+    """Sets the warning of small parts, beside a warning triangle."""
     art, side = kit.art, size * 0.75
     corners = [(side / 2, 0.06 * side), (side, 0.92 * side), (0, 0.92 * side)]
     sign: list[Item] = [

@@ -31,7 +31,7 @@ TOP = BANNER + 19
 
 
 def fold_up(art: Artwork, face: Sequence[Item], color: Color, x: float, y: float) -> Group:
-    """`face` is drawn upright in `FACE`, and shows on both sides."""
+    """Draws a piece's strip. `face` is drawn upright in `FACE`, and shows on both sides."""
     ridge = LENGTH / 2
     # Low ink keeps a band of colour along the ridge, to tell the pieces apart.
     ground = FACE._replace(height=2.5) if art.low_ink else FACE

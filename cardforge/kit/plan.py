@@ -59,12 +59,12 @@ class KitPlan:
         return any(code.lower() in codes for code in own_languages(self.folder))
 
     def file_name(self, part: str, say: Wording) -> str:
-        """Kits that fall back to the same words share a board and pieces."""
+        """Names a part's file. Kits that fall back to the same words share a board and pieces."""
         return f"{part}-{self.language if self.is_reworded else say.language}"
 
     @property
     def printable(self) -> Size:
-        """Of the upright paper. What is laid out for A4 or Letter fits both."""
+        """The upright paper less its margins. What is laid out for A4 or Letter fits both."""
         paper = self.paper.upright
         sides = (_A4.width, _LETTER.height) if paper in (_A4, _LETTER) else paper
         return Size(*(side - 2 * MARGIN for side in sides))
@@ -73,7 +73,7 @@ class KitPlan:
         return self.art.name_of(deck_title(self.game, self.decks, deck))
 
     def inventory(self, blanks: Mapping[str, int], *others: str) -> list[str]:
-        """The list of contents: each deck with its count, the blank cards, and `others`."""
+        """Gives the list of contents: each deck with its count, the blank cards, and `others`."""
         decks = [deck for deck in self.decks if deck.cards and not deck.spec.derived_from]
         lines = [self.say("deck.cards", title=self.title_of(d), number=len(d.cards)) for d in decks]
         if spare := sum(blanks_of(deck, blanks) for deck in decks):

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-Point = tuple[float, float]
+from cardforge.printing.graphics.drawing import Point
 
 
 class Route:
@@ -24,17 +24,17 @@ class Route:
         return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
 
     def heading(self, distance: float) -> float:
-        """In degrees, clockwise from east."""
+        """Gives the direction in degrees, clockwise from east."""
         (x0, y0), (x1, y1) = self.at(distance - 0.5), self.at(distance + 0.5)
         return math.degrees(math.atan2(y1 - y0, x1 - x0))
 
     def beside(self, distance: float, offset: float) -> Point:
-        """The point `offset` to the right of someone who has walked `distance`."""
+        """Gives the point `offset` to the right of someone who has walked `distance`."""
         return around(self.at(distance), offset, self.heading(distance) + 90)
 
 
 def around(centre: Point, radius: float, degrees: float) -> Point:
-    """A point on a circle. Angles run clockwise from east, since y points down."""
+    """Gives a point on a circle. Angles run clockwise from east, since y points down."""
     angle = math.radians(degrees)
     return centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)
 

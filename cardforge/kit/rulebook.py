@@ -43,7 +43,7 @@ def rulebook(
     figures: Mapping[str, Block],
     pages: int,
 ) -> Document:
-    """In the largest type at which the rules keep to `pages`.
+    """Sets the rules in the largest type at which the rules keep to `pages`.
 
     `figures` are each a `COLUMN` wide, and go into the section of their name, or the `contents`.
     """
@@ -76,7 +76,7 @@ def contents_section(
 
 
 def places() -> Iterator[Box]:
-    """Of every column that there could be."""
+    """Yields the box of every column that there could be."""
     for top in chain([BANNER], repeat(0)):
         yield from (Box(x, top, COLUMN, FOOT - top) for x in (0, COLUMN + GUTTER))
 

@@ -43,7 +43,7 @@ class PrintOptions(NamedTuple):
 
 
 def parse_option(name: str, text: str) -> object:
-    """The value of an option as users write it. Raises ValueError with the cause."""
+    """Reads the value of an option as users write it. Raises ValueError with the cause."""
     if name in CHOICES:
         if text.lower() not in CHOICES[name]:
             raise ValueError(f"{quoted(text)} is unknown; {did_you_mean(text, CHOICES[name])}")

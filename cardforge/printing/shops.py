@@ -17,7 +17,7 @@ class Shop(NamedTuple):
     most_cards: int | None = None
 
     def like(self, size: Size) -> str | None:
-        """The name of its card of that size, whichever way up."""
+        """Names its card of that size, whichever way up."""
         for name in self.sizes:
             pairs = zip(parse_size(name, CARD_SIZES), sorted(size), strict=True)
             if all(abs(own - given) <= _NEAR_ENOUGH for own, given in pairs):
@@ -25,7 +25,7 @@ class Shop(NamedTuple):
         return None
 
     def card(self, size: Size | None) -> Size:
-        """Upright, as the shop takes it. Poker, unless a size is asked for."""
+        """Gives the size upright, as the shop takes it; poker, unless one is asked for."""
         if name := self.like(size) if size else "poker":
             return parse_size(name, CARD_SIZES)
         raise CardforgeError(

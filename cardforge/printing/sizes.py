@@ -61,7 +61,7 @@ _UNITS = {None: 1, "mm": 1, "cm": 10, "in": 25.4}
 
 
 def parse_size(text: str, named: Mapping[str, Size]) -> Size:
-    """A name, or `63x88`, or `2.5x3.5in`. Raises ValueError with the cause."""
+    """Reads a name, or `63x88`, or `2.5x3.5in`. Raises ValueError with the cause."""
     word = text.lower().replace(" ", "")
     if word in named:
         return named[word]

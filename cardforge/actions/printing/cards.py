@@ -80,7 +80,7 @@ def print_together(
     path: Path | None = None,
     progress: Progress = silent,
 ) -> PrintOutcome:
-    """Whole decks in one file, as one order."""
+    """Prints whole decks in one file, as one order."""
     refuse_other_endings(path)
     layouts = [Layout(deck, workspace.templates_dir, options.size, options.ink) for deck in decks]
     if len({layout.size.upright for layout in layouts}) > 1:
@@ -155,7 +155,7 @@ def _flat(faces: Faces, size: Size) -> Faces:
 
 
 def translated(workspace: Workspace, catalog: Catalog, name: str, language: str | None) -> Deck:
-    """The deck, with its template's words in that language if one is given."""
+    """Gives the deck, with its template's words in that language if one is given."""
     deck = catalog.deck(name)
     if language is None:
         return deck
@@ -169,7 +169,7 @@ def translated(workspace: Workspace, catalog: Catalog, name: str, language: str 
 
 
 def choose_cards(deck: Deck, query: Sequence[str] = (), ranges: str | None = None) -> list[Card]:
-    """The cards within `ranges` (`1-9,17`) that have a matching row. There is at least one."""
+    """Picks the cards, one at least, within `ranges` (`1-9,17`) that have a matching row."""
     if deck.spec.is_table:
         raise CardforgeError(f"{deck.name} is a table, and has no cards to print")
     if not (cards := deck.cards):
@@ -217,6 +217,6 @@ def write_alignment_sheet(workspace: Workspace, options: PrintOptions, path: Pat
 
 
 def refuse_other_endings(path: Path | None) -> None:
-    """One slip of the shell's completion would otherwise put a PDF in the place of a deck."""
+    """Refuses a name without `.pdf`, lest a slip of the shell put a PDF in a deck's place."""
     if path and path.suffix.lower() != ".pdf":
         raise CardforgeError(f"{path}: the name must end in .pdf; `cardforge images` writes PNGs")

@@ -41,7 +41,7 @@ def write_images(
     base_url: str | None = None,
     progress: Progress = silent,
 ) -> Written:
-    """`target` is `plain`, `tts` or one of SHOPS. Writes nothing if some text cannot be set."""
+    """Writes PNGs for `plain`, `tts` or one of SHOPS, or nothing if some text cannot be set."""
     if (shop := SHOPS.get(target)) and shop.most_cards and len(cards) > shop.most_cards:
         raise CardforgeError(
             f"{shop.name} takes at most {shop.most_cards} cards a deck, not {len(cards):,}; "
@@ -70,7 +70,7 @@ def write_images(
 def _singles(
     layout: Layout, cards: Sequence[Card], folder: Path, dpi: int, bleed: float, progress: Progress
 ) -> list[Path]:
-    """Cards are laid out twice: to refuse before a file is written, and yet hold few in memory."""
+    """Writes a PNG a side. Cards are laid out twice, to refuse early yet hold few in memory."""
     name, size = layout.deck.name, layout.size
     width, height = (round((side + 2 * bleed) / 25.4 * dpi) for side in size)
     if width * height > _MOST_PIXELS:

@@ -47,7 +47,7 @@ def plan(
     language: str | None = None,
     options: Options | None = None,
 ) -> list[KitPlan]:
-    """The kits to build. A game that does not exist in `language` comes in its own first one."""
+    """Plans the kits. A game that does not exist in `language` comes in its own first one."""
     games = [catalog.game(name) for name in dict.fromkeys(game_names or catalog.games)]
     settings = print_options(workspace, None, **(options or {}))
     content = workspace.content_folder.path
@@ -76,14 +76,14 @@ def plan(
 
 
 def sources(kits: Sequence[KitPlan]) -> list[str]:
-    """The decks and tables that these kits are made from, and that must pass the check."""
+    """Names the decks and tables that these kits are made from, and that must pass the check."""
     decks = [deck.name for kit in kits for deck in kit.decks]
     tables = [name for each in kits for name, spec in each.game.specs.items() if spec.is_table]
     return list(dict.fromkeys(decks + tables))
 
 
 def card_thickness(workspace: Workspace, given: str | None) -> float | None:
-    """In millimetres: as given on the command line, else as kept in `cardforge.toml`, if at all."""
+    """Reads a card's millimetres from the command line, else from `cardforge.toml`, if at all."""
     table = kept_settings(workspace).table("build")
     table.allow("thickness")
     if given is None and "thickness" not in table.values:
@@ -160,7 +160,7 @@ def _blaming_words(kit: KitPlan) -> Iterator[None]:
 
 
 def _contents(kit: KitPlan, notify: Callable[[str], None]) -> Contents:
-    """What the game adds to its decks."""
+    """Gathers what the game adds to its decks."""
     contents = plugin_of(kit.game.name).kit(kit) or Contents()
     for notice in _notices(kit, contents):
         notify(notice)
@@ -178,7 +178,7 @@ def _contents(kit: KitPlan, notify: Callable[[str], None]) -> Contents:
 
 
 def _notices(kit: KitPlan, contents: Contents) -> Iterator[str]:
-    """Of whatever is missing from the kit, or is not in its language."""
+    """Tells of whatever is missing from the kit, or is not in its language."""
     name, code = kit.game.name, kit.language
     spoken = contents.language or kit.say.language
     if spoken.partition("-")[0] != code.lower().partition("-")[0]:
@@ -248,7 +248,7 @@ class _KitWriter:
         return PrintJob(part, path.name, printed.pages, printed.sheets, options)
 
     def _path(self, part: Part) -> Path:
-        """A deck always keeps its name, even if it is called like another part."""
+        """Names a part's file. A deck keeps its name, even if it is called like another part."""
         taken = {spec.name.lower() for spec in self.kit.game.decks}
         name = part.name
         while name.lower() in taken and not (isinstance(part, Cards) and name == part.deck.name):

@@ -13,7 +13,7 @@ from cardforge.model.wording import ENGLISH, card_languages, own_languages
 def game_languages(
     games: Sequence[Game], content: Path, wanted: str | None, notify: Callable[[str], None]
 ) -> Iterator[tuple[Game, str]]:
-    """By default, those of a game's decks and of its own wording files."""
+    """Pairs games with languages: by default, those of their decks and own wording files."""
     usual = {game.name: _usual(game, content / game.name) for game in games}
     offered = {name: [*codes, *card_languages(content / name)] for name, codes in usual.items()}
     known = list(dict.fromkeys(code for codes in offered.values() for code in codes))
@@ -33,7 +33,7 @@ def game_languages(
 
 
 def decks_in(catalog: Catalog, game: Game, language: str, content: Path) -> list[Deck]:
-    """The decks in a language. A kind that has none in it lends its first, since play needs one."""
+    """Picks the decks in a language. A kind that has none lends its first, as play needs one."""
     specs = [spec for spec in game.decks if spec.language in (language, None)]
     lacking = {spec.kind.name for spec in game.decks} - {spec.kind.name for spec in specs}
     firsts = {spec.kind.name: spec.base_name for spec in reversed(game.decks)}
@@ -46,7 +46,7 @@ def decks_in(catalog: Catalog, game: Game, language: str, content: Path) -> list
 
 
 def in_language(deck: Deck, language: str) -> Deck:
-    """The same cards with their template's words translated, unless they hold terms."""
+    """Gives the same cards with their template's words translated, unless they hold terms."""
     if deck.spec.language == language or deck.kind.role("term"):
         return deck
     return Deck(deck.spec._replace(language=language), deck.rows)
@@ -59,5 +59,5 @@ def _usual(game: Game, folder: Path) -> list[str]:
 
 
 def _matching(languages: Sequence[str], wanted: str) -> list[str]:
-    """`pt` also stands for `pt-BR`."""
+    """Picks the languages that `wanted` names: `pt` also stands for `pt-BR`."""
     return [each for each in languages if f"{each}-".lower().startswith(f"{wanted}-".lower())]

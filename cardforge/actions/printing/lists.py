@@ -79,7 +79,7 @@ def _printable(letter: str, style: Style) -> str:
 
 
 def _side_by_side(*cells: tuple[float, Block]) -> Block:
-    """Each cell at its distance from the left."""
+    """Puts each cell at its distance from the left."""
     return Block(max(cell.height for _, cell in cells), [cell.at(x, 0) for x, cell in cells])
 
 
@@ -106,7 +106,7 @@ def _pages(
 def write_proof(
     workspace: Workspace, deck: Deck, query: Sequence[str], paper: Size, path: Path | None
 ) -> tuple[Path, int, int]:
-    """The file, and how many rows and pages it has. Held and rejected terms must be asked for."""
+    """Writes a proof; gives its file, rows and pages. Held and rejected terms must be asked for."""
     refuse_other_endings(path)
     if not deck.rows:
         raise CardforgeError(f"{deck.name} has no rows yet")
@@ -140,7 +140,7 @@ def _compact_fields(deck: Deck) -> tuple[str, str, str]:
 def _blocks(
     deck: Deck, rows: Sequence[Row], write: TextSetter, is_compact: bool
 ) -> Iterator[Block]:
-    """A card's rows stay together, in the order in which it shows them."""
+    """Sets the rows. Those of a card stay together, in the order in which it shows them."""
     line, width = (_term_line, _COLUMN) if is_compact else (_field_lines, _WIDTH)
     for place, group in groupby(_placed(deck, rows), key=lambda each: each[0]):
         lines = [line(deck, row, write) for _, row in group]
@@ -243,7 +243,7 @@ def _translated(name: str, words: Wording) -> str:
 
 
 def _pairs(deck: Deck, changes: Changes) -> list[tuple[PrintedCard | None, Card | None]]:
-    """Each card that goes with the one that takes its place, by number."""
+    """Pairs each card that goes with the one that takes its place, by number."""
     slots: defaultdict[Slot, tuple[list[PrintedCard], list[Card]]] = defaultdict(lambda: ([], []))
     for entry in changes.to_take_out:
         slots[entry.slot][0].append(entry)

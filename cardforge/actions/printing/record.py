@@ -22,7 +22,7 @@ class Changes(NamedTuple):
 
 
 def record_of(layout: Layout, cards: Sequence[Card], box: Manifest | None = None) -> Manifest:
-    """Of cards that have been laid out. `box` holds those that they join."""
+    """Records cards that have been laid out. `box` holds those that they join."""
     deck, fields, look = layout.deck, recorded_fields(layout), look_of(layout)
     entries = [PrintedCard.of(card, deck, fields) for card in cards]
     slots = [entry.slot for entry in entries]
@@ -37,17 +37,17 @@ def record_of(layout: Layout, cards: Sequence[Card], box: Manifest | None = None
 
 
 def shown_fields(layout: Layout) -> list[str]:
-    """Those whose change outdates a card."""
+    """Lists the fields whose change outdates a card."""
     return [name for name in layout.deck.kind.printed if name in layout.shown]
 
 
 def recorded_fields(layout: Layout) -> list[str]:
-    """The label comes first, to name a row on the slip."""
+    """Lists the fields that a record holds. The label is first, to name a row on the slip."""
     return list(dict.fromkeys([layout.deck.kind.label, *shown_fields(layout)]))
 
 
 def look_of(layout: Layout, cards: Iterable[Card] = ()) -> dict[str, str]:
-    """Of the files that these cards use, and any laid out before."""
+    """Gives digests of the files that these cards use, and any laid out before."""
     for card in cards:
         layout.card(card)
     spec = layout.deck.spec

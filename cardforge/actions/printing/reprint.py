@@ -33,7 +33,7 @@ from cardforge.workspace import Workspace
 def changes_since(
     box: Manifest, deck: Deck, shown: Sequence[str], wanted: Sequence[Card] | None
 ) -> Changes:
-    """Without `wanted`, the cards to print are those that belong in this box."""
+    """Compares a box with the deck. Without `wanted`, only what belongs in the box is printed."""
     of_entry, of_card = _by_values(box, shown) if box.fields else by_fingerprint(box, deck, shown)
     # Where numbers only count the copies, a card with another number is still the same.
     is_dealt = bool(deck.kind.role("card"))
@@ -57,7 +57,7 @@ def changes_since(
 
 
 def _with_slots(box: Manifest, deck: Deck) -> Manifest:
-    """A PDF's cards, each with its place in the deck as it is now."""
+    """Gives a PDF's cards, each with its place in the deck as it is now."""
     if deck.kind.role("card"):
         entries = [entry._replace(slot=entry.number) for entry in box.entries]
     else:
@@ -85,7 +85,7 @@ def _in_free_slots(free: Counter[int | str], cards: list[Card], deck: Deck) -> I
 
 
 def _by_values(box: Manifest, shown: Sequence[str]) -> Identities:
-    """A field that the box's cards did not show was as good as empty."""
+    """Identifies cards by their values. A field that the box did not show counts as empty."""
     places = [box.fields.index(name) if name in box.fields else None for name in shown]
     return (
         lambda entry: tuple(
@@ -105,7 +105,7 @@ def reprint(
     path: Path | None = None,
     progress: Progress = silent,
 ) -> PrintOutcome:
-    """Of the `wanted` cards or, if none are named, of those that belong in the box."""
+    """Prints what has changed of the `wanted` cards or, by default, of those in the box."""
     refuse_other_endings(path)
     usual, edition = usual_path(workspace, deck), None
     if is_pdf(since):
@@ -166,7 +166,7 @@ def _edition_box(
 
 
 def _restyled(box: Manifest, layout: Layout, kept: Sequence[Card]) -> list[str]:
-    """What would make the cards that stay look different if they were printed today."""
+    """Names what would make the cards that stay look different if they were printed today."""
     if not (box.look and kept):
         return []
     return [name for name, digest in look_of(layout, kept).items() if box.look.get(name) != digest]

@@ -21,7 +21,7 @@ _FOR_CMYK = ("pdfx", "profile")
 def print_options(
     workspace: Workspace, deck_name: str | None = None, **given: str | bool | None
 ) -> PrintOptions:
-    """What is `given` as on the command line, else what is kept for the deck, else for all."""
+    """Takes each option as `given`, else as kept for the deck, else as kept for all."""
     table = kept_settings(workspace).table("print")
     table.allow(*_NAMES, "decks")
     values = _read(table)

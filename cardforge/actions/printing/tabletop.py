@@ -31,7 +31,7 @@ def write_deck(
     base_url: str | None,
     progress: Progress,
 ) -> list[Path]:
-    """The files written, of which the saved object is the last."""
+    """Writes a deck's sheets and, as the last file, its saved object."""
     name, images = layout.deck.name, _Images(folder, base_url)
     state = tabletop.deck(name, images.sheets(name, layout, cards, dpi))
     return images.save(name, tabletop.saved_file(name, [state]), progress)
@@ -40,7 +40,7 @@ def write_deck(
 def write_game(
     kit: KitPlan, contents: Contents, folder: Path, base_url: str | None, progress: Progress
 ) -> list[Path]:
-    """Decks, board, pieces and rules, laid out. The saved object is the last file."""
+    """Writes decks, board, pieces and rules and, as the last file, the saved object."""
     images = _Images(folder, base_url)
     states = [
         _prop(prop, images.picture(f"{prop.kind}-{kit.language}", prop.picture))
@@ -131,5 +131,5 @@ class _Images:
         return tabletop.address(path, self._base_url)
 
     def _path(self, name: str, content: bytes, ending: str) -> Path:
-        """The game caches files by address, so a changed one needs a new name."""
+        """Names a file by its content, since the game caches files by address."""
         return self._folder / f"{name}-{hashlib.sha256(content).hexdigest()[:8]}.{ending}"

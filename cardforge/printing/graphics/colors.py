@@ -6,7 +6,7 @@ from cardforge.printing.graphics.drawing import Color
 
 
 def parse_color(text: str) -> Color | None:
-    """A colour written as in CSS, or None if it is none."""
+    """Reads a colour written as in CSS, or None if it is none."""
     try:
         channels = getrgb(text.strip())
     except ValueError:
@@ -19,12 +19,12 @@ def rgb(color: Color) -> tuple[float, ...]:
 
 
 def mix(color: Color, other: Color, share: float) -> Color:
-    """`color` with this share (0 to 1) of `other` in it."""
+    """Mixes `color` with this share (0 to 1) of `other` in it."""
     pairs = zip(rgb(color), rgb(other), strict=True)
     return "#" + bytes(round(255 * (a + (b - a) * share)) for a, b in pairs).hex()
 
 
 def lightness(color: Color) -> float:
-    """From 0 for black to 1 for white."""
+    """Gives a colour's lightness, from 0 for black to 1 for white."""
     red, green, blue = rgb(color)
     return 0.299 * red + 0.587 * green + 0.114 * blue

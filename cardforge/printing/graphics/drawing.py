@@ -34,7 +34,7 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, x: float, y: float, width: float, height: float | None = None) -> "Box":
-        """The box with this centre; without a height, a square."""
+        """Makes the box with this centre; without a height, a square."""
         height = width if height is None else height
         return cls(x - width / 2, y - height / 2, width, height)
 
@@ -51,11 +51,11 @@ class Box(NamedTuple):
         return self.x + self.width / 2, self.y + self.height / 2
 
     def inset(self, margin: float) -> "Box":
-        """Smaller on every side; larger for a negative margin."""
+        """Makes the box smaller on every side; larger for a negative margin."""
         return Box.around(*self.center, self.width - 2 * margin, self.height - 2 * margin)
 
     def covering(self, width: float, height: float) -> "Box":
-        """The smallest box of these proportions in which this one lies centred."""
+        """Gives the smallest box of these proportions in which this one lies centred."""
         factor = max(self.width / width, self.height / height)
         return Box.around(*self.center, width * factor, height * factor)
 
@@ -68,7 +68,7 @@ class Box(NamedTuple):
         return across and self.y < other.bottom and other.y < self.bottom
 
     def fitting(self, width: float, height: float) -> "Box":
-        """The largest box of these proportions that lies centred in this one."""
+        """Gives the largest box of these proportions that lies centred in this one."""
         factor = min(self.width / width, self.height / height)
         return Box.around(*self.center, width * factor, height * factor)
 
@@ -111,13 +111,13 @@ def scale(x: float, y: float | None = None) -> Transform:
 
 
 def rotate(degrees: float, x: float = 0, y: float = 0) -> Transform:
-    """Clockwise around (x, y)."""
+    """Turns clockwise around (x, y)."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return translate(x, y) @ Transform(cos, sin, -sin, cos) @ translate(-x, -y)
 
 
 def stretch(source: Box, target: Box) -> Transform:
-    """The transform that lays `source` exactly over `target`."""
+    """Gives the transform that lays `source` exactly over `target`."""
     factors = scale(target.width / source.width, target.height / source.height)
     return translate(target.x, target.y) @ factors @ translate(-source.x, -source.y)
 
@@ -170,7 +170,7 @@ class Spelling(NamedTuple):
 
 
 class Text(NamedTuple):
-    """Made by `typesetting.text`."""
+    """Text that is set and placed, by `typesetting.text`."""
 
     runs: tuple[GlyphRun, ...]
     size: float

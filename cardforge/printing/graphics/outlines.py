@@ -39,7 +39,7 @@ def circle(x: float, y: float, radius: float) -> Outline:
 
 
 def star(x: float, y: float, radius: float, points: int = 5, inner: float = 0.5) -> Outline:
-    """With one point straight up. `inner` is the notches' share of the radius."""
+    """Draws a star with one point straight up. `inner` is the notches' share of the radius."""
     corners = (
         (radius * (inner if step % 2 else 1), math.pi * step / points) for step in range(2 * points)
     )
@@ -47,7 +47,7 @@ def star(x: float, y: float, radius: float, points: int = 5, inner: float = 0.5)
 
 
 def smooth(points: Sequence[Point]) -> Outline:
-    """An open curve through the points (Catmull-Rom)."""
+    """Draws an open curve through the points (Catmull-Rom)."""
     padded = [points[0], *points, points[-1]]
     segments: list[Segment] = [("M", points[0])]
     for index in range(len(points) - 1):
@@ -58,18 +58,18 @@ def smooth(points: Sequence[Point]) -> Outline:
 
 
 def quadratic(start: Sequence[float], handle: Point, end: Point) -> Segment:
-    """A curve with one handle, as one with two."""
+    """Turns a curve with one handle into one with two."""
     (x0, y0), (x1, y1), (x2, y2) = start, handle, end
     return "C", ((x0 + 2 * x1) / 3, (y0 + 2 * y1) / 3, (x2 + 2 * x1) / 3, (y2 + 2 * y1) / 3, x2, y2)
 
 
 def from_lists(segments: Iterable[Sequence[Any]]) -> Outline:
-    """As JSON gives it back."""
+    """Restores an outline from the lists that JSON makes of it."""
     return tuple((verb, tuple(numbers)) for verb, numbers in segments)
 
 
 def transformed(outline: Outline, transform: Transform) -> Outline:
-    """The outline moved; unlike in a transformed group, strokes keep their width."""
+    """Moves the outline; unlike in a transformed group, strokes keep their width."""
     return tuple(
         (verb, tuple(value for point in _points(numbers) for value in transform.apply(*point)))
         for verb, numbers in outline
@@ -77,14 +77,14 @@ def transformed(outline: Outline, transform: Transform) -> Outline:
 
 
 def bounds(outline: Outline) -> Box:
-    """A box that holds the outline and its curves' handles."""
+    """Gives a box that holds the outline and its curves' handles."""
     points = [point for _, numbers in outline for point in _points(numbers)] or [(0, 0)]
     xs, ys = zip(*points, strict=True)
     return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
 
 def moved_box(box: Box, transform: Transform) -> Box:
-    """A box that holds the given one after the transform."""
+    """Gives a box that holds the given one after the transform."""
     return bounds(transformed(rectangle(box), transform))
 
 

@@ -45,7 +45,7 @@ class Pixels(NamedTuple):
 
 
 def read_picture(path: Path, source: str, box: Box) -> PictureFile:
-    """Upright, in sRGB or CMYK, and scaled down if it has far more pixels than `box` takes."""
+    """Reads a picture upright, in sRGB or CMYK, and scaled down if it is far too fine for `box`."""
     data = read_bytes(path, source)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -62,7 +62,7 @@ def read_picture(path: Path, source: str, box: Box) -> PictureFile:
 
 
 def faded(data: bytes) -> bytes:
-    """The picture with a third of its ink."""
+    """Gives the picture with a third of its ink."""
     *channels, alpha = Image.open(io.BytesIO(data)).convert("RGBA").split()
     paler = [channel.point(lambda value: 170 + value // 3) for channel in channels]
     file = io.BytesIO()
@@ -78,7 +78,7 @@ def has_alpha(data: bytes) -> bool:
 
 @lru_cache(maxsize=4)
 def pixels(data: bytes, separate: Callable[[Image.Image], Image.Image] | None) -> Pixels:
-    """`separate` turns a picture into four inks. One that has them already keeps its own."""
+    """Prepares a picture for a PDF. `separate` gives four inks to one that lacks its own."""
     image: Image.Image = Image.open(io.BytesIO(data))
     if image.format == "JPEG" and not (separate and image.mode == "RGB"):
         # Adobe's programs, and all that follow them, store inks as their opposites.
@@ -97,7 +97,7 @@ def _alpha(image: Image.Image) -> Image.Image | None:
 
 
 def _most_ink(image: Image.Image) -> float:
-    """In patches, since compression leaves single pixels too dark."""
+    """Measures the most ink in patches, since compression leaves single pixels too dark."""
     cyan, magenta, yellow, black = image.reduce(8).split()
     mean = ImageChops.add(ImageChops.add(cyan, magenta, 2), ImageChops.add(yellow, black, 2), 2)
     return max(mean.tobytes()) / 255 * 400
@@ -105,7 +105,7 @@ def _most_ink(image: Image.Image) -> float:
 
 @lru_cache(maxsize=8)
 def _to_srgb(profile: bytes | None) -> Callable[[Image.Image], Image.Image] | None:
-    """From a picture's own profile, such as Display P3. None if that would change nothing."""
+    """Gives the conversion from a picture's own profile, or None if it would change nothing."""
     if not profile:
         return None
     from PIL import ImageCms

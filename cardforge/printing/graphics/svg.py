@@ -38,7 +38,7 @@ _PATH = re.compile(r"\s*(m[\s\d,.+\-emlhvcsqtaz]*)?", re.IGNORECASE | re.ASCII)
 
 
 class Icon:
-    """`read_link` reads a file that the SVG names, and `fonts` lists those that it may use."""
+    """An SVG to draw. `read_link` reads a file that it names; `fonts` lists those it may use."""
 
     def __init__(
         self,
@@ -82,7 +82,7 @@ class Icon:
         color: Color | None = OWN_COLOR,
         recolor: Mapping[Color, Color | None] | None = None,
     ) -> Group:
-        """As large as fits `box`. `color` is the SVG's `currentColor`; `recolor` swaps others."""
+        """Fits it into `box`. `color` is its `currentColor`; `recolor` swaps others."""
         return self.stretched(box.fitting(*self.size), color, recolor)
 
     def stretched(
@@ -107,13 +107,13 @@ class Icon:
 
 
 def _pixels(length: float) -> int:
-    """In few steps, so that one picture serves for many sizes."""
+    """Chooses a picture's pixels in few steps, so that one serves for many sizes."""
     needed = min(_MOST_PIXELS, max(_FEWEST_PIXELS, length * _PIXELS_A_MM))
     return 1 << math.ceil(math.log2(needed))
 
 
 def _recolored(stored: list[Any], swaps: Mapping[Color, Color | None]) -> Item:
-    """A group or a shape, from its fields as JSON holds them."""
+    """Restores a group or a shape from JSON, with its colours swapped."""
     if len(stored) == len(Group._fields):
         items, transform, clip, _ = stored
         inner = tuple(_recolored(each, swaps) for each in items)
@@ -124,7 +124,7 @@ def _recolored(stored: list[Any], swaps: Mapping[Color, Color | None]) -> Item:
 
 
 def parse_path(data: str) -> Outline:
-    """Raises ValueError with the cause."""
+    """Reads SVG's path syntax (`M0 0 h10 ...`). Raises ValueError with the cause."""
 
     def read() -> bytes:
         from cardforge.printing.svg.vectors import read_path

@@ -13,14 +13,14 @@ _RISE, _FALL = 2, 1.2
 
 
 class Layers(NamedTuple):
-    """Drawn in turn, they look like the card."""
+    """A card in two layers, which look like it when drawn in turn."""
 
     underlay: list[Item]
     rest: list[Item]
 
     @property
     def kind(self) -> tuple[int, ...]:
-        """The same for cards that have the same underlay."""
+        """A key that is the same for cards that have the same underlay."""
         return tuple(map(id, self.underlay))
 
 
@@ -30,7 +30,7 @@ class Underlays:
         self._known: dict[int, tuple[Group, Box]] = {}
 
     def split(self, face: Iterable[Item]) -> Layers:
-        """A reused group can be drawn early if it lies further down than the rest before it."""
+        """Puts in the underlay each reused group that lies further down than the rest before it."""
         layers, lowest = Layers([], []), -math.inf
         for item in face:
             box = self._extent(item)
@@ -42,7 +42,7 @@ class Underlays:
         return layers
 
     def _extent(self, item: Item) -> Box:
-        """A box that holds it, though not the smallest."""
+        """Gives a box that holds it, though not the smallest."""
         if isinstance(item, Picture):
             return item.box
         if isinstance(item, Shape):

@@ -37,7 +37,7 @@ class CardGrid(NamedTuple):
         return Box(x, y, width, height)
 
     def window(self, index: int, filled: int) -> Box:
-        """The slot, with bleed that ends halfway to each neighbour among the `filled` first."""
+        """Gives the slot, with bleed halfway to each neighbour among the `filled` first."""
         column = index % self.columns
         left, top, right, bottom = (
             min(OUTER_BLEED, self.gap / 2) + _OVERLAP if has_neighbour else OUTER_BLEED
@@ -52,11 +52,11 @@ class CardGrid(NamedTuple):
         return Box(x - left, y - top, left + width + right, top + height + bottom)
 
     def behind(self, box: Box) -> Box:
-        """The place that meets `box` when the sheet is turned over or folded."""
+        """Gives the place that meets `box` when the sheet is turned over or folded."""
         return mirrored(box, self.paper, self.sideways)
 
     def placement(self, index: int, is_back: bool) -> Transform:
-        """From a card's own coordinates to its slot. Positions are mirrored, art never is."""
+        """Maps a card's own coordinates to its slot. Positions are mirrored, art never is."""
         box, angle = self.slot(index), 90 * self.turned
         if is_back:
             box, angle = self.behind(box), (0 if self.sideways else 180) - angle
@@ -71,7 +71,7 @@ def mirrored(box: Box, paper: Size, sideways: bool) -> Box:
 
 
 def best_grid(card: Size, options: PrintOptions) -> CardGrid:
-    """The grid that holds the most cards; upright ones, if turning them gains nothing."""
+    """Finds the grid that holds the most cards; upright ones, if turning them gains nothing."""
     best = max(_grids(card, options), key=lambda grid: grid.capacity)
     if not best.capacity:
         what = "a front and a back" if options.layout == "fold" else "a card"
@@ -94,7 +94,7 @@ def _grids(card: Size, options: PrintOptions) -> Iterator[CardGrid]:
 
 
 def _along(paper: float, card: float, gap: float, ends_at_fold: bool) -> tuple[float, int]:
-    """Where the first card starts along one edge of the paper, and how many fit."""
+    """Gives where the first card starts along one edge of the paper, and how many fit."""
     end = paper / 2 - OUTER_BLEED if ends_at_fold else paper - MARGIN
     count = max(0, int((end - MARGIN + gap + 0.001) / (card + gap)))
     length = count * (card + gap) - gap

@@ -31,7 +31,7 @@ _LEGEND_STYLE = Style(size=6, min_size=4.5, max_lines=1, color="#333333")
 
 
 def crop_marks(slots: Sequence[Box], cards: Box, room: Box, over_bleed: bool) -> list[Item]:
-    """Lines that continue every cut outside the centred block of `cards`, in a printer's reach.
+    """Continues every cut outside the centred block of `cards`, within a printer's reach.
 
     `room` is what the legend leaves. In a narrow margin they may begin `over_bleed`.
     """
@@ -57,7 +57,7 @@ def crop_marks(slots: Sequence[Box], cards: Box, room: Box, over_bleed: bool) ->
 
 
 def corner_ticks(slots: Sequence[Box]) -> list[Item]:
-    """Small crosses on the cuts. They outlast the first cut, and show on dark cards too."""
+    """Draws small crosses on the cuts, which outlast the first cut and show on dark cards."""
     corners = {
         (round(x, 3), round(y, 3))
         for slot in slots
@@ -109,14 +109,14 @@ class Legend:
         self._rest = text_from(_RULER + 16 + text_width(advice, _LEGEND_STYLE))
 
     def draw(self, sheet: str) -> Group:
-        """With the ruler and the advice, which sheet this is."""
+        """Draws the ruler, the advice and the sheet's name."""
         if not sheet.isascii():
             sheet = "".join(filter(built_in_font("regular").has, sheet))
         return Group((self._constant, *_if_it_fits(sheet, self._rest)), self._place)
 
 
 def _if_it_fits(text: str, fit: Callable[[str], Item]) -> tuple[Item, ...]:
-    """Nothing, where small paper has no room for it."""
+    """Sets the text, or nothing where small paper has no room for it."""
     try:
         return (fit(text),)
     except Overflow:

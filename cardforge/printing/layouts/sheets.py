@@ -38,7 +38,7 @@ class Imposition:
         return math.ceil(cards / self._grid.capacity)
 
     def pages(self, cards: Iterable[Faces], total: int) -> Iterator[Page]:
-        """Takes the `total` cards a sheet at a time, so that they need not all be in memory."""
+        """Lays the `total` cards out a sheet at a time, so that not all need be in memory."""
         layout, waiting, sheets = self._options.layout, iter(cards), self.count(total)
         for number in range(1, sheets + 1):
             fronts, backs = zip(*islice(waiting, self._grid.capacity), strict=True)
@@ -57,7 +57,7 @@ class Imposition:
         return Page(*self._grid.paper, (*items, self._legend.draw(f"{self._name}, {sheet}")))
 
     def _backs(self, faces: Sequence[Face]) -> Group:
-        """Most sheets have the same backs as the one before."""
+        """Lays out a sheet's backs, or reuses those of the sheet before if they are the same."""
         if faces != self._last_backs[0]:
             self._last_backs = faces, Group(tuple(self._side(faces, is_back=True)), reused=True)
         return self._last_backs[1]
@@ -73,7 +73,7 @@ class Imposition:
         return [*cards, self._marks[key]]
 
     def _frame(self, index: int, filled: int, is_back: bool) -> Group:
-        """An empty group that places a card in its slot, and trims its bleed."""
+        """Gives an empty group that places a card in its slot, and trims its bleed."""
         window, place = self._grid.window(index, filled), self._grid.placement(index, is_back)
         clip = outlines.rectangle(self._grid.behind(window) if is_back else window)
         return Group((), place, outlines.transformed(clip, place.inverse()))

@@ -29,14 +29,14 @@ class SheetGrid(NamedTuple):
 
     @classmethod
     def holding(cls, cards: int) -> "SheetGrid":
-        """The game takes a lone card as a whole image, and otherwise no grid under 2 by 2."""
+        """Chooses a grid. The game takes a lone card as a whole image, else 2 by 2 at least."""
         if cards == 1:
             return cls(1, 1)
         columns = min(_MOST_COLUMNS, math.ceil(math.sqrt(cards * 10 / 7)))
         return cls(columns, max(2, math.ceil(cards / columns)))
 
     def cell(self, card: Size, dpi: int) -> tuple[int, int]:
-        """A card's whole pixels."""
+        """Gives a card's whole pixels."""
         longest = max(self.columns * card.width, self.rows * card.height)
         per_mm = min(dpi / 25.4, _MOST_PIXELS / longest)
         return int(card.width * per_mm), int(card.height * per_mm)
@@ -60,7 +60,7 @@ class ImageSheet(NamedTuple):
 
 
 def address(path: Path, base_url: str | None) -> str:
-    """The game reads a local address as a path, and would not find `%20` where there is a space."""
+    """Gives a file's address. The game reads a local one as a path, so it is not escaped."""
     if base_url:
         return f"{base_url.rstrip('/')}/{quote(path.name)}"
     return "file:///" + str(path.resolve()).removeprefix("/")
@@ -78,7 +78,7 @@ def deck(
     place: Point = (0, 0),
     height: float = _CARD_HEIGHT,
 ) -> State:
-    """Face down. The decks of one saved object must not share a sheet's number."""
+    """Makes a deck, face down. Those of one saved object must not share a sheet's number."""
     images = {
         str(number): {
             "FaceURL": sheet.face_url,
@@ -117,7 +117,7 @@ def deck(
 
 
 def tile(name: str, url: str, place: Point, height: float, *, locked: bool) -> State:
-    """Stretched, a tile keeps its picture's proportions, and is twice as high as its scale."""
+    """Makes a tile, which keeps its picture's proportions and is twice as high as its scale."""
     shape = {"Type": 0, "Thickness": 0.1, "Stackable": False, "Stretch": True}
     lying = _transform(place, height / _MM_PER_UNIT / 2, 0 if locked else 0.3)
     image = _image(url) | {"CustomTile": shape}
@@ -144,7 +144,7 @@ def _image(url: str) -> State:
 
 
 def _transform(place: Point, size: float, lift: float) -> State:
-    """`place` is in millimetres right and down. Turned by 180°, things face the nearest seat."""
+    """Places an object, in millimetres right and down, turned to face the nearest seat."""
     x, y = (round(each / _MM_PER_UNIT, 3) for each in place)
     position = {"posX": x, "posY": round(_TABLE_TOP + lift, 3), "posZ": 0 - y}
     scale = {"scaleX": round(size, 3), "scaleY": 1, "scaleZ": round(size, 3)}

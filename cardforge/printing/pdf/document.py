@@ -35,7 +35,7 @@ _EVERYWHERE = "[-9999 -9999 9999 9999]"
 
 
 def write_pdf(path: Path, pages: Iterable[Page], title: str, **options: Any) -> None:
-    """Takes the options of `render_pdf`. If anything fails, the old file stays whole."""
+    """Writes what `render_pdf` gives. If anything fails, the old file stays whole."""
     write_bytes(path, render_pdf(pages, title, **options))
 
 
@@ -50,7 +50,7 @@ def render_pdf(
     language: str | None = None,
     notes: Callable[[], Mapping[str, str]] = dict,
 ) -> bytes:
-    """`flip` is `long` or `short` for two-sided pages.
+    """Makes a PDF of the pages. `flip` is `long` or `short` for two-sided ones.
 
     `profile` is that of the press for `cmyk`. For `pdfx`, the pages must have been flattened.
     `notes` is called once the pages are drawn, and gives more of the document's properties.
@@ -171,7 +171,7 @@ class _Writer:
         return f"/{name} Do "
 
     def _resources(self, content: str) -> str:
-        """Only what `content` calls: some readers load all of it, each time that it is drawn."""
+        """Lists only what `content` calls: some readers load it all each time it is drawn."""
         tables = [table for verb, known, table in self._tables if known and verb in content]
         if called := [self._objects[name] for name in dict.fromkeys(_CALL.findall(content))]:
             tables.append(f"/XObject <<{' '.join(called)}>>")
@@ -184,7 +184,7 @@ class _Writer:
 
 @lru_cache(maxsize=8)
 def _frame(width: float, height: float, trim: Box | None, pdfx: bool) -> tuple[str, str]:
-    """The operator that sets a page's axes, and the entries for its boxes."""
+    """Gives the operator that sets a page's axes, and the entries for its boxes."""
 
     def entry(name: str, box: Box) -> str:
         corners = box.x, height - box.bottom, box.right, height - box.y

@@ -58,7 +58,7 @@ class EmbeddedFont(dict[Glyph, str]):
         return bool(self._texts)
 
     def strings(self, glyphs: Sequence[Glyph]) -> Iterable[tuple[int, str]]:
-        """The contents of TJ arrays that all start at the run's origin, each with its rise."""
+        """Gives the contents of TJ arrays that start at the run's origin, each with its rise."""
         string = f"<{''.join(map(self.__getitem__, glyphs))}>".replace("<>", "")
         if not self._has_raised_glyphs:
             return ((0, string),)
@@ -151,14 +151,14 @@ class EmbeddedFont(dict[Glyph, str]):
 
 
 class MuteFont(EmbeddedFont):
-    """Its glyphs are read as spaces; given no text at all, readers would make some up."""
+    """A font whose glyphs read as spaces; given no text at all, readers would make some up."""
 
     def _text(self, glyph: Glyph) -> str:
         return " "
 
 
 class SpellingFont(EmbeddedFont):
-    """Never seen, so any glyph can stand for any character, and all are equally wide."""
+    """An unseen font, in which any glyph can stand for any character, all equally wide."""
 
     WIDTH = 500
 

@@ -61,7 +61,7 @@ class Manifest(NamedTuple):
     """A digest of each template and piece of art."""
 
     def as_notes(self, place: int = 0) -> dict[str, str]:
-        """Among the document's properties, which outlast saving it from most viewers.
+        """Packs it as document properties, which outlast saving from most viewers.
 
         `place` is the deck's among those in the file.
         """
@@ -78,7 +78,7 @@ def _key(place: int, piece: int) -> str:
 
 
 def read_manifest(path: Path, deck: str = "") -> Manifest:
-    """That deck's, or else the file's first."""
+    """Reads a PDF's record of that deck, or else of its first."""
     import pypdfium2
 
     try:

@@ -36,7 +36,7 @@ def plain_stream(data: bytes) -> Syntax:
 
 
 def dictionary(**entries: Any) -> PDFDictionary:
-    """Strings among the values are PDF syntax, such as `/Name` or `[0 0 1 1]`."""
+    """Makes a dictionary. Strings among the values are PDF syntax, such as `/Name` or `[0 1]`."""
     # Given text, ReportLab would encode it again, slowly, as if it were for people to read.
     return PDFDictionary(
         {
@@ -48,14 +48,14 @@ def dictionary(**entries: Any) -> PDFDictionary:
 
 
 def text_string(text: str) -> str:
-    """Text for people or programs to read, in any alphabet."""
+    """Encodes text for people or programs to read, in any alphabet."""
     if text.isascii() and text.isprintable() and not any(sign in text for sign in "()\\"):
         return f"({text})"
     return f"<feff{text.encode('utf-16-be').hex()}>"
 
 
 def stream(data: bytes, **entries: Any) -> PDFStream:
-    """Compressed at once, so that a long document holds no raw pages in memory."""
+    """Makes a stream, compressed at once so that no raw pages are held in memory."""
     if "Filter" not in entries:
         data, entries["Filter"] = isal_zlib.compress(data, _STEADY_LEVEL), "/FlateDecode"
     return PDFStream(dictionary(**entries), data)
@@ -66,7 +66,7 @@ def shading(gradient: Gradient, channels: Callable[[Color], Sequence[float]]) ->
 
 
 def veil(gradient: Gradient) -> PDFStream:
-    """A form that is light where the gradient is opaque."""
+    """Gives a form that is light where the gradient is opaque."""
     greys = _shading([[opacity] for _, opacity in _samples(gradient)], gradient.radial)
     return stream(
         b"/S sh",
@@ -79,7 +79,7 @@ def veil(gradient: Gradient) -> PDFStream:
 
 
 def _samples(gradient: Gradient) -> Iterator[tuple[Color, float]]:
-    """Colours and opacities. Towards None, a colour fades but stays itself."""
+    """Yields colours and opacities. Towards None, a colour fades but stays itself."""
     for index, (start, end) in enumerate(pairwise(gradient.colors)):
         for step in range(1 if index else 0, _STEPS_A_COLOR + 1):
             share = step / _STEPS_A_COLOR

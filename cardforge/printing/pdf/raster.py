@@ -44,7 +44,7 @@ def rasterize_all(batches: Iterable[Batch], in_parallel: bool) -> Iterator[Seque
 
 
 def rasterize(batch: Batch) -> Sequence[Png]:
-    """All of a batch's images have the same size, and are drawn on one bitmap in turn."""
+    """Writes a batch's images, which have one size and are drawn on one bitmap in turn."""
     width, height = batch.images[0].width, batch.images[0].height
     # Drawn straight into PNG's own rows, each of which begins with a zero.
     stride = 1 + 3 * width
@@ -77,7 +77,7 @@ def rasterize(batch: Batch) -> Sequence[Png]:
 
 
 def _write(path: Path, data: bytes) -> None:
-    """An image that has not changed keeps its date, and is not uploaded again."""
+    """Writes an image only if it has changed, so that the others are not uploaded again."""
     with suppress(OSError):
         if path.read_bytes() == data:
             return
@@ -85,7 +85,7 @@ def _write(path: Path, data: bytes) -> None:
 
 
 def render_image(pdf: bytes, width: int, height: int, clear: bool = False) -> "Image":
-    """The first page, on white paper or on none."""
+    """Rasterises the first page, on white paper or on none."""
     kind = pdfium.FPDFBitmap_BGRA if clear else pdfium.FPDFBitmap_BGR
     bitmap = pypdfium2.PdfBitmap.new_native(width, height, kind)
     ctypes.memset(bitmap.buffer, 0 if clear else 255, len(bitmap.buffer))
@@ -96,7 +96,7 @@ def render_image(pdf: bytes, width: int, height: int, clear: bool = False) -> "I
 
 
 def _png(rows: memoryview, image: Png) -> bytes:
-    """Pillow's encoder takes several times as long, and flat art needs none of its filters."""
+    """Encodes a PNG. Pillow takes several times as long, and flat art needs no filters."""
     dots_per_metre = round(image.dpi / 0.0254)
     chunks = (
         b"IHDR" + struct.pack(">IIBBBBB", image.width, image.height, 8, 2, 0, 0, 0),

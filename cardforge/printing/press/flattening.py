@@ -33,7 +33,7 @@ _PALEST_GREY = 240
 
 
 def flattened(items: Sequence[Item], area: Box) -> Sequence[Item]:
-    """`area` is all that can show: the card with its bleed."""
+    """Replaces what is translucent. `area` is all that can show: the card with its bleed."""
     parts = list(_parts(items))
     if not any(map(_is_translucent, parts)):
         return items
@@ -50,7 +50,7 @@ def flattened(items: Sequence[Item], area: Box) -> Sequence[Item]:
 
 
 def _parts(items: Iterable[Item]) -> Iterator[Item]:
-    """Groups are taken apart until each is either opaque or one translucent thing."""
+    """Takes groups apart until each is either opaque or one translucent thing."""
     for item in items:
         if isinstance(item, Group) and _is_translucent(item):
             yield from (Group((each,), item.transform, item.clip) for each in _parts(item.items))
@@ -90,7 +90,7 @@ def _patch(translucent: tuple[Item, ...], drawn: tuple[Item, ...], area: Box) ->
 
 
 def _without_pictures(item: Item) -> Item:
-    """A picture's own greys are mixed from four inks, and so count as a colour."""
+    """Puts a colour in each picture's place, since its greys are mixed from four inks."""
     if isinstance(item, Group):
         return item._replace(items=tuple(map(_without_pictures, item.items)))
     return Shape(outlines.rectangle(item.box), "#ff0000") if isinstance(item, Picture) else item

@@ -66,7 +66,7 @@ class Press:
         self.name = own.profile.profile_description or "Custom"
 
     def inks(self, color: Color, type_size: float | None = None) -> tuple[float, ...]:
-        """Each from 0 to 1. Greys take black alone, as does small type that is dark or greyish."""
+        """Gives four inks from 0 to 1. Greys take black alone, as does small, dull type."""
         light, dark = max(rgb(color)), min(rgb(color))
         is_dull = light - dark < 0.22 or (light < 0.5 and lightness(color) < 0.25)
         pixel = Image.new("RGB", (1, 1), color)
@@ -75,7 +75,7 @@ class Press:
         return tuple(ink / 255 for ink in pixel.filter(self._table).tobytes())
 
     def separated(self, image: Image.Image) -> Image.Image:
-        """A picture in greys takes black alone, as do the greys of one that lies `ON_GREY`."""
+        """Separates a picture. One in greys takes black alone, as do greys that lie `ON_GREY`."""
         image = image.convert("RGB")
         chroma, grey = colorfulness(image), image.convert("L")
         if ON_GREY not in image.info:
@@ -87,7 +87,7 @@ class Press:
         return Image.composite(image.filter(self._table), alone, share)
 
     def _black_for(self, image: Image.Image) -> Image.Image:
-        """How much black ink is as dark as each pixel."""
+        """Finds how much black ink is as dark as each pixel."""
         return self._screen_to_lab.apply(image).getchannel(0).point(self._blacks)
 
     @cached_property
@@ -112,7 +112,7 @@ class Press:
         return ImageFilter.Color3DLUT(_GRID, [ink / 255 for ink in inks], 4, "CMYK")
 
     def _seen(self, inks: Image.Image) -> tuple[Image.Image, Image.Image]:
-        """How they look on paper, in CIELAB, and how much that is in doubt."""
+        """Gives how they look on paper, in CIELAB, and how much that is in doubt."""
         if self.profile:
             return self._inks_to_lab.apply(inks), Image.new("L", inks.size)
         data = inks.tobytes()
@@ -135,7 +135,7 @@ class Press:
         return found
 
     def _nearest(self, wanted: Image.Image, first: Image.Image) -> Image.Image:
-        """For all pixels at once: small changes of the inks are kept wherever they come closer."""
+        """Searches inks for all pixels at once, keeping each small change that comes closer."""
         goal = [band.convert("F") for band in (*wanted.split(), first.getchannel("K"))]
 
         def fault(inks: Image.Image) -> Image.Image:
@@ -157,20 +157,20 @@ class Press:
 
 
 def colorfulness(image: Image.Image) -> Image.Image:
-    """0 where it is grey."""
+    """Measures how far each pixel is from grey."""
     bands = image.convert("RGB").split()
     return ImageChops.subtract(reduce(ImageChops.lighter, bands), reduce(ImageChops.darker, bands))
 
 
 def _first_guess(color: tuple[int, ...]) -> bytes:
-    """Its black is what the search then keeps near: more, the darker and greyer a colour is."""
+    """Guesses inks, with more black the darker and greyer a colour is. The search keeps near it."""
     light = max(color)
     black = round(255 * (1 - light / 255) ** (1.7 + 1.5 * (light - min(color)) / (light or 1)))
     return bytes([*(min(255 - channel, 255 - black * 3 // 5) * 3 // 4 for channel in color), black])
 
 
 def _fault(*bands: Any) -> Any:
-    """The squared ΔE, plus a price on doubt, on straying from the black and on too much ink."""
+    """Adds to the squared ΔE a price on doubt, on straying from the black and on too much ink."""
     goal_l, goal_a, goal_b, goal_black, lab_l, a, b, doubt, cyan, magenta, yellow, black = bands
     excess = cyan + magenta + yellow + black - _MOST_INK
     errors = (lab_l - goal_l) / 2.55, a - goal_a, b - goal_b, (black - goal_black) / 30

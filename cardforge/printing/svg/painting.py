@@ -32,7 +32,7 @@ _PAPER = "#7f9a85"  # on which both light and dark art show
 
 
 class Painting:
-    """Its methods raise ValueError with the cause. `fonts` are files for the SVG's own text."""
+    """An SVG as resvg draws it, its text in `fonts`. Methods raise ValueError with the cause."""
 
     def __init__(self, root: Element, fonts: Callable[[], Sequence[Path]]) -> None:
         self._root = root
@@ -71,7 +71,7 @@ class Painting:
         return self._rendered(_PAINT.sub(swapped, self._text(width, height)))
 
     def doubts(self) -> list[str]:
-        """Why it may not look as in its maker's browser."""
+        """Lists why it may not look as in its maker's browser."""
         doubts = [
             f"uses {each}, which is left out; export it as plain SVG, or as a PNG"
             for each in self._left_out
@@ -153,7 +153,7 @@ class Painting:
 
 
 def _refuse_broken(link: str) -> None:
-    """resvg would leave such a picture out without a word."""
+    """Refuses an unreadable embedded picture, which resvg would leave out without a word."""
     kind, _, data = link.partition(",")
     if kind.endswith(";base64") and "svg" not in kind:
         try:

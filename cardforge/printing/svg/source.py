@@ -24,7 +24,7 @@ _REFERENCE = re.compile(r"#([^\s'\");,{]+)")
 
 
 def standing_alone(data: bytes, wanted: str, read_link: Callable[[str], bytes]) -> Element:
-    """`wanted` is an element's id, or empty for all.
+    """Parses an SVG, embeds its links, and keeps only the element of the id `wanted`, if any.
 
     Raises LookupError if there is no such element, and otherwise ValueError with the cause.
     """
@@ -112,7 +112,7 @@ def _references(element: Element) -> Iterator[str]:
 
 
 def _keep_only(root: Element, wanted: str) -> None:
-    """With what it inherits and refers to. Without a view box of its own, it is to be cropped."""
+    """Keeps one element with what it inherits and refers to, cropped if it has no view box."""
     by_id = _by_id(root)
     if wanted not in by_id:
         hint = did_you_mean(wanted, sorted(by_id))
@@ -165,7 +165,7 @@ def _refuse_endless(root: Element) -> None:
 
 
 def _is_within(tag: str, link: str) -> bool:
-    """resvg takes any other link of a picture for a file's name, even one that begins with #."""
+    """Tells whether a link needs no file. resvg takes even a picture's `#name` for a file."""
     is_element = link.startswith("#") and tag != "image" and not re.search(r"[/\\]", link)
     return is_element or bool(re.match(r"data:[\w/+;= -]*,", link))
 

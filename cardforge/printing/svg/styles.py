@@ -44,7 +44,7 @@ _ANIMATIONS = ("set", "animate", "animateTransform", "animateMotion")
 
 
 def settle_styles(root: Element) -> None:
-    """Afterwards no element's look depends on a style sheet, a class or a variable."""
+    """Rewrites elements so that none depends on a style sheet, a class or a variable."""
     sheets = [each.text or "" for each in root.iter() if _name(each) == "style"]
     matcher = cssselect2.Matcher()
     for sheet in sheets:
@@ -69,7 +69,7 @@ def leave_out(element: Element, what: str) -> None:
 
 
 def left_out(root: Element) -> list[str]:
-    """What a browser would have drawn. Raises ValueError for a colour that would turn black."""
+    """Lists what only a browser draws. Raises ValueError for a colour that would turn black."""
     for element in root.iter():
         if found := _WIDE_COLOR.search(" ".join(element.get(name, "") for name in _COLORS)):
             raise ValueError(f"has a colour in {found[0]}); write it as #rrggbb")
@@ -108,7 +108,7 @@ def _text(tokens: Any) -> str:
 
 
 def _declarations(css: Any) -> list[tuple[bool, str, str]]:
-    """Whether each is important, its name and its value."""
+    """Lists whether each is important, its name and its value."""
     return [
         (each.important, each.name if each.name[:2] == "--" else each.lower_name, _text(each.value))
         for each in tinycss2.parse_blocks_contents(css)
@@ -117,7 +117,7 @@ def _declarations(css: Any) -> list[tuple[bool, str, str]]:
 
 
 def _declared(element: Any, matcher: Any) -> list[tuple[str, str]]:
-    """In the order of the cascade: the last one wins."""
+    """Lists an element's declarations in the order of the cascade: the last one wins."""
     found = [each for *_, declarations in matcher.match(element) for each in declarations]
     found += _declarations(element.etree_element.get("style", ""))
     return [(name, value) for _, name, value in sorted(found, key=lambda each: each[0])]
@@ -129,7 +129,7 @@ def _scopes(
     declared: Mapping[Element, list[tuple[str, str]]],
     of_uses: Mapping[str, Mapping[str, str]],
 ) -> Iterator[tuple[Element, Mapping[str, str]]]:
-    """Each element, with the variables that hold there."""
+    """Yields each element, with the variables that hold there."""
     own = {name: value for name, value in declared[element] if name.startswith("--")}
     given = of_uses.get(element.get("id", "#"), {})
     variables = {**inherited, **given, **own} if own or given else inherited
@@ -196,7 +196,7 @@ def _filled_in(value: str, variables: Mapping[str, str]) -> str:
 
 @lru_cache(maxsize=1024)
 def _plain_color(value: str) -> str | None:
-    """None if it is no paint, or one that sRGB does not hold."""
+    """Rewrites a paint plainly. Gives None if it is none, or one that sRGB does not hold."""
     if value.lower().startswith(("none", "context-")):
         return value.lower()
     if value.startswith("url("):
@@ -214,7 +214,7 @@ def _plain_color(value: str) -> str | None:
 
 
 def _plain_transform(css: str) -> str:
-    """As the attribute is written: without units, and with SVG's own functions."""
+    """Rewrites a CSS transform as an attribute: without units, and with SVG's own functions."""
 
     def unitless(number: re.Match[str]) -> str:
         return f"{float(number[1]) * _DEGREES.get(number[2], 1):g}"

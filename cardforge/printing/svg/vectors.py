@@ -56,7 +56,7 @@ def read_length(text: str) -> float:
 
 
 def _outline(path: Any, transform: Transform | None = None) -> Outline:
-    """Raises ValueError for a point that is nowhere."""
+    """Converts a path's segments. Raises ValueError for a point that is nowhere."""
     segments: list[Segment] = []
     for part in path:
         if isinstance(part, svg.Close):
@@ -145,7 +145,7 @@ def _transform(given: Any) -> Transform:
 
 
 def _reach(item: Item) -> Box:
-    """A box that is sure to hold it."""
+    """Gives a box that is sure to hold it."""
     if not isinstance(item, Shape):
         return Box.around(0, 0, _FARTHEST)
     point = item.miter_limit if item.join == "miter" else 1.5 if item.cap == "square" else 1

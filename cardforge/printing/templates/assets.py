@@ -41,7 +41,7 @@ class Assets:
         return Settings.parse(unicodedata.normalize("NFC", read_toml_text(path, source)), source)
 
     def icon(self, name: str, fallback: str = "") -> Icon:
-        """`sheet#coin` is one element of a file."""
+        """Finds an icon by its name; `sheet#coin` is one element of a file."""
         files = []
         for each in filter(None, (name, name.lower(), fallback)):
             file, sign, element = each.partition("#")
@@ -51,11 +51,11 @@ class Assets:
         return self.drawing(*files)
 
     def drawing(self, *files: str) -> Icon:
-        """The first of these SVG files that exists and has the element that is named."""
+        """Reads the first of these SVG files that exists and has the element that is named."""
         return self._once(files, lambda: self._drawing(*files))
 
     def picture(self, file: str, fallback: str, box: Box) -> "PictureFile | Icon":
-        """With no more pixels than a printer can put into `box`."""
+        """Reads a picture, with no more pixels than a printer can put into `box`."""
         from cardforge.printing.graphics.pictures import read_picture
 
         def read() -> "PictureFile | Icon":
@@ -75,7 +75,7 @@ class Assets:
         )
 
     def _once(self, key: object, read: Callable[[], T]) -> T:
-        """A failure is remembered too, since every card may ask for the same file."""
+        """Remembers a result, and a failure too, since every card may ask for the same file."""
         if key not in self._known:
             try:
                 self._known[key] = read()
@@ -112,7 +112,7 @@ class Assets:
         return sorted(filter(self._holds, found))
 
     def _find(self, *files: str) -> tuple[Path, str]:
-        """The first of the files that exists, and its name in messages."""
+        """Gives the first of the files that exists, and its name in messages."""
         for file in files:
             try:
                 if (path := self._inside(file)).is_file():

@@ -275,7 +275,7 @@ def shape_of(kind: str, properties: Properties, box: Box, factor: float) -> Shap
 
 
 def _gradient(colors: tuple[Color | None, ...], way: float | str, box: Box) -> Gradient | None:
-    """A straight one runs from the corner that it meets first to the opposite one."""
+    """Places a gradient. A straight one runs from the corner it meets first to the opposite."""
     if min(box.width, box.height) < 0.01:
         return None
     if isinstance(way, str):

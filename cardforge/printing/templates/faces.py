@@ -90,7 +90,7 @@ class Layout:
         return self._faces(rows, None, None)
 
     def warnings(self, for_a_shop: bool) -> list[str]:
-        """At home, only art that may not look as it should is worth a word."""
+        """Words the warnings. At home, only those on art that may look wrong matter."""
         return [
             _line(self.deck, each)
             for each in self.problems
@@ -141,13 +141,13 @@ def _line(deck: Deck, problem: Problem) -> str:
 
 
 def _turn(card: Size, angle: float) -> Transform:
-    """From a landscape design onto the upright card."""
+    """Maps a landscape design onto the upright card."""
     x, y = card.width / 2, card.height / 2
     return translate(x, y) @ rotate(angle) @ translate(-y, -x)
 
 
 def find_problems(deck: Deck, templates_dir: Path, size: Size | None = None) -> list[Problem]:
-    """Of the cards and the pool; once for each row, or for each file or element at fault."""
+    """Lays out the cards and the pool, and reports each row, file or element at fault once."""
     layout = Layout(deck, templates_dir, size)
     originals: dict[int, Card] = {}  # Copies of a card share its row.
     for card in deck.cards:
@@ -180,7 +180,7 @@ def _set_mark(mark: str, typeface: Typeface, card: Box, face: Iterable[Item]) ->
 
 @lru_cache(maxsize=8)
 def _badges(mark: str, typeface: Typeface, card: Box) -> list[tuple[Box, Group]]:
-    """Each on a white ground of its own, to be read on any card."""
+    """Draws the mark in each possible place, on white so that it shows on any card."""
     style, room = Style(typeface, 6, _MARK_INK, "center"), card.inset(SAFE_MARGIN + 0.4)
     style = style._replace(size=min(6, 6 * room.width / 2 / (text_width(mark, style) or 1)))
     width = max(_MARK_HEIGHT, text_width(mark, style) + 2)

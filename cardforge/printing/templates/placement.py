@@ -50,7 +50,7 @@ class Frame(NamedTuple):
         return cells
 
     def _span(self, properties: Properties, keys: tuple[str, ...], whole: float) -> Point:
-        """Start and extent along one axis."""
+        """Gives start and extent along one axis."""
         before, after, middle, extent, inset = (
             length and length.millimetres * self.factor + length.share * whole
             for length in map(properties.get, (*keys, "inset"))

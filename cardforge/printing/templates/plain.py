@@ -48,7 +48,7 @@ def _text(text: str, **properties: Any) -> Table:
 
 
 def _stacked(fields: list[Field]) -> Table:
-    """One under the other. Where that leaves a line too low, short fields stand side by side."""
+    """Stacks the fields. Where that leaves a line too low, short ones stand side by side."""
     shares = [_SHARE_OF_HEIGHT.get(field.type, 1) for field in fields]
     across = 1 if sum(shares) <= _MOST_SHARES else 3
     short = [field for field in fields if across > 1 and field.type not in _SHARE_OF_HEIGHT]

@@ -83,7 +83,7 @@ def _color(table: Settings, key: str, names: Names) -> Color | None:
 
 
 def _fill(table: Settings, key: str, names: Names) -> object:
-    """A colour, or the colours of a gradient."""
+    """Reads a colour, or the colours of a gradient."""
     if not isinstance(table.values[key], list):
         return _color(table, key, names)
     if not 2 <= len(stops := table.get_list(key, str)) <= 50:

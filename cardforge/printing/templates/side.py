@@ -187,7 +187,7 @@ class Side:
 
 
 def _tiles_over(span: float, shift: float) -> range:
-    """The tiles that show in a centred span, all in tiles. A drawing may overhang by an eighth."""
+    """Numbers the tiles that show in a centred span. A drawing may overhang by an eighth."""
     reach = span / 2 + 0.625
     return range(math.ceil(-reach - shift), math.floor(reach - shift) + 1)
 

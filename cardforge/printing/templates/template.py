@@ -44,13 +44,13 @@ class Condition(NamedTuple):
 
 
 class Repeat(NamedTuple):
-    """Over the card's `rows`, the entries of a `list`, or a `number` of times."""
+    """A repeat over the card's `rows`, the entries of a `list`, or a `number` of times."""
 
     over: str
     value: Value
 
     def entries(self, scope: Scope) -> tuple[int, list[str]]:
-        """How often, and for a list with what."""
+        """Tells how often, and for a list with what."""
         if self.over == "list":
             return len(entries := members(self.value.text(scope))), entries
         return max(0, int(self.value.text(scope) or 0)), []
@@ -67,7 +67,7 @@ class Element(NamedTuple):
     children: tuple["Element", ...]
 
     def chosen(self, scope: Scope) -> dict[str, Any] | None:
-        """The properties with every choice made, or None if the element is not drawn."""
+        """Gives the properties with every choice made, or None if the element is not drawn."""
         chosen = {}
         for key, value in self.properties.items():
             if not isinstance(value, Choice):
@@ -218,7 +218,7 @@ def _element(table: Settings, names: Names) -> Element:
 
 
 def _is_child(key: str, value: object, keys: list[str]) -> bool:
-    """An element may be called `left` or `tile`: its `type` tells it from that key."""
+    """Tells an element from a key. One called `left` or `tile` is known by its `type`."""
     if not isinstance(value, dict) or key in ("when", "unless") or "by" in value:
         return False
     return "type" in value or key not in keys
@@ -252,7 +252,7 @@ def _conditions(table: Settings, values: Values) -> tuple[Condition, ...]:
 
 
 def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads `items.count = 1` as a table within a table."""
+    """Restores dotted names: TOML reads `items.count = 1` as a table within a table."""
     for key, value in values.items():
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")

@@ -76,7 +76,7 @@ class Values:
         return self._known[name]
 
     def phrase(self, text: str) -> Value:
-        """Text with values in braces."""
+        """Reads text with values in braces."""
         parts = [self._part(piece) for piece in _BRACES.split(text) if piece]
         if len(parts) == 1:
             return parts[0]

@@ -37,7 +37,7 @@ _WEIGHTS = {name: 100.0 * step for step, name in enumerate(_WEIGHT_NAMES.split()
 
 @dataclass(eq=False, slots=True)
 class Glyph:
-    """Made by `make_glyph`, so that equal ones are one object, which is quick to look up."""
+    """A shaped glyph. `make_glyph` makes equal ones one object, which is quick to look up."""
 
     id: int
     advance: int
@@ -108,7 +108,7 @@ class Font:
         return styles[_plain(style)]
 
     def bolder(self) -> "Font":
-        """At its bold weight, if it is variable; otherwise it looks the same."""
+        """Gives the font at its bold weight, if it is variable; otherwise it looks the same."""
         if not self._bolder:
             self._bolder = Font(self.source, lambda: self.face.blob)
             self._bolder._usual_weight = _WEIGHTS["bold"]
@@ -138,7 +138,7 @@ class Font:
     def shape(
         self, text: str, right_to_left: bool = False, language: str | None = None
     ) -> list[tuple[int, Glyph]]:
-        """The glyphs from left to right, each with the index of its first character."""
+        """Gives the glyphs from left to right, each with the index of its first character."""
         buffer = self._shaped(text, right_to_left, language)
         infos = buffer.glyph_infos
         starts = sorted({info.cluster for info in infos})
@@ -150,7 +150,7 @@ class Font:
         ]
 
     def first_glyph(self, text: str, language: str | None) -> Glyph | None:
-        """The first letter as it stands before the rest, if each letter has a glyph of its own."""
+        """Shapes the first letter as it stands before the rest, if each has a glyph of its own."""
         buffer = self._shaped(text, False, language)
         infos, place = buffer.glyph_infos, buffer.glyph_positions[0]
         if len(infos) != len(text) or infos[-1].cluster != len(text) - 1 or not infos[0].codepoint:

@@ -17,7 +17,7 @@ _EMOJI_STYLE = "\ufe0f"
 
 
 class Markup:
-    """`icon` finds an icon by its name, and `symbols` holds text that stands for such names."""
+    """Reads markup. `icon` finds an icon by name; `symbols` holds text that stands for names."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class Markup:
         self._token = re.compile(f"(?P<symbol>{'|'.join(spellings) or '(?!)'})|{_TOKEN}")
 
     def read(self, marked: str, typeface: Typeface) -> tuple[str, list[Look]]:
-        """The text without its marks, and how each of its characters looks."""
+        """Gives the text without its marks, and how each of its characters looks."""
         text, looks = "", list[Look]()
         for look, alike in groupby(self._pieces(marked, typeface), key=lambda piece: piece[1]):
             text += self._case("".join(piece for piece, _ in alike))
@@ -80,7 +80,7 @@ def _is_within_a_word(token: re.Match[str]) -> bool:
 
 
 def _paired_stars(tokens: list[re.Match[str]]) -> dict[int, list[int]]:
-    """For each run of stars, by its place: 1 opens italic, 2 bold, and -1 and -2 close them."""
+    """Pairs runs of stars, by place: 1 opens italic, 2 bold, and -1 and -2 close them."""
     steps: dict[int, list[int]] = {}
     unclosed: list[int] = []
     for token in tokens:

@@ -49,7 +49,7 @@ Look: TypeAlias = "Typeface | InlineIcon"
 
 
 class ShapedLine(NamedTuple):
-    """Measures are thousandths of an em from the left end."""
+    """One line's glyphs. Measures are thousandths of an em from the left end."""
 
     pieces: Sequence[tuple[Font, tuple[Glyph, ...], int]]
     """Glyphs of one font, and where they start."""
@@ -62,7 +62,7 @@ class ShapedLine(NamedTuple):
 
     @property
     def characters(self) -> str:
-        """From left to right, but each syllable in the order that it is typed."""
+        """Its text from left to right, but each syllable in the order that it is typed."""
         return "".join([glyph.text for _, glyphs, _ in self.pieces for glyph in glyphs])
 
 
@@ -78,7 +78,7 @@ class Typeface:
     def shape(
         self, text: str, right_to_left: bool | None = None, looks: Sequence[Look] = ()
     ) -> ShapedLine:
-        """Raises MissingGlyph. The direction is by default that of the first letter.
+        """Shapes a line, by default in its first letter's direction. Raises MissingGlyph.
 
         `looks`, one for each character, mixes other typefaces and icons into the line.
         """
@@ -91,7 +91,7 @@ class Typeface:
         return self._shape_any(text, right_to_left, [self] * len(text))
 
     def shape_simple(self, text: str) -> tuple[tuple[Glyph, ...], int, list[float]] | None:
-        """Glyphs of the first font, width and splits, if each letter depends only on the next.
+        """Gives the first font's glyphs, width and splits, if letters depend only on the next.
 
         Looking up pairs of letters is far quicker than shaping each term.
         """
@@ -155,7 +155,7 @@ def built_in(name: str) -> Typeface:
 
 
 def is_right_to_left(text: str) -> bool:
-    """Whether the first letter is Hebrew, Arabic or the like."""
+    """Tells whether the first letter is Hebrew, Arabic or the like."""
     for direction in map(unicodedata.bidirectional, text):
         if direction in ("L", "R", "AL"):
             return direction != "L"
@@ -163,7 +163,7 @@ def is_right_to_left(text: str) -> bool:
 
 
 def _simply_mixed(text: str, looks: Sequence[Look]) -> ShapedLine | None:
-    """A line of several typefaces and icons, if each stretch is simple and has no split."""
+    """Shapes a line of several typefaces and icons, if each stretch is simple and has no split."""
     pieces, icons, width, end = [], [], 0, 0
     for look, alike in groupby(looks):
         start, end = end, end + len(list(alike))
@@ -182,7 +182,7 @@ def _simply_mixed(text: str, looks: Sequence[Look]) -> ShapedLine | None:
 def _runs(
     text: str, fonts: Iterable[Font | InlineIcon], right_to_left: bool
 ) -> list[tuple[Font | InlineIcon, int, int, int]]:
-    """Stretches of one font, direction and script, from left to right."""
+    """Splits text into stretches of one font, direction and script, from left to right."""
     runs, start = [], 0
     traits = zip(fonts, _levels(text, right_to_left), _scripts(text), strict=True)
     for (font, level, _), characters in groupby(traits):
@@ -197,7 +197,7 @@ def _runs(
 
 
 def _fonts(text: str, looks: Iterable[Look]) -> Iterator[Font | InlineIcon]:
-    """For each character, the first font that has it. Accents stay with their letters."""
+    """Picks for each character the first font that has it. Accents stay with their letters."""
     font = None
     for character, look in zip(text, looks, strict=True):
         if isinstance(look, InlineIcon):
@@ -210,7 +210,7 @@ def _fonts(text: str, looks: Iterable[Look]) -> Iterator[Font | InlineIcon]:
 
 
 def _levels(text: str, right_to_left: bool) -> list[int]:
-    """Each character's depth of embedding; odd ones run right to left."""
+    """Gives each character's depth of embedding; odd ones run right to left."""
     if not right_to_left and not {"R", "AL", "AN"} & set(map(unicodedata.bidirectional, text)):
         return [0] * len(text)
     from bidi import get_display
@@ -223,7 +223,7 @@ def _levels(text: str, right_to_left: bool) -> list[int]:
 
 
 def _scripts(text: str) -> list[str]:
-    """Each character's script, by its Unicode name. Signs go with the letter before them."""
+    """Names each character's script, by its Unicode name. Signs go with the letter before them."""
     names = [unicodedata.name(c, "").partition(" ")[0] if c.isalpha() else "" for c in text]
     script = next(filter(None, names), "")
     return [script := name or script for name in names]
@@ -261,7 +261,7 @@ class Family(dict[str, Typeface]):
 
 
 def _traits(name: str) -> tuple[str, bool, bool]:
-    """`title-bold` is of `title`, bold and not italic."""
+    """Reads a font's name: `title-bold` is of `title`, bold and not italic."""
     match = _FONT_NAME.fullmatch(name)
     assert match
     return match[1] or "", bool(match[2]), bool(match[3])

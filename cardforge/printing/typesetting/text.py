@@ -77,7 +77,7 @@ def text_height(lines: int, style: Style) -> float:
 
 
 def wrap(text: str, width: float, style: Style) -> list[str]:
-    """The lines that `text` takes at the style's full size. A word too wide stands alone."""
+    """Gives the lines that `text` takes at the style's full size. A word too wide stands alone."""
     room = width / (style.size * MM_PER_POINT) * EM
     wrapper = Wrapper(text, style.typeface)
     return [
@@ -87,7 +87,7 @@ def wrap(text: str, width: float, style: Style) -> list[str]:
 
 
 def label(text: str, x: float, y: float, style: Style) -> Text:
-    """Unwrapped text. The style's `align` and `valign` say which of its points lies at (x, y)."""
+    """Sets unwrapped text. The style's `align` and `valign` say which point lies at (x, y)."""
     lines = [(style.typeface.shape(line), "") for line in text.split("\n")]
     return _placed(lines, Box(x, y, 0, 0), style, style.size, text, len(lines) - 1)[0]
 
@@ -98,7 +98,7 @@ def fit_text(text: str, box: Box, style: Style) -> Text:
 
 
 def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
-    """`fit_text` for many texts in one box. Most take one plain line, whose place is known."""
+    """Makes a `fit_text` for one box. Most texts take one plain line, whose place is known."""
     typeface, size, color = style.typeface, style.size, style.color
     font = typeface.fonts[0]
     em = size * MM_PER_POINT
@@ -127,13 +127,13 @@ def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
 
 
 def fit_marked(marked: str, box: Box, style: Style, markup: Markup) -> tuple[Text, list[Item]]:
-    """`fit_text` for text with markup. Gives its icons too."""
+    """Fits text with markup as `fit_text` does, and gives its icons too."""
     text, looks = markup.read(marked, style.typeface)
     return _wrapped(Wrapper(text, style.typeface, looks), box, style)
 
 
 def ink_box(text: Text) -> Box:
-    """Around its letters, from the capitals' top to the baseline."""
+    """Gives the box around its letters, from the capitals' top to the baseline."""
     unit, corners = text.size * MM_PER_POINT / EM, []
     for font, glyphs, x, y in text.runs:
         width = sum(glyph.advance for glyph in glyphs) * unit
@@ -166,7 +166,7 @@ def _placed(
     text: str,
     steps: float,
 ) -> tuple[Text, list[Item]]:
-    """Each line comes with the character after which it was wrapped, if it was."""
+    """Places lines. Each comes with the character after which it was wrapped, if it was."""
     em = size * MM_PER_POINT
     unit, pitch = em / EM, em * style.leading
     y = _first_baseline(steps, box, style, em)
@@ -206,7 +206,7 @@ def _readable(text: str) -> str:
 def _spelling(
     lines: Sequence[tuple[ShapedLine, str]], starts: Sequence[Spelling], is_phrase: bool
 ) -> tuple[Spelling, ...]:
-    """Nothing, unless a word is wrapped or its glyphs do not spell it."""
+    """Spells the text out unseen, if a word is wrapped or its glyphs do not spell it."""
     in_a_word = [end in (SPLIT, SOFT_HYPHEN) or (is_phrase and end not in " ") for _, end in lines]
     if not any(in_a_word) and not any(line.tangled for line, _ in lines):
         return ()
@@ -263,7 +263,7 @@ def _letter(font: Font, glyph_id: int, unit: float, color: Color, width: float) 
 
 
 class _Pen(list[Segment]):
-    """With the methods that HarfBuzz calls."""
+    """Collects an outline, with the methods that HarfBuzz calls."""
 
     def moveTo(self, point: Point) -> None:
         self.append(("M", point))

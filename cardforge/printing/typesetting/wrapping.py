@@ -64,7 +64,7 @@ class Wrapper:
         return self._shaped[span]
 
     def break_after(self, span: Span) -> str:
-        """The character after which a line was wrapped; none at the end of a paragraph."""
+        """Gives the character after which a line was wrapped; none at the end of a paragraph."""
         end = span[1]
         return "" if self.text[end : end + 1] in "\n" else self.text[end - 1]
 
@@ -73,7 +73,7 @@ class Wrapper:
         return self.shape(span).width + hyphen
 
     def ways(self, room: float) -> Iterator[list[Span]]:
-        """The better way first: with only those words divided that need it, then with any."""
+        """Yields lines with only those words divided that need it, and then with any."""
         for widest_word in (room, 0) if SPLIT in self.text else (None,):
             yield [
                 line
@@ -92,7 +92,7 @@ class Wrapper:
         return divided
 
     def _filled(self, bounds: list[int], room: float) -> Iterator[Span]:
-        """Shaping is slow, so each line's end is guessed from its letters, and then corrected."""
+        """Fills lines. Shaping is slow, so each end is guessed from the letters, then corrected."""
         first, last = 0, len(bounds) - 1
         while first < last:
             start = bounds[first]
@@ -106,7 +106,7 @@ class Wrapper:
 
 
 def _word_bounds(text: str) -> Iterator[list[int]]:
-    """For each paragraph: its start, the places where it may wrap, and its end."""
+    """Yields for each paragraph its start, the places where it may wrap, and its end."""
     start = 0
     for paragraph in text.split("\n"):
         ends = [match.end() for match in _WORD_END.finditer(paragraph)]

@@ -23,12 +23,12 @@ from cardforge.games.everest.referee.state import LOST, RESCUED, WON, EverestSta
 from cardforge.games.everest.tuning.simulate import climb
 from cardforge.games.everest.tuning.simulation import Expeditions
 from cardforge.kit.artwork import Artwork
-from cardforge.kit.route import Point, around
+from cardforge.kit.route import around
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.play.config import USUAL_PLAYERS, numbered_players
 from cardforge.play.playtest import Playtest, refereed_by
 from cardforge.play.simulation import Request, Run
-from cardforge.printing.graphics.drawing import WHITE, Box, Shape
+from cardforge.printing.graphics.drawing import WHITE, Box, Point, Shape
 from cardforge.printing.graphics.outlines import polygon, polyline, rectangle, star
 from cardforge.report import charts, markup
 from cardforge.report.contents import GameReport, Report, Tile
