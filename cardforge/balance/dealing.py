@@ -80,7 +80,7 @@ class Dealer:
         return Hand(number, list(terms), self.costs)
 
     def dealt(self, hands: Iterable["Hand"]) -> Deck:
-        """The deck with each term of these hands on its card, or in the pool."""
+        """Gives the deck with each term of these hands on its card, or in the pool."""
         column = str(self.deck.kind.role("card"))
         return self.deck.updated(
             {term.id: {column: hand.number} for hand in hands for term in hand.terms}
@@ -144,7 +144,7 @@ class Swap(NamedTuple):
 
 
 def best_swap(hand: Hand, partner: Hand, least_gain: int) -> Swap | None:
-    """The swap that lowers the two hands' cost most, if it gains at least so much."""
+    """Finds the swap that lowers the two hands' cost most, if it gains at least so much."""
     best = None
     before = hand.cost + partner.cost
     costs, partner_costs = hand.costs, partner.costs
@@ -171,7 +171,7 @@ def deal(
     taken: Collection[int] = (),
     progress: Progress = silent,
 ) -> Deck:
-    """The deck with its pool on cards: first in the holes, then on new ones.
+    """Puts the pool on cards: first in the holes, then on new ones.
 
     Terms that are on a card stay there, unless `everything` is dealt anew. New cards avoid the
     `taken` numbers, which are those of the deck's family.
@@ -198,7 +198,7 @@ def card_column(deck: Deck) -> str:
 
 
 def _fill_holes(dealer: Dealer, pool: list[DealtTerm]) -> list[Hand]:
-    """The fullest cards come first, so that a small pool completes as many as it can."""
+    """Fills the fullest cards first, so that a small pool completes as many as it can."""
     size, hands = dealer.deck.kind.rows_per_card, []
     for card in sorted(dealer.deck.cards, key=lambda card: -len(card.rows)):
         if pool and len(card.rows) < size:

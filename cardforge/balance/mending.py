@@ -31,7 +31,7 @@ _Offers = list[list[tuple[int, tuple[DealtTerm, ...]]]]
 def mend(
     deck: Deck, *, accepted: Collection[int] = (), seed: int = 0, progress: Progress = silent
 ) -> Deck:
-    """The deck after swaps. No good card turns bad, and `accepted` cards stay as they are."""
+    """Swaps terms. No good card turns bad, and `accepted` cards stay as they are."""
     even = _with_even_cards(deck, accepted)
     dealer = Dealer(even, variety=False)
     if (targets := dealer.targets) is None:
@@ -110,7 +110,7 @@ class _Mender:
                 return
 
     def _round(self, failing: list[Hand], circles: list[list[Hand]], tries: int) -> int:
-        """One swap for each card, with a partner from the first circle that has any."""
+        """Makes one swap for each card, with a partner from the first circle that has any."""
         made = 0
         for hand in failing:
             for circle in circles:
@@ -123,7 +123,7 @@ class _Mender:
         return made
 
     def swap_in_circles(self) -> None:
-        """For faults that no single swap lessens: deals among ever more cards, and keeps the
+        """Mends what no single swap lessens: deals among ever more cards, and keeps the
         result if it mends some and breaks none."""
         helpers = len(self.failing())
         while failing := self.failing():
@@ -168,7 +168,7 @@ def _best(hand: Hand, partners: Sequence[Hand]) -> _Trade | None:
 
 
 def _offers(hand: Hand) -> _Offers:
-    """Each term and each pair, with its tally: two terms outdate a print no more than one."""
+    """Lists each term and pair with its tally: two terms outdate a print no more than one."""
     return [
         [(sum([term.tally for term in terms]), terms) for terms in combinations(hand.terms, count)]
         for count in ((1, 2) if len(hand.terms) <= _LARGEST_CARD_TRADING_PAIRS else (1,))
@@ -176,7 +176,7 @@ def _offers(hand: Hand) -> _Offers:
 
 
 def _better_trade(hand: Hand, offers: _Offers, partner: Hand, best: _Trade | None) -> _Trade | None:
-    """A trade that beats `best` and leaves a good partner good, or else `best`."""
+    """Finds a trade that beats `best` and leaves a good partner good, or else `best`."""
     before = hand.cost + partner.cost
     for our_offers, their_offers in zip(offers, _offers(partner), strict=False):
         for (out, given), (back, taken) in product(our_offers, their_offers):

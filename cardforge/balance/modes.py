@@ -13,7 +13,7 @@ _MOST_NAMED = 5
 
 
 def change_of_mode(deck: Deck, targets: Targets, mode: str, count: int) -> str:
-    """`change 12 terms to draw, such as …`, from the modes that have terms to spare."""
+    """Advises `change 12 terms to draw, such as …`, from the modes that have terms to spare."""
     have = Counter(map(targets.mode_of, deck.rows))
     rich = {each for each in targets.modes if have[each] * len(targets.modes) > len(deck.rows)}
     rows = [row for row in deck.rows if targets.mode_of(row) in rich - {mode}]
@@ -21,7 +21,7 @@ def change_of_mode(deck: Deck, targets: Targets, mode: str, count: int) -> str:
 
 
 def such_as(deck: Deck, targets: Targets, rows: Sequence[Row], mode: str) -> str:
-    """Those of the rows whose cards gain by the change, or can bear it, and that suit the mode."""
+    """Names rows that suit the mode, and whose cards gain by the change or can bear it."""
     card = str(deck.kind.role("card"))
     on_card = Counter((row[card], targets.mode_of(row)) for row in deck.rows)
     fit = _fit(deck, mode)
@@ -59,7 +59,7 @@ class ModeFigures:
 
 
 def mode_mix(deck: Deck, targets: Targets) -> list[ModeFigures]:
-    """In the order of `game.toml`, over all terms, those in the pool too."""
+    """Counts the modes in the order of `game.toml`, over all terms, those in the pool too."""
     points: dict[str, Counter[int | None]] = {mode: Counter() for mode in targets.modes}
     for row in deck.in_play.rows:
         if mode := targets.mode_of(row):

@@ -33,7 +33,7 @@ class Shortage:
 
 
 def shortages(deck: Deck, targets: Targets) -> list[Shortage]:
-    """What counting proves the terms to lack, the pool's too, for as many cards as there are."""
+    """Finds what counting proves the terms to lack, the pool's too, for the cards there are."""
     deck = deck.in_play
     cards = min(len(deck.cards), len(deck.rows) // targets.size)
     if not cards:
@@ -48,7 +48,7 @@ def shortages(deck: Deck, targets: Targets) -> list[Shortage]:
 
 
 def replacements(targets: Targets, cards: Iterable[Card]) -> list[Shortage]:
-    """Where counting proves nothing and swaps have failed: terms that would mend these cards."""
+    """Names terms that would mend these cards, where counting proves nothing and swaps failed."""
     weight = cache(lambda tally: targets.faults(tally).weight)
     least, most = targets.points
     steps = range(least, most + 1, 1 + (most - least) // _MOST_POINTS_TRIED)
@@ -97,7 +97,7 @@ def _of_totals(points: Sequence[int | None], targets: Targets, cards: int) -> It
 
 
 def _fewest(gains: list[int], needed: int) -> int:
-    """How many of the falling `gains` make up what is needed."""
+    """Counts how many of the falling `gains` make up what is needed."""
     return min(1 + sum(total < needed for total in accumulate(gains)), len(gains))
 
 
@@ -116,7 +116,7 @@ def _of_easy_and_hard(
 
 
 def _of_extremes(points: Sequence[int | None], targets: Targets, cards: int) -> Iterator[Shortage]:
-    """More dear or cheap terms than fair cards have room for: two 5s spoil a total of 9."""
+    """Finds more dear or cheap terms than fair cards can hold: two 5s spoil a total of 9."""
     (least, most), (lowest, highest), size = targets.points, targets.total, targets.size
     counts = Counter(each for each in points if each is not None)
     spare = len(points) - cards * size

@@ -53,7 +53,7 @@ class Targets:
 
     @classmethod
     def of(cls, deck: Deck) -> "Targets | None":
-        """None for a kind of deck that declares no balance, or has no cards to share out."""
+        """Gives a deck's targets; None if it declares no balance, or has no cards to share out."""
         kind, balance = deck.kind, deck.kind.balance
         if balance is None or kind.rows_per_card == 1:
             return None
@@ -103,7 +103,7 @@ class Targets:
         return sum(self.points_of(row) or 0 for row in rows)
 
     def blanks_of(self, row: Row) -> list[str]:
-        """The fields that the targets need and the row lacks."""
+        """Lists the fields that the targets need and the row lacks."""
         return [name for name in (self.mode_field, self.points_field) if name and row[name] is None]
 
     def tally(self, row: Row) -> int:
@@ -141,7 +141,7 @@ class Targets:
 
 
 def _modes(deck: Deck, column: str) -> tuple[str, ...]:
-    """All of the game's, unless the deck is meant to have only some."""
+    """Lists all of the game's modes, unless the deck is meant to have only some."""
     present = {row[column] for row in deck.rows}
     is_of_one = (
         len(present) == 1 and len(deck.rows) >= _CARDS_SHOWING_INTENT * deck.kind.rows_per_card
@@ -153,7 +153,7 @@ def _modes(deck: Deck, column: str) -> tuple[str, ...]:
 
 
 def _around(mean_total: float, deck: Deck, balance: Balance) -> tuple[int, int]:
-    """The totals around the nearest whole number or, in a close call, what the cards have now.
+    """Gives the totals around the nearest whole number or, in a close call, the cards' own.
 
     Otherwise one edit could tip the mean over a half, and outdate a third of a printed deck.
     """
@@ -180,7 +180,7 @@ def category_of(row: Row) -> str:
 
 
 def word_parts(deck: Deck, row: Row) -> list[str]:
-    """The parts that give a term away, in lower case: all but the likes of `of` and `the`.
+    """Lists the parts that give a term away, in lower case: all but the likes of `of` and `the`.
 
     Only a game with a `split` field plays terms by their parts; a quiz may ask "what" twice.
     """

@@ -43,7 +43,7 @@ class BalanceSummary:
 
 
 def summarise(deck: Deck, accepted: Collection[int] = ()) -> BalanceSummary:
-    """Raises CardforgeError for a deck whose kind declares no balance.
+    """Sums a deck up. Raises CardforgeError if its kind declares no balance.
 
     The `accepted` cards are counted, but not judged.
     """

@@ -80,7 +80,7 @@ def card_of(deck: Deck, row: Row) -> int | None:
 
 
 def place_of(deck: Deck, row: Row) -> str:
-    """`card 17`, `pool`, `held` or `rejected`; nothing in a deck that is not dealt."""
+    """Gives `card 17`, `pool`, `held` or `rejected`; nothing in a deck that is not dealt."""
     if deck.is_set_aside(row):
         return str(deck.status_of(row))
     if not deck.kind.role("card"):
@@ -89,6 +89,6 @@ def place_of(deck: Deck, row: Row) -> str:
 
 
 def fails(findings: Sequence[Finding], *, strict: bool = False) -> bool:
-    """Hints never fail a check."""
+    """Tells whether the findings fail a check, which hints never do."""
     failing = ("error", "warning") if strict else ("error",)
     return any(finding.severity in failing for finding in findings)

@@ -29,7 +29,7 @@ def subject_against(subject: str, deck_name: str) -> str:
 
 
 def against_of(subject: str) -> str | None:
-    """The other deck, if the subject is of a finding between two."""
+    """Names the other deck, if the subject is of a finding between two."""
     return match[1] if (match := _AGAINST.search(subject)) else None
 
 
@@ -44,7 +44,7 @@ class Waivers:
         return bool(self._rows) and _key(finding) in self._rows
 
     def adding(self, findings: Iterable[Finding], reason: str) -> Deck:
-        """The table with these findings waived; one that was waived gets the new reason."""
+        """Gives the table with these findings waived; one that was waived gets the new reason."""
         rows = dict(self.table.by_id)
         for key in dict.fromkeys(map(_key, findings)):
             values = {"deck": key[0], "code": key[1], "terms": key[2] or None}
@@ -55,7 +55,7 @@ class Waivers:
     def stale(
         self, findings: Iterable[Finding], decks: Mapping[str, Collection[str]]
     ) -> Iterator[Finding]:
-        """The waivers of these decks that cover none of their findings.
+        """Finds the waivers of these decks that cover none of their findings.
 
         With each deck come those that it was checked against.
         """

@@ -17,27 +17,27 @@ _FEW_GAMES = 100
 
 
 def generator(seed: int, game: int, purpose: str) -> Random:
-    """Random numbers for one purpose alone, so that a bot's choice never changes a shuffle."""
+    """Seeds numbers for one purpose alone, so that a bot's choice never changes a shuffle."""
     return Random(f"{seed}/{game}/{purpose}")
 
 
 def play_many(
-    tables: Sequence[Callable[[int], Result]],
+    trials: Sequence[Callable[[int], Result]],
     games: int,
     jobs: int = 1,
     progress: Progress = silent,
 ) -> list[list[Result]]:
-    """Each table's results for games 0 to `games` - 1. Tables must be fit for pickling."""
-    total, results = games * len(tables), list[Result]()
+    """Plays games 0 to `games` - 1 of each trial. Trials must be fit for pickling."""
+    total, results = games * len(trials), list[Result]()
     jobs = min(jobs, -(-total // _BATCH_SIZE)) if total > _FEW_GAMES else 1
-    tasks = product(range(len(tables)), range(games))
-    played = parallel_map(partial(_play, tables), tasks, jobs, _BATCH_SIZE)
+    tasks = product(range(len(trials)), range(games))
+    played = parallel_map(partial(_play, trials), tasks, jobs, _BATCH_SIZE)
     while batch := list(islice(played, _BATCH_SIZE)):
         results += batch
         progress("Playing", len(results), total)
-    return [results[index * games : (index + 1) * games] for index in range(len(tables))]
+    return [results[index * games : (index + 1) * games] for index in range(len(trials))]
 
 
-def _play(tables: Sequence[Callable[[int], Result]], task: tuple[int, int]) -> Result:
-    table, game = task
-    return tables[table](game)
+def _play(trials: Sequence[Callable[[int], Result]], task: tuple[int, int]) -> Result:
+    trial, game = task
+    return trials[trial](game)

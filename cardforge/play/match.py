@@ -39,7 +39,7 @@ class Match(Generic[S]):
                 raise CardforgeError(f"action {number}: {error}") from None
 
     def do(self, action: Action) -> None:
-        """One player's action, and whatever chance adds to it."""
+        """Takes one player's action, and whatever chance adds to it."""
         self._take(action)
         self.settle()
 
@@ -52,7 +52,7 @@ class Match(Generic[S]):
             self.do(action)
 
     def latest(self) -> Step[S] | None:
-        """A person's latest action, as against chance's and the bots'."""
+        """Finds a person's latest action, as against chance's and the bots'."""
         return next(filter(self.is_a_persons, reversed(self.steps)), None)
 
     def undo(self) -> Step[S]:

@@ -53,7 +53,7 @@ _HEADERS = [
 
 
 def own_address() -> IPv4Address:
-    """On a private network: never one that the internet can reach."""
+    """Finds this computer's address on a private network, never one on the internet."""
     found = [
         (bool(_VIRTUAL.search(adapter.nice_name)), rank, IPv4Address(each.ip))
         for adapter in ifaddr.get_adapters()
@@ -70,7 +70,7 @@ def own_address() -> IPv4Address:
 
 
 def listen(host: str | None, port: int) -> tuple[socket.socket, str]:
-    """An open socket, and its place in a URL. Port 0 is any free one."""
+    """Opens a socket, and gives its place in a URL too. Port 0 is any free one."""
     address = own_address() if host is None else _typed(host)
     shown = own_address() if address.is_unspecified else address
     family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
@@ -110,7 +110,7 @@ class PhonePage(Protocol):
     def revision(self) -> int: ...
 
     def view(self) -> Json:
-        """All that the page shows, and may do."""
+        """Gives all that the page shows, and may do."""
 
     def tap(self, tap: Tap) -> str:
         """Gives the reason if it is refused."""
@@ -194,5 +194,5 @@ class PhoneServer:
 class _GuestServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Ctrl-C belongs to the screen."""
+        """Leaves Ctrl-C to the screen."""
         yield

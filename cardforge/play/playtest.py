@@ -26,7 +26,7 @@ class Playtest(Generic[S]):
         return self.config.source == PEOPLE
 
     def peoples_part(self) -> PastGame[S] | None:
-        """The whole game, or what came before a script; None if people played none of it."""
+        """Gives the whole game, or what came before a script; None if people played none of it."""
         steps = self.match.steps[: self.config.peoples_steps]
         if not (self.by_people or steps):
             return None
@@ -55,5 +55,5 @@ AnyPlaytest = Playtest[Any]
 
 
 def refereed_by(referee: type[Referee[S]], playtests: Iterable[AnyPlaytest]) -> list[Playtest[S]]:
-    """One game's playtests, with their states' own type."""
+    """Picks one game's playtests, with their states' own type."""
     return [each for each in playtests if isinstance(each.match.referee, referee)]

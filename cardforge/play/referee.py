@@ -91,7 +91,7 @@ class Referee(ABC, Generic[S]):
 
     @classmethod
     def configure(cls, config: GameConfig, catalog: Catalog) -> GameConfig:
-        """A new config with its `decks` settled and its `components` taken from the workspace."""
+        """Settles the config's `decks`, and takes its `components` from the workspace."""
         return config
 
     def prepare(self, catalog: Catalog, tested: Iterable[PastGame[S]]) -> list[str]:
@@ -104,11 +104,11 @@ class Referee(ABC, Generic[S]):
         return Wording(__package__)
 
     def speak(self, language: str, game_folder: Path | None) -> None:
-        """From now on, what is for people is in this language. Scripts and JSON stay English."""
+        """Sets the language of what is for people. Scripts and JSON stay English."""
         self.say_frame = Wording(__package__, language, game_folder)
 
     def refusal(self, error: CardforgeError) -> str:
-        """Why an action was not taken, for the screen."""
+        """Says why an action was not taken, for the screen."""
         if isinstance(error, IllegalAction):
             return self.say_frame("refusal", cause=error.cause, rule=error.rule)
         return str(error)
@@ -129,40 +129,40 @@ class Referee(ABC, Generic[S]):
     def is_over(self, state: S) -> bool: ...
 
     def is_chance(self, state: S) -> bool:
-        """Whether a shuffle or a draw is due."""
+        """Tells whether a shuffle or a draw is due."""
         return False
 
     def chance(self, state: S) -> Action:
-        """What chance does now. The config's seed decides it, so an undo gains nothing."""
+        """Says what chance does now. The config's seed decides it, so an undo gains nothing."""
         raise NotImplementedError
 
     def is_bots_turn(self, state: S) -> bool:
         return False
 
     def bot_action(self, state: S) -> Action | None:
-        """What a bot does now, if it is one's turn and it plays on."""
+        """Says what a bot does now, if it is one's turn and it plays on."""
         return None
 
     @abstractmethod
     def parse(self, state: S, verb: str, rest: str) -> Action:
-        """The action that a line means. The verb is in `usage`, and `rest` is there if due."""
+        """Reads a line as an action. The verb is in `usage`, and `rest` is there if due."""
 
     @abstractmethod
     def summary(self, state: S) -> dict[str, Any]:
-        """The state for `--format json`."""
+        """Gives the state for `--format json`."""
 
     def details(self, state: S) -> dict[str, Any]:
-        """What a designer wants to know of the game, for `replay --format json`."""
+        """Gives what a designer wants to know of the game, for `replay --format json`."""
         return {}
 
     @abstractmethod
     def standing(self, state: S) -> str:
-        """The result, or how far the game has come, in a few words."""
+        """Words the result, or how far the game has come, in a few words."""
 
     def describe(self, state: S) -> list[str]:
-        """The state in lines of text."""
+        """Words the state in lines of text."""
         return [self.standing(state)]
 
     @abstractmethod
     def narrate(self, before: S, action: Action, after: S) -> str:
-        """One step in a sentence or two."""
+        """Tells one step in a sentence or two."""

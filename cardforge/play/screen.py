@@ -40,8 +40,6 @@ _REPLAY_STRIDES = {"right": 1, "space": 1, "enter": 1, "left": -1, "down": 10, "
 class Screen(ABC, Generic[S]):
     """A game's screen says what to show in `body` and `hints`, and acts on keys in `press`."""
 
-    help: Hints
-    """The game's keys, explained at length."""
     tallest = 32
     """The most lines that the game can use."""
 
@@ -59,22 +57,26 @@ class Screen(ABC, Generic[S]):
 
     @abstractmethod
     def body(self, height: int) -> list[Line]:
-        """All between the title and the key hints."""
+        """Draws all between the title and the key hints."""
 
     @abstractmethod
     def status(self) -> Line:
-        """For the right end of the title line."""
+        """Draws the status, for the right end of the title line."""
 
     @abstractmethod
     def hints(self) -> Hints: ...
 
     @abstractmethod
+    def help_keys(self) -> Hints:
+        """Explains the game's keys at length."""
+
+    @abstractmethod
     def press(self, key: str) -> None:
-        """May raise CardforgeError, which the screen shows."""
+        """Acts on a key. It may raise CardforgeError, which the screen shows."""
 
     @abstractmethod
     def tick(self, seconds: float) -> None:
-        """Time has passed. It stands while `is_held`."""
+        """Lets time pass. It stands while `is_held`."""
 
     @abstractmethod
     def undo(self) -> None: ...
@@ -98,11 +100,8 @@ class Screen(ABC, Generic[S]):
         """Keys that go to `press` even if they are u or q, for which others then stand in."""
         return ()
 
-    def help_keys(self) -> Hints:
-        return self.help
-
     def common_hints(self, *keys: str) -> Hints:
-        """Those of `u`, `?` and `q` that are named."""
+        """Explains those of `u`, `?` and `q` that are named."""
         names = {"u": "undo", "?": "help", "q": "quit"}
         return [(self._key_for(key), self._say(f"hints.{names[key]}")) for key in keys]
 
@@ -126,7 +125,7 @@ class Screen(ABC, Generic[S]):
         return ""
 
     def notice(self) -> list[Line]:
-        """A refusal, or a replay's step; either takes the place of the game's own news."""
+        """Words a refusal or a replay's step, which takes the place of the game's own news."""
         if self._replayed is None:
             return wrapped(self.refusal, WIDTH, ALERT)
         return wrapped(self.match.referee.narrate(*self.match.steps[self._replayed]), WIDTH, BOLD)
@@ -135,7 +134,7 @@ class Screen(ABC, Generic[S]):
         run_line(self.match, line)
 
     def ask(self, question: str, answered: Callable[[str], None], one_key: bool = False) -> None:
-        """The answer is a line, or with `one_key` the first letter typed. Esc withdraws."""
+        """Asks for a line, or with `one_key` for one letter. Esc withdraws."""
         self._terminal.ask(
             question, lambda answer: self.attempt(partial(answered, answer)), one_key=one_key
         )

@@ -55,7 +55,7 @@ def named(
     rule: str | None = None,
     key: Callable[[str], str] = str.casefold,
 ) -> list[str]:
-    """The known names in a list of them. An unknown one breaks `rule`.
+    """Finds the known names in a list of them. An unknown one breaks `rule`.
 
     Names may hold spaces, and the longest that fits is taken; commas or quotes settle doubt.
     """

@@ -33,13 +33,13 @@ class ScoreSheets(ABC):
     def read(
         self, deck: Deck, path: Path, options: ReadOptions, group: str
     ) -> dict[str, list[Action]]:
-        """The rows of each group. `group` is for those that name none."""
+        """Reads the rows of each group. `group` is for those that name none."""
 
     @abstractmethod
     def new_rows(self, rows: list[Action], earlier: list[AnyPlaytest]) -> list[Action]:
-        """Those that the group's earlier sheets lack."""
+        """Picks the rows that the group's earlier sheets lack."""
 
 
 def members_of(group: str) -> tuple[str, ...]:
-    """`Ann, Ben, Cy` are the same people as in a refereed game; any other name is one."""
+    """Splits `Ann, Ben, Cy` into the people of a refereed game; any other name is one."""
     return tuple(filter(None, map(tidy, group.split(",")))) or (group,)

@@ -49,7 +49,7 @@ class Request:
     def configs(
         self, referee: type[Referee[Any]], every_count: bool = False, what_if: bool = False
     ) -> list[GameConfig]:
-        """One for each row of the table. `what_if` says that the game's bots can try changes."""
+        """Sets up each row of the table. `what_if` says that the game's bots can try changes."""
         if (self.changes or self.each_card) and not what_if:
             raise CardforgeError(f"{self.game} is not simulated with --set or --each-card")
         counts = referee.seats if self.sweep or every_count else [USUAL_PLAYERS]
@@ -98,7 +98,7 @@ class Estimate(NamedTuple):
 
 
 def share(count: float, total: int) -> Estimate:
-    """Wilson's interval, which stays honest near 0 and 100%."""
+    """Estimates a share with Wilson's interval, which stays honest near 0 and 100%."""
     padded = total + _Z**2
     centre = (count + _Z**2 / 2) / padded
     margin = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / padded
@@ -113,7 +113,7 @@ def mean(values: Sequence[float]) -> Estimate:
 
 
 def paired_difference(ours: Sequence[bool], theirs: Sequence[bool]) -> Estimate:
-    """Between two shares on the same seeds. One made-up game each way steadies small samples."""
+    """Compares two shares on the same seeds. A made-up game each way steadies small samples."""
     gained = sum(our > their for our, their in zip(ours, theirs, strict=True))
     lost = sum(our < their for our, their in zip(ours, theirs, strict=True))
     padded = len(ours) + 2
@@ -123,25 +123,25 @@ def paired_difference(ours: Sequence[bool], theirs: Sequence[bool]) -> Estimate:
 
 
 def usual_range(values: Sequence[float]) -> list[float]:
-    """Where eight values of ten lie."""
+    """Says where eight values of ten lie."""
     ordered = sorted(values)
     return [ordered[len(ordered) // 10], ordered[len(ordered) * 9 // 10]]
 
 
 def estimated(name: str, estimate: Estimate) -> Json:
-    """The value under `name`, and its 95% interval under `name_interval`."""
+    """Puts the value under `name`, and its 95% interval under `name_interval`."""
     value, low, high = (round(number, 6) for number in estimate)
     return {name: value, f"{name}_interval": [low, high]}
 
 
 def with_interval(estimate: Estimate, style: str = ".1%") -> str:
-    """'76.0% (73.3 to 78.5%)'."""
+    """Words an estimate: '76.0% (73.3 to 78.5%)'."""
     value, low, high = (format(number, style) for number in estimate)
     return f"{value} ({low.removesuffix('%')} to {high})"
 
 
 def in_points(difference: Estimate) -> str:
-    """Between two shares: '+17.0 points (+10.9 to +22.9)'."""
+    """Words the difference between two shares: '+17.0 points (+10.9 to +22.9)'."""
     value, low, high = (100 * share for share in difference)
     return f"{value:+.1f} points ({low:+.1f} to {high:+.1f})"
 
@@ -156,7 +156,7 @@ def tables_json(
     differences: Callable[[S, S], Json],
     **notes: object,
 ) -> Json:
-    """Every table, under the figures of the usual one: four players, if they were tried."""
+    """Gives every table, under the figures of the usual one: four players, if they were tried."""
     tables, other = [*map(figures, simulation.ours)], simulation.against and str(simulation.against)
     for table, (ours, theirs) in zip(tables, simulation.pairs, strict=False):
         table["against"] = {"workspace": other, **figures(theirs), **differences(ours, theirs)}

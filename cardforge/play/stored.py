@@ -15,12 +15,12 @@ Seconds = Annotated[float, Meta(gt=-1e18, lt=1e18)]
 
 
 def any_number_below(limit: int) -> Any:
-    """The type of a list of seats, cards or the like."""
+    """Makes the type of a list of seats, cards or the like."""
     return GenericAlias(tuple, (Annotated[int, Meta(ge=0, lt=limit)], ...))
 
 
 def checked(value: object, kind: Any, name: str) -> Any:
-    """The value as that type, without keys that the type does not know."""
+    """Gives the value as that type, without keys that the type does not know."""
     try:
         return msgspec.convert(value, kind)
     except (msgspec.ValidationError, UnicodeError) as error:

@@ -109,7 +109,7 @@ def _off_target(summary: BalanceSummary) -> Markup:
 
 
 def _spreads(deck: Deck) -> Iterator[Markup]:
-    """For a deck without targets: how its cards spread over each field that can be counted."""
+    """Charts how a deck without targets spreads over each field that can be counted."""
     for field in deck.kind.fields.values():
         counts: Counter[str] = Counter()
         numbers: Counter[float] = Counter()
@@ -132,6 +132,6 @@ def _ranked(title: str, counts: Counter[str]) -> Markup:
 
 
 def _span(numbers: set[int]) -> list[int]:
-    """With the gaps between them filled, unless one far out would make the chart unreadable."""
+    """Fills the gaps between values, unless one far out would make the chart unreadable."""
     whole = range(min(numbers), max(numbers) + 1)
     return list(whole) if len(whole) <= _MOST_COLUMNS else sorted(numbers)

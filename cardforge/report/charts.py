@@ -24,7 +24,7 @@ class Bar(NamedTuple):
 
 
 def columns(title: str, groups: Sequence[tuple[str, Sequence[Bar]]]) -> Markup:
-    """Upright bars, side by side in labelled groups."""
+    """Draws upright bars, side by side in labelled groups."""
     bars = [bar for _, group in groups for bar in group]
     most = max((bar.value for bar in bars), default=0) or 1
     slot = 100 / max(len(groups), 1)
@@ -47,7 +47,7 @@ def histogram(title: str, bars: Sequence[Bar]) -> Markup:
 
 
 def ranking(bars: Sequence[Bar], shown: int = 7) -> Markup:
-    """Level bars, with their labels outside the SVG, where long ones can wrap."""
+    """Draws level bars, with their labels outside the SVG, where long ones can wrap."""
     most = max((bar.value for bar in bars), default=0) or 1
     lines = [
         tag(
@@ -62,7 +62,7 @@ def ranking(bars: Sequence[Bar], shown: int = 7) -> Markup:
 
 
 def meter(shares: Sequence[tuple[str, float]]) -> Markup:
-    """One bar of coloured stretches. It only repeats figures that stand beside it."""
+    """Draws one bar of coloured stretches. It only repeats figures that stand beside it."""
     stretches, start = [], 0.0
     for style, share in shares:
         width = _percent(100 * share)
@@ -78,7 +78,7 @@ def legend(entries: Sequence[tuple[str, Content]]) -> Markup:
 def times(
     attempts: Sequence[tuple[float, bool]], longest: float, spoken: str, usual: float | None = None
 ) -> Markup:
-    """A dot for each guess, an arrowhead for each time that ended without one."""
+    """Draws a dot for each guess, an arrowhead for each time that ended without one."""
 
     def at(seconds: float) -> str:
         return _percent(3 + 93 * min(seconds / longest, 1))

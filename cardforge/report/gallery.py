@@ -72,7 +72,7 @@ class Gallery:
 
 
 def font_rules(characters: Iterable[str]) -> Iterator[str]:
-    """The cards' typeface, cut down to what the page uses."""
+    """Embeds the cards' typeface, cut down to what the page uses."""
     wanted = hb.SubsetInput()
     wanted.unicode_set.update({*map(ord, characters), *range(32, 127)})
     wanted.flags = hb.SubsetFlags.NO_HINTING

@@ -13,7 +13,7 @@ MOST_ROWS = 500
 
 
 def tag(selector: str, /, *content: Content, **attributes: str | float | None) -> Markup:
-    """`tag("p.note", "Hi", data_deck="en")`. An attribute that is None or False is left out."""
+    """Makes an element: `tag("p.note", "Hi", id="a")`. Attributes of None or False are left out."""
     name, *classes = selector.split(".")
     start = name
     for key, value in {"class": " ".join(filter(None, classes)) or None, **attributes}.items():
@@ -31,7 +31,7 @@ def joined(content: Content) -> Markup:
 
 
 def own_words(text: str) -> Markup:
-    """A user's text, which may run from right to left without upsetting what is around it."""
+    """Isolates a user's text, which may run from right to left."""
     return tag("bdi", text)
 
 
@@ -44,7 +44,7 @@ def command(arguments: str) -> Markup:
 
 
 def badge(kind: str, text: Content) -> Markup:
-    """`kind` is `good`, `error`, `warning`, `hint` or `plain`."""
+    """Makes a badge, whose `kind` is `good`, `error`, `warning`, `hint` or `plain`."""
     return tag(f"span.badge.{kind}", text)
 
 
@@ -67,7 +67,7 @@ def card_link(deck: str, number: int | None) -> Content:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[Content]], shown: int = 10) -> Markup:
-    """A column is its title, then `|number`, `|wide` or `|quiet` if it is one of those.
+    """Makes a table. A column is its title, then perhaps `|number`, `|wide` or `|quiet`.
 
     On a phone the titles go and each row wraps, so its cells must explain themselves.
     """
@@ -88,6 +88,6 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[Content]], shown: int 
 
 
 def folded(extras: int, *content: Content) -> Markup:
-    """What has the class `extra` in `content` waits behind a button."""
+    """Hides what has the class `extra` in `content` behind a button."""
     button = tag("button.unfold", f"Show {extras:,} more", type="button") if extras > 0 else None
     return tag("div.folded", content, button)

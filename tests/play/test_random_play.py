@@ -7,7 +7,6 @@ from random import Random
 
 import pytest
 
-from cardforge.games.activity.referee import rules as activity
 from cardforge.games.everest.referee import rules as everest
 from cardforge.games.everest.referee.state import MOVE, STUCK
 from cardforge.play.config import GameConfig
@@ -18,13 +17,21 @@ from cardforge.terminal.lines import width_of
 from cardforge.workspace import Workspace
 
 
+def activity_moves(state):
+    """Lists the moves of play, with one guesser at a time."""
+    terms = enumerate(state.turn.attempts, 1)
+    actions = [Action("perform", (number,)) for number, attempt in terms if attempt.is_open]
+    if state.turn.current:
+        guessers = (seat for seat in state.seated if seat != state.performer)
+        actions += [*(Action("guessed", (seat,)) for seat in guessers), Action("violation")]
+    return [*actions, Action("end")]
+
+
 class ActivityPlay:
     @staticmethod
     def actions(referee, state):
-        legal = activity.legal_actions(referee.setup, state)
-        assert legal
         late = [Action("flag-last", (1, "odd"))] if state.past else []
-        return [*legal, Action("wait", (7.5,)), Action("flag", (1, "odd")), *late]
+        return [*activity_moves(state), Action("wait", (7.5,)), Action("flag", (1, "odd")), *late]
 
     @staticmethod
     def check(referee, state):

@@ -37,7 +37,7 @@ class Neighbours:
         self._similar = SimilarTerms(splits, deck.spec.language, Thesaurus(file) if file else None)
 
     def of(self, split: str, count: int, but: str | None = None) -> list[Neighbour]:
-        """The nearest first. `but` is the id of the term's own row."""
+        """Lists the nearest terms first. `but` is the id of the term's own row."""
         own = [self._indexes[but]] if but in self._indexes else []
         found = ((*self._rows[i], why) for i, why in self._similar.nearest(split, count, own))
         return [

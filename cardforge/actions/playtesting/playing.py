@@ -37,7 +37,7 @@ class LiveGame:
         self._saved_config = match.referee.config
 
     def play_script(self, text: str, source: str) -> None:
-        """The lines before an illegal one are kept, like those of any game."""
+        """Plays a script. The lines before an illegal one are kept, like those of any game."""
         self.match.run_bots()
         before = list(self.match.steps)
         try:
@@ -49,7 +49,7 @@ class LiveGame:
         self.save()
 
     def _credit_script(self, before: list[Step[Any]]) -> None:
-        """A script's play is no evidence, but what people did before it stays so."""
+        """Marks a script's play as no evidence; what people did before it stays so."""
         match, referee, config = self.match, self.match.referee, self.match.referee.config
         kept = _in_common(before, match.steps)
         verbs = {step.action.verb for step in match.steps[kept:] if match.is_a_persons(step)}
@@ -130,7 +130,7 @@ def new_game(ws: Workspace, config: GameConfig, language: str | None = None) -> 
 
 
 def play_warnings(ws: Workspace, catalog: Catalog, decks: Iterable[str]) -> list[str]:
-    """The gravest of the findings that bear on play: the counts, and the game's own."""
+    """Words the gravest of the findings that bear on play: the counts, and the game's own."""
     found: list[Finding] = []
     for deck in map(catalog.deck, decks):
         own = plugin_of(deck.spec.game).lints()
@@ -149,7 +149,7 @@ def resumed_game(
     by_script: bool,
     language: str | None = None,
 ) -> LiveGame:
-    """Game `number`, or the latest unfinished one; people come back to their own before a trial."""
+    """Resumes game `number`, or the latest unfinished one, people's own before a trial."""
     catalog = ws.read()
     if number is None:
         unfinished = [each for each in stored_games(ws, game) if not each.match.is_over]

@@ -48,12 +48,12 @@ def export_games(ws: Workspace, path: Path, numbers: Sequence[int] = ()) -> int:
 
 
 def holds_games(path: Path) -> bool:
-    """Whether this is an export, as against a score sheet."""
+    """Tells whether this is an export, as against a score sheet."""
     return FORMAT.encode() in read_bytes(path).replace(b"\0", b"")
 
 
 def import_games(ws: Workspace, path: Path) -> MergedGames:
-    """All or nothing: every game must replay."""
+    """Imports all games or none: every one must replay."""
     records = []
     for number, entry in enumerate(_games_in(path), 1):
         try:
@@ -70,7 +70,7 @@ def import_games(ws: Workspace, path: Path) -> MergedGames:
 
 
 def _refuse_other_files(path: Path) -> None:
-    """A slip such as `export cardforge.db` must not cost the file."""
+    """Refuses to overwrite what is no export, after a slip such as `export cardforge.db`."""
     is_other = path.suffix.lower() != ".json" and path.is_file() and path.stat().st_size
     if is_other and FORMAT.encode() not in read_bytes(path)[:100]:
         raise CardforgeError(f"{path}: exists, and holds no playtests; choose another name")

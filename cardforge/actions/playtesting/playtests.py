@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def stored_games(ws: Workspace, game: str | None = None) -> Iterator[AnyPlaytest]:
-    """Oldest first; none outside a workspace. A game that no longer replays is named and left."""
+    """Replays the stored games, oldest first. One that fails is named and left out."""
     for record in playtest_store(ws).all(game) if ws.root else ():
         try:
             yield _replayed(record)

@@ -18,7 +18,7 @@ _ENDINGS = (".html", ".htm")
 
 
 def write_report(ws: Workspace, path: Path, run: Run) -> tuple[Report, list[GameReport]]:
-    """`run` says how many bot games to play for each variant; 0 leaves them out."""
+    """Writes the page. `run` says how many bot games to play for each variant; 0 for none."""
     # A slip such as `-o cardforge.db` must not cost the file.
     if path.suffix.lower() not in _ENDINGS:
         raise CardforgeError(f"{path}: the report is a web page, so its name must end in .html")

@@ -76,7 +76,7 @@ def _key(players: Iterable[str]) -> frozenset[str]:
 
 
 def _sheets_for(ws: Workspace, deck: Deck) -> tuple[str, ScoreSheets]:
-    """With the name of the game whose sheets they are, which need not be the deck's."""
+    """Finds the sheets that suit a deck, and their game, which need not be the deck's."""
     for game in (deck.spec.game, *plugin_names()):
         if (sheets := plugin_of(game).score_sheets(ws)) and sheets.suits(deck):
             return game, sheets

@@ -42,7 +42,7 @@ def warn_of_findings(ws: Workspace, catalog: Catalog, decks: Iterable[Deck]) -> 
 
 
 def _other_trials(folder: Path | None, trials_of: Callable[[Catalog], list[S]]) -> list[S]:
-    """From the other workspace's files, so that nothing is written there."""
+    """Sets up trials from the other workspace's files, so that nothing is written there."""
     if folder is None:
         return []
     if not is_workspace(folder):
@@ -69,7 +69,7 @@ def with_deck(catalog: Catalog, deck: Deck) -> Catalog:
 def with_changes(
     catalog: Catalog, changes: Iterable[str], played: Collection[str]
 ) -> tuple[Catalog, list[TriedChange]]:
-    """Each is worded as for `set`, and sees those before it. `played` names the decks in use."""
+    """Tries changes in turn, each worded as for `set`. `played` names the decks in use."""
     tried = []
     for typed in changes:
         try:

@@ -38,7 +38,7 @@ def find(scope: Scope) -> Iterator[Finding]:
 
 
 def misses(deck: Deck, targets: Targets, cards: Iterable[Card]) -> Iterator[Finding]:
-    """Each target that a full card misses."""
+    """Finds each target that a full card misses."""
     for card in cards:
         if len(card.rows) == targets.size:
             yield from _points_and_modes(deck, targets, card)
@@ -80,7 +80,7 @@ def _shared_parts(deck: Deck, card: Card) -> Iterator[Finding]:
 
 
 def _softened(deck: Deck, targets: Targets, findings: list[Finding]) -> Iterator[Finding]:
-    """Many cards that fail for one shortage are hints; the shortage is what needs mending."""
+    """Makes hints of the many cards that fail for one shortage, which is what needs mending."""
     counts = Counter(finding.code for finding in findings)
     many = {code for code, count in counts.items() if count > _A_HANDFUL}
     unavoidable = many and many & {code for each in shortages(deck, targets) for code in each.codes}

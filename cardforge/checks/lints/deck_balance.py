@@ -53,7 +53,7 @@ def misses(deck: Deck, targets: Targets) -> Iterator[Finding]:
 
 
 def _severity(deck: Deck) -> Severity:
-    """Only a deck that sets its own `card_total` is held to these; for a word list they advise."""
+    """Warns only a deck that sets its own `card_total`; a word list gets hints."""
     return "warning" if deck.spec.card_total else "hint"
 
 

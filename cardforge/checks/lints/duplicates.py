@@ -85,7 +85,7 @@ def surplus(deck: Deck, duplicate: Finding) -> Fix:
 
 
 def _dispensability(deck: Deck, row: Row) -> tuple[int, ...]:
-    """A card may be printed, a confirmed value is an editor's work, and an article is ballast."""
+    """Ranks a row: a card may be printed, confirmed values are work, an article is ballast."""
     return card_of(deck, row) is None, len(deck.suggested_in(row)), len(deck.label_of(row).split())
 
 

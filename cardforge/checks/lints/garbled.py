@@ -39,7 +39,7 @@ def find(scope: Scope) -> Iterator[Finding]:
 
 
 def _meant(text: str, field: Field | None) -> str | None:
-    """The text as it was before, or None if that cannot be told."""
+    """Gives the text as it was before, or None if that cannot be told."""
     from ftfy import fix_encoding
 
     if field is None or field.type == "choice":

@@ -49,7 +49,7 @@ def find(scope: Scope) -> Iterator[Finding]:
 
 
 def _batches(deck: Deck) -> list[Deck]:
-    """The deck in pieces of whole cards, so that a large one can report its progress."""
+    """Cuts the deck in pieces of whole cards, so that a large one can report its progress."""
     if not deck.kind.role("card") or len(deck.cards) <= _CARDS_A_BATCH:
         return [deck]
     starts = range(0, len(deck.cards), _CARDS_A_BATCH)
@@ -67,7 +67,7 @@ def _edited_cards(scope: Scope) -> Deck:
 
 
 def _problems(scope: Scope, deck: Deck, subjects: set[str]) -> Iterator[Finding]:
-    """`subjects` holds the files and elements that were reported already."""
+    """Lays the cards out. `subjects` holds the files and elements that were reported already."""
     from cardforge.printing.templates.faces import find_problems
 
     for problem in find_problems(deck, scope.templates_dir):

@@ -79,7 +79,7 @@ def _missing(deck: Deck, row: Row, term: str, split: str) -> Iterator[Finding]:
 
 
 def _with_the_cuts_of(split: str, term: str) -> str | None:
-    """`term` cut like `split`, if they differ only in case, accents, spaces and punctuation."""
+    """Cuts `term` like `split`, if only case, accents, spaces and punctuation differ."""
     if _letters(split) != _letters(term):
         return None
     pieces = parts(split)

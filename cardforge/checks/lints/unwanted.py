@@ -49,7 +49,7 @@ def story(deck: Deck, rejected: Row) -> str:
 def returned(
     deck: Deck, rows: Sequence[Row], rejected: Sequence[tuple[Deck, Row]]
 ) -> Iterator[Finding]:
-    """Those of the deck's `rows` that are the same as a rejected row of any deck."""
+    """Finds those of the deck's `rows` that are the same as a rejected row of any deck."""
     if not rejected:
         return
     terms, known = list(map(deck.label_of, rows)), [each.label_of(row) for each, row in rejected]
@@ -77,7 +77,7 @@ def _avoided(scope: Scope, rows: list[Row]) -> Iterator[Finding]:
 
 
 def _reasons(scope: Scope) -> dict[str, str]:
-    """Each entry of `avoid.txt`, with the comment on its line."""
+    """Reads each entry of `avoid.txt`, with the comment on its line."""
     source = f"content/{scope.deck.spec.game}/avoid.txt"
     if not (file := scope.templates_dir.parent / source).exists():
         return {}

@@ -18,7 +18,7 @@ UNKNOWN_WORDING = Code("unknown-wording", "warning", "A wording file has a key t
 
 @lint(UNTRANSLATED, UNKNOWN_WORDING)
 def find(scope: Scope) -> Iterator[Finding]:
-    """Once for a game, under its first deck."""
+    """Checks the wording once for a game, under its first deck."""
     game = scope.catalog.game(scope.deck.spec.game)
     if not scope.is_whole or [spec.name for spec in game.decks[:1]] != [scope.deck.name]:
         return

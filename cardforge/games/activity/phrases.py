@@ -17,21 +17,18 @@ class RuleBreak(IllegalAction):
     """`key` names a phrase in the table `refusals`."""
 
     def __init__(self, rule: str, key: str, **values: object) -> None:
-        self._key, self._values = f"refusals.{key}", values
-        super().__init__(rule, self.cause_in(english()))
-
-    def cause_in(self, say: Wording) -> str:
-        return say(self._key, **self._values)
+        self.key, self.values = f"refusals.{key}", values
+        super().__init__(rule, english()(self.key, **values))
 
 
 def names_in(say: Wording, names: Sequence[str]) -> str:
-    """'Ann', 'Ann and Ben', 'Ann, Ben and Cy'."""
+    """Joins names: 'Ann', 'Ann and Ben', 'Ann, Ben and Cy'."""
     *others, last = names
     return say("and", others=", ".join(others), last=last) if others else last
 
 
 def mode_in(say: Wording, mode: str) -> str:
-    """A mode that a designer has added keeps its own name."""
+    """Translates a mode. One that a designer has added keeps its own name."""
     return say(f"modes.{mode}") if f"modes.{mode}" in say else mode
 
 
@@ -40,7 +37,7 @@ def restriction_in(say: Wording, mode: str) -> str:
 
 
 def remarks_on(say: Wording, attempt: Attempt, names: Sequence[str]) -> str:
-    """'flagged, too easy, ✓ Ben'."""
+    """Words an attempt's marks: 'flagged, too easy, ✓ Ben'."""
     keys = ["flagged" if attempt.flags else None, attempt.rating, attempt.ending]
     words = [say(f"marks.{key}") for key in keys if key not in (None, UNTRIED, GUESSED)]
     guessers = ", ".join(names[seat] for seat in attempt.guessers)

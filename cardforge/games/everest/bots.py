@@ -64,7 +64,7 @@ Rating = Callable[[int], float]
 
 
 def giving_up(*setups: Setup) -> str:
-    """What a reader must know to judge the bots' defeats under these rules."""
+    """Says what a reader must know to judge the bots' defeats under these rules."""
     notes = {
         False: "Bots give up when they cannot pay a star and the supply spot behind has no card "
         "to offer. People may walk back and try again, and so win more often.",
@@ -80,7 +80,7 @@ class Bot(ABC):
         self._retreating = False
 
     def choose(self, view: EverestState, actions: Sequence[Action]) -> Action:
-        """One of the legal `actions`."""
+        """Picks one of the legal `actions`."""
         if view.phase == MOVE:
             return self.turn(view)[0]
         if view.phase == AT_SUPPLY:
@@ -90,7 +90,7 @@ class Bot(ABC):
         return self.equip(view, actions)
 
     def turn(self, view: EverestState) -> Sequence[Action]:
-        """What it does when a mover is due, and maybe what it would then do in the next seats."""
+        """Picks an action when a mover is due, and maybe those of the next seats."""
         target = view.target
         self._retreating = target is not None
         if not view.movers[view.seat]:
@@ -132,8 +132,8 @@ def has_hidden_hands(view: EverestState) -> bool:
     return UNSEEN in sum(view.movers + view.equipment, ())
 
 
-def imaginings(setup: Setup, view: EverestState, random: Random) -> Iterator[EverestState]:
-    """The view, again and again, its hidden hands dealt from the cards that it has not seen."""
+def guessed_deals(setup: Setup, view: EverestState, random: Random) -> Iterator[EverestState]:
+    """Yields the view again and again, its hidden hands dealt from the cards not seen."""
     unseen_movers = _unseen(setup.movers, view.spent, *view.movers)
     deck = setup.starters + setup.others
     unseen_equipment = _unseen(deck, view.dropped, *view.stacks, *view.equipment)
@@ -146,8 +146,8 @@ def imaginings(setup: Setup, view: EverestState, random: Random) -> Iterator[Eve
 
 
 def team_cards(setup: Setup, view: EverestState, random: Random) -> Cards:
-    """All hands' equipment, or one guess at it."""
-    return held_cards(next(imaginings(setup, view, random)) if has_hidden_hands(view) else view)
+    """Gives all hands' equipment, or one guess at it."""
+    return held_cards(next(guessed_deals(setup, view, random)) if has_hidden_hands(view) else view)
 
 
 def _unseen(deck: Cards, *heaps: Cards) -> list[int]:
@@ -227,7 +227,7 @@ class GreedyBot(Bot):
         return GOAL if kind in (BASE, SUMMIT) else steps
 
     def _gain(self, view: EverestState, action: Action) -> float:
-        """Cards won; those from a star ahead are worse than none, as it must be paid again."""
+        """Counts the cards won. Those of a star ahead are a loss, as it must be paid again."""
         if action == DECLINE:
             return 0
         if action == DRAW:
@@ -241,7 +241,7 @@ class GreedyBot(Bot):
         if len(own) == 1 and not can_pass:
             return _playing(own.pop())
         ratings = []
-        for guess in islice(imaginings(self.setup, view, self.random), _GUESSES):
+        for guess in islice(guessed_deals(self.setup, view, self.random), _GUESSES):
             rating = self.rating(guess)
             movers = set(chain(*guess.movers)) if can_pass else own
             ratings.append({steps: rating(steps) for steps in movers})
@@ -279,7 +279,7 @@ class Planner(GreedyBot):
         return min(heavy_drops, key=lambda drop: self._use_a_kilo(drop.values[0], cards, demand))
 
     def _demand(self, view: EverestState) -> Counter[str]:
-        """How often each item is still asked for; the descent passes every star again."""
+        """Counts how often each item is still asked for; the descent passes every star again."""
         setup, here = self.setup, view.position
         ahead = range(here) if view.descending else range(here + 1, setup.summit)
         again = range(0 if view.descending or setup.quick else setup.summit)
@@ -287,7 +287,7 @@ class Planner(GreedyBot):
         return Counter(need.casefold() for each in unpaid for need in setup.board[each].needs)
 
     def _use(self, cards: Cards, demand: Counter[str]) -> float:
-        """The needs that the cards could fill, each further copy of an item counting less."""
+        """Counts the needs that the cards could fill, each further copy of an item for less."""
         copies = Counter(
             item for card in cards for item in self.setup.payments.items[card].elements()
         )
@@ -321,7 +321,7 @@ class _Plan:
         return self._playing(steps, movers, view.position, view.descending, view.held, ())
 
     def _best(self, movers: Cards, at: int, descending: bool, held: int, used: Cards) -> float:
-        """`used` are the stars paid earlier in this plan."""
+        """Rates the best order of the movers. `used` are the stars paid earlier in this plan."""
         if not movers:
             return 0
         key = movers, at, descending, held

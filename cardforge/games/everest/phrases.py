@@ -17,15 +17,15 @@ class Phrases:
         self._names = {text.casefold(): name for text, name in words.items()}
 
     def __call__(self, key: str, /, **values: object) -> str:
-        """A value that is a list holds cards or items, which are translated and listed."""
+        """Says a phrase. A list holds cards or items, which are translated and joined."""
         return self._wording(key, **{name: self._said(value) for name, value in values.items()})
 
     def name(self, text: str) -> str:
-        """Of a situation or an item."""
+        """Translates a situation or an item."""
         return self._names.get(text.casefold(), text)
 
     def items(self, items: Sequence[str]) -> str:
-        """A card's, or a star's needs."""
+        """Translates a card's items, or a star's needs."""
         return JOINER.join(map(self.name, items))
 
     def listed(self, words: Sequence[str], key: str = "list.and") -> str:

@@ -50,7 +50,7 @@ def symbol(art: Artwork, name: str, box: Box) -> list[Item]:
 
 
 def sample_term(art: Artwork, say: Wording) -> Block:
-    """One line of a card, with a note under each of its three signs."""
+    """Draws one line of a card, with a note under each of its three signs."""
     panel = Box.around(COLUMN / 2, 7.5, 66, 14)
     tab = panel._replace(x=panel.right - 6.6, width=6.6)
     badge = Box.around(panel.x + 8, panel.center[1], 10)
@@ -140,7 +140,7 @@ def _track(art: Artwork, seams: Seams) -> Iterator[Item]:
 
 
 def _color(art: Artwork, space: int) -> Color:
-    """Cool at the start, hotter towards the line, and gold beyond it."""
+    """Picks a space's colour: cool at the start, hotter towards the line, gold beyond it."""
     if space >= FINISH:
         return mix(art["gold"], WHITE, 0.3 * (space % 2))
     stops = [art["draw"], mix(art["night"], "#6a62e8", 0.6), art["pantomime"], art["explain"]]
@@ -181,7 +181,7 @@ def _start(art: Artwork, say: Wording) -> Iterator[Item]:
 
 
 def _middle(art: Artwork, say: Wording, seams: Seams) -> Iterator[Item]:
-    """The name, the reminders and the two piles, each in a quarter between the folds."""
+    """Draws the name, the reminders and the two piles, each in a quarter between the folds."""
     yield art.area(rectangle(_MIDDLE, 18), "night")
     name = Box(128, 133, 116, 30)
     yield seams.clear([art.icon("logo-activity", name, art.on_color)], name, name)

@@ -30,7 +30,7 @@ class PlayedCard(NamedTuple):
 
 
 def chosen_deck(catalog: Catalog, name: str | None) -> Deck:
-    """The deck of that name, or else Activity's first."""
+    """Finds the deck of that name, or else Activity's first."""
     decks = catalog.game("activity").decks
     if name is None and not decks:
         raise CardforgeError("Activity has no deck; `cardforge import DECK FILE` makes one")
@@ -47,7 +47,7 @@ def term_of(deck: Deck, row: Row) -> Term:
 
 
 def cards_of(deck: Deck) -> list[PlayedCard]:
-    """In the order of their first rows."""
+    """Lists the deck's cards in the order of their first rows."""
     line = {row_id: index for index, row_id in enumerate(deck.by_id)}
     term = partial(term_of, deck)
     cards = (PlayedCard(card.number, card.code, tuple(map(term, card.rows))) for card in deck.cards)
@@ -61,7 +61,7 @@ def among(cards: Sequence[PlayedCard], ranges: str) -> list[PlayedCard]:
 
 
 def cards_in_play(decks: Sequence[Deck], ranges: str, query: Sequence[str]) -> list[PlayedCard]:
-    """The decks' cards within `ranges`, each with only the terms that match the query."""
+    """Lists the decks' cards within `ranges`, each with only the terms that match the query."""
     cards = [card for deck in decks for card in cards_of(deck)]
     cards = among(cards, ranges) if ranges else cards
     if not query:
@@ -76,7 +76,7 @@ def cards_in_play(decks: Sequence[Deck], ranges: str, query: Sequence[str]) -> l
 def top_of_pile(
     pile: Sequence[PlayedCard], played: Iterable[PlayedCard], random: Random | None
 ) -> PlayedCard:
-    """The next card once those are played. An empty pile is remade of the discards (A13).
+    """Finds the next card once those are played. An empty pile is remade of the discards (A13).
 
     Working this out afresh for each turn lets a game go on after an undo, a printed card or a
     change to the deck. Without a generator, discards come back in the order played.

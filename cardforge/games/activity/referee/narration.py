@@ -18,7 +18,7 @@ def result(say: Wording, names: Sequence[str], state: ActivityState) -> str:
 def narrate(
     say: Wording, names: Sequence[str], step: Step[ActivityState], discreet: bool = False
 ) -> str:
-    """If `discreet`, terms go by their numbers."""
+    """Tells one step. If `discreet`, terms go by their numbers."""
     before, action, after = step
     sentences = [_deed(say, names, step, discreet)]
     if after.is_last_round and not before.is_last_round:

@@ -96,11 +96,11 @@ class ActivityReferee(Referee[ActivityState]):
 
     def refusal(self, error: CardforgeError) -> str:
         if isinstance(error, RuleBreak):
-            error = IllegalAction(error.rule, error.cause_in(self.say))
+            error = IllegalAction(error.rule, self.say(error.key, **error.values))
         return super().refusal(error)
 
     def names(self, state: ActivityState) -> tuple[str, ...]:
-        """By seat, of all who have played."""
+        """Names all who have played, by seat."""
         return self.players + state.joined
 
     @property
@@ -223,7 +223,7 @@ class ActivityReferee(Referee[ActivityState]):
         return (names.index(name), *points)
 
     def _printed(self, number: int, which: str) -> PlayedCard:
-        """Where several decks have that number, `which` is a deck's name or the card's code."""
+        """Finds a printed card. Where decks share the number, `which` is a deck or a code."""
         cards = {
             deck.name: card
             for card in self._pile

@@ -49,27 +49,15 @@ def start(setup: Ruleset) -> ActivityState:
     return ActivityState((0,) * setup.seats, tuple(range(setup.seats)))
 
 
-def legal_actions(setup: Ruleset, state: ActivityState) -> list[Action]:
-    """The moves of play, with one guesser at a time. `wait`, `card` and remarks come besides."""
-    if (turn := state.turn) is None:
-        return []
-    terms = enumerate(turn.attempts, 1)
-    actions = [Action("perform", (number,)) for number, attempt in terms if attempt.is_open]
-    if turn.current:
-        guessers = (seat for seat in state.seated if seat != state.performer)
-        actions += [*(Action("guessed", (seat,)) for seat in guessers), Action("violation")]
-    return [*actions, Action("end")]
-
-
 def apply(setup: Ruleset, state: ActivityState, action: Action) -> ActivityState:
-    """The state after `action`. Raises IllegalAction."""
+    """Gives the state after `action`. Raises IllegalAction."""
     after = state.copy()
     advance(setup, after, action)
     return after
 
 
 def advance(setup: Ruleset, state: ActivityState, action: Action) -> None:
-    """`apply` in place, for a caller who keeps no history."""
+    """Does `apply` in place, for a caller who keeps no history."""
     verb, values = action
     if verb in _AT_ANY_TIME:
         _AT_ANY_TIME[verb](state, *values)
@@ -168,7 +156,7 @@ def _on_last_turn(remark: Callable[..., None], state: ActivityState, *values: ob
 
 
 def _join(setup: Ruleset, state: ActivityState, turn: Turn, who: int | str) -> None:
-    """A name takes a new last seat; a seat is that of a player who comes back (A18)."""
+    """Seats a player: a name at a new last seat, and one who comes back at theirs (A18)."""
     if who in state.seated:
         raise RuleBreak("A18", "present")
     if len(state.seated) == PLAYERS[-1]:
@@ -199,7 +187,7 @@ def _leave(setup: Ruleset, state: ActivityState, turn: Turn, seat: int) -> None:
 
 
 def _adjust(state: ActivityState, seat: int, points: int) -> None:
-    """If this takes the last piece back over the line, a game that was over goes on (A19)."""
+    """Changes a score. If the last piece goes back over the line, the game goes on (A19)."""
     _require_seat(state, seat)
     state.scores = tuple(old + points if at == seat else old for at, old in enumerate(state.scores))
     if state.over:

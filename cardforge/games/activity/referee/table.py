@@ -91,14 +91,14 @@ class ActivityTable:
         return Clock(limit - turn.elapsed - self._sand, limit, doing)
 
     def public_terms(self) -> set[int]:
-        """The numbers that everybody may read, on the card in hand or else on the last."""
+        """Lists the numbers that everybody may read, on the card in hand or else on the last."""
         state = step.before if (step := self.just_closed) else self.match.state
         if (step or self.turn) and state.turn:
             return {n for n, each in enumerate(state.turn.attempts, 1) if each.ending == GUESSED}
         return set(range(1, len(state.past[-1].attempts) + 1)) if state.past else set()
 
     def look(self) -> None:
-        """The performer takes the card, which begins the preview."""
+        """Gives the performer the card, which begins the preview."""
         if self.turn is None and not self.match.state.over:
             self._looked_at, self.preview = _which(self.match.state), PREVIEW_SECONDS
             self._closing, self.news = None, ""
@@ -118,7 +118,7 @@ class ActivityTable:
             self._take(lambda: run_line(self.match, line))
 
     def guess(self, seat: int) -> None:
-        """Within a moment of a guess this adds the player to it, or takes them off again."""
+        """Scores a guess. Within a moment of another it adds the player, or takes them off."""
         guessers: tuple[int, ...] = (seat,)
         if step := self.shared_guess:
             guessers = tuple(sorted({*step.action.values} ^ {seat})) or guessers
@@ -134,7 +134,7 @@ class ActivityTable:
         self.do(Action(f"{verb}-last" if since else verb, values))
 
     def rate(self, how: str) -> None:
-        """The term that is being performed, or else the one that was last."""
+        """Rates the term that is being performed, or else the one that was last."""
         steps = (step for step in reversed(self.match.steps) if step.action.verb == "perform")
         if (step := next(steps, None)) is None:
             raise CardforgeError(self.say("screen.nothing_to_rate"))

@@ -105,7 +105,7 @@ class ActivityPage:
         return self._say("phone.who" if turn.current else "phone.choose") if turn else ""
 
     def _terms(self, card: Turn) -> list[Json]:
-        """Between turns the phone goes round, so it holds only what everybody may read."""
+        """Lists the terms: between turns, as the phone goes round, only those that all may read."""
         table = self._table
         public = table.public_terms()
         return [

@@ -57,7 +57,7 @@ def card_back(title: str, text: str) -> list[Line]:
 
 
 def sandglass(say: Wording, clock: Clock, width: int, height: int) -> list[Line]:
-    """A bar, and above it figures as large as there is room for."""
+    """Draws a bar, and above it figures as large as there is room for."""
     seconds = str(math.ceil(clock.left))
     label = plain(f" {seconds:>3} s  {say(f'clock.{clock.doing}'):<9}", BOLD)
     style = ALERT if clock.left <= _HURRY_SECONDS < clock.limit else "ansigreen"
@@ -75,7 +75,7 @@ def sandglass(say: Wording, clock: Clock, width: int, height: int) -> list[Line]
 def track(
     say: Wording, state: ActivityState, names: Sequence[str], keys: Sequence[str], width: int
 ) -> list[Line]:
-    """A lane for each piece. With room, a space is a cell up to the line, and half beyond it."""
+    """Draws a lane for each piece. With room, a space is a cell, and half of one past the line."""
     name_width = min(max(width_of(plain(name)) for name in names), _NAME_WIDTH)
     room = min(width - name_width - 9, FINISH + _PAST_THE_LINE)
     beyond = room * _PAST_THE_LINE // (FINISH + _PAST_THE_LINE)

@@ -44,7 +44,7 @@ _LETTER_FOR = {key: letter for letter, key in STAND_INS.items()}
 
 
 def guesser_keys(players: Sequence[str], joined: Sequence[str] = ()) -> list[str]:
-    """Each player's initial where that is free, else another letter of the name, else any.
+    """Gives each player their initial if it is free, else another letter of the name, else any.
 
     Those who join later take no letter from the others.
     """
@@ -210,7 +210,7 @@ class ActivityScreen(Screen[ActivityState]):
         return self.state.turn if self.is_replay else self.table.turn
 
     def _look(self, is_confirmed: bool) -> None:
-        """While the others are watching this screen, the card takes two presses."""
+        """Shows or hides the card. While others watch this screen, showing takes two presses."""
         table, turn = self.table, self.table.turn
         if self._is_shown or self.state.over:
             self._shown_at = None

@@ -83,7 +83,7 @@ def sheet_table(data: bytes, source: str, deck: Deck, options: ReadOptions) -> T
 
 
 def _dates_as_text(line: GridRow) -> GridRow:
-    """Here a date is a fine name for a group, and a time is what was meant."""
+    """Takes dates as text: one is a fine name for a group, and a time is what was meant."""
     return line._replace(cells=[str(c) if isinstance(c, DateCell) else c for c in line.cells])
 
 
@@ -93,7 +93,7 @@ def is_bare(values: Row) -> bool:
 
 
 def _says_no(values: Row) -> bool:
-    """In a column `guessed` that has no `missed` beside it."""
+    """Tells whether a cell says no, in a column `guessed` that has no `missed` beside it."""
     return values.get("guessed") == "clear" and "missed" not in values
 
 
@@ -115,7 +115,7 @@ def read_sheet(
     group: str,
     notify: Callable[[str], None],
 ) -> dict[str, list[Action]]:
-    """Each group's rows, without those on which nothing was noted. All or nothing."""
+    """Reads each group's rows, without those on which nothing was noted. All or nothing."""
     table = sheet_table(data, source, deck, options)
     finder, groups, bare, assumed = _Finder(deck), defaultdict(list), 0, 0
     for record in table.records:
@@ -152,7 +152,7 @@ def read_sheet(
 
 
 def _row(values: Row, row: Row, deck: Deck) -> SheetRow:
-    """The sheet's own mode and points say what the printed card did."""
+    """Reads a row. The sheet's own mode and points say what the printed card did."""
     printed = {name: values[name] for name in ("mode", "points") if values.get(name) is not None}
     seconds, is_bound = _seconds(as_text(values.get("seconds")))
     result: Any = as_text(values.get("result"))
@@ -167,7 +167,7 @@ def _row(values: Row, row: Row, deck: Deck) -> SheetRow:
 
 
 def _seconds(text: str) -> tuple[float, bool]:
-    """And whether it is only a lower bound."""
+    """Reads a time, and whether it is only a lower bound."""
     if text in ("", "-", "–", "—"):
         return 0.0, False
     if not (found := _TIME.fullmatch(_without_hours(text))):
@@ -179,7 +179,7 @@ def _seconds(text: str) -> tuple[float, bool]:
 
 
 def _without_hours(text: str) -> str:
-    """A spreadsheet takes a typed 0:45 for hours and minutes, and makes 00:45:00 of it."""
+    """Reads 00:45:00 as the typed 0:45, which a spreadsheet takes for hours and minutes."""
     if not (found := _CLOCK.fullmatch(text)):
         return text
     hours, minutes, seconds = found.groups()

@@ -45,7 +45,7 @@ class SheetReferee(ActivityReferee):
 
     @classmethod
     def check(cls, config: GameConfig) -> None:
-        """A group may have any size, and any name."""
+        """Accepts a group of any size, and any name."""
         if not config.players:
             super().check(config)
 

@@ -63,7 +63,7 @@ class ActivitySheets(ScoreSheets):
         )
 
     def new_rows(self, rows: list[Action], earlier: list[AnyPlaytest]) -> list[Action]:
-        """A row is known by what was noted, since its card and points may have changed."""
+        """Tells new rows by what was noted, since their cards and points may have changed."""
         stored = [
             (each.number, SheetRow(*s.action.values)) for each in earlier for s in each.match.steps
         ]
@@ -114,7 +114,7 @@ def _tabulate(deck: Deck, cards: Sequence[PlayedCard], group: str, path: Path) -
 
 
 def _is_blank(deck: Deck, path: Path) -> bool:
-    """A filled-in sheet may be the only record of an evening."""
+    """Tells whether nothing is filled in. A sheet may be the only record of an evening."""
     with suppress(CardforgeError):
         table = reading.sheet_table(read_bytes(path), str(path), deck, ReadOptions())
         rows = (record.values for record in table.records)

@@ -93,7 +93,7 @@ def _cards_affected(found: Calibration) -> tuple[list[int], list[int]]:
 
 
 def _outlooks(found: Calibration, ranges: str) -> dict[str, Outlook]:
-    """For the cards that were asked about or else for those played, and for the whole deck."""
+    """Estimates the evenings needed: for the cards asked about or played, and for all."""
     deck = found.evidence.deck
     if not (deck.kind.role("card") and (cards := cards_of(deck))):
         return {}
@@ -238,7 +238,7 @@ def _times_text(found: Calibration, most: int | None) -> Iterator[str]:
 
 
 def _last_print(ws: Workspace, deck: Deck) -> str:
-    """Where `print` and `build` put the deck, or else a placeholder."""
+    """Says where `print` and `build` put the deck, or else a placeholder."""
     path = ws.output_dir / deck.spec.game / f"{deck.name}.pdf"
     if not path.is_file():
         return "LAST-PRINT.pdf"

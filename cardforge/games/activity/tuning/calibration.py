@@ -86,7 +86,7 @@ def fitted_model(evidence: Evidence) -> GuessTimes | None:
 
 
 def calibrate(evidence: Evidence) -> Calibration:
-    """Suspects need no more than one performance, since the fit starts from assumed times."""
+    """Assesses each term. One performance is enough, since the fit starts from assumed times."""
     if not (records := _with_points(evidence.records)):
         return Calibration(evidence, None, [])
     scale, terms = scale_of(evidence.deck), _as_played(_with_points(evidence.timed))
@@ -97,7 +97,7 @@ def calibrate(evidence: Evidence) -> Calibration:
 
 
 def scale_of(deck: Deck) -> range:
-    """The points that a term may be given: as declared, or else as far as the deck goes."""
+    """Gives the points that a term may be given: as declared, or else as far as the deck goes."""
     field = deck.kind.field("points")
     used = [int(row["points"]) for row in deck.rows if row["points"] is not None]
     lowest = min(used, default=0) if field.minimum is None else field.minimum
@@ -124,8 +124,9 @@ def _timed_term(record: TermHistory) -> TimedTerm:
 
 
 def _as_played(records: list[TermHistory]) -> list[TimedTerm]:
-    """Points set from these very times would flatter the fit, and each run propose a few more.
+    """Gives the terms with the points that they were played with.
 
+    Points set from these very times would flatter the fit, and each run propose a few more.
     But where most points have changed, the deck has a new scale, on which the old mean nothing.
     """
     now = [_timed_term(record) for record in records]
@@ -138,7 +139,7 @@ def _as_played(records: list[TermHistory]) -> list[TimedTerm]:
 
 
 def _assess(model: GuessTimes, record: TermHistory, scale: range) -> Assessment | None:
-    """None where the scale leaves no other points."""
+    """Weighs a term's points against the others of the scale; None if it has no others."""
     term = _timed_term(record)
     likelihood = guess_times.likelihoods(model, term, scale)
     present = max(likelihood.pop(term.points, 0), 1e-200)

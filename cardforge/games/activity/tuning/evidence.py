@@ -111,7 +111,7 @@ class Evidence:
 
 
 def gather(deck: Deck, games: Iterable[PeoplesGame]) -> Evidence:
-    """A time counts while the term has the wording and the mode that it was played with."""
+    """Collects each term's history. A time counts while the term keeps its wording and mode."""
     ids_by_word = defaultdict(list)
     for row_id, row in deck.unrejected.by_id.items():
         ids_by_word[deck.label_of(row).casefold()].append(row_id)

@@ -46,7 +46,7 @@ def by_what_they_teach(
     games: Sequence[PeoplesGame],
     players: Sequence[str],
 ) -> list[PlayedCard]:
-    """First the cards likeliest to hold a wrong term that is still in doubt; seen ones last."""
+    """Sorts cards: first the likeliest to hold a wrong term still in doubt, seen ones last."""
     known = {
         id: each for deck in decks for id, each in _by_id(calibrate(gather(deck, games))).items()
     }
@@ -67,7 +67,7 @@ def by_what_they_teach(
 
 
 def outlook(found: Calibration, cards: Sequence[PlayedCard]) -> Outlook:
-    """A group sees a card once, so a few cards need as many evenings as one of them does."""
+    """Estimates the evenings needed. A group sees a card once, so a few need as many as one."""
     known, model = _by_id(found), found.model or ASSUMED
     # What one performance tells between two levels that are two points apart.
     gain = _YIELD * (2 * model.slope / model.sigma) ** 2 / 2
@@ -90,7 +90,7 @@ def _worth(term: Assessment | None) -> float:
 
 
 def _showings_needed(term: Assessment | None, gain: float) -> float:
-    """Wald's estimate: the way to either verdict, in log-odds, over the gain of one step."""
+    """Divides the log-odds still to go to either verdict by one step's gain (after Wald)."""
     if term and term.is_settled:
         return 0
     chance = term.chance if term else _UNTESTED_CHANCE

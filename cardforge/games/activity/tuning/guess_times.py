@@ -109,21 +109,21 @@ ASSUMED = GuessTimes()
 
 
 def prior_odds(points: int, editors_points: int, scale: range) -> float:
-    """A distance's odds are shared where the scale has room for it on both sides."""
+    """Gives the odds of other points. A distance's are shared between the sides that have room."""
     distance = abs(points - editors_points)
     sides = 2 if distance and 2 * editors_points - points in scale else 1
     return _ODDS_BY_DISTANCE[min(distance, len(_ODDS_BY_DISTANCE) - 1)] / sides
 
 
 def likelihoods(model: GuessTimes, term: TimedTerm, scale: range) -> dict[int, float]:
-    """How well each number of points on the scale explains the term's times, relatively."""
+    """Says how well each number of points on the scale explains the term's times, relatively."""
     fine = _fine_likelihoods(model, term, _difficulties(scale))
     width = len(_WITHIN_A_POINT)
     return {points: sum(fine[i * width : (i + 1) * width]) for i, points in enumerate(scale)}
 
 
 def fit(terms: Sequence[TimedTerm], scale: range) -> GuessTimes:
-    """Expectation-maximisation: estimate each term from the model, then the model from them."""
+    """Estimates each term from the model, then the model from them (expectation-maximisation)."""
     model = ASSUMED
     for _ in range(_ROUNDS_OF_FITTING):
         estimates = [_difficulty(model, term, scale) for term in terms]
@@ -146,7 +146,7 @@ def _fine_likelihoods(model: GuessTimes, term: TimedTerm, grid: Sequence[float])
 
 
 def _factors(model: GuessTimes, term: TimedTerm, grid: Sequence[float]) -> Iterator[list[float]]:
-    """For each thing known of the term, how likely it is at each difficulty."""
+    """Says how likely each thing known of the term is at each difficulty."""
     unit = model.sigma * math.sqrt(2)
     shifts = [model.slope * difficulty / unit for difficulty in grid]
     for each in term.performances:
@@ -165,7 +165,7 @@ def _factors(model: GuessTimes, term: TimedTerm, grid: Sequence[float]) -> Itera
 
 
 def _difficulty(model: GuessTimes, term: TimedTerm, scale: range) -> tuple[float, float]:
-    """The mean and variance of the term's difficulty, given its points and its times."""
+    """Estimates the mean and variance of the term's difficulty, given its points and its times."""
     grid = _difficulties(scale)
     weights = [
         likelihood * prior_odds(round(difficulty), term.points, scale)
@@ -241,7 +241,7 @@ def _with_paces(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes
 def _paces(
     before: Mapping[Any, float], residuals: Sequence[_Residual], factor: str, weight: float
 ) -> dict[Any, float]:
-    """The pace of each group or mode, drawn towards the average where little is known of it."""
+    """Estimates each group's or mode's pace, drawn towards the average where little is known."""
     members = defaultdict(list)
     for each in residuals:
         members[getattr(each, factor)].append(each)

@@ -84,7 +84,7 @@ def game_report(ws: Workspace, report: Report) -> GameReport:
 
 
 def _calibrations(ws: Workspace, report: Report) -> Iterator[Calibration]:
-    """Of the decks that people have played."""
+    """Calibrates the decks that people have played."""
     games = peoples_games(reversed(report.games))
     for deck in filter(has_timed_terms, report.decks):
         if (evidence := gather(deck, games)).games:

@@ -39,7 +39,7 @@ class SeenTerms:
         return [showing for game in ordered for showing in self._showings(game)]
 
     def shares_seen(self, players: Sequence[str], now: datetime) -> dict[str, float]:
-        """By word, the share of a new table that has seen it."""
+        """Gives, by word, the share of a new table that has seen it."""
         evenings = {0}
         if are_numbered(players):
             evenings = {n for game, n in self._unnamed if now - game.started < _AN_EVENING}
@@ -66,7 +66,7 @@ class SeenTerms:
                 knowing |= table
 
     def _evening(self, game: PeoplesGame) -> int:
-        """0 for named players. A game that began while another ran was at another table."""
+        """Numbers the evening; 0 for named players. Games that overlap were at two tables."""
         if game.config.paper or not are_numbered(game.config.players):
             return 0
         evening = game.number

@@ -118,7 +118,7 @@ class ActivityTrial:
     def _play_turn(
         self, state: ActivityState, card: PlayedCard, audience: _Audience, luck: Random
     ) -> None:
-        """Cheap terms first. One that is slow waits until the others have had their try."""
+        """Performs cheap terms first. A slow one waits until the others have had their try."""
         setup, model = self.setup, self.model
         rules.advance(setup, state, Action("draw", (card,)))
         to_go = deque(
@@ -137,7 +137,7 @@ class ActivityTrial:
 
 def _duration(turn: Turn) -> float:
     guesses = sum(attempt.ending == GUESSED for attempt in turn.attempts)
-    pauses = rules.PREVIEW_SECONDS + guesses * SECONDS_A_GUESS + SECONDS_BETWEEN_TURNS
+    pauses = PREVIEW_SECONDS + guesses * SECONDS_A_GUESS + SECONDS_BETWEEN_TURNS
     return turn.elapsed + pauses
 
 
@@ -177,7 +177,7 @@ class Evenings:
     @property
     def past_the_end(self) -> Estimate:
         """The share of games whose winner leaves the track."""
-        beyond = sum(each.top_score > rules.LAST_SPACE for each in self.evenings)
+        beyond = sum(each.top_score > LAST_SPACE for each in self.evenings)
         return share(beyond, self.games)
 
     @property
@@ -202,7 +202,7 @@ class Evenings:
 
 
 def simulate(ws: Workspace, request: Request) -> Output:
-    """Every row is played with one deck, and both workspaces with this one's guess times."""
+    """Plays every row with one deck, and both workspaces with this one's guess times."""
     if request.bot:
         raise CardforgeError("--bot is for everest; activity is played by a model of guess times")
     configs, run = request.configs(ActivityReferee, every_count=True), request.run

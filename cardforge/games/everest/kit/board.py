@@ -116,12 +116,12 @@ def _switchbacks(rows: int, rise: float) -> list[Point]:
 
 
 def _reach(y: float) -> float:
-    """How far from the middle the trail may go at this height."""
+    """Says how far from the middle the trail may go at this height."""
     return 24 + (y - _SUMMIT[1]) * 0.72
 
 
 def _traverse(start: Point, end: Point) -> list[Point]:
-    """A gentle climb that leaves `start` and meets `end` level, so that bends join smoothly."""
+    """Gives a climb that leaves `start` and meets `end` level, so that bends join smoothly."""
     shares = [n / 24 for n in range(1, 25)]
     return [
         (
@@ -194,7 +194,7 @@ def _down_to_the_foot(skyline: Outline) -> Outline:
 
 
 def board(kit: KitPlan, say: Wording, spaces: Sequence[Space], source: str) -> Board:
-    """A long track makes the board larger, never its spaces smaller."""
+    """Draws the board. A long track makes it larger, never its spaces smaller."""
     if len(spaces) > MOST_SPACES:
         raise CardforgeError(
             f"{source}: {len(spaces):,} spaces are past the limit of {MOST_SPACES} for a printed "
@@ -215,7 +215,7 @@ def board(kit: KitPlan, say: Wording, spaces: Sequence[Space], source: str) -> B
 
 
 def _key(art: Artwork, say: Wording, seams: Seams) -> Iterator[Item]:
-    """The kinds of space."""
+    """Draws a key to the kinds of space."""
     yield Shape(rectangle(_KEY, 6), WHITE, art["ink"], 0.6)
     for index, kind in enumerate((SAFE, SUPPLY, TROUBLE, SLIDE)):
         x, y = _KEY.x + 24, _KEY.y + 12 + 18 * index
@@ -254,7 +254,7 @@ def _spaces(
 
 
 def _off_the_seams(spaces: Sequence[Space], layout: BoardLayout, seams: Seams) -> list[Point]:
-    """A star whose number lies on a seam steps aside, and its neighbours give way a little."""
+    """Moves a star whose number lies on a seam aside, and its neighbours a little."""
     centres = [complex(*centre) for centre in layout.spaces]
     for reach in (5, 4, 3, 2, 1):
         for place, space in enumerate(spaces):

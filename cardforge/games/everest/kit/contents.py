@@ -65,7 +65,7 @@ def _cover(art: Artwork) -> Page:
 
 
 def _around(drawn: Board, pictures: Sequence[Page], name: str) -> Iterator[Prop]:
-    """The strips in rows of three: the low stars below the board, and the high ones above it."""
+    """Lays the strips in rows of three: low stars below the board, high ones above it."""
     rows = math.ceil(len(pictures) / 3)
     below = math.ceil(rows / 2)
     for index, strip in enumerate(pictures):

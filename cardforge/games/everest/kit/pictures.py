@@ -27,7 +27,7 @@ _GALLERY_COLUMNS, _GALLERY_ROWS, _GALLERY_ROW_HEIGHT = 6, 4, 17.0
 
 
 def space_symbol(art: Artwork, kind: str, box: Box, number: int = 0) -> list[Item]:
-    """A safe spot, a supply spot, or a star; a slide is a star on a patch of ice."""
+    """Draws a safe spot, a supply spot, or a star; a slide is a star on a patch of ice."""
     (x, y), radius = box.center, box.width / 2
 
     def badge(outline: Outline, color: str, rim: str = WHITE) -> Shape:
@@ -51,7 +51,7 @@ def space_symbol(art: Artwork, kind: str, box: Box, number: int = 0) -> list[Ite
 
 
 def landmark(art: Artwork, outline: Outline, color: str, rim: float) -> Shape:
-    """One of the few places that keep a tint of their colour in low ink."""
+    """Draws one of the few places that keep a tint of their colour in low ink."""
     fill = mix(art[color], WHITE, 0.5 if art.low_ink else 0)
     return Shape(outline, fill, art["ink"], rim, join="round")
 
@@ -61,7 +61,7 @@ def item(art: Artwork, name: str, box: Box) -> Item:
 
 
 def symbol(art: Artwork, name: str, box: Box) -> list[Item]:
-    """For the entry of that name in the rules."""
+    """Draws the symbol for the entry of that name in the rules."""
     return [art.icon(_ICONS[name], box, "ink")] if name in _ICONS else space_symbol(art, name, box)
 
 
@@ -70,7 +70,7 @@ def figures(art: Artwork, spaces: Sequence[Space]) -> dict[str, Block]:
 
 
 def _payment(art: Artwork) -> Block:
-    """A star and its needs, then the three cards that pay for it."""
+    """Draws a star and its needs, then the three cards that pay for it."""
     y = 9.5
     items = space_symbol(art, TROUBLE, Box.around(5.5, y, 11))
     for index, need in enumerate(("rope", "axe", "team")):
@@ -90,7 +90,7 @@ def _card(art: Artwork, names: Sequence[str], box: Box) -> Iterator[Item]:
 
 
 def _retreat(art: Artwork) -> Block:
-    """A stretch of trail, and the two movers that carry the team back along it."""
+    """Draws a stretch of trail, and the two movers that carry the team back along it."""
     y, xs = 15.0, [COLUMN * (index + 0.5) / 5 for index in range(5)]
     items: list[Item] = [Shape(line(xs[0], y, xs[-1], y), None, art["trail-edge"], 0.8)]
     track = ((SAFE, 0), (SUPPLY, 0), (SAFE, 0), (TROUBLE, 1), (TROUBLE, 2))
@@ -101,7 +101,7 @@ def _retreat(art: Artwork) -> Block:
 
 
 def _hop(art: Artwork, start: float, end: float, mover: str) -> Iterator[Item]:
-    """An arrow that arches to the left, with its mover on top."""
+    """Draws an arrow that arches to the left, with its mover on top."""
     middle, foot = (start + end) / 2, 8.0
     arch = [(start, foot), (start - 3, 4.4), (middle, 3.4), (end + 3, 4.4), (end + 0.6, foot - 1)]
     yield Shape(smooth(arch), None, art["ink"], 0.35)
@@ -112,7 +112,7 @@ def _hop(art: Artwork, start: float, end: float, mover: str) -> Iterator[Item]:
 
 
 def _gallery(art: Artwork, spaces: Sequence[Space]) -> Block:
-    """The items that the board asks for, as far as they have icons of their own."""
+    """Draws the items that the board asks for, as far as they have icons of their own."""
     needed = {"team", "whistle"}.union(*(space.needs for space in spaces))
     names = [name for name in needed if art.has_icon(f"item-{name}")]
     names.sort(key=lambda name: (normalize("NFD", art.name_of(name)).casefold(), name))

@@ -41,7 +41,7 @@ _CAPTION = 7.0
 def strips(
     kit: KitPlan, say: Wording, spaces: Sequence[Space], card: Size, source: str
 ) -> list[Page]:
-    """Each no longer than the folded board, with places as wide as a card if paper allows."""
+    """Draws strips no longer than the folded board, their places a card wide if paper allows."""
     short, long = kit.printable
     factor = min(card.width / _PANEL.width, short / _PANEL.height)
     width = _PANEL.width * factor
@@ -102,7 +102,7 @@ def _panel(art: Artwork, say: Wording, space: Space, source: str) -> list[Item]:
 
 
 def _needs(art: Artwork, needs: Sequence[str]) -> Iterator[Item]:
-    """Named as well as drawn: all the items that a designer invents share one icon."""
+    """Draws and names the needs, since all the items that a designer invents share one icon."""
     rows = 1 if len(needs) < 6 else 2
     columns = math.ceil(len(needs) / rows)
     width, height = min(22, _NEEDS.width / max(columns, 1)), _NEEDS.height / rows

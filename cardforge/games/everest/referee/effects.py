@@ -30,7 +30,7 @@ from cardforge.play.referee import Action
 
 
 def start(setup: Setup) -> EverestState:
-    """The starters and the tent are dealt, and the other cards wait for their shuffles (E4)."""
+    """Deals the starters and the tent; the other cards wait for their shuffles (E4)."""
     pile = list(setup.others)
     tents = [card for card in pile if setup.equipment[card].text.casefold() == "tent"][:1]
     if tents:
@@ -55,14 +55,14 @@ def settle(setup: Setup, state: EverestState, shuffled: Callable[[EverestState],
 
 
 def apply(setup: Setup, state: EverestState, action: Action) -> EverestState:
-    """The state after `action`. Raises IllegalAction."""
+    """Gives the state after `action`. Raises IllegalAction."""
     after = state.copy()
     advance(setup, after, action)
     return after
 
 
 def advance(setup: Setup, state: EverestState, action: Action) -> None:
-    """`apply` in place, for a caller who keeps no history. An illegal action spoils the state."""
+    """Does `apply` in place, keeping no history. An illegal action spoils the state."""
     verb, values = action
     effect, allowed, _, _ = _VERBS[verb]
     if state.phase not in allowed:
@@ -227,7 +227,7 @@ def _stuck(setup: Setup, state: EverestState, _: Cards = ()) -> None:
 
 
 def _end_turn(setup: Setup, state: EverestState) -> None:
-    """The next seat that holds a mover is up (E8); if none does, more are dealt (E17)."""
+    """Hands on to the next seat that holds a mover (E8), or else deals more (E17)."""
     for seat in setup.clockwise[(state.seat + 1) % setup.seats]:
         if state.movers[seat]:
             state.phase, state.seat = MOVE, seat
@@ -314,7 +314,7 @@ def spend_mover(state: EverestState, steps: int) -> None:
 
 
 def deal_equipment(setup: Setup, state: EverestState, cards: Cards) -> None:
-    """Each card to the seat holding fewest; of several, the first from the acting seat."""
+    """Deals each card to the seat holding fewest; of several, the first from the acting seat."""
     hands = [*state.equipment]
     clockwise = setup.clockwise[state.seat]
     sizes = [len(hands[seat]) for seat in clockwise]

@@ -34,7 +34,7 @@ class Narrator:
         return self.say(key, star=star, situation=self.say.name(situation))
 
     def place(self, preposition: str, position: int) -> str:
-        """'to star 3 (Loose scree)', 'at the supply spot on space 14': never a bare number."""
+        """Names a place, never by a bare number: 'to star 3 (Loose scree)'."""
         kind, star, _, _ = self.setup.board[position]
         key = f"{preposition}.{'star' if star else kind}"
         return self.say(key, space=position, star=self.star(position))

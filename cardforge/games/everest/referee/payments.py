@@ -56,14 +56,14 @@ class Till:
         return self._payable[key]
 
     def ways(self, position: int, tally: int) -> list[Cards]:
-        """Every set that pays the star with no card to spare, the cheapest first."""
+        """Lists every set that pays the star with no card to spare, the cheapest first."""
         key = position, tally & self._useful[position]
         if (ways := self._ways.get(key)) is None:
             ways = self._ways[key] = self._find_ways(position, self._cards(key[1]))
         return ways
 
     def is_exact(self, position: int, cards: Cards) -> bool:
-        """Whether the cards pay in full, with none to spare."""
+        """Tells whether the cards pay in full, with none to spare."""
         if (key := (position, cards)) not in self._exact:
             self._exact[key] = not self.shortfall(*key) and self.spare_card(*key) is None
         return self._exact[key]
@@ -74,7 +74,7 @@ class Till:
         return items.count(WHISTLE), items.count(TEAM), len(cards), len(items)
 
     def shortfall(self, position: int, cards: Iterable[int]) -> int:
-        """How many needs stay open once each team card has filled one."""
+        """Counts how many needs stay open once each team card has filled one."""
         unfilled = [*self._asked[position]]
         wilds = 0
         for card in cards:
@@ -86,13 +86,13 @@ class Till:
         return len(unfilled) - wilds if len(unfilled) > wilds else 0
 
     def lack(self, position: int, cards: Cards) -> Lack:
-        """What the cards leave open."""
+        """Says what the cards leave open."""
         supplied = Counter(item for card in cards for item in self._listed[card])
         unnamed = (self._needs[position] - supplied).elements()
         return Lack(self.shortfall(position, cards), list(unnamed))
 
     def spare_card(self, position: int, cards: Cards) -> int | None:
-        """A card without which the others would pay too."""
+        """Finds a card without which the others would pay too."""
         for index, card in enumerate(cards):
             if not self.shortfall(position, cards[:index] + cards[index + 1 :]):
                 return card
@@ -114,7 +114,7 @@ class Till:
         return self._ways[key]
 
     def _covers(self, position: int, chosen: Cards, lacking: int, rest: Cards) -> Iterator[Cards]:
-        """The payments that add cards of `rest` to `chosen`, whose shortfall is `lacking`."""
+        """Finds the payments that add cards of `rest` to `chosen`, whose shortfall is `lacking`."""
         if not lacking:
             yield chosen
         elif rest and not self.shortfall(position, chosen + rest):

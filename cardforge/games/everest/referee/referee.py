@@ -230,7 +230,7 @@ class EverestReferee(Referee[EverestState]):
         return self.narrator.narrate(before, action, after)
 
     def first_held(self, state: EverestState, texts: Iterable[str], rule: str = "E12") -> Cards:
-        """Each card from its first holder: cards of the same items may differ in weight."""
+        """Takes each card from its first holder: cards of the same items may differ in weight."""
         held = list(rules.held_cards(state))
         cards: list[int] = []
         for text in texts:
@@ -249,7 +249,7 @@ class EverestReferee(Referee[EverestState]):
         return self.first_held(state, texts, rule)
 
     def _flag(self, state: EverestState, typed: str) -> Action:
-        """On the star whose number comes first, or else where the pawn stands."""
+        """Flags the star whose number comes first, or else where the pawn stands."""
         first, _, note = typed.partition(" ")
         if not (number := first.rstrip(":,")).isdecimal():
             return Action("flag", (state.position, typed))

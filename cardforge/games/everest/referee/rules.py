@@ -38,14 +38,14 @@ MOVER_LIMIT = 500
 
 
 def to_shuffle(state: EverestState) -> Cards | None:
-    """The cards that chance must put in order before play goes on."""
+    """Gives the cards that chance must put in order before play goes on."""
     if state.phase == SHUFFLE_MOVERS:
         return state.spent
     return state.equipment_pile if state.phase == SHUFFLE_EQUIPMENT else None
 
 
 def legal_actions(setup: Setup, state: EverestState) -> list[Action]:
-    """The acting seat's choices. Payments come cheapest first, and drops one card at a time."""
+    """Lists the acting seat's choices: payments cheapest first, drops a card at a time."""
     if state.phase == MOVE:
         turns = _turns(state.movers[state.seat], may_pass(state))
         return [*turns, TURN] if may_turn(setup, state) else [*turns]
@@ -62,7 +62,7 @@ def legal_actions(setup: Setup, state: EverestState) -> list[Action]:
 
 
 def view(setup: Setup, state: EverestState, hidden: bool = False) -> EverestState:
-    """What the acting seat sees: never a pile's cards, and with `hidden` no hand but its own."""
+    """Gives what the acting seat sees: never a pile's cards, and with `hidden` no other hand."""
     seen = state.copy()
     seen.mover_pile = (UNSEEN,) * len(state.mover_pile)
     seen.equipment_pile = (UNSEEN,) * len(state.equipment_pile)
@@ -74,7 +74,7 @@ def view(setup: Setup, state: EverestState, hidden: bool = False) -> EverestStat
 
 
 def landing(setup: Setup, state: EverestState, steps: int) -> int | None:
-    """Where a mover takes the pawn, before any slide; None if it overshoots (E16, E18)."""
+    """Says where a mover takes the pawn, before any slide; None if it overshoots (E16, E18)."""
     if state.target is not None:
         if state.descending:
             return min(state.position + steps, state.target)
@@ -90,7 +90,7 @@ def slide_end(setup: Setup, position: int, descending: bool) -> int:
 
 
 def retreat_target(setup: Setup, state: EverestState) -> int:
-    """The nearest supply spot behind (E15), or by the book the last that the pawn stopped on (E27).
+    """Finds the nearest supply spot behind (E15), or by the book the last stopped on (E27).
 
     Failing that, the end of the track behind. A slide can leave the last stop ahead of the pawn.
     """
@@ -108,7 +108,7 @@ def may_turn(setup: Setup, state: EverestState) -> bool:
 
 
 def pickups(setup: Setup, state: EverestState, spot: int) -> list[int]:
-    """The positions of the stars whose cards the supply spot at `spot` offers (E10)."""
+    """Lists the positions of the stars whose cards the supply spot at `spot` offers (E10)."""
     flanks = setup.flanking_stars(spot) if state.descending else []
     return [position for position in flanks if state.stacks[position]]
 
@@ -118,19 +118,19 @@ def may_pass(state: EverestState) -> bool:
 
 
 def held_cards(state: EverestState) -> Cards:
-    """All hands' equipment, clockwise from the acting seat."""
+    """Lists all hands' equipment, clockwise from the acting seat."""
     return sum(state.equipment[state.seat :] + state.equipment[: state.seat], ())
 
 
 def overweight(setup: Setup, state: EverestState) -> int:
-    """The kilos that the team must drop (E24)."""
+    """Counts the kilos that the team must drop (E24)."""
     if not setup.backpack:
         return 0
     return max(0, setup.weight(held_cards(state)) - WEIGHT_LIMIT[state.backpack])
 
 
 def has_flight(setup: Setup, state: EverestState) -> bool:
-    """Whether a quick game's winners fly home (E22)."""
+    """Tells whether a quick game's winners fly home (E22)."""
     return setup.quick and state.outcome == WON and setup.payments.has_whistle(state.held)
 
 

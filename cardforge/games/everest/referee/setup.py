@@ -83,7 +83,7 @@ class Setup:
         return [self.equipment[card].text for card in cards]
 
     def flanking_stars(self, position: int) -> list[int]:
-        """The positions of the nearest star on each side (E10)."""
+        """Finds the positions of the nearest star on each side (E10)."""
         sides = range(position - 1, 0, -1), range(position + 1, self.summit)
         nearest = (next((each for each in side if self.board[each].star), 0) for side in sides)
         return [each for each in nearest if each]
@@ -92,7 +92,7 @@ class Setup:
 def from_catalog(
     catalog: Catalog, seats: int, variants: Iterable[str] = (), decks: Iterable[str] = ()
 ) -> Setup:
-    """The workspace's game, with `decks` as `played_decks` takes them."""
+    """Sets up the workspace's game, with `decks` as `played_decks` takes them."""
     played = played_decks(catalog, decks)
     return from_rows(
         seats,
@@ -105,19 +105,19 @@ def from_catalog(
 
 
 def played_decks(catalog: Catalog, decks: Iterable[str] = ()) -> list[Deck]:
-    """The board, the movers and the equipment, and then the expansions among `decks`."""
+    """Lists the board, the movers and the equipment, and then the expansions among `decks`."""
     named = list(map(catalog.deck, dict.fromkeys(decks)))
     chosen = chosen_decks(catalog, (deck.name for deck in named))
     return [*chosen.values(), *(deck for deck in named if deck.spec.extends)]
 
 
 def pieces_of(decks: Iterable[Deck], kind: str) -> list[Row]:
-    """One row for each card, or space, of the decks of that kind."""
+    """Gives one row for each card, or space, of the decks of that kind."""
     return [card.rows[0] for deck in decks if deck.kind.name == kind for card in deck.cards]
 
 
 def chosen_decks(catalog: Catalog, decks: Iterable[str] = ()) -> dict[str, Deck]:
-    """The `board`, `movers` and `equipment` to play with.
+    """Picks the `board`, `movers` and `equipment` to play with.
 
     Each of `decks` stands in for the first of its kind; for an expansion, its base does.
     """
@@ -145,7 +145,7 @@ def from_rows(
     equipment: Sequence[Row],
     board_source: str = "the board",
 ) -> Setup:
-    """`movers` and `equipment` have one row for each piece of cardboard."""
+    """Sets a game up. `movers` and `equipment` have one row for each piece of cardboard."""
     designs: dict[Equipment, int] = {}
     starters: list[int] = []
     others: list[int] = []
@@ -167,7 +167,7 @@ def from_rows(
 
 
 def track(rows: Sequence[Row], source: str) -> tuple[Space, ...]:
-    """A draft is playable too: a gap is a safe space, and a star without a number gets one."""
+    """Builds the track, of a draft too: a gap is a safe space, and every star gets a number."""
     by_position = {int(row["position"] or 0): row for row in rows}
     summits = [position for position, row in by_position.items() if row["kind"] == SUMMIT]
     summit = max(summits or by_position, default=0)

@@ -33,7 +33,7 @@ _NAME_WIDTH = 12
 
 
 def mountain(narrator: Narrator, state: EverestState, aim: int | None) -> list[Line]:
-    """The track in switchbacks; of a very long one, those around the pawn."""
+    """Draws the track in switchbacks; of a very long one, those around the pawn."""
     setup = narrator.setup
     cell = max(5, *(len(str(space.star)) + 3 for space in setup.board))
     rows = _switchbacks(len(setup.board), (WIDTH - 3) // cell)
@@ -51,7 +51,7 @@ def mountain(narrator: Narrator, state: EverestState, aim: int | None) -> list[L
 
 
 def stars_ahead(narrator: Narrator, state: EverestState) -> list[Line]:
-    """The unpaid stars that come next, with their needs."""
+    """Lists the unpaid stars that come next, with their needs."""
     setup, say = narrator.setup, narrator.say
     here = state.position if state.target is None else state.target
     ahead = range(here - 1, 0, -1) if state.descending else range(here + 1, setup.summit)
@@ -92,7 +92,7 @@ def hands(
     open_seats: Iterable[int],
     height: int,
 ) -> list[Line]:
-    """A line a seat, and more for the fullest hands while `height` allows."""
+    """Draws a line a seat, and more for the fullest hands while `height` allows."""
     name_width = min(max(width_of(plain(name)) for name in names), _NAME_WIDTH)
     mover_width = 2 * -(-6 // len(names)) + 1
     mover_width = max(mover_width, *(len(" ".join(map(str, hand))) + 2 for hand in state.movers))
@@ -153,7 +153,7 @@ def _cards(narrator: Narrator, hand: Sequence[int], face_up: bool) -> list[Line]
 
 @cache
 def _switchbacks(spaces_in_all: int, longest: int) -> list[range]:
-    """The positions of each row, from the foot of the mountain up, as near a triangle as fits."""
+    """Cuts the track into rows, from the foot of the mountain up, as near a triangle as fits."""
     ideal = [1]
     while sum(ideal) < spaces_in_all and len(ideal) < MOUNTAIN_HEIGHT:
         ideal.insert(0, ideal[0] + _WIDENING)

@@ -70,7 +70,7 @@ class Menu:
         self._seen = Counter(card for seat in open_seats for card in state.equipment[seat])
 
     def items(self) -> list[MenuItem]:
-        """Giving up has a key apart. Payments that look alike from here are one, the cheapest."""
+        """Lists the choices but giving up. Payments that look alike are one, the cheapest."""
         actions = rules.legal_actions(self._setup, self._state)
         offers: dict[str, Action] = {}
         for action in [each for each in actions if each != STUCK] or actions:
@@ -90,7 +90,7 @@ class Menu:
         ]
 
     def _drops(self) -> Iterator[tuple[str, Action]]:
-        """The heaviest first. Nobody wants to drop what weighs nothing."""
+        """Offers the cards that weigh something, the heaviest first."""
         kilos = [design.weight for design in self._setup.equipment]
         for card in sorted(self._seen, key=lambda card: (-kilos[card], card)):
             if kilos[card]:
@@ -162,9 +162,7 @@ class EverestScreen(Screen[EverestState]):
         super().__init__(match)
         referee = cast(EverestReferee, match.referee)
         self.referee, self.setup, self.narrator = referee, referee.setup, referee.narrator
-        self._words = say = referee.narrator.say
-        keys = {**_HELP, "look": referee.say_frame("keys.space")}
-        self.help = [(key, say(f"help.{name}")) for name, key in keys.items()]
+        self._words = referee.narrator.say
         self._people = [seat for seat in range(self.setup.seats) if seat not in referee.bots]
         self._cursor = 0
         self._looking: int | None = None
@@ -173,6 +171,10 @@ class EverestScreen(Screen[EverestState]):
         """With hidden hands, a seat that chooses cards in place of the acting one."""
         self._waited = 0.0
         self._undone = ""
+
+    def help_keys(self) -> Hints:
+        keys = {**_HELP, "look": self.referee.say_frame("keys.space")}
+        return [(key, self._words(f"help.{name}")) for name, key in keys.items()]
 
     def status(self) -> Line:
         state = self.state
@@ -285,7 +287,7 @@ class EverestScreen(Screen[EverestState]):
         return self.state.seat if self._asked is None else self._asked
 
     def _may_hand_on(self) -> bool:
-        """Any hand may pay or drop, so with hidden hands each person can have a look."""
+        """Tells whether another person may look: any hidden hand may pay or drop."""
         return (
             self.referee.config.hidden
             and self.state.phase in (PAY, BACKPACK, DROP)
@@ -307,7 +309,7 @@ class EverestScreen(Screen[EverestState]):
         return Menu(self.narrator, self.state, seats).items()
 
     def _aim(self, choices: list[MenuItem]) -> int | None:
-        """Where the chosen mover lands, or else where a retreat leads."""
+        """Says where the chosen mover lands, or else where a retreat leads."""
         if choices and (action := choices[self._cursor].action).verb == "move":
             return rules.landing(self.setup, self.state, action.values[0])
         return self.state.target
@@ -374,7 +376,7 @@ class EverestScreen(Screen[EverestState]):
         return [plain("  " + self._words("table.thinking", name=name), FAINT)]
 
     def _news(self, height: int) -> list[Line]:
-        """The latest steps; of the passes, only those since the last mover."""
+        """Tells the latest steps; of the passes, only those since the last mover."""
         if notice := self.notice() or wrapped(self._undone, WIDTH):
             return sized(notice, height)
         steps = self.match.steps[-50:]

@@ -27,13 +27,23 @@ from cardforge.kit.route import around
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.play.config import USUAL_PLAYERS, numbered_players
 from cardforge.play.playtest import Playtest, refereed_by
-from cardforge.play.simulation import Request, Run
+from cardforge.play.simulation import Request, Run, rules_name
 from cardforge.printing.graphics.drawing import WHITE, Box, Point, Shape
 from cardforge.printing.graphics.outlines import polygon, polyline, rectangle, star
-from cardforge.report import charts, markup
+from cardforge.report import charts
 from cardforge.report.contents import GameReport, Report, Tile
 from cardforge.report.gallery import Gallery, path_data, view_box
-from cardforge.report.markup import Content, Markup, figure, note, own_words, panel, tag
+from cardforge.report.markup import (
+    Content,
+    Markup,
+    badge,
+    figure,
+    note,
+    own_words,
+    panel,
+    table,
+    tag,
+)
 from cardforge.report.playtests import source_badge
 from cardforge.workspace import Workspace
 
@@ -44,7 +54,7 @@ _STARS_LISTED = 7
 
 
 def heat(count: int, most: int) -> str:
-    """The class that colours a star; only one that stopped nobody is `heat-0`."""
+    """Names the class that colours a star; only one that stopped nobody is `heat-0`."""
     return f"heat-{-(-_HEATS * count // most) if count else 0}"
 
 
@@ -57,7 +67,7 @@ class Mountain:
         self._backdrop = gallery.backdrop([*scenery(art), mist], _VIEW)
 
     def coloured(self, failures: Mapping[int, int], noun: str) -> Content:
-        """`failures` are counts by position. None for a track too long to draw."""
+        """Draws `failures`, which are counts by position. None for a track too long to draw."""
         if (layout := self._layout) is None:
             return None
         most, radius = max(failures.values(), default=0), layout.pitch / 2
@@ -138,10 +148,10 @@ def game_report(ws: Workspace, report: Report, run: Run) -> GameReport:
 
 
 def _remarks(remarks: Sequence[tuple[Playtest[EverestState], Remark]]) -> Content:
-    """Those of scripted games too: a note is worth reading, whoever moved the pawn."""
+    """Lists the remarks, of scripted games too: a note is worth reading, whoever played."""
     if not remarks:
         return None
-    rows = markup.table(["Place", "Note|wide", "Game|quiet"], starmap(_remark, remarks))
+    rows = table(["Place", "Note|wide", "Game|quiet"], starmap(_remark, remarks))
     return panel("Flags and notes on Everest", rows)
 
 
@@ -152,7 +162,7 @@ def _remark(game: Playtest[EverestState], remark: Remark) -> list[Content]:
     return [
         [tag("b", place), tag("small", detail)],
         [
-            [markup.badge("hint", "flagged"), " "] if remark.is_flag else None,
+            [badge("hint", "flagged"), " "] if remark.is_flag else None,
             tag("q", own_words(remark.text)) if remark.text else None,
         ],
         [f"game {game.number}, after {counted(remark.moves, 'mover')}", source_badge(game)],
@@ -160,7 +170,7 @@ def _remark(game: Playtest[EverestState], remark: Remark) -> list[Content]:
 
 
 def _board(game: Playtest[EverestState]) -> Sequence[Space]:
-    """As it was played."""
+    """Gives the board as it was played."""
     return cast(EverestReferee, game.match.referee).setup.board
 
 
@@ -169,7 +179,7 @@ def _section(
 ) -> Iterator[Content]:
     mountain = Mountain(board, report.art["everest"], report.gallery)
     views = {
-        f"Bots: {'+'.join(summary.trial.setup.variants) or 'standard'}": _bots(summary, mountain)
+        f"Bots: {rules_name(summary.trial.setup.variants)}": _bots(summary, mountain)
         for summary in climbs
     }
     if games := [each for each in refereed_by(EverestReferee, report.games) if each.peoples_part()]:
@@ -188,7 +198,7 @@ def _section(
 
 
 def _bots(summary: Expeditions, mountain: Mountain) -> Content:
-    table, wins = summary.trial, summary.rate(WON)
+    trial, wins = summary.trial, summary.rate(WON)
     defeats = {star.position: star.defeats for star in summary.fatal_stars}
     unused = ", ".join(card.text for card in summary.never_used)
     facts = [
@@ -198,7 +208,7 @@ def _bots(summary: Expeditions, mountain: Mountain) -> Content:
             f"{summary.movers.value:.0f} movers, about {summary.minutes:.0f} minutes."
         ),
         _outcomes(summary.outcomes),
-        _worst("Share of the defeats", table.setup.board, defeats, summary.defeats),
+        _worst("Share of the defeats", trial.setup.board, defeats, summary.defeats),
         note(f"Running out of movers caused {summary.out_of_movers / summary.defeats:.0%}.")
         if summary.out_of_movers
         else None,
@@ -208,8 +218,8 @@ def _bots(summary: Expeditions, mountain: Mountain) -> Content:
     return [
         tag("div.expedition", mountain.coloured(defeats, "defeats"), tag("div", facts)),
         note(
-            f"{counted(summary.games, 'game')} of {table.setup.seats} players by the {table.bot} "
-            f"bot, with open hands and seed {table.seed}. {giving_up(table.setup)}",
+            f"{counted(summary.games, 'game')} of {trial.setup.seats} players by the {trial.bot} "
+            f"bot, with open hands and seed {trial.seed}. {giving_up(trial.setup)}",
             stopped if summary.outcomes[None] else None,
         ),
     ]

@@ -66,7 +66,7 @@ class CardWorth(NamedTuple):
 def card_worths(
     catalog: Catalog, whole: EverestTrial, request: Request
 ) -> tuple[Expeditions, list[CardWorth]]:
-    """The whole game's results, and each kind of card, the most valuable first."""
+    """Plays the whole game, and without one card of each kind; the most valuable comes first."""
     setup, run = whole.setup, request.run
     kinds = list(_kinds_of_card(catalog, request.decks))
     trials = [whole]
@@ -83,7 +83,7 @@ def card_worths(
     return usual, sorted(worths, key=lambda each: -each.worth.value)
 
 
-def worth_json(card: CardWorth) -> Json:
+def _worth_json(card: CardWorth) -> Json:
     return {
         "deck": card.deck.name,
         "id": card.deck.id_of(card.row),
@@ -109,7 +109,7 @@ def _worths_text(cards: Sequence[CardWorth]) -> Iterator[str]:
 
 
 def _kinds_of_card(catalog: Catalog, decks: Sequence[str]) -> Iterator[tuple[Deck, Row, int]]:
-    """Rows that differ only in their ids and copies are one kind, which the first stands for."""
+    """Yields the first of the rows that differ only in id and copies, with their count."""
     _board, *of_cards = played_decks(catalog, decks)
     for deck in of_cards:
         alike = defaultdict(list)
@@ -176,7 +176,7 @@ def _as_json(
     if changes:
         notes["changes"] = [{"set": change.typed, "rows": change.rows} for change in changes]
     if worths is not None:
-        notes["each_card"] = [*map(worth_json, worths)]
+        notes["each_card"] = [*map(_worth_json, worths)]
     return head | tables_json(simulation, _figures, _differences, **notes)
 
 

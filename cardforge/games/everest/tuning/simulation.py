@@ -1,6 +1,7 @@
 """Bot games of Everest on the referee's engine, and what they add up to.
 
-Only then does a pair of games on one seed differ by the change, and not by luck.
+A changed deck is shuffled as nearly like the usual one as it can be. Only then does a pair of
+games on one seed differ by the change, and not by luck.
 """
 
 from collections import Counter
@@ -36,7 +37,7 @@ TIMING = f"Minutes assume {SECONDS_A_MOVER} s a mover and {SECONDS_A_PASS} s a p
 
 
 def in_places_of(usual: Sequence[Card], cards: Sequence[Card]) -> list[Card | None]:
-    """`cards`, each where `usual` has its like. The others fill the gaps, and then the end."""
+    """Puts each card where `usual` has its like. The others fill the gaps, and then the end."""
     left = Counter(cards)
     places: list[Card | None] = []
     for card in usual:
@@ -47,7 +48,7 @@ def in_places_of(usual: Sequence[Card], cards: Sequence[Card]) -> list[Card | No
 
 
 def shuffled(places: Sequence[int | None], random: Random) -> Cards:
-    """Every order is equally likely, and a card more or less moves at most one other card."""
+    """Shuffles fairly, so that a card more or less moves at most one other card."""
     order: list[int | None] = []
     for last, card in enumerate(places):
         order.append(card)
@@ -96,7 +97,7 @@ class EverestTrial:
         return in_places_of((self.usual or self.setup).movers, self.setup.movers)
 
     def _shuffled(self, number: int, state: EverestState) -> Cards:
-        """Each shuffle has its own stream of chance, whatever happened before it."""
+        """Shuffles from a stream of chance of its own, whatever happened before."""
         if state.phase == SHUFFLE_EQUIPMENT:
             return shuffled(self._equipment, generator(self.seed, number, "equipment"))
         places = self._movers.copy()
@@ -200,7 +201,7 @@ class Expeditions:
         return [card for card, use in self.card_use if not use]
 
     def wins_over(self, other: "Expeditions") -> Estimate:
-        """The difference in win rate, game by game."""
+        """Estimates the difference in win rate, game by game."""
         ours, theirs = ([each.outcome == WON for each in s.expeditions] for s in (self, other))
         return paired_difference(ours, theirs)
 
