@@ -15,7 +15,7 @@ from cardforge.model.files import replacing
 
 
 def disk_cached(package: str, key: bytes, make: Callable[[], bytes]) -> bytes:
-    """What `make` gives, kept until the code in `package` (such as `printing/svg`) changes.
+    """Keeps what `make` gives until the code in `package` (such as `printing/svg`) changes.
 
     An empty result is not kept.
     """
@@ -30,7 +30,7 @@ def disk_cached(package: str, key: bytes, make: Callable[[], bytes]) -> bytes:
 
 
 def read_cached(name: str) -> bytes:
-    """The bytes of a file in the cache, or none if it cannot be read."""
+    """Reads a file in the cache; it is empty if it cannot be read."""
     try:
         return (_folder() / name).read_bytes()
     except (OSError, RuntimeError):  # The latter where there is no home folder.

@@ -1,4 +1,4 @@
-"""The extra column of an export, by which an import tells the editor's changes from others'.
+"""Writes and reads an export's extra column, which tells the editor's changes from others'.
 
 A cell is a letter, a stamp of the export, and a hash of each field in column order. The stamp
 hashes the deck's name, its last row's id and all its rows, and ends in a random serial. Every
@@ -47,7 +47,7 @@ class Fingerprint(NamedTuple):
     fields: Mapping[str, str]
 
     def had(self, name: str, value: Value) -> bool:
-        """Whether the field was exported, and with this value."""
+        """Tells whether the field was exported, and with this value."""
         return self.fields.get(name) == short_hash(value)
 
 
@@ -65,13 +65,13 @@ def fingerprint(stamp: Stamp, row: Row, columns: Sequence[str]) -> str:
 
 
 def field_count(text: str) -> int | None:
-    """How many columns the export had; None if the cell is damaged."""
+    """Counts the columns that the export had; None if the cell is damaged."""
     count, rest = divmod(len(text) - _STAMP_ENDS.get(text[:1].lower(), len(text)), _WIDTH)
     return count if count > 0 and not rest else None
 
 
 def parse_fingerprint(text: str, columns: Sequence[str]) -> Fingerprint:
-    """`columns` are as many as `field_count` says."""
+    """Reads a cell, given as many `columns` as `field_count` says."""
     cell = text.lower()
     hashes = [cell[start : start + _WIDTH] for start in range(1, len(cell), _WIDTH)]
     stamp, fields = hashes[: -len(columns)], hashes[-len(columns) :]

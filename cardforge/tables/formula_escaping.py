@@ -1,4 +1,4 @@
-"""Keeps a spreadsheet from running a CSV's text as a formula or reading it as a number or date."""
+"""Keeps spreadsheets from taking text for a formula, number or date, and knows their errors."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from itertools import chain
 
 from cardforge.model.fields import Value
 from cardforge.model.terms import BAR
-from cardforge.tables.error_words import is_error_word
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _MONTH = "(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}"
@@ -16,6 +15,36 @@ _VALUE_LIKE = re.compile(
 )
 # Spares most cells the patterns above. An error word without # has a colon.
 _MAY_BE_AT_RISK = re.compile(rf"\W|\w++ ?:|(?:{_VALUE_LIKE.pattern})$", re.IGNORECASE)
+_ERRORS_BY_LANGUAGE = {
+    "en": "#NAME? #REF! #VALUE! #DIV/0! #N/A #NUM! #NULL! #SPILL! #CALC! #FIELD! #BLOCKED! "
+    "#CONNECT! #BUSY! #UNKNOWN! #EXTERNAL! #PYTHON! #GETTING_DATA #ERROR! #FMT",
+    "de": "#BEZUG! #WERT! #NV #ZAHL! #ÜBERLAUF! #KALK! #FELD! #FEHLER!",
+    "fr": "#NOM? #VALEUR! #NOMBRE! #NUL! #EPARS! #PROPAGATION! #ERREUR!",
+    "es": "#¿NOMBRE? #¡REF! #¡VALOR! #¡DIV/0! #N/D #¡NUM! #¡NULO! #¡DESBORDAMIENTO!",
+    "it, pt": "#NOME? #RIF! #VALORE! #NULLO! #ESPANSIONE! #VALOR! #NÚM! #NULO! #DESPEJAR!",
+    "nl": "#NAAM? #VERW! #WAARDE! #DEEL/0! #DELING.DOOR.0! #N/B #GETAL! #LEEG! #OVERLOOP!",
+    "sv": "#NAMN? #REFERENS! #VÄRDEFEL! #DIVISION/0! #SAKNAS! #OGILTIGT! #SKÄRNING!",
+    "da, nb": "#NAVN? #REFERENCE! #VÆRDI! #VERDI! #I/T",
+    "fi": "#NIMI? #VIITTAUS! #ARVO! #JAKO/0! #PUUTTUU! #LUKU! #TYHJÄ!",
+    "pl": "#NAZWA? #ADR! #ARG! #DZIEL/0! #N/D! #LICZBA! #ZERO!",
+    "cs": "#NÁZEV? #ODKAZ! #HODNOTA! #DĚLENÍ_NULOU! #NENÍ_K_DISPOZICI #ČÍSLO!",
+    "hu": "#NÉV? #HIV! #ÉRTÉK! #ZÉRÓOSZTÓ! #HIÁNYZIK #SZÁM! #NULLA!",
+    "tr": "#AD? #BAŞV! #DEĞER! #SAYI/0! #YOK #SAYI! #BOŞ!",
+    "ru": "#ИМЯ? #ССЫЛКА! #ЗНАЧ! #ДЕЛ/0! #Н/Д #ЧИСЛО! #ПУСТО! #ПЕРЕНОС!",
+}
+_ERROR_WORDS = frozenset(" ".join(_ERRORS_BY_LANGUAGE.values()).split())
+_NUMBERED_ERROR = re.compile(r"(Err|Fehler|Errore|Fout|Błąd|Ошибка) ?:[57]\d\d")  # LibreOffice's
+
+
+def is_error_word(cell: str) -> bool:
+    """Tells what a spreadsheet leaves in a cell whose formula failed, such as `#REF!`."""
+    if cell.startswith("#"):  # French sets a space before ! and ?.
+        return "".join(cell[:40].split()) in _ERROR_WORDS
+    return ":" in cell and bool(_NUMBERED_ERROR.fullmatch(cell))
+
+
+def failed_formula(name: str, cell: object) -> str:
+    return f"{name} is {cell}, which a failed formula has left"
 
 
 def guarded_rows(rows: Sequence[Sequence[Value]]) -> list[Sequence[Value]]:
@@ -38,7 +67,7 @@ def guarded(text: str) -> str:
 
 
 def apostrophe_kept(text: str) -> str:
-    """For a file that runs no formulas: guards only what an import would take for its own."""
+    """Guards only what an import would take for its own, for a file that runs no formulas."""
     return guarded(text) if text.startswith("'") or is_error_word(text) else text
 
 

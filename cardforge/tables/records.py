@@ -8,8 +8,7 @@ from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import BadValue, Field, OutOfRange, Value, tidy
 from cardforge.model.game import Kind
 from cardforge.model.limits import MAX_ROWS
-from cardforge.tables.error_words import is_error_word
-from cardforge.tables.formula_escaping import unguarded
+from cardforge.tables.formula_escaping import failed_formula, is_error_word, unguarded
 from cardforge.tables.grid import Grid, GridRow, NumberCell, UnusableCell, joined, too_many_rows
 from cardforge.tables.readings.column_matcher import FINGERPRINT
 from cardforge.tables.readings.headers import Header
@@ -171,7 +170,7 @@ def _text(cell: str, column: Field) -> str:
     if text[:1] not in "#'" and ":" not in text:  # Most cells, and then nothing below applies.
         return text
     if is_error_word(text):
-        raise BadValue(f"{column.name} is {text}, which a failed formula has left")
+        raise BadValue(failed_formula(column.name, text))
     return unguarded(text)
 
 

@@ -24,7 +24,7 @@ class AvoidedWords:
                 self._by_stem[stem].append((entry, words))
 
     def found_in(self, split: str) -> list[str]:
-        """The entries that a term holds, in any spelling, in the singular or the plural."""
+        """Lists the entries that a term holds, in any spelling, in the singular or the plural."""
         found = (
             entry
             for run, has_gap in (self._runs(split) if self._by_stem else ())
@@ -37,7 +37,7 @@ class AvoidedWords:
         return list(dict.fromkeys(found))
 
     def _runs(self, split: str) -> Iterator[tuple[TermPart, bool]]:
-        """Neighbouring parts closed up, and whether that closed a gap within a longer term."""
+        """Yields neighbouring parts closed up, and whether that closed a gap in a longer term."""
         parts = parts_of(suggest_split(split, self._language.code), self._language)
         for start, end in combinations(range(len(parts) + 1), 2):
             run = parts[start:end]
@@ -47,7 +47,7 @@ class AvoidedWords:
             yield from ((name, False) for name in self._names_within(part.text.lower()))
 
     def _names_within(self, word: str) -> Iterator[TermPart]:
-        """A brand is in no dictionary, so its compounds may be uncut: `Lego` in `Legostein`."""
+        """Yields what may be a brand in an uncut word: `Lego` in `Legostein`."""
         lexicon = lexicon_of(self._language)
         if not self._language.split_model or lexicon.lemmas(word):
             return

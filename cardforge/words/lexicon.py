@@ -1,4 +1,4 @@
-"""How common a word is (from wordfreq) and what its base form is (from simplemma)."""
+"""Looks up how common a word is (in wordfreq) and what its base form is (in simplemma)."""
 
 import zlib
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ class Lexicon:
 
     def __init__(self, language: Language) -> None:
         self.language = language
-        self._remembered = lru_cache(maxsize=1 << 16)(self.look_up)
+        self._cached = lru_cache(maxsize=1 << 16)(self.look_up)
 
     def look_up(self, word: str) -> Spellings:
         if (line := self._table.get(word.casefold())) is None:
@@ -37,23 +37,23 @@ class Lexicon:
         return Spellings(frequency, {form: next(fields) or form for form in fields})
 
     def frequency(self, word: str) -> float:
-        """On the Zipf scale: 0 for unseen, 3 for once in a million words, 6 for `people`."""
-        return self._remembered(word).frequency
+        """Gives the Zipf frequency: 0 for unseen, 3 for once in a million, 6 for `people`."""
+        return self._cached(word).frequency
 
     def lemma(self, word: str) -> str | None:
-        """The base form of a word in exactly this case, or None if the dictionary lacks it."""
-        return self._remembered(word).lemmas.get(word)
+        """Gives the base form of a word in exactly this case, if the dictionary has it."""
+        return self._cached(word).lemmas.get(word)
 
     def lemmas(self, word: str) -> set[str]:
-        """The base forms, in lower case, of a word in whatever case."""
-        if not (lemmas := self._remembered(word).lemmas):
+        """Gives the base forms, in lower case, of a word in whatever case."""
+        if not (lemmas := self._cached(word).lemmas):
             return set()
         return {
             lemmas[form].lower() for form in (word.lower(), word.capitalize()) if form in lemmas
         }
 
     def by_frequency(self) -> Iterator[tuple[str, int]]:
-        """Every word seen in use, commonest first, with a hundred times its frequency."""
+        """Yields every word in use, commonest first, with a hundred times its frequency."""
         from wordfreq import get_frequency_list
 
         for centibels, words in enumerate(get_frequency_list(self.language.code)):

@@ -1,4 +1,4 @@
-"""A term without what never matters: case, spacing, punctuation, umlaut spelling, its article."""
+"""Strips a term of what never matters: case, spacing, punctuation, umlaut spelling, article."""
 
 import re
 import unicodedata
@@ -33,7 +33,7 @@ def normal_form(term: str, language: Language) -> NormalForm:
 
 
 def plain(word: str, language: Language) -> str:
-    """A word in lower case. Accents go only where they are known not to tell words apart."""
+    """Puts a word in lower case, and drops accents where they never tell words apart."""
     lower = language.lower(word).casefold()
     if lower.isascii():
         return lower
@@ -42,7 +42,7 @@ def plain(word: str, language: Language) -> str:
 
 @cache
 def _article_pattern(language: Language) -> re.Pattern[str]:
-    """An article before a term, or behind it as an index has it: `Beatles, The`."""
+    """Matches an article before a term, or behind it as an index has it: `Beatles, The`."""
     article = "|".join(map(re.escape, sorted(language.articles))) or "(?!)"
     before = rf"^(?:(?:{article})\s+|\((?:{article})\)\s*|(?=l')(?:{article})')(?=.*\w)"
     behind = rf"(?<=\w)(?:,\s*(?:{article})|\s*\((?:{article})\))$"

@@ -1,4 +1,4 @@
-"""The parts of terms, and whether two are forms of one word, as `guns` and `gun` are."""
+"""Finds the parts of terms, and tells whether two are forms of one word: `guns` and `gun`."""
 
 import re
 from functools import cache
@@ -22,7 +22,7 @@ class TermPart(NamedTuple):
 
 
 def parts_of(split: str, language: Language) -> list[TermPart]:
-    """Without punctuation and a leading article."""
+    """Lists a split's parts, without punctuation and a leading article."""
     text = _APOSTROPHE.sub(" ", _POSSESSIVE.sub("", split))
     return [
         TermPart(part, is_linked=bool(bar))
@@ -39,12 +39,12 @@ class WordForms:
         self.stems = cache(self._stems)
 
     def _stems(self, word: str) -> set[str]:
-        """Forms of one word have one of these in common."""
+        """Gives a word's stems, of which its forms have one in common."""
         language = self._language
         return {stem(self._spelled(word), language), stem(plain(word, language), language)}
 
     def is_form_of(self, part: TermPart, base: str) -> bool:
-        """The same word in any spelling, its plural, or its form at the start of a compound."""
+        """Tells `base` in any spelling, its plural, or its form at the start of a compound."""
         language, word = self._language, part.text
         if self._spelled(word) == self._spelled(base):
             return True

@@ -1,4 +1,4 @@
-"""Large word lists that open in milliseconds, because they are kept on disk ready to search."""
+"""Keeps large word lists on disk, ready to search, so that they open in milliseconds."""
 
 import sys
 from array import array
@@ -38,7 +38,7 @@ class WordTable:
 
 
 def cached_table(name: str, entries: Callable[[], Mapping[str, object]]) -> WordTable:
-    """The table `name`, made from `entries` unless the cache holds a whole copy."""
+    """Opens the table `name`, made from `entries` unless the cache holds a whole copy."""
     name = f"{name}.v{_FORMAT}"
     with suppress(ValueError):
         return WordTable(read_cached(name))

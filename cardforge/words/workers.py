@@ -22,7 +22,7 @@ def for_each_term(
     progress: Progress = silent,
     activity: str = "",
 ) -> list[Answer]:
-    """The answer for each term, in order. `function` must stand at the top of a module."""
+    """Gives the answer for each term, in order. `function` must stand at the top of a module."""
     # These first, so that a lexicon that is not yet in the cache is built only once.
     answers = {term: function(term, language) for term in terms[:_WARM_UP]}
     # Neighbours in the alphabet begin alike, so each process looks up fewer word parts.

@@ -4,7 +4,6 @@ import pytest
 
 from cardforge.model.errors import CardforgeError
 from cardforge.words import languages
-from cardforge.words.casing import lower, upper
 from cardforge.words.languages import level_of
 from cardforge.words.languages.recognition import recognise
 from cardforge.words.suggestions.modes_and_points import suggest_modes_and_points
@@ -43,11 +42,11 @@ def test_case_spelling_and_plurals_follow_the_language(forge, language, terms, p
     ],
 )
 def test_capitals(language, text, capitals):
-    assert upper(text, language) == capitals
+    assert languages.language_of(language).upper(text) == capitals
 
 
 def test_turkish_lower_case():
-    assert lower("ILIK İNCİR", "tr") == "ılık incir"
+    assert languages.language_of("tr").lower("ILIK İNCİR") == "ılık incir"
 
 
 @pytest.mark.parametrize(

@@ -234,9 +234,10 @@ def _cased(text: str, case: str, language: str | None) -> str:
     # Of the plain letters, only i differs by language; the rules take long to load.
     if text.isascii() and "i" not in text.lower():
         return text.upper() if case == "upper" else text.lower()
-    from cardforge.words.casing import lower, upper
+    from cardforge.words.languages import language_of
 
-    return (upper if case == "upper" else lower)(text, language)
+    rules = language_of(language)
+    return rules.upper(text) if case == "upper" else rules.lower(text)
 
 
 def _shown(words: str) -> str:

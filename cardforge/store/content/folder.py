@@ -20,10 +20,9 @@ from cardforge.model.terms import BAR
 from cardforge.store.content import format_1, sections
 from cardforge.store.content.journal import Journal
 from cardforge.tables.encoding import decode
-from cardforge.tables.error_words import failed_formula, is_error_word
 from cardforge.tables.formats.delimited import read_delimited, write_delimited
 from cardforge.tables.formats.size_guard import refuse_oversized_text
-from cardforge.tables.formula_escaping import guarded_rows, unguarded
+from cardforge.tables.formula_escaping import failed_formula, guarded_rows, is_error_word, unguarded
 from cardforge.tables.grid import Grid, GridRow, too_many_rows
 
 _GARBLED_MARK = BOM_UTF8.decode("cp1252")

@@ -15,7 +15,7 @@ from cardforge.model.game import DeckSpec
 from cardforge.model.game_file import FORMAT, game_of, is_game_file
 from cardforge.store.content import sections
 from cardforge.store.content.journal import STATE_FOLDER
-from cardforge.tables.error_words import failed_formula, is_error_word
+from cardforge.tables.formula_escaping import failed_formula, is_error_word
 
 SET_ASIDE = f"{STATE_FOLDER}/set-aside/format-1"
 

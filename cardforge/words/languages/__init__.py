@@ -1,4 +1,4 @@
-"""What cardforge knows of each language, read from the file that bears its code."""
+"""Reads what cardforge knows of each language from the file that bears its code."""
 
 import os
 import re
@@ -18,7 +18,7 @@ FOLDER = Path(__file__).parent
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """docs/words.md explains each field."""
+    """A language's rules. docs/words.md explains each field."""
 
     code: str = ""
     name: str = ""
@@ -72,8 +72,11 @@ class Language:
     def lower(self, text: str) -> str:
         return self.lower_case(text).lower() if self.lower_case else text.lower()
 
+    def upper(self, text: str) -> str:
+        return self.upper_case(text).upper()
+
     def is_function_word(self, word: str) -> bool:
-        """Such little words hold a phrase together, and nobody performs them."""
+        """Tells the little words that hold a phrase together, and that nobody performs."""
         lower = word.lower().replace("’", "'")
         return lower in self.articles or lower in self.little_words
 
@@ -89,12 +92,12 @@ _DESCRIBED = {
 
 
 def language_of(code: str | None) -> Language:
-    """English for `en-GB`. Of a language without a file, nothing is known."""
+    """Finds a language: English for `en-GB`. Of a language without a file, nothing is known."""
     return _load((code or "").partition("-")[0].lower())
 
 
 def level_of(word: str) -> int | None:
-    """From 1 for `very easy` to 5 for `very hard`, in any language that has a file."""
+    """Rates a word from 1 for `very easy` to 5 for `very hard`, in any language with a file."""
     return _levels().get(" ".join(re.split(r"[\s_-]+", word.strip().casefold())))
 
 
@@ -118,7 +121,7 @@ def _levels() -> dict[str, int]:
 
 @cache
 def _load(code: str) -> Language:
-    """The keys of the user's own file take the place of the shipped one's."""
+    """Reads a language's shipped file, and the user's own, whose keys take precedence."""
     keys: dict[str, Any] = {"name": f"'{code}'"}
     for folder in _folders():
         if (file := folder / f"{code}.toml").is_file():
@@ -130,7 +133,7 @@ def _load(code: str) -> Language:
 
 
 def _check(language: Language, file: Path) -> None:
-    """What a user's file may get wrong beyond its form. Tests hold the shipped files."""
+    """Refuses what a user's file gets wrong beyond its form. Tests hold the shipped files."""
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
     from wordfreq import available_languages
 
@@ -162,13 +165,13 @@ def _read(file: Path) -> dict[str, Any]:
             place = f"{file}: {key}"
             if key not in defaults:
                 raise ValueError(f"no such key; {did_you_mean(key, defaults)}")
-            keys[key] = _like(defaults[key], value)
+            keys[key] = _converted(defaults[key], value)
     except ValueError as error:
         raise CardforgeError(f"{place}: {error}") from None
     return keys
 
 
-def _like(default: object, value: Any) -> Any:
+def _converted(default: object, value: Any) -> Any:
     kind: Any = type(default)
     written = _WRITTEN_AS.get(kind, kind)
     texts = value.values() if isinstance(value, dict) else value if written is list else ()

@@ -28,7 +28,7 @@ class Recognition(NamedTuple):
 
 
 def recognise(terms: Sequence[str]) -> Recognition:
-    """The language in which the terms' words are commonest, if it clearly leads the next."""
+    """Finds the language in which the terms' words are commonest, if it clearly leads."""
     sample = terms[:: len(terms) // _SAMPLE + 1]
     words = {word.casefold() for term in sample for word in _WORD.findall(term)}
     scores = {code: score + _HEAD_START.get(code, 0) for code, score in _scores(words) if score}
@@ -43,7 +43,7 @@ def recognise(terms: Sequence[str]) -> Recognition:
 
 
 def _dictionary_with_all(words: set[str]) -> str | None:
-    """`piano, pasta, opera` are commoner in Italian, but make an English list too."""
+    """Finds English or German if it has every word, as with `piano, pasta, opera`."""
     if words and all(map(_HOME_LETTERS.fullmatch, words)):
         for code in _HEAD_START:
             lexicon = lexicon_of(language_of(code))
@@ -67,7 +67,7 @@ def _scores(words: set[str]) -> Iterator[tuple[str, float]]:
 
 
 def _cuts(word: str) -> Iterator[tuple[str, str]]:
-    """With and without a linking letter."""
+    """Yields each way to cut a word in two, with and without a linking letter."""
     for place in range(_SHORTEST_PART, len(word) - _SHORTEST_PART):
         yield word[:place], word[place:]
         if place > _SHORTEST_PART and word[place - 1] in "sn":
@@ -75,6 +75,6 @@ def _cuts(word: str) -> Iterator[tuple[str, str]]:
 
 
 def _as_compound(cuts: list[tuple[str, str]], known: dict[str, float]) -> float:
-    """A compound is less common than its rarer part, and than any listed word."""
+    """Scores a compound as less common than its rarer part, and than any listed word."""
     rarer = (min(known[one], known[other]) for one, other in cuts if {one, other} <= known.keys())
     return min(1.0, max(rarer, default=_COST_OF_A_CUT) - _COST_OF_A_CUT)

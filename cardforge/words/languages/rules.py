@@ -36,7 +36,7 @@ class Endings:
         )
 
     def bases(self, word: str, shortest_stem: int = 0) -> list[tuple[str, str, str]]:
-        """Each base form that a word may have, with that form's ending and the word's own."""
+        """Lists each base form that a word may have, with its ending and the word's own."""
         return [
             (word.removesuffix(form) + base, base, form)
             for base, form in self._by_last_letter(word[-1:])

@@ -1,1 +1,1 @@
-"""Where compounds divide."""
+"""Finds where compounds divide."""

@@ -1,4 +1,4 @@
-"""The places where a word might divide, each described in numbers for the model to judge."""
+"""Finds where a word might divide, and describes each place in numbers for the model."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -9,8 +9,7 @@ from cardforge.words.languages import Language, language_of
 from cardforge.words.lexicon import Lexicon, lexicon_of
 from cardforge.words.splits.productivity import Productivity, Uses
 
-COMMON = 2.5
-
+_COMMON = 2.5
 _SHORTEST_COMPOUND = 7
 _RARE = 1.8
 _PRODUCTIVE = 3
@@ -29,7 +28,7 @@ class WordFacts(NamedTuple):
 
     @property
     def known(self) -> bool:
-        return self.listed or self.frequency >= COMMON
+        return self.listed or self.frequency >= _COMMON
 
     @property
     def weight(self) -> float:
@@ -37,7 +36,7 @@ class WordFacts(NamedTuple):
 
 
 class SideFeatures(NamedTuple):
-    """Counts and lengths are logarithms, here and below."""
+    """What either side of a cut is like. Counts and lengths are logarithms, here and below."""
 
     length: float
     has_two_letters: bool
@@ -134,15 +133,15 @@ class Cutter:
             language_of(self._language.split_model).capitalises_nouns
             and not self._language.capitalises_nouns
         )
-        remembered = lru_cache(maxsize=1 << 16)
-        self._entry = remembered(self._look_up)
-        self._first = remembered(self._as_first)
-        self._endings = remembered(self._listed_endings)
-        self._last = remembered(self._as_last)
+        cached = lru_cache(maxsize=1 << 16)
+        self._facts = cached(self._look_up)
+        self._first = cached(self._as_first)
+        self._endings = cached(self._listed_endings)
+        self._last = cached(self._as_last)
 
     def cuts(self, word: str, is_part: bool) -> Iterator[Cut]:
-        """`is_part` says that the word was itself cut from a longer one."""
-        whole = self._entry(word)
+        """Yields the possible cuts. `is_part` says that the word was cut from a longer one."""
+        whole = self._facts(word)
         for place in range(2, len(word) - 1):
             if not (sides := self._sides(word[:place], word[place:])):
                 continue
@@ -174,19 +173,19 @@ class Cutter:
         return None
 
     def _may_end(self, letters: str) -> bool:
-        """Almost any few letters are in use, so more is asked of a short last part."""
-        entry = self._entry(letters)
+        """Tells a possible last part. More is asked of a short one, as most are in use."""
+        facts = self._facts(letters)
         if len(letters) == 2 and self._language.capitalises_nouns:
-            return entry.capitalised and entry.base_form
-        return entry.listed if len(letters) <= 3 else entry.known
+            return facts.capitalised and facts.base_form
+        return facts.listed if len(letters) <= 3 else facts.known
 
     def _is_fossil(self, whole: WordFacts, first: str, last: str) -> bool:
-        """An everyday word with a side that lives on nowhere else: `mistle|toe`, `nut|meg`."""
-        if not (self._language.has_fossils and whole.base_form and whole.frequency >= COMMON):
+        """Tells an everyday word with a side that lives on nowhere else: `mistle|toe`."""
+        if not (self._language.has_fossils and whole.base_form and whole.frequency >= _COMMON):
             return False
         is_short_and_alone = len(last) <= 3 and not self._productivity.as_last(last).compounds
-        is_no_thing = is_short_and_alone and self._entry(last + "s").frequency < COMMON
-        return is_no_thing or 0 < self._entry(first).frequency < _RARE
+        is_no_thing = is_short_and_alone and self._facts(last + "s").frequency < _COMMON
+        return is_no_thing or 0 < self._facts(first).frequency < _RARE
 
     def _may_precede_unknown(self, left: str, right: str) -> bool:
         return len(left) >= 4 and len(right) >= 4 and self._strong_first(left) is not None
@@ -209,7 +208,7 @@ class Cutter:
         return side
 
     def _strong_first(self, letters: str) -> CutSide | None:
-        """One look-up rules out most letters, where describing them takes several."""
+        """Describes a first part if it is strong, which one look-up mostly rules out."""
         if self._productivity.as_first(letters).compounds < _PRODUCTIVE:
             return None
         side = self._first(letters)
@@ -218,36 +217,36 @@ class Cutter:
     def _as_first(self, letters: str) -> CutSide:
         uses = self._productivity.as_first(letters)
         base, ending, link = self._unlinked(letters)
-        entry = self._entry(base)
+        facts = self._facts(base)
         features = (
-            *self._describe(letters, entry, uses, self._productivity.as_last(base)),
+            *self._describe(letters, facts, uses, self._productivity.as_last(base)),
             *FirstFeatures(
                 is_particle=letters in self._language.particles,
-                frequency_with_link=self._entry(letters).frequency,
+                frequency_with_link=self._facts(letters).frequency,
                 links_with_s=link == "s",
                 links_otherwise=link not in ("", "s"),
                 lost_an_ending=ending != "",
             ),
         )
-        known = entry.known or uses.compounds >= 4
-        return CutSide(base, known, _is_strong(letters, entry, uses), features)
+        known = facts.known or uses.compounds >= 4
+        return CutSide(base, known, _is_strong(letters, facts, uses), features)
 
     def _as_last(self, letters: str) -> CutSide:
-        entry = self._entry(letters)
-        base = min(self._lexicon.lemmas(letters), default=letters) if entry.listed else letters
+        facts = self._facts(letters)
+        base = min(self._lexicon.lemmas(letters), default=letters) if facts.listed else letters
         uses = self._productivity.as_last(letters)
         features = (
-            *self._describe(letters, entry, uses, self._productivity.as_first(base)),
+            *self._describe(letters, facts, uses, self._productivity.as_first(base)),
             *LastFeatures(
                 is_weak_ending=letters in self._language.weak_endings,
                 is_particle=letters in self._language.particles,
-                frequency_of_base=self._entry(base).frequency,
+                frequency_of_base=self._facts(base).frequency,
                 compounds_of_base=log1p(self._productivity.as_last(base).compounds),
             ),
         )
-        return CutSide(letters, entry.known, _is_strong(letters, entry, uses), features)
+        return CutSide(letters, facts.known, _is_strong(letters, facts, uses), features)
 
-    def _describe(self, letters: str, entry: WordFacts, uses: Uses, other_end: Uses) -> list[float]:
+    def _describe(self, letters: str, facts: WordFacts, uses: Uses, other_end: Uses) -> list[float]:
         side = SideFeatures(
             length=log1p(min(len(letters), 8)),
             has_two_letters=len(letters) == 2,
@@ -258,15 +257,15 @@ class Cutter:
             compounds_at_the_other_end=log1p(other_end.compounds),
             share_at_the_other_end=other_end.share,
         )
-        return [*entry, *side]
+        return [*facts, *side]
 
     def _unlinked(self, letters: str) -> tuple[str, str, str]:
-        """The likeliest word behind a first part, its ending, and the link in that place."""
-        best, best_weight = (letters, "", ""), self._entry(letters).weight + 0.5
+        """Finds the likeliest word behind a first part, its ending, and the link in that place."""
+        best, best_weight = (letters, "", ""), self._facts(letters).weight + 0.5
         for base, ending, link in self._language.links.bases(letters, shortest_stem=3):
-            entry = self._entry(base)
-            if entry.base_form and entry.weight > best_weight:
-                best, best_weight = (base, ending, link), entry.weight
+            facts = self._facts(base)
+            if facts.base_form and facts.weight > best_weight:
+                best, best_weight = (base, ending, link), facts.weight
         return best
 
     def _look_up(self, word: str) -> WordFacts:
@@ -283,26 +282,26 @@ class Cutter:
         )
 
     def _inflects_alike(self, word: str, last: str) -> float:
-        """A compound takes the endings of its last part: 1 if this word does, -1 if others."""
-        if self._entry(word) is _UNSEEN:
+        """Gives 1 if a word takes its last part's endings, as compounds do; -1 if others."""
+        if self._facts(word) is _UNSEEN:
             return 0
         endings = self._endings(word)
         return 0 if not endings else 1 if endings <= self._endings(last) else -1
 
     def _listed_endings(self, word: str) -> set[str]:
-        return {end for end in self._language.inflections if self._entry(word + end).listed}
+        return {end for end in self._language.inflections if self._facts(word + end).listed}
 
     def _is_near_a_prefix(self, word: str, place: int) -> bool:
-        """Such an affix explains the word better: `en|d|angered`, `free|z|er`."""
+        """Tells whether an affix explains the word better: `en|d|angered`, `free|z|er`."""
         return any(
-            word[:end] in self._language.prefixes and self._entry(word[end:]).listed
+            word[:end] in self._language.prefixes and self._facts(word[end:]).listed
             for end in range(max(2, place - 3), place)
         )
 
     def _is_near_a_suffix(self, word: str, place: int) -> bool:
         return any(
             word[start:] in self._language.suffixes
-            and any(self._entry(word[:start] + end).base_form for end in ("", "e", "en"))
+            and any(self._facts(word[:start] + end).base_form for end in ("", "e", "en"))
             for start in range(place + 1, place + 3)
         )
 
@@ -329,10 +328,10 @@ def cutter_of(language: Language) -> Cutter:
     return Cutter(lexicon_of(language))
 
 
-def _is_strong(letters: str, entry: WordFacts, uses: Uses) -> bool:
-    return len(letters) >= 4 and entry.listed and uses.compounds >= _PRODUCTIVE
+def _is_strong(letters: str, facts: WordFacts, uses: Uses) -> bool:
+    return len(letters) >= 4 and facts.listed and uses.compounds >= _PRODUCTIVE
 
 
 def _nested(side: CutSide) -> tuple[float, ...]:
-    """A side's features with the last one, `has_more_parts`, set."""
+    """Gives a side's features with the last one, `has_more_parts`, set."""
     return (*side.features[:-1], True)

@@ -1,4 +1,4 @@
-"""How readily a run of letters begins or ends compounds.
+"""Counts how readily a run of letters begins or ends compounds.
 
 Most words that begin with `snow` go on with another word, and few that begin with `car` do.
 """

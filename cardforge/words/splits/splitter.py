@@ -32,7 +32,7 @@ class _Bar(NamedTuple):
 
 
 def suggest_split(term: str, language: str | None, only_sure: bool = False) -> str:
-    """The term with bars between its parts. Bars that are there already stand.
+    """Gives the term with bars between its parts. Bars that are there already stand.
 
     `only_sure` is for questioning an editor, where a wrong cut costs more than a missed one.
     """
@@ -52,14 +52,14 @@ def suggest_split(term: str, language: str | None, only_sure: bool = False) -> s
 def suggest_splits(
     terms: Sequence[str], language: str | None, progress: Progress = silent
 ) -> list[str]:
-    """`suggest_split` for a whole list, on all cores if it is long."""
+    """Splits a whole list, on all cores if it is long."""
     if not language_of(language).split_model:
         return list(terms)
     return for_each_term(suggest_split, terms, language, progress, "Suggesting splits")
 
 
 def _bars_in(word: re.Match[str], language: Language) -> list[_Bar]:
-    """A word's cuts at their places in the term, however its accents are encoded."""
+    """Finds a word's cuts at their places in the term, however its accents are encoded."""
     letters = word[0] if word[0].isalpha() else _LETTER.findall(word[0])
     if len(letters) > _LONGEST_WORD:
         return []
@@ -113,14 +113,14 @@ def _base_form(word: str, language: Language) -> str | None:
 
 @cache
 def _exceptions(language: Language) -> dict[str, list[int]]:
-    """The cuts of those of our own examples that the network gets wrong."""
+    """Reads the cuts of those of our own examples that the network gets wrong."""
     file = MODELS / f"splits-{language.code}.txt"
     splits = file.read_text("utf-8").split() if file.exists() else []
     return {spelled(split): cut_places(split) for split in splits}
 
 
 def cut_places(split: str) -> list[int]:
-    """Where a split's bars stand in its term."""
+    """Finds where a split's bars stand in its term."""
     return list(accumulate(map(len, split.split(BAR)[:-1])))
 
 
