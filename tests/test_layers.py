@@ -98,9 +98,9 @@ def test_the_model_needs_only_the_standard_library():
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        (["--help"], {"sqlalchemy", "rich", "reportlab", "cardforge.model"}),
-        (["print", "small"], {"sqlalchemy", "wordfreq", "rich"}),
-        (["list", "small"], {"reportlab", "wordfreq", "rich"}),
+        (["--help"], {"sqlalchemy", "reportlab", "cardforge.model"}),
+        (["print", "small"], {"sqlalchemy", "wordfreq"}),
+        (["list", "small"], {"reportlab", "wordfreq"}),
     ],
 )
 def test_a_command_loads_only_what_it_needs(forge, command, unwanted):

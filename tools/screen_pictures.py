@@ -16,25 +16,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
-from rich.console import Console
-from rich.terminal_theme import TerminalTheme
-from rich.text import Text
+from prompt_toolkit.formatted_text import ANSI, to_formatted_text
+from prompt_toolkit.formatted_text.utils import split_lines
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 COLUMNS, ROWS = 80, 24
 FONT_SIZE, CELL_WIDTH, CELL_HEIGHT, MARGIN = 30, 18, 35, 28
 PAPER, INK = (24, 28, 38), (222, 226, 234)
-COLORS = [
-    (118, 128, 148),
-    (255, 116, 116),
-    (118, 208, 140),
-    (244, 202, 98),
-    (116, 170, 255),
-    (214, 150, 246),
-    (104, 210, 224),
-    INK,
-]
-THEME = TerminalTheme(PAPER, INK, COLORS, COLORS)
+COLORS = {
+    "black": (118, 128, 148),
+    "red": (255, 116, 116),
+    "green": (118, 208, 140),
+    "yellow": (244, 202, 98),
+    "blue": (116, 170, 255),
+    "magenta": (214, 150, 246),
+    "cyan": (104, 210, 224),
+}
 
 # Each game's options, the script that brings it to the moment, and the keys pressed then.
 # A change to the decks or the board may call for another seed and script.
@@ -124,17 +121,17 @@ def draw(screen: str, font_files: list[str]) -> Image.Image:
     regular, bold = (ImageFont.truetype(file, FONT_SIZE) for file in font_files)
     size = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
     image = Image.new("RGB", size, PAPER)
-    pen, console = ImageDraw.Draw(image), Console()
-    for row, line in enumerate(Text.from_ansi(screen).split()):
-        for column, letter in enumerate(line.plain):
-            style = line.get_style_at_offset(console, column)
-            color = tuple(style.color.get_truecolor(THEME)) if style.color else INK
+    pen = ImageDraw.Draw(image)
+    for row, line in enumerate(split_lines(to_formatted_text(ANSI(screen)))):
+        cells = ((style, letter) for style, text in line for letter in text)
+        for column, (style, letter) in enumerate(cells):
+            color = next((color for name, color in COLORS.items() if name in style), INK)
             x, y = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT
-            if style.reverse:
+            if "reverse" in style:
                 pen.rectangle((x, y, x + CELL_WIDTH, y + CELL_HEIGHT), color)
                 color = PAPER
             # The bold face lacks the box-drawing letters.
-            pen.text((x, y), letter, color, bold if style.bold and letter < "─" else regular)
+            pen.text((x, y), letter, color, bold if "bold" in style and letter < "─" else regular)
     return image
 
 

@@ -19,7 +19,7 @@ from cardforge.workspace import Workspace
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 FILE = click.Path(dir_okay=False, path_type=Path)
-QUERY_HELP = """\b
+_QUERY_HELP = """\b
 A query is words that must all hold:
   worm           anywhere in the term, whatever the case or accents
   term:ear       the whole field; `card:` is an empty one, `not:card:` any value
@@ -28,29 +28,47 @@ A query is words that must all hold:
   not:mode:draw  not
   cat or:dog     this word, or the one before it"""
 
-_READERS = {"text": "Text for people", "json": "JSON for programs", "csv": "CSV for spreadsheets"}
 _ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
 
 
-def prints_output(
-    command: Callable[..., Output | Iterable[Output]], formats: Iterable[str] = ("text", "json")
-) -> Callable[..., None]:
-    """Gives a command --format, and prints the `Output` that it returns, or each of several."""
+def command(
+    name: str,
+    example: str,
+    parent: click.Group | None = None,
+    has_subcommands: bool = False,
+    has_csv: bool = False,
+    explains_queries: bool = False,
+) -> Callable[[Callable[..., Output | Iterable[Output]]], Any]:
+    """Makes a command of a function: adds --format, and prints each `Output` that it gives.
 
-    @click.option(
-        "--format",
-        "output_format",
-        type=click.Choice(list(formats)),
+    `example` is what follows the name in the example that ends the command's --help.
+    """
+    path = f"{parent.name} {name}" if parent else name
+    usage = f"Example: cardforge {path} {example}".rstrip()
+    epilog = f"{_QUERY_HELP}\n\n{usage}" if explains_queries else usage
+    format_option = click.Option(
+        ["--format", "output_format"],
+        type=click.Choice(["text", "json", "csv"] if has_csv else ["text", "json"]),
         default="text",
-        help=", ".join(_READERS[name] for name in formats) + ".",
+        help=f"Text for people, JSON for programs{', CSV for spreadsheets' if has_csv else ''}.",
     )
-    @wraps(command)
-    def run(output_format: str, **arguments: Any) -> None:
-        result = command(**arguments)
-        for output in [result] if isinstance(result, Output) else result:
-            print_output(output, output_format)
 
-    return run
+    def decorate(function: Callable[..., Output | Iterable[Output]]) -> click.Command:
+        @wraps(function)
+        def run(output_format: str, **arguments: Any) -> None:
+            if not click.get_current_context().invoked_subcommand:
+                result = function(**arguments)
+                for output in [result] if isinstance(result, Output) else result:
+                    print_output(output, output_format)
+
+        if has_subcommands:
+            made: click.Command = click.group(name, epilog=epilog, invoke_without_command=True)(run)
+        else:
+            made = (parent or click).command(name, epilog=epilog)(run)
+        made.params.append(format_option)
+        return made
+
+    return decorate
 
 
 def chosen_folder(ctx: click.Context | None = None) -> Path | None:
@@ -120,6 +138,11 @@ def note(message: str) -> str:
 
 def warning(message: str) -> str:
     return f"warning: {message}"
+
+
+def error_lines(error: CardforgeError) -> str:
+    """Words an error after which the command goes on."""
+    return "\n".join(f"error: {one_line(line)}" for line in error.lines)
 
 
 def confirm(question: str, refusal: str) -> None:

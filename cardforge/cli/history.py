@@ -11,11 +11,11 @@ from cardforge.actions.history import editions
 from cardforge.actions.history.differences import net_differences
 from cardforge.actions.history.log import LogEntry, log, log_of, undo
 from cardforge.cli.common import (
+    command,
     complete_deck,
     current_workspace,
     deck_argument,
     dry_run_option,
-    prints_output,
 )
 from cardforge.cli.results import change_output, difference_lines, differences_as_json, tally_text
 from cardforge.model.errors import counted
@@ -25,10 +25,9 @@ from cardforge.terminal.output import Aside, Json, Output
 _LINES_AN_ENTRY = 5
 
 
-@click.command("log", epilog="Example: cardforge log activity-en term:earworm -n 5")
+@command("log", example="activity-en term:earworm -n 5")
 @click.argument("words", metavar="[N | DECK [QUERY]...]", nargs=-1, shell_complete=complete_deck)
 @click.option("--limit", "-n", type=click.IntRange(1, 10**9), help="Show only the newest changes.")
-@prints_output
 def show_log(words: tuple[str, ...], limit: int | None) -> Output:
     """Show the history of changes, newest first: all, change N, or those of a deck or its rows."""
     workspace = current_workspace()
@@ -60,10 +59,9 @@ def _log_lines(entries: Iterable[LogEntry], most: int | None, nothing: str) -> I
         yield Aside(nothing)
 
 
-@click.command("undo", epilog="Example: cardforge undo 12")
+@command("undo", example="12")
 @click.argument("number", metavar="[N]", type=int, required=False)
 @dry_run_option
-@prints_output
 def undo_change(number: int | None, dry_run: bool) -> Output:
     """Take back change N or, without N, your latest change; repeat it to walk back.
 
@@ -72,11 +70,10 @@ def undo_change(number: int | None, dry_run: bool) -> Output:
     return change_output(undo(current_workspace(), number, dry_run), dry_run)
 
 
-@click.command(epilog="Example: cardforge edition activity-en spring")
+@command("edition", example="activity-en spring")
 @deck_argument
 @click.argument("name", required=False)
 @click.option("--delete", is_flag=True, help="Forget this edition.")
-@prints_output
 def edition(deck_name: str, name: str | None, delete: bool) -> Output:
     """Name the deck as it is now, for `diff` and `print --since`.
 
@@ -102,10 +99,9 @@ def edition(deck_name: str, name: str | None, delete: bool) -> Output:
     )
 
 
-@click.command(epilog="Example: cardforge diff activity-en --since spring")
+@command("diff", example="activity-en --since spring")
 @deck_argument
 @click.option("--since", metavar="NAME", required=True, help="An edition, or a change's number.")
-@prints_output
 def diff(deck_name: str, since: str) -> Output:
     """Show the net changes since an edition or a change, old beside new."""
     workspace = current_workspace()

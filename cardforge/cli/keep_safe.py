@@ -12,10 +12,10 @@ from cardforge.actions.sharing.sync import compare_sides, settle
 from cardforge.cli.common import (
     FILE,
     chosen_folder,
+    command,
     current_workspace,
     dry_run_option,
     note,
-    prints_output,
     say,
 )
 from cardforge.cli.results import SHOWN, difference_lines
@@ -26,13 +26,12 @@ from cardforge.terminal.output import Aside, Json, Output
 from cardforge.workspace import Workspace, bundled_folder
 
 
-@click.command(epilog="Example: cardforge sync --prefer database")
+@command("sync", example="--prefer database")
 @click.option(
     "--prefer",
     type=click.Choice(["files", "database"]),
     help="The side that wins where they clash.",
 )
-@prints_output
 def sync(prefer: Side | None) -> Output:
     """Show how content/ and the database differ or, with --prefer, settle it.
 
@@ -55,9 +54,8 @@ def sync(prefer: Side | None) -> Output:
     return Output({"change": change, "in_step": not any(state), **sides}, lines)
 
 
-@click.command("git-setup", epilog="Example: cardforge git-setup")
+@command("git-setup", example="")
 @click.option("--merge", "versions", nargs=4, type=FILE, hidden=True, help="As git calls it.")
-@prints_output
 def git_setup(versions: tuple[Path, Path, Path, Path] | None) -> Output:
     """Let git merge decks by row and field, and game.toml by section.
 
@@ -76,18 +74,16 @@ def git_setup(versions: tuple[Path, Path, Path, Path] | None) -> Output:
     )
 
 
-@click.command(epilog="Example: cardforge backup cards.zip")
+@command("backup", example="cards.zip")
 @click.argument("file", type=FILE)
-@prints_output
 def backup(file: Path) -> Output:
     """Save content, templates, settings, history and playtests in one file."""
     contents = back_up(current_workspace(), file)
     return _contents_output(contents, f"Wrote {file} with", {"file": str(file)})
 
 
-@click.command("restore", epilog="Example: cardforge restore cards.zip")
+@command("restore", example="cards.zip")
 @click.argument("file", type=FILE)
-@prints_output
 def restore_workspace(file: Path) -> Output:
     """Make this folder a workspace from a backup.
 
@@ -103,9 +99,8 @@ def _contents_output(contents: BackupContents, start: str, place: Json) -> Outpu
     return Output(place | contents._asdict(), [f"{start} {files}, {changes} and {games}."])
 
 
-@click.command("upgrade", epilog="Example: cardforge upgrade --dry-run")
+@command("upgrade", example="--dry-run")
 @dry_run_option
-@prints_output
 def upgrade_workspace(dry_run: bool) -> Output:
     """Move an old workspace on to the newest format, as one change that can be undone.
 

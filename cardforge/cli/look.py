@@ -1,17 +1,15 @@
 """The commands under "Look": `decks`, `list`, `show` and `similar`."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 import click
 
 from cardforge.cli.common import (
-    QUERY_HELP,
+    command,
     confirm,
     current_workspace,
     deck_argument,
-    prints_output,
     query_argument,
     sort_option,
     thesaurus_option,
@@ -34,23 +32,18 @@ _NARROWEST_CARD = 32
 _TERM = Field("the term", "term", required=True)
 
 
-@click.group(invoke_without_command=True, epilog="Example: cardforge decks rename party birthday")
-@prints_output
-@click.pass_context
-def decks(ctx: click.Context) -> Iterator[Output]:
+@command("decks", example="rename party birthday", has_subcommands=True)
+def decks() -> Output:
     """List the decks; rename or delete one."""
-    if ctx.invoked_subcommand:
-        return
     catalog = current_workspace().read()
     overviews = [_overview(catalog.deck(name)) for name in catalog.deck_names]
     objects = [dict(zip(_COLUMNS, each, strict=True)) for each in overviews]
-    yield Output(objects, [table(_COLUMNS, overviews)])
+    return Output(objects, [table(_COLUMNS, overviews)])
 
 
-@decks.command(epilog="Example: cardforge decks rename party birthday")
+@command("rename", example="party birthday", parent=decks)
 @deck_argument
 @click.argument("new_name", metavar="NAME")
-@prints_output
 def rename(deck_name: str, new_name: str) -> Output:
     """Give a deck, and its file, another name."""
     from cardforge.actions.editing.decks import rename_deck
@@ -59,10 +52,9 @@ def rename(deck_name: str, new_name: str) -> Output:
     return Output({"change": change}, [f"Change {change}: renamed {deck_name} to {new_name}."])
 
 
-@decks.command(epilog="Example: cardforge decks delete party --yes")
+@command("delete", example="party --yes", parent=decks)
 @deck_argument
 @yes_option
-@prints_output
 def delete(deck_name: str, yes: bool) -> Output:
     """Delete a deck. `undo` brings it back."""
     from cardforge.actions.editing.decks import delete_deck
@@ -80,13 +72,10 @@ def _overview(deck: Deck) -> tuple[object, ...]:
     return spec.name, spec.game, spec.language, deck.card_count, len(deck.rows), len(deck.pool)
 
 
-@click.command(
-    "list", epilog=f"{QUERY_HELP}\n\nExample: cardforge list activity-en worm points:4..5"
-)
+@command("list", example="activity-en worm points:4..5", explains_queries=True, has_csv=True)
 @deck_argument
 @query_argument
 @sort_option
-@partial(prints_output, formats=("text", "json", "csv"))
 def list_rows(deck_name: str, query: tuple[str, ...], sort: tuple[str, ...]) -> Output:
     """List a deck's rows, or those that match a query."""
     deck = current_workspace().read().deck(deck_name)
@@ -109,10 +98,9 @@ def _as_csv(deck: Deck, rows: Sequence[Row]) -> str:
     return write_delimited([deck.kind.columns, *cells])
 
 
-@click.command(epilog="Example: cardforge show activity-en 17")
+@command("show", example="activity-en 17")
 @deck_argument
 @click.argument("number", metavar="CARD", type=int)
-@prints_output
 def show(deck_name: str, number: int) -> Output:
     """Draw one card in the terminal."""
     deck = current_workspace().read().deck(deck_name)
@@ -157,14 +145,13 @@ def _field_lines(deck: Deck, row: Row) -> list[tuple[str, str]]:
     return [(name, emphasised(one_line(as_text(row[name])))) for name in printed]
 
 
-@click.command(epilog='Example: cardforge similar activity-en "teddy bear" snowball')
+@command("similar", example='activity-en "teddy bear" snowball')
 @deck_argument
 @click.argument("terms", metavar="TERM...", nargs=-1, required=True)
 @click.option(
     "--limit", "-n", type=click.IntRange(1, 1000), default=8, help="For each term. [default: 8]"
 )
 @thesaurus_option
-@prints_output
 def similar(deck_name: str, terms: tuple[str, ...], limit: int, thesaurus: Path | None) -> Output:
     """List the nearest terms of a deck and its expansions: by parts, spelling and meaning."""
     from cardforge.actions.checking.nearest import Neighbours

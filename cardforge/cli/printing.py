@@ -9,11 +9,12 @@ import click
 from cardforge.actions.printing.settings import keep_options, print_options, settings_file
 from cardforge.cli.common import (
     Decorator,
+    command,
     complete_game,
     current_workspace,
     deck_argument,
+    error_lines,
     output_option,
-    prints_output,
     progress_bar,
     query_argument,
     say,
@@ -60,7 +61,7 @@ _offset_option = click.option(
 )
 
 
-@click.command("print", epilog="Example: cardforge print activity-en --cards 1-54 --paper letter")
+@command("print", example="activity-en --cards 1-54 --paper letter")
 @deck_argument
 @query_argument
 @output_option("The PDF.", "output/GAME/DECK.pdf")
@@ -93,7 +94,6 @@ _offset_option = click.option(
 )
 @click.option("--watch", is_flag=True, help="Print again whenever a card or template is saved.")
 @click.option("--save", is_flag=True, help="Keep the given options in cardforge.toml.")
-@prints_output
 def print_deck(
     deck_name: str,
     query: tuple[str, ...],
@@ -165,7 +165,7 @@ def print_deck(
         try:
             yield print_once()
         except CardforgeError as error:
-            say("\n".join(f"error: {line}" for line in error.lines))
+            say(error_lines(error))
 
 
 def _idle_options(layout: str, given: dict[str, Any]) -> Iterator[str]:
@@ -214,12 +214,11 @@ def _left_in_the_pool(decks: Iterable[Deck]) -> Iterator[str]:
         yield warning(f"{counted(len(deck.pool), 'row')} on no card yet, and so left out; {cure}")
 
 
-@click.command(epilog="Example: cardforge align --paper letter --flip short")
+@command("align", example="--paper letter --flip short")
 @output_option("The PDF.", "output/align.pdf")
 @paper_option
 @_flip_option
 @_offset_option
-@prints_output
 def align(output: Path | None, **given: str | None) -> Output:
     """Write a two-sided test sheet from which to read --offset.
 
@@ -234,7 +233,7 @@ def align(output: Path | None, **given: str | None) -> Output:
     )
 
 
-@click.command(epilog="Example: cardforge images everest-movers --for gamecrafter -o movers")
+@command("images", example="everest-movers --for gamecrafter -o movers")
 @deck_argument
 @query_argument
 @click.option(
@@ -259,7 +258,6 @@ def align(output: Path | None, **given: str | None) -> Output:
     "--dpi", type=click.IntRange(30, 1200), default=300, help="Pixels an inch. [default: 300]"
 )
 @click.option("--base-url", metavar="URL", help="Where you will host Tabletop Simulator's sheets.")
-@prints_output
 def images(
     deck_name: str,
     query: tuple[str, ...],
@@ -317,12 +315,11 @@ def images(
     return Output(json, lines, warnings)
 
 
-@click.command(epilog="Example: cardforge proof activity-en card:1..54")
+@command("proof", example="activity-en card:1..54")
 @deck_argument
 @query_argument
 @output_option("The PDF.", "output/GAME/DECK-proof.pdf")
 @paper_option
-@prints_output
 def proof(deck_name: str, query: tuple[str, ...], output: Path | None, paper: str | None) -> Output:
     """Write a compact list for a proof-reader, card by card, with room for marks."""
     from cardforge.actions.printing.lists import write_proof
@@ -337,10 +334,9 @@ def proof(deck_name: str, query: tuple[str, ...], output: Path | None, paper: st
     )
 
 
-@click.command(epilog="Example: cardforge translate everest --lang es")
+@command("translate", example="everest --lang es")
 @click.argument("game_name", metavar="GAME", shell_complete=complete_game)
 @click.option("--lang", metavar="CODE", required=True, help="The language, such as es or pt-BR.")
-@prints_output
 def translate(game_name: str, lang: str) -> Output:
     """Write content/GAME/wording/CODE.toml, with every word of a game's kit, cards and referee.
 

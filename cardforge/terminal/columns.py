@@ -2,25 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-import click
-
 from cardforge.terminal.safe import one_line, styled
 
 
-def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    click.echo(table(header, rows))
-
-
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(table_lines(header, rows))
-
-
-def table_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """Aligns rows under a header. Columns of numbers align right, and None is blank."""
     body = list(rows)
     columns = [_aligned(title, [row[index] for row in body]) for index, title in enumerate(header)]
     title_line, *lines = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
-    return [emphasised(title_line), *lines]
+    return "\n".join([emphasised(title_line), *lines])
 
 
 def emphasised(text: str) -> str:

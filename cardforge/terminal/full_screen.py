@@ -18,7 +18,7 @@ _KEY_NAMES = {"c-m": "enter", "c-j": "enter", " ": "space", "c-i": "tab", "c-h":
 
 
 class FullScreen:
-    """`draw` takes the rows and columns; `press` takes a key's name or its small letter."""
+    """Runs a view: `draw` takes the rows and columns, `press` a key's name or its small letter."""
 
     def __init__(
         self, draw: Callable[[int, int], Iterable[Line]], press: Callable[[str], None]
@@ -46,7 +46,7 @@ class FullScreen:
         start: str = "",
         one_key: bool = False,
     ) -> None:
-        """The answer is a line, or with `one_key` the first letter typed. Esc withdraws."""
+        """Asks for a line or, with `one_key`, the first letter typed. Esc withdraws."""
         self.question, self._answered, self._wants_one_key = question, answered, one_key
         self._input.document = Document(start)
         self.app.layout.focus(self._input)

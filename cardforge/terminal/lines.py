@@ -23,7 +23,7 @@ def width_of(line: Line) -> int:
 
 
 def padded(line: Line, width: int) -> Line:
-    """Exactly `width` cells; what does not fit ends in an ellipsis.
+    """Pads to exactly `width` cells; what does not fit ends in an ellipsis.
 
     A full screen is drawn past the safe streams, so control characters are spelled out here.
     """
@@ -36,7 +36,7 @@ def padded(line: Line, width: int) -> Line:
 
 
 def spread(left: Line, right: Line, width: int, filler: str = " ") -> Line:
-    """One line with `left` and `right` at its ends."""
+    """Puts `left` and `right` at the ends of one line."""
     gap = width - width_of(left) - width_of(right)
     if gap < 1:
         return [*padded(left, width - width_of(right) - 1), ("", " "), *right]
@@ -49,7 +49,7 @@ def ruled(title: Line, width: int, note: Line | None = None) -> Line:
 
 
 def flowed(units: Iterable[Line], width: int, gap: str = " ") -> list[Line]:
-    """Units side by side, on as many lines as they need."""
+    """Sets units side by side, on as many lines as they need."""
     lines: list[Line] = []
     for unit in units:
         if lines and width_of(lines[-1]) + len(gap) + width_of(unit) <= width:
@@ -68,12 +68,12 @@ def key_hints(keys: Iterable[tuple[str, str]], width: int) -> list[Line]:
 
 
 def sized(lines: Sequence[Line], height: int) -> list[Line]:
-    """Exactly `height` lines."""
+    """Cuts or fills to exactly `height` lines."""
     return [*lines[:height], *([] for _ in range(height - len(lines)))]
 
 
 def in_columns(cells: Sequence[Line], chosen: int, width: int, height: int) -> list[Line]:
-    """Cells down one column or several; of too many, the page that has the chosen one."""
+    """Sets cells down one column or several; of too many, the page with the chosen one."""
     columns = max(1, width // (max(map(width_of, cells)) + 1))
     is_paged = len(cells) > columns * height
     rows = height - is_paged
@@ -91,13 +91,13 @@ def beside(left: Sequence[Line], right: Sequence[Line], width: int) -> list[Line
 
 
 def blocks(dots: Sequence[Sequence[object]]) -> list[str]:
-    """Rows of square dots as text, two rows a line."""
+    """Draws rows of square dots as text, two rows a line."""
     pairs = zip_longest(dots[::2], dots[1::2], fillvalue=())
     return ["".join(" ▀▄█"[bool(a) + 2 * bool(b)] for a, b in zip_longest(*pair)) for pair in pairs]
 
 
 def stacked(parts: Sequence[Sequence[Line]], height: int) -> list[Line]:
-    """The blocks one below the other, with a blank line between as many as there is room for."""
+    """Stacks the blocks, with a blank line between as many as there is room for."""
     spare = height - sum(map(len, parts))
     lines: list[Line] = []
     for index, block in enumerate(parts):

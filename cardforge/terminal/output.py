@@ -21,7 +21,7 @@ class Output(NamedTuple):
     """A command's result in each format. A generator in it runs only if its format is asked for."""
 
     json: object
-    text: Iterable[str] | Callable[[], None] = ()
+    text: Iterable[str] = ()
     """Lines, or blocks of several."""
     messages: Iterable[str] = ()
     """Notes and warnings, which follow on standard error in every format."""
@@ -35,8 +35,6 @@ def print_output(output: Output, output_format: str) -> None:
         click.echo(json.dumps(output.json, ensure_ascii=False, default=list))
     elif output_format == "csv" and output.csv:
         click.echo(output.csv().encode(), nl=False)
-    elif callable(output.text):
-        output.text()
     else:
         for line in output.text:
             click.echo(line, err=isinstance(line, Aside))
@@ -58,7 +56,3 @@ def paragraph(text: str) -> str:
     glued = re.sub("`[^`]*`", lambda command: command[0].replace(" ", "\0"), text)
     lines = textwrap.fill(glued, width, break_on_hyphens=False, break_long_words=False)
     return "\n" + lines.replace("\0", " ")
-
-
-def echo_paragraph(text: str) -> None:
-    click.echo(paragraph(text))

@@ -25,7 +25,7 @@ _STEERING = re.compile(
 
 
 def styled(text: str, **style: Any) -> str:
-    """Use this in place of `click.style`."""
+    """Styles text as `click.style` does, in a way that passes the safe streams."""
     start, end = click.style("\0", **style).replace("\x1b[", _OWN_ESCAPE).split("\0")
     return start + inert(text) + end
 
@@ -60,7 +60,7 @@ class _SafeStream:
 
 
 def unfiltered(stream: Any) -> Any:
-    """For a library that moves the cursor itself, and is given no users' text."""
+    """Gives the raw stream, for a library that moves the cursor and shows no users' text."""
     return getattr(stream, "unfiltered", stream)
 
 

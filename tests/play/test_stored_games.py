@@ -88,7 +88,7 @@ def test_deleting_is_all_or_nothing_and_numbers_are_never_reused(forge, activity
     activity("end")
     assert "no stored game 2" in forge.refused("playtests", "delete", 1, 2)
     assert "no stored game" in forge.refused("replay", 10**30)
-    forge("playtests", "delete", 1)
+    assert forge.json("playtests", "delete", 1) == {"deleted": [1]}
     activity("end")
     assert [each["number"] for each in forge.json("playtests")] == [2]
 

@@ -10,10 +10,10 @@ from cardforge.actions.checking import balancing
 from cardforge.actions.checking.balancing import DealOutcome
 from cardforge.cli.check.charts import summary_lines
 from cardforge.cli.common import (
+    command,
     current_workspace,
     deck_argument,
     dry_run_option,
-    prints_output,
     progress_bar,
     warning,
 )
@@ -28,12 +28,11 @@ _seed_option = click.option(
 )
 
 
-@click.command(epilog="Example: cardforge balance activity-en --apply")
+@command("balance", example="activity-en --apply")
 @deck_argument
 @click.option("--apply", is_flag=True, help="Mend the cards that are off target, with few swaps.")
 @_seed_option
 @dry_run_option
-@prints_output
 def balance(deck_name: str, apply: bool, seed: int, dry_run: bool) -> Output:
     """Report a deck's balance against the targets in game.toml, or mend it.
 
@@ -51,12 +50,11 @@ def balance(deck_name: str, apply: bool, seed: int, dry_run: bool) -> Output:
     return Output(_as_json(done), _mended_lines(done, dry_run), messages)
 
 
-@click.command(epilog="Example: cardforge deal activity-en --all --seed 7")
+@command("deal", example="activity-en --all --seed 7")
 @deck_argument
 @click.option("--all", "everything", is_flag=True, help="Deal the whole deck anew.")
 @_seed_option
 @dry_run_option
-@prints_output
 def deal(deck_name: str, everything: bool, seed: int, dry_run: bool) -> Output:
     """Put pool terms on balanced cards, filling holes first.
 

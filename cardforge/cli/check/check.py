@@ -11,10 +11,10 @@ from cardforge.actions.checking import fixing, linting, waiving
 from cardforge.checks.findings import fails
 from cardforge.cli.check.findings import finding_as_json, fixed_lines, report_lines
 from cardforge.cli.common import (
+    command,
     complete_deck,
     current_workspace,
     deck_argument,
-    prints_output,
     progress_bar,
     query_argument,
     thesaurus_option,
@@ -22,7 +22,7 @@ from cardforge.cli.common import (
 from cardforge.terminal.output import Output
 
 
-@click.command(epilog="Example: cardforge check activity-en --strict")
+@command("check", example="activity-en --strict")
 @click.argument("deck_names", metavar="[DECK]...", nargs=-1, shell_complete=complete_deck)
 @click.option("--fix", is_flag=True, help="Make the safe repairs, as one change to undo.")
 @click.option(
@@ -41,7 +41,6 @@ from cardforge.terminal.output import Output
 @thesaurus_option
 @click.option("--all", "in_full", is_flag=True, help="Do not shorten long runs of one code.")
 @click.option("--codes", is_flag=True, help="List the finding codes, and check nothing.")
-@prints_output
 def check(
     deck_names: tuple[str, ...],
     fix: bool,
@@ -102,15 +101,12 @@ def _complete_code(
     ]
 
 
-@click.command(
-    epilog='Example: cardforge waive activity-en near-duplicate term:glasses --reason "Not glass"'
-)
+@command("waive", example='activity-en near-duplicate term:glasses --reason "Not glass"')
 @deck_argument
 @click.argument("code", shell_complete=_complete_code)
 @query_argument
 @click.option("--reason", metavar="TEXT", required=True, help="Why the finding is all right.")
 @thesaurus_option
-@prints_output
 def waive(
     deck_name: str, code: str, query: tuple[str, ...], reason: str, thesaurus: Path | None
 ) -> Output:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cardforge.cli.common import prints_output, progress_bar, read_file, say
+from cardforge.cli.common import command, progress_bar, read_file, say
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.game_file import is_language
 from cardforge.model.limits import MAX_TERM_LENGTH
@@ -16,12 +16,11 @@ from cardforge.words.languages import language_of
 from cardforge.words.splits.splitter import suggest_splits
 
 
-@click.command(epilog="Example: cardforge split --lang de Ohrwurm Fußballplatz")
+@command("split", example="--lang de Ohrwurm Fußballplatz")
 @click.option(
     "--lang", "language", metavar="CODE", required=True, help="The language: en, de, nl or sv."
 )
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
-@prints_output
 def split(language: str, words: tuple[str, ...]) -> Output:
     """Suggest how compounds divide, one term a line.
 

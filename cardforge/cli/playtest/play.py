@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from cardforge.actions.playtesting.playing import LiveGame, new_game, resumed_game
-from cardforge.cli.common import at_terminal, current_workspace, prints_output, read_file
+from cardforge.cli.common import at_terminal, command, current_workspace, read_file
 from cardforge.cli.playtest.options import (
     cards_option,
     complete_refereed,
@@ -32,7 +32,7 @@ _LATEST = "latest"
 _SEEDS = 10**9
 
 
-@click.command(epilog="Example: cardforge play activity --players Ann,Ben,Cy")
+@command("play", example="activity --players Ann,Ben,Cy")
 @click.argument("game", required=False, shell_complete=complete_refereed)
 @click.option(
     "--players", metavar="NAMES|N", help=f"Names joined by commas, or a count ({USUAL_PLAYERS})."
@@ -76,7 +76,6 @@ _SEEDS = 10**9
     help="Go on with the latest unfinished game, or with stored game N.",
 )
 @language_option
-@prints_output
 def play(
     game: str | None,
     script: Path | None,

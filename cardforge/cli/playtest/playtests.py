@@ -18,11 +18,11 @@ from cardforge.cli.common import (
     FILE,
     Decorator,
     at_terminal,
+    command,
     complete_deck,
     current_workspace,
     deck_argument,
     output_option,
-    prints_output,
     yes_option,
 )
 from cardforge.cli.playtest.options import (
@@ -46,26 +46,21 @@ _AN_EVENING = 100
 """A sheet with more cards than this is for more than one."""
 
 
-@click.group(invoke_without_command=True, epilog="Example: cardforge playtests --game activity")
+@command("playtests", example="--game activity", has_subcommands=True)
 @click.option(
     "--game", metavar="GAME", shell_complete=complete_refereed, help="List only this game's."
 )
-@prints_output
-@click.pass_context
-def playtests(ctx: click.Context, game: str | None) -> Iterator[Output]:
+def playtests(game: str | None) -> Output:
     """List the stored games; delete, export or import some, or make a score sheet."""
-    if ctx.invoked_subcommand:
-        return
     if game is not None:
         referee_of(game)
     games = list(stored_games(current_workspace(), game))
-    yield Output((each.overview() for each in games), _game_lines(games))
+    return Output((each.overview() for each in games), _game_lines(games))
 
 
-@playtests.command(epilog="Example: cardforge playtests delete 3")
+@command("delete", example="3", parent=playtests)
 @click.argument("numbers", metavar="N...", type=int, nargs=-1, required=True)
 @yes_option
-@prints_output
 def delete(numbers: tuple[int, ...], yes: bool) -> Output:
     """Delete stored games, for good."""
     numbers = tuple(dict.fromkeys(numbers))
@@ -76,10 +71,9 @@ def delete(numbers: tuple[int, ...], yes: bool) -> Output:
     return Output({"deleted": numbers}, [f"Deleted {which}."])
 
 
-@playtests.command(epilog="Example: cardforge playtests export friday.json 4 5")
+@command("export", example="friday.json 4 5", parent=playtests)
 @click.argument("file", type=FILE)
 @click.argument("numbers", metavar="[N]...", type=int, nargs=-1)
-@prints_output
 def export(file: Path, numbers: tuple[int, ...]) -> Output:
     """Write the stored games, or those named, to a file."""
     from cardforge.actions.playtesting.playtest_files import export_games
@@ -97,9 +91,7 @@ def _group_option(help: str) -> Decorator:
     return click.option("--group", metavar="NAME", default="", callback=parsed, help=help)
 
 
-@playtests.command(
-    epilog="Example: cardforge playtests sheet activity-en --cards 1-54 -o friday.xlsx"
-)
+@command("sheet", example="activity-en --cards 1-54 -o friday.xlsx", parent=playtests)
 @deck_argument
 @output_option("A PDF, XLSX or CSV file.", "output/GAME/DECK-sheet.pdf")
 @cards_option
@@ -107,7 +99,6 @@ def _group_option(help: str) -> Decorator:
 @focus_option
 @_group_option("Who will play: a name for the group, or the players' names joined by commas.")
 @click.option("--paper", metavar="SIZE", help="For a PDF. [default: as for `print`]")
-@prints_output
 def sheet(deck_name: str, output: Path | None, **terms: Any) -> Output:
     """Make a score sheet for a table with printed cards and a timer."""
     from cardforge.actions.playtesting.score_sheets import write_sheet
@@ -124,9 +115,7 @@ def sheet(deck_name: str, output: Path | None, **terms: Any) -> Output:
     return Output({"file": str(path), "cards": cards}, lines)
 
 
-@playtests.command(
-    "import", epilog="Example: cardforge playtests import friday.xlsx --deck activity-en"
-)
+@command("import", example="friday.xlsx --deck activity-en", parent=playtests)
 @click.argument("file", type=FILE)
 @click.option(
     "--deck", metavar="DECK", shell_complete=complete_deck, help="The deck of a score sheet."
@@ -134,7 +123,6 @@ def sheet(deck_name: str, output: Path | None, **terms: Any) -> Output:
 @_group_option("Who played the rows of a score sheet that name no group.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
 @click.option("--encoding", metavar="NAME", help="A score sheet's, if it is guessed wrongly.")
-@prints_output
 def import_file(file: Path, deck: str | None, group: str, **how: Any) -> Output:
     """Take in the games of an exported file, or the rows of a score sheet, once each.
 
@@ -165,11 +153,10 @@ def _import_sheet(file: Path, deck: str, group: str, **how: Any) -> Output:
     return Output(asdict(result), [f"Imported {counted(result.rows, 'row')}{groups}{known}."])
 
 
-@click.command(epilog="Example: cardforge replay 3")
+@command("replay", example="3")
 @click.argument("number", metavar="N", type=int)
 @click.option("--all", "at_once", is_flag=True, help="Print every step without waiting for a key.")
 @language_option
-@prints_output
 def replay(number: int, at_once: bool, language: str | None) -> Output:
     """Step through stored game N, with the cards as they were then.
 

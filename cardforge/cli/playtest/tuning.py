@@ -1,14 +1,15 @@
 """`simulate`, `report` and `calibrate`, which tell how well the games play."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from cardforge.cli.common import (
+    command,
     current_workspace,
     deck_argument,
     output_option,
-    prints_output,
     progress_bar,
 )
 from cardforge.cli.playtest.options import (
@@ -29,7 +30,7 @@ _seed_option = click.option(
 )
 
 
-@click.command(epilog='Example: cardforge simulate everest --set "everest-movers steps:4 copies=5"')
+@command("simulate", example='everest --set "everest-movers steps:4 copies=5"')
 @click.argument("game", metavar="GAME", shell_complete=complete_refereed)
 @click.option(
     "--games",
@@ -72,35 +73,27 @@ _seed_option = click.option(
     metavar="N",
     help="How many cores to use (all). The result is the same.",
 )
-@prints_output
 def simulate(
     game: str,
     games: int | None,
     players: str | None,
-    variants: tuple[str, ...] | None,
-    sweep: bool,
-    decks: tuple[str, ...],
-    bot: str | None,
-    hidden: bool,
     against: Path | None,
-    changes: tuple[str, ...],
-    each_card: bool,
     seed: int,
     jobs: int | None,
+    **asked: Any,
 ) -> Output:
     """Let bots play many games of everest or activity with the cards as they are now."""
     referee_of(game)
     names = None if players is None else player_names(players)
     with progress_bar() as progress:
         run = Run(games, seed, against, jobs or all_cores(), progress)
-        request = Request(game, run, names, variants, sweep, decks, bot, hidden, changes, each_card)
-        output = plugin_of(game).simulate(current_workspace(), request)
+        output = plugin_of(game).simulate(current_workspace(), Request(game, run, names, **asked))
     if output is None:
         raise CardforgeError(f"{game} has no bots to simulate it")
     return output
 
 
-@click.command(epilog="Example: cardforge report -o friday.html")
+@command("report", example="-o friday.html")
 @output_option("The page.", "output/report.html")
 @click.option(
     "--games",
@@ -110,7 +103,6 @@ def simulate(
     help=f"Bot games of Everest for each variant ({USUAL_GAMES:,}); 0 for none.",
 )
 @_seed_option
-@prints_output
 def report(output: Path | None, games: int, seed: int) -> Output:
     """Write one page with the findings, the balance, the playtests, the mountain and the cards.
 
@@ -121,9 +113,8 @@ def report(output: Path | None, games: int, seed: int) -> Output:
     workspace = current_workspace()
     path = output or workspace.output_dir / "report.html"
     with progress_bar() as progress:
-        written, parts = write_report(
-            workspace, path, Run(games, seed, None, all_cores(), progress)
-        )
+        run = Run(games, seed, None, all_cores(), progress)
+        written, parts = write_report(workspace, path, run)
     counts = {
         "card": sum(len(deck.cards) for deck in written.decks),
         "finding": len(written.findings),
@@ -136,15 +127,14 @@ def report(output: Path | None, games: int, seed: int) -> Output:
     )
 
 
-@click.command(epilog="Example: cardforge calibrate activity-en --apply")
+@command("calibrate", example="activity-en --apply")
 @deck_argument
 @click.option("--apply", is_flag=True, help="Make the changes, as one that `undo` takes back.")
 @click.option("--times", "all_times", is_flag=True, help="List the times of every term played.")
 @click.option(
     "--cards", metavar="1-54,60", default="", help="Say how many more evenings these cards need."
 )
-@prints_output
-def calibrate(deck_name: str, apply: bool, all_times: bool, cards: str) -> Output:
+def calibrate(deck_name: str, **asked: Any) -> Output:
     """Rank the terms whose points look wrong, and propose the changes that playtests support.
 
     Scripted games and games with bots never count.
@@ -153,9 +143,7 @@ def calibrate(deck_name: str, apply: bool, all_times: bool, cards: str) -> Outpu
     deck = workspace.read().deck(deck_name)
     game = deck.spec.game
     for plugin in (plugin_of(game), *all_plugins()):
-        if output := plugin.calibrate(
-            workspace, deck, apply=apply, all_times=all_times, cards=cards
-        ):
+        if output := plugin.calibrate(workspace, deck, **asked):
             return output
     hint = f"; `cardforge simulate {game}` tunes it" if game in refereed_games() else ""
     raise CardforgeError(f"{deck.name} has no terms with modes and points to calibrate{hint}")

@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-import click
-
 from cardforge.actions.editing.review import Review, save
 from cardforge.cli.common import (
-    QUERY_HELP,
     at_terminal,
+    command,
     current_workspace,
     deck_argument,
     note,
-    prints_output,
     query_argument,
     say,
     thesaurus_option,
@@ -25,11 +22,10 @@ from cardforge.terminal.output import Aside, Output
 from cardforge.workspace import Workspace
 
 
-@click.command(epilog=f"{QUERY_HELP}\n\nExample: cardforge review activity-en category:sayings")
+@command("review", example="activity-en category:sayings", explains_queries=True)
 @deck_argument
 @query_argument
 @thesaurus_option
-@prints_output
 def review(deck_name: str, query: tuple[str, ...], thesaurus: Path | None) -> Output:
     """Step through the terms with suggested values, or those that match, the least certain first.
 
@@ -74,4 +70,4 @@ def _sit(
             f"`cardforge balance {deck_name} --apply` fills holes and evens the cards out"
         )
     output = change_output(result)
-    yield from chain(output.text, map(Aside, output.messages))  # type: ignore[arg-type]
+    yield from chain(output.text, map(Aside, output.messages))

@@ -11,9 +11,9 @@ from cardforge.checks.findings import Finding, fails
 from cardforge.cli.check.findings import finding_as_json, finding_line
 from cardforge.cli.common import (
     chosen_folder,
+    command,
     complete_game,
     current_workspace,
-    prints_output,
     progress_bar,
 )
 from cardforge.cli.printing import file_as_json, ink_option, paper_option
@@ -28,9 +28,8 @@ if TYPE_CHECKING:
 _MOST_ERRORS_SHOWN = 20
 
 
-@click.command(epilog="Example: cardforge init my-games")
+@command("init", example="my-games")
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
-@prints_output
 def init(folder: Path) -> Output:
     """Make a workspace holding both games, in DIR or here."""
     from cardforge.actions.editing import decks
@@ -47,7 +46,7 @@ def init(folder: Path) -> Output:
     )
 
 
-@click.command(epilog="Example: cardforge build activity --lang de --paper letter")
+@command("build", example="activity --lang de --paper letter")
 @click.argument("game_names", metavar="[GAME]...", nargs=-1, shell_complete=complete_game)
 @paper_option
 @click.option(
@@ -71,7 +70,6 @@ def init(folder: Path) -> Output:
     help="PDFs; or the whole game as a saved object for Tabletop Simulator, in output/GAME/tts/.",
 )
 @click.option("--base-url", metavar="URL", help="Where you will host Tabletop Simulator's files.")
-@prints_output
 def build(
     game_names: tuple[str, ...],
     lang: str | None,

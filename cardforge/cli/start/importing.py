@@ -13,10 +13,10 @@ from cardforge.actions.importing.plan import Settle
 from cardforge.actions.importing.run import ImportOptions, import_table
 from cardforge.actions.new_game.declare import new_game
 from cardforge.cli.common import (
+    command,
     current_workspace,
     deck_argument,
     dry_run_option,
-    prints_output,
     progress_bar,
     read_file,
     say,
@@ -53,13 +53,13 @@ _FILE_OPTIONS = (
 )
 
 
-def _file_options(command: Callable[..., None]) -> Callable[..., None]:
+def _file_options(function: Callable[..., Output]) -> Callable[..., Output]:
     for option in reversed(_FILE_OPTIONS):
-        command = option(command)
-    return command
+        function = option(function)
+    return function
 
 
-@click.command("import", epilog="Example: cardforge import party words.txt --lang en")
+@command("import", example="party words.txt --lang en")
 @deck_argument
 @_file_options
 @click.option(
@@ -79,7 +79,6 @@ def _file_options(command: Callable[..., None]) -> Callable[..., None]:
     help="The side that wins where both have changed a field. Without it, you are asked.",
 )
 @dry_run_option
-@prints_output
 def import_file(
     deck_name: str, file: Path, lang: str | None, prefer: str | None, **options: Any
 ) -> Output:
@@ -103,11 +102,10 @@ def import_file(
     return change_output(result, options["dry_run"], _warnings(workspace, deck_name, result, table))
 
 
-@click.command(epilog="Example: cardforge new dungeon cards.xlsx")
+@command("new", example="dungeon cards.xlsx")
 @click.argument("game")
 @_file_options
 @dry_run_option
-@prints_output
 def new(game: str, file: Path, lang: str | None, dry_run: bool, **how: Any) -> Output:
     """Make a game from a spreadsheet's own columns, ready to print.
 

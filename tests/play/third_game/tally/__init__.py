@@ -4,8 +4,6 @@ from functools import partial
 from random import Random
 from typing import ClassVar
 
-import click
-
 from cardforge.actions.playtesting.simulating import run_trials
 from cardforge.play.playtest import refereed_by
 from cardforge.play.referee import Action, IllegalAction, Referee
@@ -62,7 +60,7 @@ class Tally(GamePlugin):
     def simulate(self, ws, request):
         trials = [partial(turns_of_a_bot_game, each) for each in request.configs(TallyReferee)]
         found = run_trials(ws.read(), lambda _: trials, lambda _, turns: max(turns), request.run)
-        return Output({"longest": found.ours}, partial(click.echo, f"Longest: {found.ours}"))
+        return Output({"longest": found.ours}, [f"Longest: {found.ours}"])
 
     def report(self, ws, report, run):
         totals = [sum(each.match.state) for each in refereed_by(TallyReferee, report.games)]

@@ -1,8 +1,14 @@
-"""`add`, `set`, `reject`, `remove` and `swap`."""
+"""The commands under "Edit" but for `review`: they change rows, or copy them elsewhere."""
 
+import os
 import re
+import shlex
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 
 import click
 
@@ -19,21 +25,35 @@ from cardforge.actions.editing.rows import (
 )
 from cardforge.actions.history.differences import Result
 from cardforge.cli.common import (
+    FILE,
+    command,
+    complete_deck,
     confirm,
     current_workspace,
     deck_argument,
     dry_run_option,
+    error_lines,
     note,
-    prints_output,
+    progress_bar,
+    query_argument,
     say,
+    sort_option,
     warning,
     yes_option,
 )
-from cardforge.cli.results import as_typed, change_output, findings_after, row_table
+from cardforge.cli.results import (
+    as_typed,
+    change_output,
+    difference_lines,
+    findings_after,
+    row_table,
+)
 from cardforge.model.deck import Deck, new_row
-from cardforge.model.errors import CardforgeError, and_more
+from cardforge.model.errors import CardforgeError, and_more, counted
 from cardforge.model.fields import Row
+from cardforge.model.files import read_bytes
 from cardforge.model.game import SET_ASIDE
+from cardforge.model.query import ordered
 from cardforge.terminal.output import Output
 from cardforge.workspace import Workspace
 
@@ -42,12 +62,9 @@ _SHOWN_BEFORE_ASKING = 30
 _NEAREST_SHOWN = 3
 
 
-@click.command(
-    "add", epilog='Example: cardforge add activity-en "term=snow|globe" mode=draw points=2'
-)
+@command("add", example='activity-en "term=snow|globe" mode=draw points=2')
 @deck_argument
 @click.argument("assignments", metavar="FIELD=VALUE...", nargs=-1, required=True)
-@prints_output
 def add_row(deck_name: str, assignments: tuple[str, ...]) -> Output:
     """Add one row. A split, mode or points left out are suggested, and a term joins the pool."""
     workspace = current_workspace()
@@ -79,12 +96,11 @@ def _nearest_terms(workspace: Workspace, deck: Deck, row: Row, id: str) -> Itera
         yield note(f"nearest are {', '.join(names)}")
 
 
-@click.command("set", epilog="Example: cardforge set activity-en term:earworm points=5")
+@command("set", example="activity-en term:earworm points=5")
 @deck_argument
 @click.argument("words", metavar="QUERY... FIELD=VALUE...", nargs=-1, required=True)
 @yes_option
 @dry_run_option
-@prints_output
 def set_fields(deck_name: str, words: tuple[str, ...], yes: bool, dry_run: bool) -> Output:
     """Change the rows that match a query.
 
@@ -108,15 +124,12 @@ def set_fields(deck_name: str, words: tuple[str, ...], yes: bool, dry_run: bool)
     return _edit_output(workspace, deck, result, dry_run)
 
 
-@click.command(
-    "reject", epilog='Example: cardforge reject activity-en term:earworm --reason "Too rare"'
-)
+@command("reject", example='activity-en term:earworm --reason "Too rare"')
 @deck_argument
 @click.argument("query", nargs=-1, required=True)
 @click.option("--reason", metavar="TEXT", required=True, help="Shown if the term ever returns.")
 @yes_option
 @dry_run_option
-@prints_output
 def reject_rows(
     deck_name: str, query: tuple[str, ...], reason: str, yes: bool, dry_run: bool
 ) -> Output:
@@ -131,12 +144,11 @@ def reject_rows(
     return _edit_output(workspace, deck, result, dry_run)
 
 
-@click.command("remove", epilog="Example: cardforge remove activity-en term:earworm")
+@command("remove", example="activity-en term:earworm")
 @deck_argument
 @click.argument("query", nargs=-1, required=True)
 @yes_option
 @dry_run_option
-@prints_output
 def remove_rows(deck_name: str, query: tuple[str, ...], yes: bool, dry_run: bool) -> Output:
     """Remove the rows that match a query."""
     workspace = current_workspace()
@@ -147,11 +159,10 @@ def remove_rows(deck_name: str, query: tuple[str, ...], yes: bool, dry_run: bool
     return _edit_output(workspace, deck, result, dry_run)
 
 
-@click.command("swap", epilog="Example: cardforge swap activity-en earworm lighthouse")
+@command("swap", example="activity-en earworm lighthouse")
 @deck_argument
 @click.argument("one", metavar="ID")
 @click.argument("other", metavar="ID")
-@prints_output
 def swap_terms(deck_name: str, one: str, other: str) -> Output:
     """Let two terms change cards. Name each by its id, or by the term itself."""
     workspace = current_workspace()
@@ -182,3 +193,134 @@ def _confirm_many(verb: str, deck: Deck, rows: Sequence[Row], is_sure: bool) -> 
         f"{verb} these {len(rows):,} rows?",
         f"{len(rows):,} rows match; narrow the query, or add --yes to {verb.lower()} them all",
     )
+
+
+@command("edit", example="activity-en card:17")
+@deck_argument
+@query_argument
+@yes_option
+def edit(deck_name: str, query: tuple[str, ...], yes: bool) -> Output:
+    """Open rows in your text editor ($VISUAL or $EDITOR).
+
+    A deleted line removes its row, and a line without an id adds one. An emptied file cancels.
+    """
+    from cardforge.actions.importing import text_editor
+
+    if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        raise CardforgeError("there is no terminal for an editor; set EDITOR, or use `set`")
+    workspace = current_workspace()
+    deck = workspace.store.read().deck(deck_name)
+    shown = deck.with_rows(matching(deck, query)) if query else deck
+    file = Path(tempfile.mkdtemp(prefix="cardforge-")) / f"{deck_name}.csv"
+    file.write_bytes(text_editor.as_editable(shown))
+    try:
+        result = _edited(workspace, shown, file, as_typed("edit", deck_name, *query), yes)
+    except (CardforgeError, click.Abort, KeyboardInterrupt):
+        say(f"Nothing was changed. Your text is kept in {file}")
+        raise
+    shutil.rmtree(file.parent)
+    return change_output(result, messages=findings_after(workspace, deck_name, result))
+
+
+def _editor() -> str | None:
+    """Spells the command for click, which would else take a Windows path's backslashes away."""
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    if not editor:
+        return None
+    if shutil.which(editor):  # A bare path, spaces and all.
+        return shlex.quote(editor)
+    words = shlex.shlex(editor, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt" or not re.search(r"""\\[ "']""", editor):
+        words.escape = ""
+    try:
+        return shlex.join(words)
+    except ValueError:
+        raise CardforgeError(f"the editor's command has an unclosed quote: {editor}") from None
+
+
+def _edited(workspace: Workspace, shown: Deck, file: Path, summary: str, yes: bool) -> Result:
+    """Edits, previews and confirms; after a fault, a person may go back to the same text."""
+    from cardforge.actions.importing import text_editor
+
+    while True:
+        try:
+            click.edit(filename=str(file), editor=_editor())
+        except click.ClickException as failure:
+            raise CardforgeError(failure.message) from None
+        if not (data := read_bytes(file)).strip():
+            return Result(None, [])
+        try:
+            if sys.stdin.isatty() and not yes:
+                preview = text_editor.take_in(workspace, shown, data, file.name, summary, True)
+                if preview.differences:
+                    say("\n".join(difference_lines(preview.differences)))
+                    click.confirm("Apply?", default=True, abort=True, err=True)
+            return text_editor.take_in(workspace, shown, data, file.name, summary)
+        except CardforgeError as error:
+            if not sys.stdin.isatty():
+                raise
+            say(error_lines(error))
+            click.confirm("Edit again?", default=True, abort=True, err=True)
+
+
+@command("export", example="activity-en terms.xlsx mode:draw --sort term")
+@deck_argument
+@click.argument("file", type=FILE)
+@query_argument
+@sort_option
+def export_rows(
+    deck_name: str, file: Path, query: tuple[str, ...], sort: tuple[str, ...]
+) -> Output:
+    """Write a deck, or its matching rows, as CSV, TSV, XLSX or JSON, by the file's ending.
+
+    Leave the last column as it is: by it, `import` tells your edits from other people's.
+    """
+    from cardforge.actions.importing.export import export
+
+    workspace = current_workspace()
+    deck = workspace.read().deck(deck_name)
+    rows = ordered(deck, matching(deck, query) if query else deck.rows, sort)
+    export(workspace, deck, rows, file)
+    return Output(
+        {"file": str(file), "rows": len(rows)}, [f"Wrote {counted(len(rows), 'row')} to {file}."]
+    )
+
+
+@command("derive", example="sketches --from activity-en mode:draw")
+@click.argument("name", metavar="NEW", shell_complete=complete_deck)
+@query_argument
+@click.option(
+    "--from",
+    "source",
+    metavar="DECK",
+    shell_complete=complete_deck,
+    help="The deck whose terms to take.",
+)
+@dry_run_option
+def derive_deck(name: str, query: tuple[str, ...], source: str | None, dry_run: bool) -> Output:
+    """Deal the terms that match a query as a deck of their own.
+
+    Without --from, bring that deck up to date with its source, changing few cards.
+    """
+    from cardforge.actions.editing.derive import derive
+    from cardforge.cli.check.balance import fault_messages, pool_messages
+
+    if query and not source:
+        raise click.UsageError("a query goes with --from DECK")
+    summary = as_typed("derive", name, *(["--from", source, *query] if source else []))
+    with progress_bar() as progress:
+        result, dealt = derive(current_workspace(), name, source, query, summary, dry_run, progress)
+    if not dealt:
+        return change_output(result, dry_run)
+    cards = {"new": dealt.new_cards, "changed": dealt.changed_cards, "removed": dealt.removed_cards}
+    result.counts |= {"cards": dealt.deck.card_count, "pool": len(dealt.deck.pool)}
+    result.counts |= {f"cards_{what}": len(numbers) for what, numbers in cards.items()}
+    if not result.differences:
+        return change_output(result, dry_run)
+    news = "".join(f", {len(numbers):,} {what}" for what, numbers in cards.items() if numbers)
+    size = f"{name}: {counted(dealt.deck.card_count, 'card')}{news}."
+    output = change_output(
+        result, dry_run, [*pool_messages(dealt), *fault_messages(dealt, may_swap=True)]
+    )
+    return output._replace(text=chain(output.text, [size]))

@@ -1,1 +1,0 @@
-"""The commands under "Edit" in `--help`."""
