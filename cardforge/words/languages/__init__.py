@@ -10,6 +10,7 @@ from typing import Any
 
 from cardforge.model.errors import CardforgeError, did_you_mean
 from cardforge.model.files import read_toml_text
+from cardforge.model.terms import fold
 from cardforge.words.languages.rules import Endings, Rewrites, check_pattern
 from cardforge.words.network import MODELS
 
@@ -36,6 +37,7 @@ class Language:
     not_synonyms: frozenset[str] = frozenset()
 
     articles: frozenset[str] = frozenset()
+    genders: dict[str, str] = field(default_factory=dict)
     little_words: frozenset[str] = frozenset()
     fillers: frozenset[str] = frozenset()
     conjunctions: tuple[str, ...] = ()
@@ -45,6 +47,7 @@ class Language:
     action_endings: tuple[str, ...] = ()
     doer_endings: tuple[str, ...] = ()
     levels: dict[str, str] = field(default_factory=dict)
+    modes: dict[str, str] = field(default_factory=dict)
 
     split_model: str = ""
     split_threshold: float = 0.5
@@ -56,6 +59,7 @@ class Language:
     optional_links: tuple[str, ...] = ()
     inflections: tuple[str, ...] = ()
     derivations: Endings = field(default_factory=Endings)
+    roots: Endings = field(default_factory=Endings)
     vowels: str = "aeiouyäöü"
     has_fossils: bool = False
     uncut: frozenset[str] = frozenset()
@@ -80,6 +84,12 @@ class Language:
         lower = word.lower().replace("’", "'")
         return lower in self.articles or lower in self.little_words
 
+    def mode_named(self, heading: str) -> str | None:
+        """The mode that a heading asks for, in any case: `pantomime` for the Spanish `Acciones`."""
+        wanted = fold(self.lower(heading.strip()))
+        named = (mode for mode, words in self.modes.items() if wanted in _listed(words))
+        return next(named, None)
+
 
 _WRITTEN_AS = {tuple: str, frozenset: str, Endings: list, Rewrites: dict}
 _DESCRIBED = {
@@ -99,6 +109,10 @@ def language_of(code: str | None) -> Language:
 def level_of(word: str) -> int | None:
     """Rates a word from 1 for `very easy` to 5 for `very hard`, in any language with a file."""
     return _levels().get(" ".join(re.split(r"[\s_-]+", word.strip().casefold())))
+
+
+def _listed(words: str) -> list[str]:
+    return [fold(word.strip()) for word in words.split(",")]
 
 
 def _folders() -> list[Path]:
