@@ -51,7 +51,7 @@ def phrase_tables(
 
 
 def _packages(game: str) -> Iterator[str]:
-    """Those with words: those that all games share, and what a game with code of its own adds."""
+    """Names the packages with words: those that all games share, and the game's own."""
     names, own = (
         ["cardforge.printing", "cardforge.actions", "cardforge.kit"],
         f"cardforge.games.{game}",
@@ -77,7 +77,7 @@ def _template_words(game: Game, folder: Path) -> dict[str, dict[str, str]]:
 
 
 def _cells(catalog: Catalog, game: Game, templates: Path) -> Iterator[str]:
-    """Decks' titles, the text of a board, and the cells that a card shows as `{FIELD:words}`."""
+    """Yields decks' titles, a board's text, and the cells that a card shows as `{FIELD:words}`."""
     shown = str([template.values for template in _templates(game, templates)])
     decks = [catalog.deck(spec.name) for spec in game.decks]
     for deck in decks:

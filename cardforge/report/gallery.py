@@ -100,7 +100,7 @@ def _data(media_type: str, data: bytes) -> str:
 
 
 def _drawn(items: Iterable[Item], ids: Iterator[int]) -> Iterator[Markup]:
-    """Icons and scenery hold no text. An icon that is not flat art is a PNG."""
+    """Draws icons and scenery, which hold no text. An icon that is not flat art is a PNG."""
     for item in items:
         if isinstance(item, Shape):
             yield _shape(item)

@@ -51,7 +51,7 @@ def pieces(kit: KitPlan, say: Wording) -> Document:
 
 
 def gallery(art: Artwork, say: Wording) -> Block:
-    """Each piece with its colour and figure in words, for the rule sheet."""
+    """Draws each piece with its colour and figure in words, for the rule sheet."""
     width, height = COLUMN / 5, 14.5
     style = art.type(7, align="center")._replace(valign="top", leading=1, min_size=4)
     items: list[Item] = []
@@ -91,7 +91,7 @@ def _stone_face(art: Artwork, name: str) -> list[Item]:
 
 
 def _start_stone(art: Artwork, name: str, x: float, y: float) -> Group:
-    """Two octagons, hinged along the edge that they share at (x, y)."""
+    """Draws two octagons, hinged along the edge that they share at (x, y)."""
     corners = [around((0, 0), _STONE_RADIUS, 292.5 + 45 * step) for step in range(8)]
     half_edge, top = corners[0]
     face = [art.area(polygon(corners), "gold", width=0.1), *_stone_face(art, name)]

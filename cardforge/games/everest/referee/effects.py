@@ -44,7 +44,7 @@ def start(setup: Setup) -> EverestState:
         spent=setup.movers,
         equipment_pile=tuple(pile),
     )
-    deal_equipment(setup, state, (*setup.starters, *tents))
+    _deal_equipment(setup, state, (*setup.starters, *tents))
     return state
 
 
@@ -94,7 +94,7 @@ def _shuffle(setup: Setup, state: EverestState, order: Cards) -> None:
 
 
 def _move(setup: Setup, state: EverestState, values: Cards) -> None:
-    spend_mover(state, values[0])
+    _spend_mover(state, values[0])
     state.moves += 1
     state.passes = 0
     position = rules.landing(setup, state, values[0])
@@ -177,7 +177,7 @@ def _pickup(setup: Setup, state: EverestState, values: Cards) -> None:
         raise Refusal("E10", "not_nearest", star=star)
     if not state.stacks[position]:
         raise Refusal("E10", "nothing_paid", star=star)
-    deal_equipment(setup, state, state.stacks[position])
+    _deal_equipment(setup, state, state.stacks[position])
     _stack(state, position, ())
     _leave_supply(setup, state)
 
@@ -191,7 +191,7 @@ def _leave_supply(setup: Setup, state: EverestState) -> None:
 
 def _pay(setup: Setup, state: EverestState, cards: Cards) -> None:
     position, payments = state.position, setup.payments
-    give_up(setup, state, cards, "E12")
+    _hand_in(setup, state, cards, "E12")
     if not payments.is_exact(position, cards):
         if (spare := payments.spare_card(position, cards)) is not None:
             raise Refusal("E14", "needless", card=setup.texts([spare]))
@@ -206,7 +206,7 @@ def _backpack(setup: Setup, state: EverestState, values: Cards) -> None:
 
 
 def _drop(setup: Setup, state: EverestState, cards: Cards) -> None:
-    give_up(setup, state, cards, "E24")
+    _hand_in(setup, state, cards, "E24")
     state.dropped += cards
     if state.phase == DROP:
         _weigh(setup, state)
@@ -238,7 +238,7 @@ def _end_turn(setup: Setup, state: EverestState) -> None:
 def _deal_movers(setup: Setup, state: EverestState) -> None:
     """Deals, or goes on with a deal that had to wait for a shuffle (E5, E17, E23)."""
     first = (state.seat + 1) % setup.seats if state.moves else 0
-    is_complete = deal_movers(state, rules.MOVERS_A_DEAL[state.backpack], first)
+    is_complete = _deal_singly(state, rules.MOVERS_A_DEAL[state.backpack], first)
     # The first shuffle is that of the set-up.
     may_shuffle = not setup.challenge or state.mover_shuffles < 2
     if not is_complete and state.spent and may_shuffle:
@@ -252,12 +252,70 @@ def _deal_movers(setup: Setup, state: EverestState) -> None:
 
 
 def _take_supplies(setup: Setup, state: EverestState) -> None:
-    deal_equipment(setup, state, state.equipment_pile[: rules.SUPPLY_CARDS])
+    _deal_equipment(setup, state, state.equipment_pile[: rules.SUPPLY_CARDS])
     state.equipment_pile = state.equipment_pile[rules.SUPPLY_CARDS :]
 
 
 def _stack(state: EverestState, position: int, cards: Cards) -> None:
     state.stacks = (*state.stacks[:position], cards, *state.stacks[position + 1 :])
+
+
+def _deal_singly(state: EverestState, total: int, first: int) -> bool:
+    """Deals singly from seat `first` until `total` are held. False if the pile runs dry.
+
+    A deal that ran dry goes on where it stopped, when this is called again.
+    """
+    hands = [*state.movers]
+    dealt = sum(map(len, hands))
+    due = total - dealt
+    cards, state.mover_pile = state.mover_pile[:due], state.mover_pile[due:]
+    for seat, steps in enumerate(cards, first + dealt):
+        hands[seat % len(hands)] += (steps,)
+    state.movers = tuple(hands)
+    return len(cards) == due
+
+
+def _spend_mover(state: EverestState, steps: int) -> None:
+    hands = [*state.movers]
+    hand = hands[state.seat]
+    if steps not in hand:
+        raise Refusal("E7", "other_movers" if hand else "no_mover", steps=steps, held=[*hand])
+    hands[state.seat] = _without(hand, steps)
+    state.movers = tuple(hands)
+    state.spent += (steps,)
+
+
+def _deal_equipment(setup: Setup, state: EverestState, cards: Cards) -> None:
+    """Deals each card to the seat holding fewest; of several, the first from the acting seat."""
+    hands = [*state.equipment]
+    clockwise = setup.clockwise[state.seat]
+    sizes = [len(hands[seat]) for seat in clockwise]
+    for card in cards:
+        fewest = sizes.index(min(sizes))
+        sizes[fewest] += 1
+        hands[clockwise[fewest]] += (card,)
+    state.equipment = tuple(hands)
+    state.held += setup.payments.tally(cards)
+
+
+def _hand_in(setup: Setup, state: EverestState, cards: Cards, rule: str) -> None:
+    """Takes each card from its first holder, clockwise from the acting seat."""
+    hands = [*state.equipment]
+    for card in cards:
+        for seat in setup.clockwise[state.seat]:
+            if card in hands[seat]:
+                hands[seat] = _without(hands[seat], card)
+                break
+        else:
+            raise Refusal(rule, "not_held", card=setup.texts([card]))
+        state.held -= setup.payments.unit[card]
+    state.equipment = tuple(hands)
+
+
+def _without(cards: Cards, card: int) -> Cards:
+    rest = [*cards]
+    rest.remove(card)
+    return tuple(rest)
 
 
 _Effect = Callable[[Setup, EverestState, Cards], None]
@@ -286,61 +344,3 @@ _WAITING = {
     DROP: "E24",
     OVER: "E19",
 }
-
-
-def deal_movers(state: EverestState, total: int, first: int) -> bool:
-    """Deals singly from seat `first` until `total` are held. False if the pile runs dry.
-
-    A deal that ran dry goes on where it stopped, when this is called again.
-    """
-    hands = [*state.movers]
-    dealt = sum(map(len, hands))
-    due = total - dealt
-    cards, state.mover_pile = state.mover_pile[:due], state.mover_pile[due:]
-    for seat, steps in enumerate(cards, first + dealt):
-        hands[seat % len(hands)] += (steps,)
-    state.movers = tuple(hands)
-    return len(cards) == due
-
-
-def spend_mover(state: EverestState, steps: int) -> None:
-    hands = [*state.movers]
-    hand = hands[state.seat]
-    if steps not in hand:
-        raise Refusal("E7", "other_movers" if hand else "no_mover", steps=steps, held=[*hand])
-    hands[state.seat] = _without(hand, steps)
-    state.movers = tuple(hands)
-    state.spent += (steps,)
-
-
-def deal_equipment(setup: Setup, state: EverestState, cards: Cards) -> None:
-    """Deals each card to the seat holding fewest; of several, the first from the acting seat."""
-    hands = [*state.equipment]
-    clockwise = setup.clockwise[state.seat]
-    sizes = [len(hands[seat]) for seat in clockwise]
-    for card in cards:
-        fewest = sizes.index(min(sizes))
-        sizes[fewest] += 1
-        hands[clockwise[fewest]] += (card,)
-    state.equipment = tuple(hands)
-    state.held += setup.payments.tally(cards)
-
-
-def give_up(setup: Setup, state: EverestState, cards: Cards, rule: str) -> None:
-    """Takes each card from its first holder, clockwise from the acting seat."""
-    hands = [*state.equipment]
-    for card in cards:
-        for seat in setup.clockwise[state.seat]:
-            if card in hands[seat]:
-                hands[seat] = _without(hands[seat], card)
-                break
-        else:
-            raise Refusal(rule, "not_held", card=setup.texts([card]))
-        state.held -= setup.payments.unit[card]
-    state.equipment = tuple(hands)
-
-
-def _without(cards: Cards, card: int) -> Cards:
-    rest = [*cards]
-    rest.remove(card)
-    return tuple(rest)

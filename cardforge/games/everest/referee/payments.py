@@ -17,7 +17,7 @@ class Lack(NamedTuple):
     items: list[str]
 
 
-class Till:
+class Payments:
     """Finds payments, and remembers them.
 
     A *tally* is a heap of cards as one integer, with a field of bits that counts each design.

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from cardforge.games.everest.referee.payments import Cards, Till
+from cardforge.games.everest.referee.payments import Cards, Payments
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
@@ -69,8 +69,8 @@ class Setup:
         return [[*range(first, self.seats), *range(first)] for first in range(self.seats)]
 
     @cached_property
-    def payments(self) -> Till:
-        return Till(
+    def payments(self) -> Payments:
+        return Payments(
             [card.items for card in self.equipment],
             Counter(self.starters + self.others),
             [space.needs for space in self.board],

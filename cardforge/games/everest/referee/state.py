@@ -46,7 +46,7 @@ class EverestState:
     stacks: tuple[Cards, ...]
     """The cards paid at each position."""
     held: int = 0
-    """All hands' equipment as one tally (see `Till`)."""
+    """All hands' equipment as one tally (see `Payments`)."""
     seat: int = 0
     position: int = 0
     descending: bool = False
