@@ -6,14 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import tomlkit
+
 from cardforge.actions.history.differences import Result
 from cardforge.actions.importing.run import language_told_by
 from cardforge.actions.new_game.pictures import SheetPictures
-from cardforge.actions.new_game.templates import (
-    Content,
-    starter_back,
-    starter_front,
-)
+from cardforge.actions.new_game.templates import Content, starter_back, starter_front
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import Field, as_text
@@ -120,28 +118,22 @@ def _declarations(name: str, found: Sequence[Inferred], language: str | None) ->
     fields += [] if any(each.type == "copies" for each in fields) else [Field("copies", "copies")]
     words = name.replace("-", " ").replace("_", " ").split()
     title = " ".join(word[0].upper() + word[1:] for word in words)
+    label = found[0].field.name
     lines = [
-        f"format = {FORMAT}",
-        f"title = {toml_item(title).as_string()}",
-        "",
+        tomlkit.dumps({"format": FORMAT, "title": title}),
         "# A kind of deck: its look (two files in templates/), and the field that names a card.",
         "[kinds.card]",
-        f'front = "{name}-front"',
-        f'back = "{name}-back"',
-        f'label = "{found[0].field.name}"',
-        "",
+        tomlkit.dumps({"front": f"{name}-front", "back": f"{name}-back", "label": label}),
         "# The columns. A type is text (if none is given), integer, number, choice, or list, whose",
         "# entries are joined by +. A choice takes only the values listed: add new ones here.",
         "# `copies` says how often a card is printed, and `aliases` are other titles for `import`.",
         "[kinds.card.fields]",
-        *(f"{toml_key(each.name)} = {toml_item(_settings(each)).as_string()}" for each in fields),
-        "",
+        tomlkit.dumps({each.name: toml_item(_settings(each)) for each in fields}),
         f"# A deck of that kind. Its cards are in {name}.csv, beside this file.",
         f"[decks.{toml_key(name)}]",
-        'kind = "card"',
-        *([f'language = "{language}"'] if language else []),
+        tomlkit.dumps({"kind": "card"} | ({"language": language} if language else {})),
     ]
-    return "\n".join([*lines, ""])
+    return "\n".join(lines)
 
 
 def _settings(field: Field) -> dict[str, object]:

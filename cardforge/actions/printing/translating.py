@@ -137,7 +137,7 @@ def _comments(sign: str, forms: Forms) -> Iterator[str]:
 
 
 def _notes(package: str | None) -> Iterator[tuple[str, list[str]]]:
-    """The comments that stand directly above a key or a table in the English file."""
+    """Yields the comments that stand directly above a key or a table in the English file."""
     text = (shipped_folder(package) / "en.toml").read_text("utf-8") if package else ""
     table = ""
     for found in re.finditer(r"(?m)^((?:#.*\n)*)(?:\[([\w.-]+)\]|([\w.-]+) =)", text):

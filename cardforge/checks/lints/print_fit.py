@@ -77,7 +77,7 @@ def _problems(scope: Scope, deck: Deck, subjects: set[str]) -> Iterator[Finding]
         code = next(each for each in _CODES if each.name == problem.code)
         finding = code.finding(
             deck,
-            [deck.by_id[id] for id in problem.ids],
+            [problem.row],
             problem.message,
             severity="error" if problem.stops_printing else "warning",
             subject=problem.subject or None,

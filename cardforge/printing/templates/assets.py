@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
@@ -42,16 +41,12 @@ class Assets:
 
     def icon(self, name: str, fallback: str = "") -> Icon:
         """Finds an icon by its name; `sheet#coin` is one element of a file."""
-        files = []
+        places = []
         for each in filter(None, (name, name.lower(), fallback)):
             file, sign, element = each.partition("#")
             # A file may have that sign in its own name.
-            files += [f"icons/{each.removesuffix('.svg')}.svg"] if sign else []
-            files += [f"icons/{file.removesuffix('.svg')}.svg{sign}{element}"]
-        return self.drawing(*files)
-
-    def drawing(self, *files: str) -> Icon:
-        """Reads the first of these SVG files that exists and has the element that is named."""
+            places += [(each, ""), (file, element)] if sign else [(file, "")]
+        files = tuple((f"icons/{file.removesuffix('.svg')}.svg", id) for file, id in places)
         return self._once(files, lambda: self._drawing(*files))
 
     def picture(self, file: str, fallback: str, box: Box) -> "PictureFile | Icon":
@@ -61,7 +56,7 @@ class Assets:
         def read() -> "PictureFile | Icon":
             path, source = self._find(*filter(None, (file, fallback)))
             if path.suffix.lower() == ".svg":
-                return self.drawing(source.removeprefix("templates/"))
+                return self._drawing((source.removeprefix("templates/"), ""))
             return read_picture(path, source, box)
 
         return self._once((file, fallback, *box[2:]), read)
@@ -85,11 +80,11 @@ class Assets:
             raise known.with_traceback(None)
         return cast(T, known)
 
-    def _drawing(self, *names: str) -> Icon:
-        split = [re.split(r"(?i)(?<=\.svg)#", name, maxsplit=1) for name in names]
-        path, source = self._find(*(file for file, *_ in split))
-        place = next(at for at, (file, *_) in enumerate(split) if source == f"templates/{file}")
-        file, element = split[place][0], "".join(split[place][1:])
+    def _drawing(self, *names: tuple[str, str]) -> Icon:
+        """Reads the first of these SVG files that exists and has the element named with it."""
+        path, source = self._find(*(file for file, _ in names))
+        place = next(at for at, (file, _) in enumerate(names) if source == f"templates/{file}")
+        file, element = names[place]
 
         def read_link(link: str) -> bytes:
             try:

@@ -23,7 +23,7 @@ from cardforge.printing.graphics.drawing import (
 )
 from cardforge.printing.graphics.svg import OWN_COLOR, Icon
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.findings import FEWEST_PPI, MOST_INK, SAFE_MARGIN, Fault
+from cardforge.printing.templates.findings import FEWEST_PPI, MOST_INK, SAFE_MARGIN, Problem
 from cardforge.printing.templates.placement import BLEED, Frame, Properties
 from cardforge.printing.templates.template import Element, Template
 from cardforge.printing.templates.values import ROW, Scope
@@ -73,10 +73,10 @@ class Spot(NamedTuple):
 
 
 class Drawers:
-    """Makes the drawers of one side's text and art. They add what is wrong to `faults`."""
+    """Makes the drawers of one side's text and art. They add what is wrong to `problems`."""
 
     def __init__(self, template: Template, frame: Frame, assets: Assets) -> None:
-        self.faults: list[Fault] = []
+        self.problems: list[Problem] = []
         self._template = template
         self._frame = frame
         self._assets = assets
@@ -117,7 +117,7 @@ class Drawers:
                 return (
                     (text_outline(text, stroke, width), text, *icons) if stroke else (text, *icons)
                 )
-            self.faults.append(Fault(code, scope[ROW], f"{_shown(words)} {message}"))
+            self.problems.append(Problem(code, scope[ROW], f"{_shown(words)} {message}"))
             return ()
 
         return draw
@@ -191,10 +191,10 @@ class Drawers:
     def _refuse_art(self, cause: Exception, spot: Spot, key: str) -> None:
         is_missing = isinstance(cause, Unavailable)
         message = str(spot.element.table.error(key, str(cause)) if is_missing else cause)
-        self.faults.append(Fault("bad-art", self._scope[ROW], message, str(cause)))
+        self.problems.append(Problem("bad-art", self._scope[ROW], message, str(cause)))
 
     def _warn(self, code: str, subject: str, message: str, scope: Scope) -> None:
-        self.faults.append(Fault(code, scope[ROW], message, subject, stops_printing=False))
+        self.problems.append(Problem(code, scope[ROW], message, subject, stops_printing=False))
 
     def _with_warnings(self, icon: Icon) -> Icon:
         for doubt in icon.doubts:

@@ -24,7 +24,7 @@ from cardforge.printing.graphics.drawing import (
 from cardforge.printing.graphics.line_art import LineArt
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.findings import SAFE_MARGIN, Fault, Problem
+from cardforge.printing.templates.findings import SAFE_MARGIN, Problem
 from cardforge.printing.templates.plain import plain_back, plain_front
 from cardforge.printing.templates.side import Side
 from cardforge.printing.templates.template import read_template
@@ -103,7 +103,7 @@ class Layout:
         for side, line_art, turn in self._sides:
             scope[MARK] = mark = None if faces else self.deck.spec.mark
             try:
-                items, faults = side.draw(scope)
+                items, problems = side.draw(scope)
                 if mark and self._mark_typeface:
                     items = (*items, _set_mark(mark, self._mark_typeface, side.card, items))
             except CardforgeError as error:
@@ -111,19 +111,18 @@ class Layout:
             except MissingGlyph as cause:
                 place = f"content/{self.deck.spec.game}/game.toml: decks.{self.deck.name}.mark"
                 raise CardforgeError(f"{place} cannot be set: {cause}") from None
-            for fault in faults:
-                self._note(fault, number)
+            for problem in problems:
+                self._note(problem, number)
             items = line_art(items) if line_art else items
             faces.append((Group(tuple(items), turn),) if turn else items)
         return Faces(*faces)
 
-    def _note(self, fault: Fault, number: int | None) -> None:
-        code, row, message, subject, stops_printing = fault
-        id = self.deck.id_of(row)
-        if (key := (code, subject or f"{number} {id} {message}")) not in self._subjects:
-            self._subjects.add(key)
-            message = f"{'in the pool' if number is None else f'card {number}'}: {message}"
-            self.problems.append(Problem(code, number, (id,), message, subject, stops_printing))
+    def _note(self, problem: Problem, number: int | None) -> None:
+        subject = problem.subject or f"{number} {self.deck.id_of(problem.row)} {problem.message}"
+        if (problem.code, subject) not in self._subjects:
+            self._subjects.add((problem.code, subject))
+            message = f"{'in the pool' if number is None else f'card {number}'}: {problem.message}"
+            self.problems.append(problem._replace(message=message, card=number))
 
 
 def refuse_problems(*layouts: Layout) -> None:

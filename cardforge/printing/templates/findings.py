@@ -11,20 +11,12 @@ MOST_INK = 240
 """The four inks together, in per cent, as the strictest shops allow."""
 
 
-class Fault(NamedTuple):
+class Problem(NamedTuple):
     code: str
     row: Row
     message: str
     subject: str = ""
     """The file or element at fault, if it is not the row. It is reported once for all cards."""
     stops_printing: bool = True
-
-
-class Problem(NamedTuple):
-    code: str
-    card: int | None
+    card: int | None = None
     """None for a row in the pool."""
-    ids: tuple[str, ...]
-    message: str
-    subject: str
-    stops_printing: bool

@@ -16,7 +16,7 @@ from cardforge.printing.graphics.drawing import Box, Group, Item, Transform, mov
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.assets import Assets
 from cardforge.printing.templates.drawers import Drawer, Drawers, Spot, outline_of, shape_of
-from cardforge.printing.templates.findings import Fault
+from cardforge.printing.templates.findings import Problem
 from cardforge.printing.templates.placement import Frame, Properties
 from cardforge.printing.templates.template import Element, Template
 from cardforge.printing.templates.values import CODE, COUNT, INDEX, ITEM, NUMBER, ROW, ROWS, Scope
@@ -46,9 +46,9 @@ class Side:
         self._ever_new |= {name for name, field in kind.fields.items() if field.type in free_text}
         self._draw = self._elements(template.elements, _Place(self._frame.card))
 
-    def draw(self, scope: Scope) -> tuple[Sequence[Item], list[Fault]]:
-        faults = self._drawers.faults = []
-        return self._draw(scope), faults
+    def draw(self, scope: Scope) -> tuple[Sequence[Item], list[Problem]]:
+        problems = self._drawers.problems = []
+        return self._draw(scope), problems
 
     def _elements(self, elements: Iterable[Element], place: _Place) -> Drawer:
         drawers: list[Drawer] = []
@@ -72,11 +72,11 @@ class Side:
 
         def reuse(scope: Scope) -> Sequence[Item]:
             if (drawn := known.get(key := key_of(scope))) is None:
-                faults = self._drawers.faults
-                before = len(faults)
+                problems = self._drawers.problems
+                before = len(problems)
                 items = tuple(draw(scope))
                 drawn = (Group(items, reused=True),) if items else ()
-                if not any(fault.stops_printing for fault in faults[before:]):
+                if not any(problem.stops_printing for problem in problems[before:]):
                     known[key] = drawn
             return drawn
 
