@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from cardforge.actions.checking import linting
-from cardforge.actions.editing import decks as managing
+from cardforge.actions.editing.decks import init
 from cardforge.actions.history import log
 from cardforge.actions.importing.run import ImportOptions, import_table
 from cardforge.model.fields import Value
@@ -27,14 +27,14 @@ class Finding:
 
 
 class Forge:
-    """The workspace at or above `folder`; outside one, the bundled games, read-only."""
+    """Opens the workspace at or above `folder`; outside one, the bundled games, read-only."""
 
     def __init__(self, folder: str | PathLike[str] = ".") -> None:
         self._workspace = Workspace.find(Path(folder))
 
     @classmethod
     def init(cls, folder: str | PathLike[str]) -> "Forge":
-        managing.init(Path(folder))
+        init(Path(folder))
         return cls(folder)
 
     def decks(self) -> list[str]:

@@ -13,7 +13,7 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from cardforge.actions.importing.plan import Merger
+from cardforge.actions.importing.plan import ImportPlanner
 from cardforge.actions.new_game.declare import planned
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
@@ -68,7 +68,7 @@ def targets(deck: Deck, folder: Path) -> list[tuple[bytes, Callable[[bytes], obj
             if random.random() < 0.2:
                 return planned("game", data, name, options)
             table = read_table(data, name, deck.kind, options)
-            return Merger(deck, table).merge(True)
+            return ImportPlanner(deck, table).plan(prune=True)
 
         return parse
 

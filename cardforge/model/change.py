@@ -32,7 +32,7 @@ class RowEdit(NamedTuple):
     """Where the row stood before, or for a new row where it stands now."""
 
     def fields(self) -> Iterator[tuple[str, Value, Value]]:
-        """Each field that differs, with its value before and after."""
+        """Yields each field that differs, with its value before and after."""
         before, after = self.before or {}, self.after or {}
         for name in {**before, **after}:
             if before.get(name) != after.get(name):
@@ -63,7 +63,7 @@ class Change(NamedTuple):
     undoes: int | None = None
 
     def credit(self) -> str:
-        """Who and when, for a message."""
+        """Says who made it and when, for a message."""
         time = datetime.fromisoformat(self.time).astimezone().strftime("%Y-%m-%d %H:%M")
         return f"{self.author}, {time}, change {self.number}"
 
@@ -91,7 +91,7 @@ def compare(path: str, old: StoredFile | None, new: StoredFile | None) -> SheetE
 
 
 def same_values(one: Row | None, other: Row | None) -> bool:
-    """Whether two rows are equal, a missing field being an empty one."""
+    """Tells whether two rows are equal, a missing field being an empty one."""
     if one is None or other is None or one.keys() == other.keys():
         return one == other
     return all(one.get(name) == other.get(name) for name in {*one, *other})

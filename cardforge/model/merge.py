@@ -101,7 +101,7 @@ def merge_row(
 
 
 def is_set(field: Field) -> bool:
-    """Whether two edits of the field add up: tags do, but not the items that a card shows."""
+    """Tells whether two edits of the field add up: tags do, but not the items that a card shows."""
     return field.type in ("list", "suggested") and not field.printed
 
 

@@ -1,4 +1,4 @@
-"""Making a workspace, and renaming and deleting decks."""
+"""Makes a workspace, and renames and deletes decks."""
 
 import shutil
 from pathlib import Path
@@ -17,7 +17,7 @@ _GIT_ATTRIBUTES = "content/** text eol=lf\n"
 
 
 def bundled_files() -> dict[str, Path]:
-    """The shipped games' files, by their path in a workspace."""
+    """Lists the shipped games' files by their path in a workspace."""
     bundle = bundled_folder()
     found = sorted([*bundle.glob("templates/**/*.*"), *bundle.glob("content/**/*.*")])
     # These come last because they mark a workspace: an interrupted `init` can be repeated.

@@ -1,4 +1,4 @@
-"""A deck of those terms of another that match a query, and bringing it up to date."""
+"""Makes a deck of those terms of another that match a query, and brings it up to date."""
 
 from collections.abc import Sequence
 from dataclasses import replace

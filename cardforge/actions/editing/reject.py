@@ -1,4 +1,4 @@
-"""Rejecting rows: the values that do it, and what becomes of their duplicates."""
+"""Rejects rows, and spares their duplicates."""
 
 from cardforge.checks.lints.unwanted import returned
 from cardforge.checks.waivers import Waivers
@@ -10,7 +10,7 @@ from cardforge.store.draft import Draft
 
 
 def rejecting(deck: Deck, row: Row, reason: str) -> Row:
-    """The values that reject a row. An earlier note follows the reason."""
+    """Gives the values that reject a row. An earlier note follows the reason."""
     status, note = needed(deck, STATUS), needed(deck, NOTE)
     if not (reason := tidy(reason)):
         raise CardforgeError("the reason is empty; say in a few words what is wrong with the term")
@@ -20,7 +20,7 @@ def rejecting(deck: Deck, row: Row, reason: str) -> Row:
 
 
 def needed(deck: Deck, column: str) -> str:
-    """The name of the `status`, `tags` or `note` field, which an old workspace lacks."""
+    """Gives the name of the `status`, `tags` or `note` field, which an old workspace lacks."""
     kind = deck.kind
     name = kind.role("status") if column == STATUS else column
     if name and name in kind.fields:
@@ -33,7 +33,7 @@ def needed(deck: Deck, column: str) -> str:
 
 
 def spare_duplicates(draft: Draft, before: Deck, after: Deck) -> list[str]:
-    """A term that stays while its duplicate is rejected has not returned, and so gets a waiver.
+    """Waives `rejected-term` for each term that stays while its duplicate is rejected.
 
     Gives a note for each, since the editor may not have known of it.
     """

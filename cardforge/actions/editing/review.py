@@ -80,7 +80,7 @@ class Review:
         self.change(id, {needed(self.deck, STATUS): HELD})
 
     def take_back(self) -> str | None:
-        """The id of the row whose last change is gone."""
+        """Takes back the last step, and returns the id of its row."""
         if not self._steps:
             return None
         self._put(row := self._steps.pop())
@@ -102,7 +102,7 @@ class Review:
         write_bytes(pending, json.dumps(self.decisions).encode())
 
     def _certainty(self, row: Row) -> tuple[bool, float]:
-        """Terms with findings first; then by how narrowly the suggestions were chosen."""
+        """Ranks terms with findings first, then those whose suggestions were narrowly chosen."""
         deck, suggested = self.deck, self.deck.suggested_in(row)
         split, language = deck.split_of(row), deck.spec.language
         doubt = float(len(suggested))

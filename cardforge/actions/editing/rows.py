@@ -1,4 +1,4 @@
-"""Adding, changing, removing and swapping rows, each as one change."""
+"""Adds, changes, removes and swaps rows, each as one change."""
 
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -60,7 +60,7 @@ def is_adjustment(assignment: str) -> bool:
 
 
 def parse_values(kind: Kind, assignments: Iterable[str]) -> dict[str, Value]:
-    """Each `FIELD=VALUE` as its field reads it."""
+    """Parses each `FIELD=VALUE` as its field reads it."""
     values: dict[str, Value] = {}
     for assignment in filterfalse(is_adjustment, assignments):
         name, equals, typed = assignment.partition("=")
@@ -81,7 +81,7 @@ def parse_values(kind: Kind, assignments: Iterable[str]) -> dict[str, Value]:
 
 
 def matching(deck: Deck, query: Sequence[str]) -> list[Row]:
-    """The rows that a query selects; none is an error."""
+    """Selects the rows that match a query; none is an error."""
     if rows := select(deck, query):
         return rows
     raise CardforgeError(
@@ -180,14 +180,14 @@ def _off_the_cards(deck: Deck, row: Row) -> CardforgeError:
 
 
 def swap(workspace: Workspace, deck_name: str, one: str, other: str) -> Result:
-    """Each of the two rows is named by its id or its term."""
+    """Swaps the cards of two rows, each named by its id or its term."""
     with workspace.change(f"swap {deck_name} {one} {other}") as draft:
         deck = draft.deck(deck_name)
         if not (card := deck.kind.role("card")):
             raise CardforgeError(f"{deck.name} has nothing to swap: each of its rows stands alone")
         first, second = _named(deck, one), _named(deck, other)
-        for row in filter(deck.is_set_aside, (first, second)):
-            raise _off_the_cards(deck, row)
+        if set_aside := [row for row in (first, second) if deck.is_set_aside(row)]:
+            raise _off_the_cards(deck, set_aside[0])
         if first[card] == second[card]:
             place = "in the pool" if first[card] is None else f"on card {first[card]}"
             raise CardforgeError(f"{quoted(one)} and {quoted(other)} are both {place}")
@@ -197,7 +197,7 @@ def swap(workspace: Workspace, deck_name: str, one: str, other: str) -> Result:
 
 
 def _still_there(deck: Deck, rows: Collection[Row]) -> Mapping[str, Row]:
-    """The chosen rows as they are now, for others may have written since they were shown."""
+    """Gives the chosen rows as they are now: others may have written since they were shown."""
     for row in rows:
         if deck.id_of(row) not in deck.by_id:
             raise CardforgeError(
@@ -219,7 +219,7 @@ def _named(deck: Deck, name: str) -> Row:
 
 
 def _nearest(deck: Deck, query: Sequence[str]) -> str:
-    """A did-you-mean for the first word that matches nothing by itself."""
+    """Words a did-you-mean for the first word that matches nothing by itself."""
     for word in query:
         if word in deck.by_id and not select(deck, [word]):
             return f"; did you mean '{deck.kind.key}:{word}'?"
@@ -237,7 +237,7 @@ def is_track(deck: Deck) -> bool:
 
 
 def with_space(track: Deck, space: Row) -> tuple[Deck, list[str]]:
-    """The track, where later spaces make room if the new one takes a number, and a note of that."""
+    """Adds a space to a track, and notes it if later ones are renumbered to make room."""
     rows = list(track.rows)
     for name in _numberings(track):
         if (new := space[name]) is not None and any(row[name] == new for row in rows):

@@ -23,7 +23,7 @@ _JUDGED = ("mode", "points")
 def completed(
     spec: DeckSpec, rows: Sequence[Row], progress: Progress = silent, catalog: Catalog | None = None
 ) -> list[Row]:
-    """New rows with a suggestion for each split, mode and points that they lack."""
+    """Suggests each split, mode and points that new rows lack."""
     rows = _borrowing(spec, rows, catalog) if catalog else rows
     term, split, whole = spec.kind.role("term"), spec.kind.role("split"), list(rows)
     is_unjudged = _is_scored(spec.kind) and not all(row["mode"] and row["points"] for row in rows)
@@ -41,7 +41,7 @@ def completed(
 
 
 def edited(spec: DeckSpec, row: Row, values: Row) -> Row:
-    """`row` with an editor's values, which count as confirmed. Its split stays true."""
+    """Gives a row an editor's values, which count as confirmed. Its split stays true."""
     kind = spec.kind
     result = {**row, **values}
     term, split, suggested = kind.role("term"), kind.role("split"), kind.role("suggested")
@@ -56,7 +56,7 @@ def edited(spec: DeckSpec, row: Row, values: Row) -> Row:
 
 
 def reference_decks(catalog: Catalog, spec: DeckSpec) -> list[Deck]:
-    """The other decks whose editors may have judged the same terms; the family first."""
+    """Lists the other decks whose editors may have judged the same terms; the family first."""
     if not spec.kind.role("suggested"):
         return []
     code = (spec.language or "").partition("-")[0]
@@ -100,7 +100,7 @@ def _is_scored(kind: Kind) -> bool:
 
 
 def _is_other_word(spec: DeckSpec, old: Value, new: Value) -> bool:
-    """Not so for a corrected typo, another spelling or a plural."""
+    """Tells a new word from a corrected typo, another spelling or a plural."""
     before, after = as_text(old), as_text(new)
     if fold(before) == fold(after):
         return False
@@ -119,7 +119,7 @@ def _is_other_word(spec: DeckSpec, old: Value, new: Value) -> bool:
 
 
 def _borrowing(spec: DeckSpec, rows: Sequence[Row], catalog: Catalog) -> list[Row]:
-    """Rows with what editors have confirmed for the same term in another deck."""
+    """Fills rows with what editors have confirmed for the same term in another deck."""
     kind, term = spec.kind, spec.kind.role("term")
     names = [name for name in (kind.role("split"), *_JUDGED) if name and name in kind.fields]
     if not term or all(row[name] is not None for row in rows for name in names):
@@ -144,7 +144,7 @@ def _borrowing(spec: DeckSpec, rows: Sequence[Row], catalog: Catalog) -> list[Ro
 
 
 def _carried_over(split: str, term: str) -> str | None:
-    """The old cuts, if the new term differs from the old in case alone."""
+    """Copies the old cuts, if the new term differs from the old in case alone."""
     old_term = spelled(split)
     if len(old_term) != len(term) or old_term.lower() != term.lower():
         return None

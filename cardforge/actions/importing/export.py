@@ -1,4 +1,4 @@
-"""Writing a deck, or some of its rows, for an editor."""
+"""Writes a deck, or some of its rows, for an editor."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from cardforge.workspace import Workspace
 
 
 def export(workspace: Workspace, deck: Deck, rows: Sequence[Row], path: Path) -> None:
-    """`deck` is whole, and `rows` are those to write, in their order."""
+    """Writes these rows of the whole `deck` in their order, each with its fingerprint."""
     specs = workspace.declared().specs.values()
     own = (workspace.content_folder.path / spec.path for spec in specs)
     if path.exists() and any(file.exists() and path.samefile(file) for file in own):

@@ -1,19 +1,25 @@
-"""One export may be with several editors. Which file is which is a guess, so it is told."""
+"""Guesses which earlier file an export continues, and which of its rows without ids is which."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cardforge.actions.importing.added_rows import may_be_corrected
-from cardforge.actions.importing.baseline import Imported
+from cardforge.actions.importing.baseline import Imported, RowBase
 from cardforge.actions.importing.plan import ImportPlan
 from cardforge.model.change import Cell
 from cardforge.model.deck import Deck
-from cardforge.model.errors import counted, quoted
-from cardforge.model.fields import Value, as_text
+from cardforge.model.errors import counted, listed, quoted
+from cardforge.model.fields import Row, Value, as_text
+from cardforge.model.game import Kind
+from cardforge.model.terms import fold
+from cardforge.store.database.exports import SpreadsheetNote
 from cardforge.store.database.history import author
-from cardforge.store.outside import listed
-from cardforge.tables.records import Table
+from cardforge.tables.records import Record, Table
+from cardforge.workspace import Workspace
+
+_SURELY_CORRECTED = 80
+_MAYBE_CORRECTED = 50
 
 
 class Copy(NamedTuple):
@@ -21,10 +27,6 @@ class Copy(NamedTuple):
 
     author: str
     path: Path
-
-    @classmethod
-    def of(cls, table: Table) -> "Copy":
-        return cls(author(), Path(table.grid.source).resolve())
 
     @classmethod
     def parse(cls, stored: str) -> "Copy":
@@ -38,56 +40,69 @@ class Copy(NamedTuple):
 class Copies:
     """What each copy of one export has brought, beside the file that is imported now."""
 
-    def __init__(self, known: Mapping[str, Imported], deck: Deck, table: Table) -> None:
-        self._known, self._deck, self._table = known, deck, table
+    def __init__(
+        self, workspace: Workspace, notes: Sequence[SpreadsheetNote], deck: Deck, table: Table
+    ) -> None:
+        self._deck, self._table = deck, table
         self._rows = {as_text(r.values.get(deck.kind.key)): r.values for r in table.records}
-
-    def past_of(self, copy: Copy, root: Path) -> Imported:
+        self._known: dict[str, Imported] = {}
+        # Notes on a deck that is no more are from before it was renamed.
+        others = workspace.declared().specs.keys() - {deck.name} if notes else ()
+        for _, file, stored in notes:
+            if file and stored["deck"] not in others:
+                self._known.setdefault(file, Imported()).update(Imported.from_stored(stored))
+        self.own = Copy(author(), Path(table.grid.source).resolve())
+        self.is_known = str(self.own) in self._known
+        self.past = (
+            self._known.get(str(self.own))
+            or self._moved(workspace.content_folder.root)
+            or self._alike()
+            or Imported()
+        )
         """That of the file at this path or else, if it was moved or saved anew, at another."""
-        return self._known.get(str(copy)) or self._moved(copy, root) or self._alike() or Imported()
 
-    def taken_back(self, past: Imported, merge: ImportPlan) -> Iterator[str]:
-        """An editor who changes their mind looks like a second one whose file has that name."""
-        lost = list(self._lost(past, merge))
-        changes = sum(map(len, merge.updates.values())) + len(merge.additions) + len(merge.removals)
-        is_one_second_thought = len(lost) == changes == 1
-        if lost and len(lost) >= self._still_there(past).count(True) and not is_one_second_thought:
+    def taken_back(self, plan: ImportPlan, bases: Mapping[str, RowBase]) -> Iterator[str]:
+        """Warns if most of the file's edits are gone: it may be another editor's of that name."""
+        lost = list(self._lost(plan, bases))
+        changes = sum(map(len, plan.updates.values())) + len(plan.additions) + len(plan.removals)
+        is_second_thought = len(lost) == changes == 1
+        if lost and len(lost) >= self._still_there(self.past).count(True) and not is_second_thought:
             yield (
                 f"{self._table.grid.source}: takes back {counted(len(lost), 'edit')} that it had "
                 f"before: {self._named(lost)}; if it is another editor's copy of the export, "
                 "`cardforge undo` and import it under a name of its own"
             )
 
-    def kept(self, past: Imported, merge: ImportPlan) -> Iterator[str]:
-        """The other copies' edits that this file lacks."""
+    def kept(self, plan: ImportPlan) -> Iterator[str]:
+        """Names the other copies' edits that this file lacks."""
         for file, imported in self._known.items():
             cells = [
                 Cell(id, name)
                 for (id, name), value in _edits(imported).items()
                 if self._deck.by_id.get(id, {}).get(name) == value
                 and self._rows.get(id, {}).get(name, value) != value
-                and name not in merge.updates.get(id, ())
+                and name not in plan.updates.get(id, ())
             ]
-            if cells and imported is not past:
+            if cells and imported is not self.past:
                 yield (
                     f"kept {counted(len(cells), 'edit')} from {Copy.parse(file).path.name}, "
                     f"another copy of the same export: {self._named(cells)}"
                 )
 
-    def _moved(self, copy: Copy, root: Path) -> Imported | None:
-        """Together with the workspace."""
-        if copy.path.is_relative_to(root):
-            steps = copy.path.relative_to(root).parts
+    def _moved(self, root: Path) -> Imported | None:
+        """Finds this file's past under the path that it had before the workspace was moved."""
+        if self.own.path.is_relative_to(root):
+            steps = self.own.path.relative_to(root).parts
             for file, imported in self._known.items():
                 name, path = Copy.parse(file)
-                if name == copy.author and path.parts[-len(steps) :] == steps:
+                if name == self.own.author and path.parts[-len(steps) :] == steps:
                     old_root = path.parents[len(steps) - 1]
                     if not old_root.exists():
                         return imported
         return None
 
     def _alike(self) -> Imported | None:
-        """A file that still has most of another's edits is that file."""
+        """Finds the copy of which this file still has most edits."""
 
         def lead(imported: Imported) -> int:
             edits = self._still_there(imported)
@@ -97,27 +112,28 @@ class Copies:
         return best if best and lead(best) > 0 else None
 
     def _still_there(self, imported: Imported) -> list[bool]:
-        """For each edited cell and each added row, whether this file has it."""
+        """Tells for each edited cell and each added row, whether this file has it."""
         label, rows = self._deck.kind.label, self._rows
         terms = {each.values.get(label) for each in self._table.records if not each.fingerprint}
         return [
             *(rows.get(id, {}).get(name) == v for (id, name), v in _edits(imported).items()),
-            *(imported.said.get(id, {}).get(label) in terms for id in imported.added),
+            *(imported.file_values.get(id, {}).get(label) in terms for id in imported.added),
         ]
 
-    def _lost(self, past: Imported, merge: ImportPlan) -> Iterator[Cell]:
-        """Cells that are as exported again, added rows that go, and deleted ones that return."""
+    def _lost(self, plan: ImportPlan, bases: Mapping[str, RowBase]) -> Iterator[Cell]:
+        """Yields cells that are as exported again, added rows that go, deleted ones that return."""
+        past = self.past
         for id, name in _edits(past):
-            if name in (values := merge.updates.get(id, {})):
-                exported = merge.matched[id][1].exported
+            if name in (values := plan.updates.get(id, {})):
+                exported = bases[id].exported
                 if exported and exported.had(name, values[name]):
                     yield Cell(id, name)
         label = self._deck.kind.label
         for id in past.added:
-            old, new = past.said.get(id, {}).get(label), merge.updates.get(id, {}).get(label)
-            if id in merge.removals or (new and not may_be_corrected(old, new)):
+            old, new = past.file_values.get(id, {}).get(label), plan.updates.get(id, {}).get(label)
+            if id in plan.removals or (new and not _may_be_corrected(old, new)):
                 yield Cell(id)
-        yield from (Cell(id) for id in merge.matched if past.pruned.get(id))
+        yield from (Cell(id) for id in bases if past.pruned.get(id))
 
     def _named(self, cells: list[Cell]) -> str:
         def named(id: str, name: str | None) -> str:
@@ -125,10 +141,70 @@ class Copies:
             term = quoted(row.get(self._deck.kind.label) or id)
             return f"{name} of {term}" if name else term
 
-        return listed([named(*cell) for cell in cells])
+        return listed(list(dict.fromkeys(named(*cell) for cell in cells)), "", most=10)
 
 
 def _edits(imported: Imported) -> dict[tuple[str, str], Value]:
-    """Those to exported rows, by id and field."""
-    rows = (each for each in imported.said.items() if each[0] not in imported.added)
+    """Gives the edits to exported rows, by id and field."""
+    rows = (each for each in imported.file_values.items() if each[0] not in imported.added)
     return {(id, name): value for id, values in rows for name, value in values.items()}
+
+
+def match_added_rows(
+    kind: Kind, records: Sequence[Record], earlier: Mapping[str, Row], lines: Mapping[str, int]
+) -> dict[int, str]:
+    """Pairs records without ids with the `earlier` rows that they continue: index, then id."""
+    pairs: dict[int, str] = {}
+    unpaired = dict(earlier)
+    # Equal rows first, so that look-alikes do not trade values.
+    for names in ([name for name in kind.fields if name != kind.key], [kind.label]):
+        waiting: defaultdict[tuple[Value, ...], list[str]] = defaultdict(list)
+        for id, values in reversed(unpaired.items()):
+            waiting[_cells(kind, values, names)].append(id)
+        for index, record in enumerate(records):
+            if index not in pairs and (ids := waiting.get(_cells(kind, record.values, names))):
+                pairs[index] = ids.pop()
+                del unpaired[pairs[index]]
+    rest = {index: record for index, record in enumerate(records) if index not in pairs}
+    for _, index, id in sorted(_corrections(kind, rest, unpaired, lines), reverse=True):
+        if index not in pairs and unpaired.pop(id, None) is not None:
+            pairs[index] = id
+    return pairs
+
+
+def _may_be_corrected(old: Value, new: Value) -> bool:
+    from rapidfuzz import fuzz
+
+    return fuzz.ratio(fold(as_text(old)), fold(as_text(new))) >= _MAYBE_CORRECTED
+
+
+def _cells(kind: Kind, values: Row, names: Sequence[str]) -> tuple[Value, ...]:
+    return tuple(
+        kind.fields[name].default if values.get(name) is None else values[name] for name in names
+    )
+
+
+def _corrections(
+    kind: Kind, records: Mapping[int, Record], earlier: Mapping[str, Row], lines: Mapping[str, int]
+) -> Iterator[tuple[float, int, str]]:
+    """Yields the score, index and id of each record that may be an earlier row, corrected.
+
+    Another word on the same line may as well be a new row, so its other cells must agree too.
+    """
+    if not (records and earlier):
+        return
+    from rapidfuzz import fuzz, process
+
+    terms = {id: fold(as_text(values.get(kind.label))) for id, values in earlier.items()}
+    on_line = {lines[id]: id for id in earlier}
+    others = [n for n in kind.fields if n not in (kind.key, kind.label, kind.role("split"))]
+    for index, record in records.items():
+        term = fold(as_text(record.values.get(kind.label)))
+        close = process.extract(term, terms, scorer=fuzz.ratio, score_cutoff=_SURELY_CORRECTED)
+        yield from ((score, index, id) for _, score, id in close)
+        if id := on_line.get(record.line):
+            cells = _cells(kind, record.values, others)
+            score, filled = fuzz.ratio(term, terms[id]), sum(cell is not None for cell in cells)
+            is_telling = score >= _MAYBE_CORRECTED or filled >= min(2, len(others) or 1)
+            if is_telling and cells == _cells(kind, earlier[id], others):
+                yield score, index, id

@@ -1,12 +1,12 @@
-"""Some of a deck's rows as text for an editor, and that text taken back in."""
+"""Turns some of a deck's rows into text for an editor, and takes that text back in."""
 
 from dataclasses import replace
 
 from cardforge.actions.history.differences import Result
 from cardforge.actions.importing.baseline import Baseline
 from cardforge.actions.importing.export import part_notes
-from cardforge.actions.importing.plan import Merger
 from cardforge.actions.importing.run import applied
+from cardforge.actions.importing.three_way import ThreeWayPlanner
 from cardforge.model.deck import Deck
 from cardforge.model.fields import as_text
 from cardforge.tables.fingerprints import Stamp
@@ -36,10 +36,11 @@ def take_in(
     ]
     with workspace.change(summary, dry_run) as draft:
         deck = draft.deck(shown.name)
-        baseline = Baseline(deck, table.records, None)
+        baseline = Baseline(deck, table.records, draft.history)
         baseline.know_part(stamp, as_shown)
-        merge = Merger(deck, table, baseline, draft.history).merge(prune=True)
-        merge.conflicts.settle(None, "take the deck's value, and change it afterwards")
+        planner = ThreeWayPlanner(deck, table, baseline, draft.history)
+        plan = planner.plan(prune=True)
+        planner.settle(None, "take the deck's value, and change it afterwards")
         table.refuse_if_faulty()
-        draft.put(applied(deck, merge, catalog=draft))
+        draft.put(applied(deck, plan, draft))
     return Result.of(draft)
