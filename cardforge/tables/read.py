@@ -67,7 +67,6 @@ FORMATS = (
     Format(partial(_refuse, "not a text file"), start=rb"%PDF-|\{\\rtf"),
     Format(read_markdown, (".md", ".markdown")),
     Format(partial(_refuse, "holds HTML or XML"), start=r"(?i)\s*<(\?xml|!doctype|html|table)"),
-    Format(partial(_refuse, "starts with a code fence (```)"), start=r"\s*```"),
     Format(_read_yaml, (".yaml", ".yml"), r"\s*%YAML"),
     Format(_read_json, (".json", ".jsonl", ".ndjson"), r"""\s*(\[\s*["'{\[\]]|\{\s*["'])"""),
 )

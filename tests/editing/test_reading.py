@@ -116,6 +116,7 @@ SAME_DECK = {
     ),
     "book.xlsx": xlsx([FIELDS, *CLEAN]),
     "second-sheet.xlsx": xlsx([["Notes"], ["buy paper"]], [["Our terms"], [], FIELDS, *CLEAN]),
+    "fenced.csv": f"```csv\n{text()}```\n",
     "strict.xlsx": patched(
         xlsx([FIELDS, *CLEAN]),
         (b"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml"),
@@ -297,7 +298,6 @@ REFUSED = {
     "failed.csv": ("term,points\n#NAME?,1\n", "failed.csv:2: term is #NAME?"),
     "conflict.csv": ("term\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n", "conflict.csv:2: a git"),
     "date.xlsx": (xlsx([["term"], [datetime.date(2026, 7, 24)]]), "row 2: term is '2026-07-24'"),
-    "fenced.csv": (f"```csv\n{text()}```\n", "fenced.csv: starts with a code fence"),
     "python.txt": ("['otter', 'heron']", "python.txt:1: not valid JSON"),
     "uncalculated.xlsx": (
         patched(xlsx([["term"], ["=A3"]]), (b"<v>0</v>", b"")),

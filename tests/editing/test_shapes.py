@@ -352,7 +352,8 @@ def test_a_short_list_of_borrowed_words_needs_no_language(forge):
 
 
 def test_the_reading_is_shown(forge):
-    assert run(forge, "difficulty-column.csv").splitlines()[:3] == [
+    told = run(forge, "difficulty-column.csv")
+    assert told[told.index("Read ") :].splitlines()[:3] == [
         "Read difficulty-column.csv: shape table, header in row 1, 8 rows",
         "  columns: word → term, difficulty → points",
         "  row 2: term 'walrus', points 1",

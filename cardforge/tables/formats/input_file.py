@@ -1,5 +1,6 @@
 """What a format's reader is given."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,8 @@ from cardforge.tables.encoding import decode
 from cardforge.tables.formats.size_guard import refuse_oversized_text
 from cardforge.tables.grid import ReadOptions
 from cardforge.tables.readings.column_matcher import ColumnMatcher
+
+_CODE_FENCE = re.compile(r"^```\w*(?=\s*$)", re.MULTILINE)
 
 
 @dataclass
@@ -26,7 +29,8 @@ class InputFile:
         language, encoding = self.options.language, self.options.encoding
         text, self.guessed_encoding = decode(self.data, self.source, language, encoding)
         refuse_conflict_markers(text, self.source)
-        return text
+        is_fenced = text[:100].lstrip().startswith("```")  # Pasted from a chat or a README.
+        return _CODE_FENCE.sub("", text) if is_fenced else text
 
     def ends_in(self, *endings: str) -> bool:
         return self.source.lower().endswith(endings)
