@@ -108,7 +108,7 @@ def upgrade_workspace(dry_run: bool) -> Output:
     templates and art that you have not changed are renewed. No card's code changes.
     """
     done = upgrade(current_workspace(), dry_run)
-    lines = [f"content/{game}: files that are safe in spreadsheets" for game in done.games]
+    lines = [f"content/{game}: in the newest format" for game in done.games]
     lines += (f"{deck}: new columns {', '.join(new)}" for deck, new in done.columns.items())
     if done.replaced or done.added:
         renewed = counted(len(done.replaced), "file")

@@ -8,10 +8,9 @@ from typing import Literal, NamedTuple
 
 from cardforge.kit.artwork import Artwork
 from cardforge.model.catalog import Catalog
-from cardforge.model.deck import Card, Deck
+from cardforge.model.deck import Card, Deck, deck_title, is_addition
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import Game
-from cardforge.model.titles import deck_title, is_addition
 from cardforge.model.wording import Wording, own_languages
 from cardforge.printing.graphics.drawing import Page, Point
 from cardforge.printing.sizes import MARGIN, PAPER_SIZES, Size

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Row, Value, as_text, members, tidy
-from cardforge.model.game import REJECTED, SET_ASIDE, DeckSpec, Kind
+from cardforge.model.game import REJECTED, SET_ASIDE, DeckSpec, Game, Kind
 from cardforge.model.terms import fold, spelled
 
 # Without digits and vowels, an id is never a number, a date or a word.
@@ -193,3 +193,17 @@ def new_row(kind: Kind, values: Row) -> Row:
     if row[kind.key] is None:
         row[kind.key] = new_id()
     return row
+
+
+def deck_title(game: Game, decks: Sequence[Deck], deck: Deck) -> str:
+    """Gives a deck's own title, or else whatever tells it from the other decks."""
+    rivals = [each for each in decks if each.name != deck.name and not is_addition(each)]
+    if deck.spec.title != game.title or not (rivals or is_addition(deck)):
+        return deck.spec.title
+    is_one_of_a_kind = all(each.kind.name != deck.kind.name for each in rivals)
+    return deck.kind.name.capitalize() if is_one_of_a_kind and rivals else deck.name
+
+
+def is_addition(deck: Deck) -> bool:
+    """Tells whether a deck is an expansion of another, or a selection from one."""
+    return bool(deck.spec.extends or deck.spec.derived_from)

@@ -91,10 +91,6 @@ class Draft(Catalog):
         """Sets keys of any table in a `game.toml`, such as `("kinds", "terms")`."""
         self._declare(game, sections.with_keys(self._declarations(game), table, keys))
 
-    def stored_format(self, game: str) -> int:
-        """Gives the format that the database's `game.toml` names, which only `upgrade` raises."""
-        return parse_game(game, sections.to_text(self._declarations(game))).format
-
     def write_file(self, path: str, data: bytes | None) -> None:
         """Writes a file that is no deck, such as a template, at `path` under the workspace."""
         self.new_files[path] = data

@@ -14,7 +14,7 @@ from cardforge.model.change import (
     compare,
     same_values,
 )
-from cardforge.model.errors import counted, quoted
+from cardforge.model.errors import counted, listed, quoted
 from cardforge.model.fields import Row, Value
 from cardforge.model.game import Kind
 from cardforge.model.game_file import recoded_kinds
@@ -28,7 +28,7 @@ _FOREIGN_LETTERS = re.compile(r"[^\x00-\x7f]+")
 
 
 class OutsideEdit:
-    """The step from the database's sheet to the one that the file asks for."""
+    """The step from the database's rows to those that the file asks for."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class OutsideEdit:
             for row in self.rows
             for cell in row.cells()
         }
-        return {cell: touches for cell, touches in found.items() if touches}
+        return {cell: undone for cell, undone in found.items() if undone}
 
     def against_colleagues(self) -> list[Cell]:
         return [cell for cell, past in self.taken_back.items() if not all(t.is_own for t in past)]
@@ -64,7 +64,7 @@ class OutsideEdit:
         since: Iterable[SheetEdit],
         conflicts: Iterable[Cell],
     ) -> bool:
-        """Whether the file is just as the deck once was: git has brought it, and it has no news."""
+        """Tells whether the file is just as the deck once was, as when git has brought it back."""
         # Where a colleague has made a change and undone it, the same by hand is likelier.
         touched = {cell for edit in since for row in edit.rows for cell in row.cells()}
         net = compare(self._path, base, StoredFile((), self._stored))
@@ -97,20 +97,20 @@ class OutsideEdit:
         return conflict.describe(label, "the database", change)
 
     def warnings(self) -> Iterator[str]:
-        """What is seldom meant, once the edit has been taken in."""
+        """Yields what is seldom meant, once the edit has been taken in."""
         if self.removed:
             rows = counted(len(self.removed), "row" if self._kind else "section")
-            yield f"{rows} removed: {listed([self._label(id) for id, _ in self.removed])}"
+            yield f"{rows} removed: {listed_once(self._label(id) for id, _ in self.removed)}"
         yield from self._emptied_columns()
         if steps := [self._step_back(cell) for cell in self.taken_back if cell.id in self._wanted]:
-            yield f"goes back on logged changes, as an old copy would: {listed(steps)}"
+            yield f"goes back on logged changes, as an old copy would: {listed_once(steps)}"
         if converted := [
             f"{quoted(old)} → {quoted(new)}"
             for row in (self.rows if self._kind else ())
             for _, old, new in row.fields()
             if _looks_converted(old, new)
         ]:
-            yield f"looks converted by a spreadsheet: {listed(converted)}"
+            yield f"looks converted by a spreadsheet: {listed_once(converted)}"
         if self._kind is None and self._stored and self._wanted:
             sides = (StoredFile((), self._stored), StoredFile((), self._wanted))
             yield from recoded_kinds(*(sections.to_game(self._path, side) for side in sides))
@@ -139,10 +139,9 @@ class OutsideEdit:
         return quoted(row.get(self._kind.label) or id) if self._kind else f"[{id}]"
 
 
-def listed(items: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(items))
-    more = f" and {len(distinct) - _NAMED:,} more" if len(distinct) > _NAMED else ""
-    return ", ".join(distinct[:_NAMED]) + more
+def listed_once(items: Iterable[str]) -> str:
+    """Joins the first distinct items for a message."""
+    return listed(list(dict.fromkeys(items)), "", _NAMED)
 
 
 def tally(edit: SheetEdit) -> str:
@@ -156,27 +155,27 @@ def tally(edit: SheetEdit) -> str:
 
 
 def _lines_apart(section: Row, other: Row) -> str:
-    """The lines of a section of `game.toml` that another version of it lacks."""
+    """Names the lines of a section of `game.toml` that another version of it lacks."""
     own, others = (str(each["text"]).splitlines() for each in (section, other))
-    return listed([f"`{line}`" for line in own if line.strip() and line not in others]) or "less"
+    return listed_once(f"`{line}`" for line in own if line.strip() and line not in others) or "less"
 
 
 def _undone(past: Iterable[RowChange], edit: RowEdit, field: str | None) -> list[RowChange]:
-    """The changes since the field last had its new value. A row that comes or goes undoes all."""
+    """Lists the changes since the field last had its new value; for a whole row, all of them."""
     if field is None or edit.after is None:
         return list(past)
     since = []
-    for touch in past:
-        before, after = touch.row.before, touch.row.after
+    for earlier in past:
+        before, after = earlier.row.before, earlier.row.after
         if before and (after is None or before.get(field) != after.get(field)):
-            since.append(touch)
+            since.append(earlier)
             if before.get(field) == edit.after.get(field):
                 return since
     return []
 
 
 def _looks_converted(old: Value, new: Value) -> bool:
-    """`24/7` became a date, or a code page spoiled the letters that ASCII lacks."""
+    """Tells whether `24/7` became a date, or a code page spoiled the letters beyond ASCII."""
     if not (isinstance(old, str) and isinstance(new, str)):
         return False
     if is_at_risk(old) and is_at_risk(new):

@@ -23,7 +23,7 @@ from cardforge.store.content.changed_files import ChangedFile, read_changed, wit
 from cardforge.store.content.folder import CutFile
 from cardforge.store.content.journal import STATE_FOLDER
 from cardforge.store.merge import merge, with_theirs
-from cardforge.store.outside import OutsideEdit, listed, tally
+from cardforge.store.outside import OutsideEdit, listed_once, tally
 from cardforge.store.session import Session
 
 Side = Literal["files", "database"]
@@ -181,13 +181,13 @@ class Sync:
                 raise CardforgeError(*lines, f"content/{path}: was not taken in; {_SETTLE}")
             self._notices.append(
                 f"warning: content/{path}: was an old copy, and now follows the shared database "
-                f"again: {listed([edit.disagreement(cell) for cell in conflicts])}; "
+                f"again: {listed_once(edit.disagreement(cell) for cell in conflicts)}; "
                 "if you meant that, do it with `cardforge set`, `remove` or `undo`"
             )
             return stored
         self._warnings += (f"content/{path}: {each}" for each in edit.warnings())
         if renumbered:
-            moves = listed([f"{old} → {new}" for old, new in renumbered.items()])
+            moves = listed_once(f"{old} → {new}" for old, new in renumbered.items())
             self._notices.append(
                 f"content/{path}: a colleague took your new cards' numbers: {moves}"
             )

@@ -75,6 +75,17 @@ def test_an_earlier_change_to_game_toml_can_still_be_undone(old, first_line):
     assert old.column("small", "category")[0] == "007"
 
 
+def test_upgrade_keeps_the_codes_of_a_clone_made_after_the_migration(old, tmp_path):
+    old(*CHANGE)
+    shutil.copytree(old.root / "content", tmp_path / "clone/content")
+    clone = Forge(tmp_path / "clone")
+    clone("upgrade")
+    file, fields = clone.root / "content/activity/game.toml", "[kinds.terms.fields]\n"
+    file.write_text(file.read_text("utf-8").replace(fields, fields + "hint = {}\n"), "utf-8")
+    card = clone.json("show", "small", 1)
+    assert "hint" in card["rows"][0] and card["code"] == old.json("show", "small", 1)["code"]
+
+
 def test_a_row_typed_by_hand_gets_its_id_in_the_current_format(old):
     with old.file("small").open("a") as file:
         file.write(",,'007,,draw,1\n")

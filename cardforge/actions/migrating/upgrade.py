@@ -38,12 +38,9 @@ def upgrade(workspace: Workspace, dry_run: bool = False) -> Upgrade:
     done = Upgrade()
     with workspace.change("upgrade", dry_run) as draft:
         for game in draft.games.values():
-            if is_old := draft.stored_format(game.name) < FORMAT:
-                draft.configure(game.name, (), {"format": FORMAT})
+            if _raise_format(draft, game):
                 done.games.append(game.name)
             for kind in game.kinds.values():
-                if is_old and kind.front and kind.printed and not kind.code:
-                    draft.configure(game.name, ("kinds", kind.name), {"code": list(kind.printed)})
                 if kind.has_four_terms:
                     _add_columns(draft, game, kind, done)
         _refresh_files(workspace, draft, done)
@@ -55,6 +52,18 @@ def release_line(path: str, data: bytes) -> str:
     """Gives a file's line in `released.txt`, whatever git has done to its line ends."""
     plain = data.replace(b"\r\n", b"\n")
     return f"{digest(plain)} {path}"
+
+
+def _raise_format(draft: Draft, game: Game) -> bool:
+    """Names the newest format and each card's coded fields. Tells whether either was lacking."""
+    if game.format < FORMAT:
+        draft.configure(game.name, (), {"format": FORMAT})
+    uncoded = [
+        kind for kind in game.kinds.values() if kind.front and kind.printed and not kind.code
+    ]
+    for kind in uncoded:
+        draft.configure(game.name, ("kinds", kind.name), {"code": list(kind.printed)})
+    return game.format < FORMAT or bool(uncoded)
 
 
 def _add_columns(draft: Draft, game: Game, kind: Kind, done: Upgrade) -> None:

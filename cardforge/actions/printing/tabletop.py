@@ -6,10 +6,9 @@ from itertools import count
 from pathlib import Path
 
 from cardforge.kit.plan import Contents, Document, KitPlan, Prop
-from cardforge.model.deck import Card
+from cardforge.model.deck import Card, is_addition
 from cardforge.model.files import write_bytes
 from cardforge.model.progress import Progress
-from cardforge.model.titles import is_addition
 from cardforge.printing.graphics.drawing import Page, Point
 from cardforge.printing.layouts import tabletop
 from cardforge.printing.pdf.document import render_pdf

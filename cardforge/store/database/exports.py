@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, inspect, select
 
 from cardforge.model.change import Change
 from cardforge.store.database.files import to_json
@@ -28,6 +28,8 @@ def add(connection: Connection, note: SpreadsheetNote, change: Change | None = N
 
 def about(connection: Connection, export: str, history: History) -> list[SpreadsheetNote]:
     """Lists the notes on an export, oldest first, without those of imports that were undone."""
+    if not inspect(connection).has_table(spreadsheets.name):  # Version 1, read as it is.
+        return []
     query = select(spreadsheets).where(spreadsheets.c.export == export)
     found = connection.execute(query.order_by(spreadsheets.c.step)).all()
     undone = history.undone() if found else ()

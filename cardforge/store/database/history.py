@@ -87,7 +87,7 @@ class History:
         return _parsed(stored or "[]")
 
     def edits_of(self, path: str, after: int = START) -> Iterator[SheetEdit]:
-        """What has been done to one file after change `after`, newest first."""
+        """Yields what has been done to one file after change `after`, newest first."""
         return (edit for _, _, edit in self._entries(after, path) if edit.path == path)
 
     def states(self, path: str, now: Mapping[str, Row], after: int = START) -> Iterator[PastState]:
@@ -122,7 +122,7 @@ class History:
         return {edit.path for _, _, edit in self._entries(after, "")}
 
     def touches(self, path: str, ids: Container[str]) -> Mapping[str, list[RowChange]]:
-        """The past of each of these rows, newest first."""
+        """Collects the past of each of these rows, newest first."""
         found: defaultdict[str, list[RowChange]] = defaultdict(list)
         me = author()
         for change, token, edit in self._entries(START, path) if ids else ():
@@ -197,11 +197,11 @@ def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def last_change(touches: Sequence[RowChange], field: str | None) -> Change | None:
-    """The newest change to a row's field or, for None, to any."""
-    for touch in touches:
-        if field is None or any(name == field for name, _, _ in touch.row.fields()):
-            return touch.change
+def last_change(past: Sequence[RowChange], field: str | None) -> Change | None:
+    """Finds the newest change to a row's field or, for None, to any."""
+    for each in past:
+        if field is None or any(name == field for name, _, _ in each.row.fields()):
+            return each.change
     return None
 
 
@@ -213,7 +213,7 @@ def author() -> str:
 
 
 def undone_by(newest_first: Sequence[Change]) -> dict[int, int]:
-    """For each change that stands undone, the undo that did it. An undone undo does not count."""
+    """Maps each change that stands undone to its undo. An undone undo does not count."""
     undos: dict[int, int] = {}
     for change in newest_first:
         if change.undoes is not None and change.number not in undos:

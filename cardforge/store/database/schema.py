@@ -81,7 +81,7 @@ MIGRATIONS: list[Callable[[Connection], None]] = [_add_spreadsheets]
 
 READABLE_SINCE = 1
 """The oldest version that is read as it is, and migrated only by the first write. Raise it with
-a migration that commands which only read depend on."""
+a migration that a reader depends on: no reader sees it before that write has committed."""
 
 
 def current_version() -> int:

@@ -15,7 +15,7 @@ from cardforge.kit.pieces import FACE, LENGTH, TOP, figure_prop, fold, fold_up, 
 from cardforge.kit.plan import Cards, Contents, Document, KitPlan, Prop
 from cardforge.kit.route import around
 from cardforge.kit.rulebook import COLUMN, rulebook
-from cardforge.model.titles import is_addition
+from cardforge.model.deck import is_addition
 from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Point, Shape, moved, rotate
 from cardforge.printing.graphics.outlines import circle, polygon, rectangle, star
