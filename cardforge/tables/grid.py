@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cardforge.model.errors import CardforgeError, counted, quoted
+from cardforge.model.errors import CardforgeError, listed, quoted
 from cardforge.model.fields import JOINER
 from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_ROWS
 
@@ -94,8 +94,8 @@ class Reading:
 
     def skipped(self, lines: Sequence[str], where: str = "") -> None:
         if lines:
-            more = f" and {counted(len(lines) - 1, 'more line')}" if lines[1:] else ""
-            self.notes.append(f"skipped {quoted(lines[0])}{more} {where}".rstrip())
+            some = listed([quoted(line) for line in lines], most=1)
+            self.notes.append(f"skipped {some} {where}".rstrip())
 
     def found_header(self, lines: Sequence[GridRow], index: int) -> None:
         self.header_line = lines[index].number or None

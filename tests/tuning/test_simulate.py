@@ -47,7 +47,7 @@ def test_the_figures_add_up(forge):
 def test_the_result_depends_on_the_seed_and_not_on_the_cores(forge, monkeypatch):
     alone = everest(forge, 110, "--variant", "quick")
     assert everest(forge, 110, "--variant", "quick", "--jobs", 2) == alone
-    # Beside a progress bar's thread, as on Windows, the workers start afresh.
+    # Beside another thread, as on Windows, the workers start afresh.
     monkeypatch.setattr("threading.active_count", lambda: 2)
     assert everest(forge, 110, "--variant", "quick", "--jobs", 2) == alone
     assert everest(forge, 110, "--variant", "quick", "--seed", 1)["movers"] != alone["movers"]
