@@ -23,7 +23,7 @@ CARDS = "cards"
 Forms = dict[str, str]
 """A phrase by plural form. One that does not count has only `other`."""
 
-_FORM = re.compile(r"one|few|many|other|\d+")
+_FORM = re.compile(r"zero|one|two|few|many|other|\d+")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -49,7 +49,7 @@ class Wording:
         """The value `number` chooses the plural form."""
         language, forms = self._spoken[key]
         text = forms["other"]
-        if isinstance(number := values.get("number"), int):
+        if len(forms) > 1 and isinstance(number := values.get("number"), int):
             text = forms.get(str(number)) or forms.get(plural_form(language, number), text)
         return text.format_map(values)
 
@@ -110,19 +110,11 @@ def own_keys(folder: Path, language: str) -> Iterator[str]:
 
 
 def plural_form(language: str, number: int) -> str:
-    """Unicode's name for the form that a whole number takes."""
-    is_few = 2 <= number % 10 <= 4 and not 12 <= number % 100 <= 14
-    match language.partition("-")[0].lower():
-        case "fr" | "pt":
-            return "one" if number in (0, 1) else "other"
-        case "ru" | "uk":
-            is_one = number % 10 == 1 and number % 100 != 11
-            return "one" if is_one else "few" if is_few else "other"
-        case "pl" if is_few:
-            return "few"
-        case "cs" | "sk" if 2 <= number <= 4:
-            return "few"
-    return "one" if number == 1 else "other"
+    """Names a number's form by Unicode's CLDR. An unknown language counts as English does."""
+    from babel import Locale, localedata
+
+    codes = (code.replace("-", "_") for code in reversed(_codes(language)))
+    return Locale.parse(next(filter(localedata.exists, codes), ENGLISH)).plural_form(number)
 
 
 def shipped_folder(package: str) -> Path:
@@ -170,9 +162,12 @@ def _entries(table: Settings, prefix: str = "") -> Iterator[tuple[str, Forms]]:
             yield prefix + key, {"other": text} if (text := _text(table, key)) else {}
         elif not (value and all(map(_FORM.fullmatch, value))):
             yield from _entries(table.table(key), f"{prefix}{key}.")
-        elif (forms := _texts(table.table(key))) and "other" not in forms:
-            raise table.error(f"{key}.other", "is missing; it is the form for most numbers")
         else:
+            forms = _texts(table.table(key))
+            if "many" in forms:  # In Russian or Polish no whole number takes `other`.
+                forms.setdefault("other", forms["many"])
+            if forms and "other" not in forms:
+                raise table.error(f"{key}.other", "is missing; it is the form for most numbers")
             yield prefix + key, forms
 
 

@@ -120,6 +120,28 @@ def test_translate_takes_only_a_language_code(forge):
     assert "no language code" in forge.refused("translate", "everest", "--lang", "../es")
 
 
+@pytest.mark.parametrize(
+    ("code", "forms"),
+    [
+        ("ru", {1: "one", 2: "few", 5: "many", 12: "many", 21: "one", 22: "few"}),
+        ("pl", {1: "one", 2: "few", 5: "many", 21: "many", 22: "few"}),
+        ("ar", {0: "zero", 1: "one", 2: "two", 3: "few", 11: "many", 100: "other"}),
+        ("pt", {0: "one", 1: "one", 2: "other"}),
+        ("pt-PT", {0: "other", 1: "one"}),
+        ("tlh", {1: "one", 2: "other"}),
+    ],
+)
+def test_a_translator_is_asked_for_each_plural_form_and_each_is_used(forge, code, forms):
+    forge("translate", "everest", "--lang", code)
+    folder = forge.root / "content/everest"
+    asked = tomllib.loads((folder / f"wording/{code}.toml").read_text("utf-8"))
+    assert set(asked["kit"]["guide"]["sheets"]) == set(forms.values())
+    texts = ", ".join(f'{form} = "{form}"' for form in set(forms.values()))
+    write(forge, f"[kit.guide]\nsheets = {{ {texts} }}", code=code)
+    say = Wording("cardforge.kit", code, folder)
+    assert {number: say("guide.sheets", number=number) for number in forms} == forms
+
+
 def test_plurals_follow_the_language_that_a_text_is_in(forge):
     forms = 'one = "{number} лист", few = "{number} листа", other = "{number} листов", 0 = "нет"'
     text = f"[kit.guide]\nsheets = {{ {forms} }}"

@@ -31,7 +31,7 @@ _HEAD = """\
 #   after "=", if one is shipped (by a model), and else to the original.
 # - Keep every {{placeholder}} as it is spelled. You may move it or leave it out.
 # - Write \\n for a new line, and \\" for a straight quotation mark.
-# - Of a counted text's forms, only `other` is required.
+# - Of a counted text's forms, only `other` or `many` is required.
 #
 # `cardforge check {game}` counts what is left; `cardforge build {game} --lang {code}` prints it."""
 _ABOUT = {
@@ -122,11 +122,8 @@ def _entry(table: PhraseTable, key: str, name: str, code: str) -> Iterator[str]:
     if len(original) == 1:
         yield f'{name} = ""'
         return
-    counted = {plural_form(code, number) for number in range(30)}
-    forms = [
-        *filter(str.isdecimal, original),
-        *(f for f in ("one", "few", "other") if f in counted),
-    ]
+    counted = (plural_form(code, number) for number in (*range(1, 120), 0))
+    forms = [*filter(str.isdecimal, original), *counted]
     yield f"{name} = {toml_item(dict.fromkeys(forms, '')).as_string()}"
 
 
