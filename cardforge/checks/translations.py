@@ -11,9 +11,9 @@ from cardforge.model.deck import deck_title
 from cardforge.model.fields import as_text, members
 from cardforge.model.game import Game
 from cardforge.model.settings import Settings
-from cardforge.model.wording import CARDS, Forms, Wording, card_words, section_of, shipped_folder
 from cardforge.printing.templates.assets import Assets, Unavailable
 from cardforge.printing.templates.template import with_ancestors
+from cardforge.words.wording import CARDS, Forms, Wording, card_words, section_of, shipped_folder
 
 
 class PhraseTable(NamedTuple):

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import Game
-from cardforge.model.wording import card_words
 from cardforge.printing.graphics.colors import lightness, mix
 from cardforge.printing.graphics.drawing import (
     BLACK,
@@ -33,6 +32,7 @@ from cardforge.printing.templates.template import (
 )
 from cardforge.printing.typesetting.shaping import Typeface
 from cardforge.printing.typesetting.text import Style
+from cardforge.words.wording import card_words
 
 _PLAIN = {"ink": "#222831", "quiet": "#6b7280", "rule": "#d3d7de", "night": "#2f3b52"}
 _ENDINGS = ("png", "jpg", "jpeg", "svg")

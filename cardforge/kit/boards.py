@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.plan import Document, KitPlan, Prop
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import (
     MM_PER_POINT,
     WHITE,
@@ -27,6 +26,7 @@ from cardforge.printing.graphics.outlines import line, moved_box, rectangle
 from cardforge.printing.sizes import MARGIN, Size
 from cardforge.printing.typesetting.fonts import EM
 from cardforge.printing.typesetting.text import Style, fit_text
+from cardforge.words.wording import Wording
 
 _CLEARANCE = 1.0
 

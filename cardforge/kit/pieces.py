@@ -6,7 +6,6 @@ from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import paragraph
 from cardforge.kit.page_frame import AREA, BANNER, banner, page
 from cardforge.kit.plan import Document, KitPlan, Prop
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import (
     WHITE,
@@ -21,6 +20,7 @@ from cardforge.printing.graphics.drawing import (
     rotate,
 )
 from cardforge.printing.graphics.outlines import line, rectangle
+from cardforge.words.wording import Wording
 
 WIDTH, FOOT = 18.0, 13.0
 """A piece stands on this much of the board."""

@@ -11,10 +11,10 @@ from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck, deck_title, is_addition
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import Game
-from cardforge.model.wording import Wording, own_languages
 from cardforge.printing.graphics.drawing import Page, Point
 from cardforge.printing.sizes import MARGIN, PAPER_SIZES, Size
 from cardforge.printing.templates.faces import Layout
+from cardforge.words.wording import Wording, own_languages
 
 _SMALLEST_PAPER = Size(139, 200)
 """Both A5 and half a Letter sheet hold it."""

@@ -22,8 +22,8 @@ from cardforge.kit.page_frame import (
     warning,
 )
 from cardforge.kit.plan import Document, KitPlan
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import Box, Item, Page
+from cardforge.words.wording import Wording
 
 Symbol = Callable[[Artwork, str, Box], Sequence[Item]]
 """Draws the picture beside the entry of that name, if it has one."""

@@ -10,9 +10,9 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, did_you_mean
-from cardforge.model.wording import Wording
 from cardforge.play.config import GameConfig, check_names, numbered_players
 from cardforge.play.stored import checked
+from cardforge.words.wording import Wording
 
 S = TypeVar("S")
 """A game's state."""

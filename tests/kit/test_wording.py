@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from cardforge.model.wording import Wording
+from cardforge.words.wording import Wording
 from tests.conftest import CHECKOUT
 from tests.kit.test_build import add_game, replace_in
 

@@ -13,12 +13,12 @@ from cardforge.checks.lints import counts
 from cardforge.checks.scope import Scope
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, quoted
-from cardforge.model.wording import ENGLISH, languages_of
 from cardforge.play.config import PEOPLE, SCRIPT, GameConfig
 from cardforge.play.match import AnyMatch, Match, Step, as_stored
 from cardforge.play.playtest import AnyPlaytest
 from cardforge.play.script import run_script
 from cardforge.plugins import plugin_of, referee_of
+from cardforge.words.wording import ENGLISH, languages_of
 from cardforge.workspace import Workspace
 
 _MOST_WARNINGS = 8

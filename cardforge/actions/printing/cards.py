@@ -11,7 +11,6 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.progress import Progress, silent
 from cardforge.model.query import select
 from cardforge.model.ranges import parse_ranges
-from cardforge.model.wording import ENGLISH, Wording
 from cardforge.printing.graphics.drawing import Box, Page
 from cardforge.printing.layouts.sheets import Imposition, single_card
 from cardforge.printing.options import PrintOptions
@@ -20,6 +19,7 @@ from cardforge.printing.pdf.manifest import Manifest, PrintedCard
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.faces import Faces, Layout, refuse_problems
 from cardforge.printing.templates.placement import BLEED
+from cardforge.words.wording import ENGLISH, Wording
 from cardforge.workspace import Workspace
 
 

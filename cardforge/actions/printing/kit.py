@@ -19,12 +19,12 @@ from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.files import read_toml_text, replacing
 from cardforge.model.progress import Progress, silent
-from cardforge.model.wording import FOLDER, own_languages
 from cardforge.plugins import plugin_of
 from cardforge.printing.pdf.document import write_pdf
 from cardforge.printing.templates.faces import Layout
 from cardforge.printing.typesetting.shaping import MissingGlyph
 from cardforge.printing.typesetting.text import Overflow
+from cardforge.words.wording import FOLDER, own_languages
 from cardforge.workspace import Workspace, bundled_folder
 
 Options = Mapping[str, str | None]

@@ -7,7 +7,7 @@ from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import Game
-from cardforge.model.wording import ENGLISH, card_languages, own_languages
+from cardforge.words.wording import ENGLISH, card_languages, own_languages
 
 
 def game_languages(

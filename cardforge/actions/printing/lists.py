@@ -17,7 +17,6 @@ from cardforge.kit.page_frame import AREA, paginate
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Row, as_text
-from cardforge.model.wording import ENGLISH, Wording
 from cardforge.printing.graphics.drawing import Box, Color, Item, Page, Shape
 from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.pdf.document import write_pdf
@@ -28,6 +27,7 @@ from cardforge.printing.templates.faces import Layout
 from cardforge.printing.typesetting.fonts import built_in_font
 from cardforge.printing.typesetting.shaping import MissingGlyph, Typeface
 from cardforge.printing.typesetting.text import Style, label, text_width
+from cardforge.words.wording import ENGLISH, Wording
 from cardforge.workspace import Workspace
 
 _WIDTH, _GUTTER = AREA.width, 6.0

@@ -11,7 +11,9 @@ from cardforge.checks.translations import PhraseTable, phrase_tables
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.files import read_toml_text, write_bytes
 from cardforge.model.game_file import is_language
-from cardforge.model.wording import (
+from cardforge.store.content.sections import from_text
+from cardforge.tables.formats.toml import toml_item, toml_key
+from cardforge.words.wording import (
     CARDS,
     FOLDER,
     Forms,
@@ -20,8 +22,6 @@ from cardforge.model.wording import (
     plural_form,
     shipped_folder,
 )
-from cardforge.store.content.sections import from_text
-from cardforge.tables.formats.toml import toml_item, toml_key
 from cardforge.workspace import Workspace
 
 _HEAD = """\

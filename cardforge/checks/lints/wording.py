@@ -6,7 +6,7 @@ from dataclasses import replace
 from cardforge.checks.findings import Code, Finding
 from cardforge.checks.scope import Scope, lint
 from cardforge.model.errors import counted, listed, nearest
-from cardforge.model.wording import CARDS, FOLDER, own_keys, own_languages
+from cardforge.words.wording import CARDS, FOLDER, own_keys, own_languages
 
 UNTRANSLATED = Code(
     "untranslated",

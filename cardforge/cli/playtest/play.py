@@ -21,12 +21,12 @@ from cardforge.cli.playtest.options import (
     variant_option,
 )
 from cardforge.model.errors import CardforgeError
-from cardforge.model.wording import ENGLISH
 from cardforge.play.config import BOTS, PEOPLE, SCRIPT, USUAL_PLAYERS, GameConfig, player_names
 from cardforge.play.script import named, whole_number
 from cardforge.plugins import plugin_of, referee_of, refereed_games
 from cardforge.tables.encoding import decode
 from cardforge.terminal.output import Aside, Output
+from cardforge.words.wording import ENGLISH
 
 _LATEST = "latest"
 _SEEDS = 10**9

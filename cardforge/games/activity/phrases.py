@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from cardforge.games.activity.referee.state import GUESSED, UNTRIED, Attempt
-from cardforge.model.wording import Wording
 from cardforge.play.referee import IllegalAction
+from cardforge.words.wording import Wording
 
 
 @cache

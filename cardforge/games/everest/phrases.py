@@ -6,8 +6,8 @@ from pathlib import Path
 
 from cardforge.games.everest.referee.payments import Lack
 from cardforge.model.fields import JOINER
-from cardforge.model.wording import ENGLISH, Wording, card_words
 from cardforge.play.referee import IllegalAction
+from cardforge.words.wording import ENGLISH, Wording, card_words
 
 
 class Phrases:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics import outlines
 from cardforge.printing.graphics.drawing import Box, Group, Item, Page, moved
 from cardforge.printing.layouts import marks
@@ -13,6 +12,7 @@ from cardforge.printing.options import PrintOptions
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.faces import Face, Faces
 from cardforge.printing.templates.placement import BLEED
+from cardforge.words.wording import Wording
 
 
 def single_card(items: Face, size: Size, bleed: float = BLEED) -> Page:

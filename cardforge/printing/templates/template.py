@@ -8,7 +8,6 @@ from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.fields import as_text, members
 from cardforge.model.game import DeckSpec
 from cardforge.model.settings import Settings
-from cardforge.model.wording import card_words
 from cardforge.printing.graphics.drawing import Color
 from cardforge.printing.sizes import CARD_SIZES, PRINTABLE, Size
 from cardforge.printing.templates.assets import Assets, Unavailable
@@ -24,6 +23,7 @@ from cardforge.printing.templates.properties import (
 from cardforge.printing.templates.values import COUNT, INDEX, ITEM, ROWS, Scope, Value, Values
 from cardforge.printing.typesetting.fonts import Font
 from cardforge.printing.typesetting.shaping import Family
+from cardforge.words.wording import card_words
 
 _DEEPEST = 20
 # The value of such a key is replaced as a whole, although it is a table.

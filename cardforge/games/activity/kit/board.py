@@ -11,7 +11,6 @@ from cardforge.kit.flow import Block
 from cardforge.kit.plan import KitPlan
 from cardforge.kit.route import Route, arc
 from cardforge.kit.rulebook import COLUMN
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import (
     WHITE,
@@ -27,6 +26,7 @@ from cardforge.printing.graphics.drawing import (
 from cardforge.printing.graphics.outlines import circle, line, polygon, polyline, rectangle, star
 from cardforge.printing.typesetting.shaping import SPLIT
 from cardforge.printing.typesetting.text import fit_text, label, text_width
+from cardforge.words.wording import Wording
 
 MODES = ("draw", "explain", "pantomime")
 

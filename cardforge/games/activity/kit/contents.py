@@ -16,10 +16,10 @@ from cardforge.kit.plan import Cards, Contents, Document, KitPlan, Prop
 from cardforge.kit.route import around
 from cardforge.kit.rulebook import COLUMN, rulebook
 from cardforge.model.deck import is_addition
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Point, Shape, moved, rotate
 from cardforge.printing.graphics.outlines import circle, polygon, rectangle, star
 from cardforge.printing.typesetting.text import fit_text
+from cardforge.words.wording import Wording
 
 # Each piece has a figure of its own too, for greyscale and for colour-blind players.
 _PIECES = {

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from cardforge.games.activity.phrases import mode_in, names_in
 from cardforge.games.activity.referee.state import ActivityState
 from cardforge.model.terms import spelled
-from cardforge.model.wording import Wording
 from cardforge.play.match import Step
+from cardforge.words.wording import Wording
 
 
 def result(say: Wording, names: Sequence[str], state: ActivityState) -> str:

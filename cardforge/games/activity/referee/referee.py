@@ -24,12 +24,12 @@ from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.terms import spelled
-from cardforge.model.wording import Wording
 from cardforge.play.config import GameConfig, check_names
 from cardforge.play.match import Step
 from cardforge.play.referee import Action, IllegalAction, PastGame, Referee
 from cardforge.play.script import named, whole_number
 from cardforge.play.stored import Seconds, Text, Whole, any_number_below, checked
+from cardforge.words.wording import Wording
 
 Rating = Literal["easy", "hard"]
 _Seat = Annotated[int, Meta(ge=0)]

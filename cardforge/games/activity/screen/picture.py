@@ -8,7 +8,6 @@ from cardforge.games.activity.referee.rules import LAST_SPACE
 from cardforge.games.activity.referee.state import FINISH, PERFORMING, ActivityState, Attempt, Turn
 from cardforge.games.activity.referee.table import Clock
 from cardforge.model.terms import BAR
-from cardforge.model.wording import Wording
 from cardforge.play.screen import WIDTH
 from cardforge.terminal.lines import (
     ALERT,
@@ -25,6 +24,7 @@ from cardforge.terminal.lines import (
     width_of,
     wrapped,
 )
+from cardforge.words.wording import Wording
 
 _MODE_STYLES = {"draw": "ansicyan", "explain": "ansiyellow", "pantomime": "ansimagenta"}
 _FIGURES = (

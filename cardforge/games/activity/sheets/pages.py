@@ -10,12 +10,12 @@ from cardforge.kit.flow import Block, paragraph
 from cardforge.kit.page_frame import AREA, FOOT, paginate
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.terms import spelled
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import Box, Item, Page, Shape
 from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.sizes import Size
 from cardforge.printing.typesetting.shaping import MissingGlyph
 from cardforge.printing.typesetting.text import Overflow, fit_text
+from cardforge.words.wording import Wording
 
 _WIDTHS = {"card": 12, "term": 46, "mode": 16, "points": 9, "seconds": 14}
 _TICKED = {"guessed": 12, "missed": 12, "easy": 10.5, "hard": 10.5, "bad": 12.5}

@@ -15,11 +15,11 @@ from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import Field
 from cardforge.model.files import read_bytes
 from cardforge.model.terms import spelled
-from cardforge.model.wording import ENGLISH, Wording
 from cardforge.play.playtest import AnyPlaytest
 from cardforge.play.referee import Action
 from cardforge.play.sheets import ScoreSheets, SheetOrder, members_of
 from cardforge.tables.read import ReadOptions
+from cardforge.words.wording import ENGLISH, Wording
 from cardforge.workspace import Workspace, bundled_folder
 
 _COLUMNS = (

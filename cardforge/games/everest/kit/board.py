@@ -16,11 +16,11 @@ from cardforge.kit.boards import Board, Seams, seams_of
 from cardforge.kit.plan import KitPlan
 from cardforge.kit.route import Route, arc, around
 from cardforge.model.errors import CardforgeError
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Outline, Point, Shape
 from cardforge.printing.graphics.outlines import CLOSE, circle, polygon, polyline, rectangle, smooth
 from cardforge.printing.typesetting.text import fit_text, label
+from cardforge.words.wording import Wording
 
 WIDTH, HEIGHT = 504.0, 372.0
 

@@ -12,7 +12,6 @@ from cardforge.kit.artwork import Artwork
 from cardforge.kit.page_frame import centred
 from cardforge.kit.plan import Document, KitPlan
 from cardforge.model.errors import CardforgeError, quoted
-from cardforge.model.wording import Wording
 from cardforge.printing.graphics.drawing import (
     WHITE,
     Box,
@@ -29,6 +28,7 @@ from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.sizes import Size
 from cardforge.printing.typesetting.shaping import MissingGlyph
 from cardforge.printing.typesetting.text import Overflow, fit_text
+from cardforge.words.wording import Wording
 
 _PANEL = Box(0, 0, 63, 97)
 """A heading that stays in sight, and below it the place for a card."""
