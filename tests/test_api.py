@@ -73,6 +73,23 @@ def test_merge_names_every_bad_row_and_writes_nothing(api, forge):
     assert forge.files() == before
 
 
+@pytest.mark.parametrize(
+    ("deck", "row", "fault"),
+    [
+        ("small", {"term": "kite", "points": 9}, "points is 9, but must be at most 5"),
+        ("small", {"term": "kite", "word": "drum"}, "both mean term"),
+        ("small", {"id": "unknown", "points": 1}, "has no column term, and no row of small"),
+        ("small", {"colour": "red", "size": "big"}, "is the term"),
+        ("new", {"term": "ǂʼam"}, "cannot tell its language"),
+    ],
+)
+def test_merge_gives_one_message_a_fault_and_names_no_option(api, deck, row, fault):
+    with pytest.raises(CardforgeError) as refusal:
+        api.merge(deck, [row])
+    (line,) = refusal.value.lines
+    assert line.endswith(fault) and "--" not in str(refusal.value)
+
+
 def test_a_change_is_checked_and_undone_by_its_number(api):
     change = api.merge("small", [{"term": "earworm", "points": 1}])
     api.merge("small", [{"term": "penguin", "category": "birds"}])

@@ -142,7 +142,7 @@ def warning(message: str) -> str:
 
 def error_lines(error: CardforgeError) -> str:
     """Words an error after which the command goes on."""
-    return "\n".join(f"error: {one_line(line)}" for line in error.lines)
+    return "\n".join(f"error: {one_line(line)}" for line in error.with_advice())
 
 
 def confirm(question: str, refusal: str) -> None:

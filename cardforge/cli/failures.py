@@ -21,7 +21,7 @@ def reported_in_one_line() -> Iterator[None]:
     except NoArgsIsHelpError:
         raise
     except CardforgeError as error:
-        raise _failure(*error.lines) from None
+        raise _failure(*error.with_advice()) from None
     except click.UsageError as error:
         hint = f" (see `{error.ctx.command_path} --help`)" if error.ctx else ""
         raise _failure(" ".join(error.format_message().split()) + hint) from None

@@ -4,11 +4,20 @@ from collections.abc import Iterable, Sequence
 
 
 class CardforgeError(Exception):
-    """Bad usage or bad input. Each of `lines` names one place and its cause."""
+    """Bad usage or bad input. Each of `lines` names one place and its cause.
 
-    def __init__(self, *lines: str) -> None:
+    What a command's options can do about it is of no use to a program, and so stands apart:
+    `cure` ends the last line, and `advice` has lines of its own.
+    """
+
+    def __init__(self, *lines: str, cure: str = "", advice: Iterable[str] = ()) -> None:
         super().__init__("\n".join(lines))
-        self.lines = lines
+        self.lines, self.cure, self.advice = lines, cure, list(advice)
+
+    def with_advice(self) -> list[str]:
+        """Gives the lines as the command line shows them."""
+        ending = [f"{line}; {self.cure}" if self.cure else line for line in self.lines[-1:]]
+        return [*self.lines[:-1], *ending, *self.advice]
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -83,7 +83,8 @@ def table_of(grid: Grid, titles: ColumnMatcher) -> Table:
     try:
         header = read_header(grid, titles)
     except CardforgeError as refusal:
-        raise CardforgeError(*refusal.lines, *reading.advice) from None
+        refusal.advice += reading.advice
+        raise
     # Beside an id or a split, cells come from a deck and are exactly what they say.
     if header.places_of(kind.key) or header.places_of(kind.role("split") or ""):
         return read_records(grid, levels_as_points(header, kind, reading), kind)

@@ -48,13 +48,14 @@ class Table:
             return
         in_order = sorted(self.problems, key=lambda problem: problem[0])
         lines = [f"{self.grid.place(line)}: {why}" for line, why in in_order]
+        advice = []
         if all(line in self.beyond_range for line, _ in in_order):
             names = " and ".join(sorted(set(self.beyond_range.values())))
-            lines.append(
+            advice.append(
                 f"{self.grid.source}: to take such numbers, widen `min` or `max` of {names} in "
                 f"{game_file}; to leave them out, use --map COLUMN= (for a term's tag, --map tag=)"
             )
-        raise CardforgeError(*lines, *self.grid.reading.advice)
+        raise CardforgeError(*lines, advice=[*advice, *self.grid.reading.advice])
 
 
 def read_records(grid: Grid, header: Header, kind: Kind) -> Table:

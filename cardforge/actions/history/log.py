@@ -48,10 +48,8 @@ def undo(workspace: Workspace, number: int | None = None, dry_run: bool = False)
         try:
             draft.take_back(change.number)
         except CardforgeError as obstacles:
-            raise CardforgeError(
-                *obstacles.lines,
-                f"change {change.number} cannot be undone; first undo what came after it",
-            ) from None
+            advice = f"change {change.number} cannot be undone; first undo what came after it"
+            raise CardforgeError(*obstacles.lines, advice=[advice]) from None
         draft.summary = f"undo {change.number}: {change.summary}"
     result = Result.of(draft)
     result.notes.append(

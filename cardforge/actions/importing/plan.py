@@ -60,9 +60,9 @@ class ImportPlanner:
         is_unknown = all(self._id_of(record) not in self._deck.by_id for record in records)
         if records and is_unknown and label not in records[0].values:
             raise CardforgeError(
-                f"{self._table.grid.source}: has no column {label}, and no row of "
-                f"{self._deck.name}; name the column with --map COLUMN={label}, "
-                "or a new deck's game with --game"
+                f"{self._table.grid.source}: has no column {label}, "
+                f"and no row of {self._deck.name}",
+                cure=f"name the column with --map COLUMN={label}, or a new deck's game with --game",
             )
 
     def _distinct_records(self) -> Iterator[Record]:

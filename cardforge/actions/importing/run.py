@@ -137,7 +137,9 @@ def _read_for_new_deck(
     home, kind, table = max(readings, key=lambda each: _fit(each[1], each[2]))
     source = table.grid.source
     if not (table.records or table.problems):
-        raise CardforgeError(f"{source}: has a header but no rows", *table.grid.reading.advice)
+        raise CardforgeError(
+            f"{source}: has a header but no rows", advice=table.grid.reading.advice
+        )
     if language is None and not table.problems:
         terms = [str(record.values.get(kind.label, "")) for record in table.records]
         language = language_told_by(terms if kind.role("term") else [], table)
@@ -161,7 +163,8 @@ def language_told_by(texts: Sequence[str], table: Table) -> str:
     is_plain = all(letter.isascii() for text in texts[:200] for letter in text if letter.isalpha())
     if language is None and (likeliest or not is_plain):
         choice = " or ".join(f"--lang {code}" for code in likeliest) or "--lang CODE"
-        raise CardforgeError(f"{table.grid.source}: cannot tell its language; name it: {choice}")
+        cause = f"{table.grid.source}: cannot tell its language"
+        raise CardforgeError(cause, cure=f"name it: {choice}")
     table.notes.append(f"took the language to be {language or 'en'} (--lang names another)")
     return language or "en"
 
@@ -178,8 +181,8 @@ def _candidates(catalog: Catalog, game_name: str | None) -> list[tuple[Game, Kin
             if kind.has_four_terms:
                 return [(game, kind)]
     raise CardforgeError(
-        "no game here has four-term cards; name the new deck's game with --game, "
-        "or make one with `cardforge new GAME FILE`"
+        "no game here has four-term cards",
+        cure="name the new deck's game with --game, or make one with `cardforge new GAME FILE`",
     )
 
 

@@ -119,8 +119,8 @@ class ThreeWayPlanner(ImportPlanner):
         cells = [record.fingerprint for record in self._table.records if record.fingerprint]
         if len(cells) > 1 and not self._baseline.fingerprints:
             raise CardforgeError(
-                f"{self._table.grid.source}: was exported from a deck with other columns; "
-                "--map fingerprint= lets the file's values win"
+                f"{self._table.grid.source}: was exported from a deck with other columns",
+                cure="--map fingerprint= lets the file's values win",
             )
 
     def _match_by_id(self, records: list[Record]) -> list[Record]:

@@ -28,6 +28,10 @@ Place = tuple[int, int]
 """A cell's row in the body, and its column."""
 
 
+class UnknownColumns(CardforgeError):
+    """The titles do not tell which column holds what."""
+
+
 @dataclass(frozen=True)
 class Header:
     columns: dict[int, Column]
@@ -156,10 +160,12 @@ def _slotted(
             numbers = [str(each + 1) for each in columns if columns[each] == column]
             name = column.field.name
             may_be_list = column.field.type == "text" and name != kind.label
-            raise CardforgeError(
-                f"{place}: columns {' and '.join(numbers)} both mean {name}; "
-                f"rename one, or leave it out with --map {numbers[-1]}="
-                + (f'; to keep both, give {name} type = "list" in game.toml' if may_be_list else "")
+            raise UnknownColumns(
+                f"{place}: columns {' and '.join(numbers)} both mean {name}",
+                cure=f"rename one, or leave it out with --map {numbers[-1]}="
+                + (
+                    f'; to keep both, give {name} type = "list" in game.toml' if may_be_list else ""
+                ),
             )
     return slotted
 
@@ -220,8 +226,8 @@ def _unguessable(grid: Grid, line: GridRow, kind: Kind) -> CardforgeError:
     }
     if entries and entries.printed:
         ways["--shape keyed"] = f"take a row's first cell, and the others for {entries.name}"
-    return CardforgeError(
-        f"{grid.place(line.number)}: cannot tell which of {some_cells(line.cells)} is the {label}. "
-        f"Either {'; or '.join(f'{way} ({option})' for option, way in ways.items())}. "
-        "For cards with these very columns, run `cardforge new GAME FILE`"
+    return UnknownColumns(
+        f"{grid.place(line.number)}: cannot tell which of {some_cells(line.cells)} is the {label}",
+        cure=f"either {'; or '.join(f'{way} ({option})' for option, way in ways.items())}. "
+        "For cards with these very columns, run `cardforge new GAME FILE`",
     )

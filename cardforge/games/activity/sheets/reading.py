@@ -17,6 +17,7 @@ from cardforge.play.referee import Action
 from cardforge.tables.grid import DateCell, GridRow
 from cardforge.tables.read import ReadOptions, read_grid, table_of
 from cardforge.tables.readings.column_matcher import ColumnMatcher
+from cardforge.tables.readings.headers import UnknownColumns
 from cardforge.tables.records import Table
 
 _YES = ("yes", "y", "true", "ja", "wahr", "✓", "✔")
@@ -71,13 +72,13 @@ def sheet_table(data: bytes, source: str, deck: Deck, options: ReadOptions) -> T
     try:
         grid = read_grid(data, source, titles, options._replace(shape="table", header=True))
         table = table_of(replace(grid, lines=[*map(_dates_as_text, grid.lines)]), titles)
-    except CardforgeError as error:
-        # Its advice names options that only `cardforge import` has.
-        if "--map" not in error.lines[0]:
-            raise CardforgeError(error.lines[0]) from None
+    except UnknownColumns:
         raise CardforgeError(
             f"{source}: needs a header row with the columns group and term"
         ) from None
+    except CardforgeError as error:
+        # Its advice names options that only `cardforge import` has.
+        raise CardforgeError(*error.lines) from None
     table.grid.reading.advice.clear()
     return table
 
