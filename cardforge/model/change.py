@@ -44,7 +44,7 @@ class RowEdit(NamedTuple):
         return [Cell(self.id, name) for name, _, _ in self.fields()]
 
 
-class SheetEdit(NamedTuple):
+class FileEdit(NamedTuple):
     path: str
     columns_before: Sequence[str] | None
     """None if the file did not exist; likewise `columns_after`."""
@@ -68,7 +68,7 @@ class Change(NamedTuple):
         return f"{self.author}, {time}, change {self.number}"
 
 
-def compare(path: str, old: StoredFile | None, new: StoredFile | None) -> SheetEdit | None:
+def compare(path: str, old: StoredFile | None, new: StoredFile | None) -> FileEdit | None:
     """Finds the edit that turns `old` into `new`, or None if they are the same."""
     before, after = old.rows if old else {}, new.rows if new else {}
     edits = [
@@ -87,7 +87,7 @@ def compare(path: str, old: StoredFile | None, new: StoredFile | None) -> SheetE
     old_columns, new_columns = old.columns if old else None, new.columns if new else None
     if not edits and not reordered and old_columns == new_columns:
         return None
-    return SheetEdit(path, old_columns, new_columns, edits, list(before) if reordered else None)
+    return FileEdit(path, old_columns, new_columns, edits, list(before) if reordered else None)
 
 
 def same_values(one: Row | None, other: Row | None) -> bool:
@@ -97,7 +97,7 @@ def same_values(one: Row | None, other: Row | None) -> bool:
     return all(one.get(name) == other.get(name) for name in {*one, *other})
 
 
-def revert(sheet: StoredFile | None, edit: SheetEdit) -> StoredFile | None:
+def revert(sheet: StoredFile | None, edit: FileEdit) -> StoredFile | None:
     """Takes `edit` back. Later changes stay, and one that is in the way is an error."""
     if obstacles := list(_obstacles(sheet, edit)):
         raise CardforgeError(*(f"content/{edit.path}: {cause}" for cause in obstacles))
@@ -124,7 +124,7 @@ def _put_back(ids: list[str], removed: Mapping[int, str]) -> list[str]:
     return [removed.get(place) or next(others) for place in range(len(ids))]
 
 
-def _obstacles(sheet: StoredFile | None, edit: SheetEdit) -> Iterator[str]:
+def _obstacles(sheet: StoredFile | None, edit: FileEdit) -> Iterator[str]:
     if sheet is None and edit.columns_after is not None:
         yield "the file has been deleted or renamed since"
         return

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from cardforge.model.catalog import Catalog
-from cardforge.model.change import Change, SheetEdit, StoredFile, revert
+from cardforge.model.change import Change, FileEdit, StoredFile, revert
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import Row
@@ -43,7 +43,7 @@ class Draft(Catalog):
         self.new_files: dict[str, bytes | None] = {}
         self.spreadsheet: SpreadsheetNote | None = None
         """Stored with the change, and also if there turns out to be none."""
-        self.edits: list[SheetEdit] = []
+        self.edits: list[FileEdit] = []
         """Once the draft is closed: what it changed, or in a dry run would change."""
         self.change: Change | None = None
         """Once the draft is closed: its entry in the log, if there is one."""

@@ -8,8 +8,8 @@ from functools import cached_property
 from cardforge.model.change import (
     NO_ROWS,
     Cell,
+    FileEdit,
     RowEdit,
-    SheetEdit,
     StoredFile,
     compare,
     same_values,
@@ -61,7 +61,7 @@ class OutsideEdit:
         self,
         file: StoredFile,
         base: StoredFile | None,
-        since: Iterable[SheetEdit],
+        since: Iterable[FileEdit],
         conflicts: Iterable[Cell],
     ) -> bool:
         """Tells whether the file is just as the deck once was, as when git has brought it back."""
@@ -144,7 +144,7 @@ def listed_once(items: Iterable[str]) -> str:
     return listed(list(dict.fromkeys(items)), "", _NAMED)
 
 
-def tally(edit: SheetEdit) -> str:
+def tally(edit: FileEdit) -> str:
     if not edit.rows and edit.columns_before and edit.columns_after:
         return "rows in another order" if edit.order_before else "other columns"
     counts = Counter(

@@ -9,7 +9,7 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from cardforge.model.change import Change, SheetEdit, StoredFile, compare
+from cardforge.model.change import Change, FileEdit, StoredFile, compare
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import DeckSpec, Game
 from cardforge.model.game_file import game_of
@@ -95,14 +95,14 @@ class Session:
         if problem := self.unsettled.get(path):
             raise problem
 
-    def edits_for(self, new: NewContent) -> list[SheetEdit]:
+    def edits_for(self, new: NewContent) -> list[FileEdit]:
         return [edit for path in new if (edit := compare(path, self.stored.get(path), new[path]))]
 
     def record(
         self,
         summary: str,
         origin: Literal["command", "outside", "undo"],
-        edits: list[SheetEdit],
+        edits: list[FileEdit],
         new: NewContent,
         undoes: int | None = None,
     ) -> Change:

@@ -9,12 +9,7 @@ from codecs import BOM_UTF8
 from functools import cached_property, reduce
 from typing import Literal
 
-from cardforge.model.change import (
-    SheetEdit,
-    StoredFile,
-    compare,
-    revert,
-)
+from cardforge.model.change import FileEdit, StoredFile, compare, revert
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import DeckSpec, Kind
 from cardforge.model.game_file import game_file_of, game_of, is_game_file
@@ -153,7 +148,7 @@ class Sync:
         base: StoredFile | None,
         ours: StoredFile | None,
         stored: StoredFile | None,
-        since: list[SheetEdit],
+        since: list[FileEdit],
     ) -> StoredFile | None:
         kind = self._specs[path].kind if path in self._specs else None
         content, clashes, renumbered = merge(base, ours, stored, kind)
@@ -239,26 +234,19 @@ class Sync:
         )
 
     def _is_edited(self, path: str) -> bool:
-        session, last_sync = self._session, self._session.last_sync
         # New declarations may give a deck's old text another meaning.
-        return (
-            last_sync.revisions[:1] != [self._base_token]
-            or path in last_sync.behind
-            or any(
-                session.digests.get(p) != last_sync.digests.get(p)
-                for p in (path, game_file_of(path))
-            )
-        )
+        is_untouched = self._is_as_synced(path) and self._has_old_digest(game_file_of(path))
+        return not is_untouched or self._session.last_sync.revisions[:1] != [self._base_token]
 
     def _is_own_write(self, path: str) -> bool:
         """Tells whether the file was written by a command that died before its commit."""
-        session, last_sync = self._session, self._session.last_sync
-        is_untouched = session.digests.get(path) == last_sync.digests.get(path)
-        return (
-            is_untouched
-            and path not in last_sync.behind
-            and self._base_token != last_sync.revisions[0]
-        )
+        return self._is_as_synced(path) and self._base_token != self._session.last_sync.revisions[0]
+
+    def _is_as_synced(self, path: str) -> bool:
+        return self._has_old_digest(path) and path not in self._session.last_sync.behind
+
+    def _has_old_digest(self, path: str) -> bool:
+        return self._session.digests.get(path) == self._session.last_sync.digests.get(path)
 
     def _token(self, path: str) -> str:
         """Finds the revision at which the file was last in step; empty if that is unknown."""

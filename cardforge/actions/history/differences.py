@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from cardforge.model.catalog import Catalog
-from cardforge.model.change import RowEdit, SheetEdit, StoredFile, compare
+from cardforge.model.change import FileEdit, RowEdit, StoredFile, compare
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Row, Value, as_text
 from cardforge.model.game import DERIVED, EDITIONS, DeckSpec, editions_name
@@ -46,7 +46,7 @@ class Result:
         return cls(draft.change.number if draft.change else None, differences(draft.edits, draft))
 
 
-def differences(edits: Iterable[SheetEdit], catalog: Catalog) -> list[Difference]:
+def differences(edits: Iterable[FileEdit], catalog: Catalog) -> list[Difference]:
     specs = {spec.path: spec for spec in catalog.specs.values()}
     return [
         difference
@@ -63,7 +63,7 @@ def net_differences(old: Deck, new: Deck) -> list[Difference]:
     return list(_rows(edit, {new.spec.path: new.spec})) if edit else []
 
 
-def _rows(edit: SheetEdit, specs: Mapping[str, DeckSpec]) -> Iterator[Difference]:
+def _rows(edit: FileEdit, specs: Mapping[str, DeckSpec]) -> Iterator[Difference]:
     spec = specs.get(edit.path)
     if spec and spec.kind is EDITIONS:
         yield from _editions(edit, spec)
@@ -76,7 +76,7 @@ def _rows(edit: SheetEdit, specs: Mapping[str, DeckSpec]) -> Iterator[Difference
         yield _difference(deck, row.id, name, row.before, row.after, but=key)
 
 
-def _editions(edit: SheetEdit, spec: DeckSpec) -> Iterator[Difference]:
+def _editions(edit: FileEdit, spec: DeckSpec) -> Iterator[Difference]:
     """Yields one difference for each edition, without its packed rows."""
     for row in edit.rows:
         values = row.after or row.before or {}
@@ -85,7 +85,7 @@ def _editions(edit: SheetEdit, spec: DeckSpec) -> Iterator[Difference]:
             yield _difference(spec.name, str(values["edition"]), "", old, new)
 
 
-def _sections(edit: SheetEdit) -> Iterator[Difference]:
+def _sections(edit: FileEdit) -> Iterator[Difference]:
     for row in edit.rows:
         old, new = (section and _settings(section) for section in (row.before, row.after))
         yield _difference(edit.path, f"[{row.id}]", "", old, new)

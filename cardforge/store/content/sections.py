@@ -7,11 +7,10 @@ from typing import Any
 
 from cardforge.model.change import StoredFile
 from cardforge.model.errors import CardforgeError
-from cardforge.model.fields import Row, Value, as_text
+from cardforge.model.fields import Value, as_text
 from cardforge.model.game import DeckSpec, Game
 from cardforge.model.game_file import GAME_FILE, game_of, parse_game
 
-_COLUMNS = ("section", "text")
 _NAMING_DECKS = ("extends", "source")
 _HEADER = re.compile(r"\s*\[([\w\-.\"' ]+)\]\s*(#.*)?\s*")
 _KEY = re.compile(r"\s*([\w\-.\"']+)\s*=")
@@ -30,14 +29,11 @@ def from_text(text: str) -> StoredFile:
                 above.insert(0, lines.pop())
             lines = sections[name] = above
         lines.append(line)
-    rows: dict[str, Row] = {
-        name: {"section": name, "text": "".join(lines)} for name, lines in sections.items()
-    }
-    return StoredFile(_COLUMNS, rows)
+    return _from_texts({name: "".join(lines) for name, lines in sections.items()})
 
 
 def to_text(game_file: StoredFile) -> str:
-    *texts, last = [str(row["text"]) for row in game_file.rows.values()] or [""]
+    *texts, last = _texts(game_file).values() or [""]
     return "".join(map(_ended, texts)) + last
 
 
@@ -48,11 +44,9 @@ def to_game(path: str, game_file: StoredFile) -> Game:
 def lines_of(game_file: StoredFile) -> dict[str, int]:
     """Finds the line of each section's header."""
     lines, start = {}, 1
-    for name, row in game_file.rows.items():
-        own = as_text(row["text"]).splitlines()
-        lines[name] = start + next(
-            (at for at, each in enumerate(own) if _HEADER.fullmatch(each)), 0
-        )
+    for name, text in _texts(game_file).items():
+        own = text.splitlines()
+        lines[name] = next((at for at, it in enumerate(own, start) if _HEADER.fullmatch(it)), start)
         start += len(own)
     return lines
 
@@ -84,8 +78,8 @@ def with_keys(
 
     # In its own section where it has one, so that the next section keeps the comments above it.
     name = ".".join(table) or "top"
-    section = game_file.rows.get(name)
-    document = tomlkit.parse(str(section["text"]) if section else to_text(game_file))
+    section = _texts(game_file).get(name)
+    document = tomlkit.parse(to_text(game_file) if section is None else section)
     values: Any = document
     for step in table:
         values = values[step]
@@ -95,14 +89,12 @@ def with_keys(
         else:
             values[key] = toml_item(value)
     text = document.as_string()
-    return _with_texts(game_file, {name: text}) if section else from_text(text)
+    return from_text(text) if section is None else _with_texts(game_file, {name: text})
 
 
 def without_deck(game_file: StoredFile, spec: DeckSpec) -> StoredFile:
     gone = _sections_of(game_file, spec)
-    return StoredFile(
-        _COLUMNS, {name: row for name, row in game_file.rows.items() if name not in gone}
-    )
+    return _from_texts({name: text for name, text in _texts(game_file).items() if name not in gone})
 
 
 def with_deck_renamed(game_file: StoredFile, spec: DeckSpec, new_name: str) -> StoredFile:
@@ -123,11 +115,8 @@ def references(game_file: StoredFile, deck: str) -> list[tuple[str, str]]:
 
 
 def _sections_of(game_file: StoredFile, spec: DeckSpec) -> dict[str, str]:
-    texts = {
-        name: str(row["text"])
-        for name, row in game_file.rows.items()
-        if f"{name}.".startswith(f"decks.{spec.name}.")
-    }
+    own = f"decks.{spec.name}."
+    texts = {name: text for name, text in _texts(game_file).items() if f"{name}.".startswith(own)}
     if not texts:
         raise CardforgeError(
             f"content/{spec.game}/{GAME_FILE}: {spec.name} has no [decks.{spec.name}] section "
@@ -137,9 +126,16 @@ def _sections_of(game_file: StoredFile, spec: DeckSpec) -> dict[str, str]:
 
 
 def _with_texts(game_file: StoredFile, texts: dict[str, str]) -> StoredFile:
-    return from_text(
-        "".join(texts.get(name, str(row["text"])) for name, row in game_file.rows.items())
-    )
+    return from_text("".join((_texts(game_file) | texts).values()))
+
+
+def _texts(game_file: StoredFile) -> dict[str, str]:
+    return {name: str(row["text"]) for name, row in game_file.rows.items()}
+
+
+def _from_texts(texts: Mapping[str, str]) -> StoredFile:
+    rows = {name: {"section": name, "text": text} for name, text in texts.items()}
+    return StoredFile(("section", "text"), rows)
 
 
 def _ended(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from cardforge.model.change import SheetEdit, StoredFile
+from cardforge.model.change import FileEdit, StoredFile
 from cardforge.store.database.schema import sheet_rows, sheets
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -24,7 +24,7 @@ class StoredFiles:
             self.loaded[path] = self._load(path)
         return self.loaded[path]
 
-    def save(self, edit: SheetEdit, content: StoredFile | None) -> None:
+    def save(self, edit: FileEdit, content: StoredFile | None) -> None:
         """Stores `content`, which `edit` led to, writing only the rows concerned if it can."""
         added = [row for row in edit.rows if row.before is None]
         if (
@@ -52,7 +52,7 @@ class StoredFiles:
         rows = (dict(zip(columns, cells, strict=False)) for cells in values)
         return StoredFile(columns, dict(zip((id for id, _ in stored), rows, strict=False)))
 
-    def _patch(self, edit: SheetEdit, content: StoredFile) -> None:
+    def _patch(self, edit: FileEdit, content: StoredFile) -> None:
         execute = self._connection.execute
         in_file = sheet_rows.c.path == edit.path
         one_row = in_file & (sheet_rows.c.id == bindparam("row"))

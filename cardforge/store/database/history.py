@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, select
 
-from cardforge.model.change import Change, RowEdit, SheetEdit
+from cardforge.model.change import Change, FileEdit, RowEdit
 from cardforge.model.fields import Row
 from cardforge.store.database.files import to_json
 from cardforge.store.database.schema import changes
@@ -82,11 +82,11 @@ class History:
         query = select(*_ENTRY).where(changes.c.number > START).order_by(changes.c.number.desc())
         return [Change(*found) for found in self._connection.execute(query)]
 
-    def edits(self, number: int) -> list[SheetEdit]:
+    def edits(self, number: int) -> list[FileEdit]:
         stored = self._connection.scalar(select(changes.c.edits).where(changes.c.number == number))
         return _parsed(stored or "[]")
 
-    def edits_of(self, path: str, after: int = START) -> Iterator[SheetEdit]:
+    def edits_of(self, path: str, after: int = START) -> Iterator[FileEdit]:
         """Yields what has been done to one file after change `after`, newest first."""
         return (edit for _, _, edit in self._entries(after, path) if edit.path == path)
 
@@ -109,7 +109,7 @@ class History:
 
     def _edits_across_renames(
         self, path: str, after: int, until: int | None = None
-    ) -> Iterator[SheetEdit]:
+    ) -> Iterator[FileEdit]:
         for change, entries in groupby(self._entries(after, path, until), lambda each: each[0]):
             edits = {edit.path: edit for _, _, edit in entries}
             if (edit := edits.get(path)) and (old_path := _renamed_from(edit, edits.values())):
@@ -134,7 +134,7 @@ class History:
 
     def _entries(
         self, after: int, naming: str, until: int | None = None
-    ) -> Iterator[tuple[Change, str, SheetEdit]]:
+    ) -> Iterator[tuple[Change, str, FileEdit]]:
         """Reads the log backwards a page at a time, since most readers stop early."""
         if until is None:
             until = head.number if (head := self.head()) else START
@@ -150,7 +150,7 @@ class History:
         self,
         summary: str,
         origin: Literal["command", "outside", "undo"],
-        edits: Sequence[SheetEdit],
+        edits: Sequence[FileEdit],
         undoes: int | None = None,
     ) -> Change:
         head = self.head()
@@ -176,7 +176,7 @@ def states_that_fit(
             yield state
 
 
-def _renamed_from(edit: SheetEdit, together: Iterable[SheetEdit]) -> str | None:
+def _renamed_from(edit: FileEdit, together: Iterable[FileEdit]) -> str | None:
     """Finds the file that went, with the same rows, in the change that made this one."""
     if edit.columns_before is not None:
         return None
@@ -185,9 +185,9 @@ def _renamed_from(edit: SheetEdit, together: Iterable[SheetEdit]) -> str | None:
     return next((each.path for each in gone if {row.id for row in each.rows} == ids), None)
 
 
-def _parsed(stored: str) -> list[SheetEdit]:
+def _parsed(stored: str) -> list[FileEdit]:
     return [
-        SheetEdit(path, before, after, [RowEdit(*row) for row in rows], order)
+        FileEdit(path, before, after, [RowEdit(*row) for row in rows], order)
         for path, before, after, rows, order in json.loads(stored)
     ]
 
