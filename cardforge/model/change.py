@@ -97,39 +97,45 @@ def same_values(one: Row | None, other: Row | None) -> bool:
     return all(one.get(name) == other.get(name) for name in {*one, *other})
 
 
-def revert(sheet: StoredFile | None, edit: FileEdit) -> StoredFile | None:
+def revert(content: StoredFile | None, edit: FileEdit) -> StoredFile | None:
     """Takes `edit` back. Later changes stay, and one that is in the way is an error."""
-    if obstacles := list(_obstacles(sheet, edit)):
+    if obstacles := list(_obstacles(content, edit)):
         raise CardforgeError(*(f"content/{edit.path}: {cause}" for cause in obstacles))
     if edit.columns_before is None:
         return None
-    rows = dict(sheet.rows) if sheet else {}
-    removed: dict[int, str] = {}
-    for row in edit.rows:
-        if row.before is None:
-            del rows[row.id]
-        elif row.after is None:
-            removed[row.place], rows[row.id] = row.id, row.before
-        else:
-            rows[row.id] = {**rows[row.id], **{name: old for name, old, _ in row.fields()}}
-    order = edit.order_before or _put_back(list(rows), removed)
-    keeps_columns = sheet is not None and edit.columns_before == edit.columns_after
-    columns = sheet.columns if sheet and keeps_columns else tuple(edit.columns_before)
+    rows = dict(content.rows) if content else {}
+    order = list(rows)
+    step_back(rows, order, edit)
+    keeps_columns = content is not None and edit.columns_before == edit.columns_after
+    columns = content.columns if content and keeps_columns else tuple(edit.columns_before)
     return StoredFile(columns, {id: rows[id] for id in order if id in rows} | rows)
 
 
-def _put_back(ids: list[str], removed: Mapping[int, str]) -> list[str]:
-    """Moves the restored ids, which stand last, to their old places."""
-    others = iter(ids)
-    return [removed.get(place) or next(others) for place in range(len(ids))]
+def step_back(rows: dict[str, Row], order: list[str], edit: FileEdit) -> None:
+    """Takes `edit` out of the rows and their order, in place, so that a step costs little."""
+    for row in reversed(edit.rows):
+        if row.before is None:
+            rows.pop(row.id, None)
+            if order[row.place : row.place + 1] == [row.id]:
+                del order[row.place]
+    if len(order) > len(rows):  # Later changes have moved some of them.
+        order[:] = [id for id in order if id in rows]
+    for row in edit.rows:
+        if row.before is not None:
+            old = {name: value for name, value, _ in row.fields()}
+            rows[row.id] = {**rows.get(row.id, row.before), **old}
+        if row.after is None:
+            order.insert(row.place, row.id)
+    if edit.order_before:
+        order[:] = edit.order_before
 
 
-def _obstacles(sheet: StoredFile | None, edit: FileEdit) -> Iterator[str]:
-    if sheet is None and edit.columns_after is not None:
+def _obstacles(content: StoredFile | None, edit: FileEdit) -> Iterator[str]:
+    if content is None and edit.columns_after is not None:
         yield "the file has been deleted or renamed since"
         return
-    rows = sheet.rows if sheet else {}
-    if edit.columns_after is None and sheet is not None:
+    rows = content.rows if content else {}
+    if edit.columns_after is None and content is not None:
         yield "a file of this name has been made since"
     if edit.columns_before is None and len(rows) > len(edit.rows):
         yield "rows have been added since"

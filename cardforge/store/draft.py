@@ -63,19 +63,19 @@ class Draft(Catalog):
 
     def create_game(self, name: str, declarations: str) -> None:
         """Makes a game and its empty decks from the text of its `game.toml`."""
-        _refuse_name(name, "game", self.games)
+        refuse_name(name, "game", self.games)
         self._declare(name, sections.from_text(declarations))
         for spec in self.games[name].decks:
             others = (deck for deck, each in self.specs.items() if each.game != name)
-            _refuse_name(spec.name, "deck", others)
+            refuse_name(spec.name, "deck", others)
             self.put(Deck(spec, []))
 
     def create_deck(
         self, name: str, game: str, kind: Kind, language: str | None, **keys: object
     ) -> Deck:
         """Makes an empty deck. `keys` are further keys of its section in `game.toml`."""
-        _refuse_name(name, "deck", self.specs)
-        _refuse_language(language)
+        refuse_name(name, "deck", self.specs)
+        refuse_language(language)
         keys = {"kind": kind.name, "language": language, **keys}
         self._declare(game, sections.with_deck(self._declarations(game), name, keys))
         deck = Deck(self.spec(name), [])
@@ -84,7 +84,7 @@ class Draft(Catalog):
 
     def set_keys(self, spec: DeckSpec, **keys: object) -> None:
         """Sets keys of a deck in `game.toml`; None removes one."""
-        _refuse_language(keys.get("language"))
+        refuse_language(keys.get("language"))
         self.configure(spec.game, ("tables" if spec.is_table else "decks", spec.name), keys)
 
     def configure(self, game: str, table: Sequence[str], keys: Mapping[str, object]) -> None:
@@ -110,7 +110,7 @@ class Draft(Catalog):
             self.put(table.with_rows(row for row in table.rows if row["deck"] != spec.name))
 
     def rename_deck(self, spec: DeckSpec, new_name: str) -> None:
-        _refuse_name(new_name, "deck", self.specs)
+        refuse_name(new_name, "deck", self.specs)
         rows, declarations = self.deck(spec.name).rows, self._declarations(spec.game)
         for deck, key in sections.references(declarations, spec.name):
             declarations = sections.with_keys(declarations, ("decks", deck), {key: new_name})
@@ -168,7 +168,7 @@ class Draft(Catalog):
         self._decks.clear()
 
 
-def _refuse_name(name: str, what: str, taken: Iterable[str]) -> None:
+def refuse_name(name: str, what: str, taken: Iterable[str]) -> None:
     """Refuses a name that is taken, or that some system does not allow for a file."""
     if not is_name(name):
         raise CardforgeError(f"{quoted(name)} cannot be a {what}'s name; {NAME_RULE}")
@@ -179,6 +179,6 @@ def _refuse_name(name: str, what: str, taken: Iterable[str]) -> None:
             raise CardforgeError(f"there is a {what} '{other}' already")
 
 
-def _refuse_language(language: object) -> None:
+def refuse_language(language: object) -> None:
     if language is not None and not is_language(str(language)):
         raise CardforgeError(f"{quoted(language)} is not a language code such as en, de or pt-BR")

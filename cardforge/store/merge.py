@@ -15,7 +15,7 @@ Rows = Mapping[str, Row]
 
 
 class MergedFile(NamedTuple):
-    sheet: StoredFile
+    content: StoredFile
     """In a conflict it has our side."""
     conflicts: list[Cell]
     renumbered: dict[int, int]
@@ -49,16 +49,18 @@ def merge(
     )
 
 
-def with_theirs(sheet: StoredFile, theirs: StoredFile | None, cells: Iterable[Cell]) -> StoredFile:
-    """Gives `sheet` with these fields, or whole rows, as they are in `theirs`."""
-    rows, others = dict(sheet.rows), (theirs or NO_ROWS).rows
+def with_theirs(
+    content: StoredFile, theirs: StoredFile | None, cells: Iterable[Cell]
+) -> StoredFile:
+    """Gives `content` with these fields, or whole rows, as they are in `theirs`."""
+    rows, others = dict(content.rows), (theirs or NO_ROWS).rows
     for id, name in cells:
         if id not in others:
             rows.pop(id, None)
         else:
             rows[id] = {**rows[id], name: others[id].get(name)} if name else others[id]
-    order = _order(others, sheet.rows, others)
-    return StoredFile(sheet.columns, {id: rows[id] for id in order if id in rows})
+    order = _order(others, content.rows, others)
+    return StoredFile(content.columns, {id: rows[id] for id in order if id in rows})
 
 
 def _lacks(side: StoredFile, column: str) -> bool:

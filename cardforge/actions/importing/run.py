@@ -14,7 +14,7 @@ from cardforge.model.errors import CardforgeError, counted, nearest
 from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec, Game, Kind
 from cardforge.model.progress import Progress, silent
-from cardforge.store.draft import _refuse_language, _refuse_name
+from cardforge.store.draft import refuse_language, refuse_name
 from cardforge.tables.records import Record, Table
 from cardforge.workspace import Workspace
 
@@ -91,8 +91,8 @@ def _read(
             f"or set `extends` in content/{spec.game}/game.toml"
         )
     if spec is None:
-        _refuse_name(name, "deck", catalog.specs)
-    _refuse_language(options.language)
+        refuse_name(name, "deck", catalog.specs)
+    refuse_language(options.language)
     model = spec or (catalog.spec(options.extends) if options.extends else None)
     if model is None:
         spec, table = _read_for_new_deck(catalog, name, read, options)

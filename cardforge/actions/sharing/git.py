@@ -65,7 +65,7 @@ def _merged(path: Path, sides: list[bytes]) -> tuple[bytes, bool, list[str]]:
     ours, theirs = _text(with_theirs(content, current, clashes), kind), _text(content, kind)
     if kind is None:
         if clashes:  # Merged the other way round, only the keys that clash differ.
-            rows = merge(base, current, incoming, None).sheet.rows
+            rows = merge(base, current, incoming, None).content.rows
             in_order = {id: rows[id] for id in (*content.rows, *rows) if id in rows}
             ours = _text(StoredFile(content.columns, in_order), None)
         else:

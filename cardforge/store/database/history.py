@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, select
 
-from cardforge.model.change import Change, FileEdit, RowEdit
+from cardforge.model.change import Change, FileEdit, RowEdit, step_back
 from cardforge.model.fields import Row
 from cardforge.store.database.files import to_json
 from cardforge.store.database.schema import changes
@@ -95,16 +95,7 @@ class History:
         rows, order = dict(now), list(now)
         yield PastState(order, rows, ())
         for edit in self._edits_across_renames(path, after):
-            for row in reversed(edit.rows):
-                if row.before is None:
-                    rows.pop(row.id, None)
-                    del order[row.place : row.place + 1]
-            for row in edit.rows:
-                if row.before is not None:
-                    rows[row.id] = row.before
-                if row.after is None:
-                    order.insert(row.place, row.id)
-            order = list(edit.order_before) if edit.order_before else order
+            step_back(rows, order, edit)
             yield PastState(order, rows, edit.rows)
 
     def _edits_across_renames(
