@@ -83,6 +83,10 @@ def print_together(
     """Prints whole decks in one file, as one order."""
     refuse_other_endings(path)
     layouts = [Layout(deck, workspace.templates_dir, options.size, options.ink) for deck in decks]
+    tokens = {layout.token: layout.deck.name for layout in layouts}
+    if len(tokens) > 1:
+        names = " and ".join(tokens.values())
+        raise CardforgeError(f"{names} differ in shape or size; print each by itself")
     if len({layout.size.upright for layout in layouts}) > 1:
         sizes = ", ".join(f"{layout.deck.name} is {layout.size} mm" for layout in layouts)
         raise CardforgeError(f"one file takes one size of card, but {sizes}; give --size")
@@ -129,7 +133,7 @@ def _write(
     else:
         folder = workspace.content_folder.path / spec.game
         say = Wording("cardforge.printing", spec.language or ENGLISH, folder)
-        paper = Imposition(size, options, _joined(batches), say)
+        paper = Imposition(size, options, _joined(batches), say, batches[0].layout.token)
         sheets, pages = paper.count(total), paper.pages(faces(), total)
     write_pdf(
         path,

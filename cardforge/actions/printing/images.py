@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.progress import Progress, silent
+from cardforge.printing.graphics.drawing import BLACK, Shape
 from cardforge.printing.graphics.underlay import Underlays
 from cardforge.printing.layouts.sheets import single_card
 from cardforge.printing.options import PrintOptions
@@ -58,7 +59,8 @@ def write_images(
         files = _singles(layout, cards, folder, dpi, bleed, progress)
     for warning in layout.warnings(for_a_shop=bool(shop)):
         workspace.notify(f"warning: {warning}")
-    if shop and not options.size and (own := shop.like(layout.own_size)) not in (None, "poker"):
+    is_poker = shop and not options.size and not layout.token
+    if shop and is_poker and (own := shop.like(layout.own_size)) not in (None, "poker"):
         workspace.notify(
             f"warning: these are poker cards; for the template's own give --size {own}"
         )
@@ -86,6 +88,10 @@ def _singles(
     digits = max(3, len(str(layout.deck.cards[-1].number)))
     shared_back = {} if backs_differ else {folder / f"{name}-back.png": first}
 
+    stencil = None
+    if layout.token and not bleed:
+        stencil = render_pdf([single_card([Shape(layout.token.outline(), BLACK)], size, 0)], name)
+
     def files_of(card: Card) -> list[Path]:
         endings = ("", "-back") if backs_differ else ("",)
         return [folder / f"{name}-{card.number:0{digits}}{each}.png" for each in endings]
@@ -105,7 +111,7 @@ def _singles(
             ]
             pages = [*(each.rest for each in some.values()), *shared.values()]
             pdf = render_pdf((single_card(each, size, bleed) for each in pages), name)
-            yield Batch(pdf, images)
+            yield Batch(pdf, images, stencil)
 
     files = [*chain(*map(files_of, cards)), *shared_back]
     done, total = 0, len(files)

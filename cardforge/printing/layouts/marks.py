@@ -11,6 +11,7 @@ from cardforge.printing.graphics.drawing import (
     Item,
     Outline,
     Shape,
+    Transform,
     rotate,
     translate,
 )
@@ -69,6 +70,11 @@ def corner_ticks(slots: Sequence[Box]) -> list[Item]:
         crosses += outlines.line(x - _TICK, y, x + _TICK, y)
         crosses += outlines.line(x, y - _TICK, x, y + _TICK)
     return _on_any_color(crosses)
+
+
+def cut_lines(outline: Outline, places: Sequence[Transform]) -> list[Item]:
+    """Draws a token's outline in each place, since no straight cut frees it."""
+    return _on_any_color(sum((outlines.transformed(outline, place) for place in places), ()))
 
 
 def _on_any_color(lines: Outline) -> list[Item]:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from cardforge.printing.graphics import outlines
 from cardforge.printing.graphics.drawing import Box, Group, Item, Page, moved
 from cardforge.printing.layouts import marks
 from cardforge.printing.layouts.grid import best_grid
@@ -12,6 +11,7 @@ from cardforge.printing.options import PrintOptions
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.faces import Face, Faces
 from cardforge.printing.templates.placement import BLEED
+from cardforge.printing.tokens import Token
 from cardforge.words.wording import Wording
 
 
@@ -21,8 +21,10 @@ def single_card(items: Face, size: Size, bleed: float = BLEED) -> Page:
 
 
 class Imposition:
-    def __init__(self, size: Size, options: PrintOptions, name: str, say: Wording) -> None:
-        self._grid = grid = best_grid(size, options)
+    def __init__(
+        self, size: Size, options: PrintOptions, name: str, say: Wording, token: Token | None
+    ) -> None:
+        self._grid = grid = best_grid(size, options, token)
         self._options = options
         self._name = name
         self._say = say
@@ -74,15 +76,17 @@ class Imposition:
 
     def _frame(self, index: int, filled: int, is_back: bool) -> Group:
         """Gives an empty group that places a card in its slot, and trims its bleed."""
-        window, place = self._grid.window(index, filled), self._grid.placement(index, is_back)
-        clip = outlines.rectangle(self._grid.behind(window) if is_back else window)
-        return Group((), place, outlines.transformed(clip, place.inverse()))
+        grid = self._grid
+        return Group((), grid.placement(index, is_back), grid.clip(index, filled, is_back))
 
     def _cutting_marks(self, filled: int, is_back: bool) -> list[Item]:
-        slots = [self._grid.slot(index) for index in range(filled)]
-        if is_back:
-            slots = [self._grid.behind(slot) for slot in slots]
         # Cards are cut from the front; ticks on a back that has drifted would stay on the card.
         is_cut = not is_back or self._options.layout == "backs"
+        if token := self._grid.token:
+            places = [self._grid.placement(index, is_back) for index in range(filled)]
+            return marks.cut_lines(token.outline(), places) if is_cut else []
+        slots = self._grid.slots[:filled]
+        if is_back:
+            slots = [self._grid.behind(slot) for slot in slots]
         lines = marks.crop_marks(slots, self._block, self._legend.room, is_cut)
         return lines + (marks.corner_ticks(slots) if is_cut else [])

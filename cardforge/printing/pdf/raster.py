@@ -1,6 +1,7 @@
 """PDF pages as PNG files, on all cores. Worker processes import only this module."""
 
 import ctypes
+import io
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -33,6 +34,8 @@ class Batch(NamedTuple):
 
     pdf: bytes
     images: Sequence[Png]
+    stencil: bytes | None = None
+    """A PDF of a token's shape, outside which the images are clear."""
 
 
 def rasterize_all(batches: Iterable[Batch], in_parallel: bool) -> Iterator[Sequence[Png]]:
@@ -54,6 +57,7 @@ def rasterize(batch: Batch) -> Sequence[Png]:
         width, height, pdfium.FPDFBitmap_BGR, ctypes.byref(rows, 1), stride
     )
     as_rgb = pdfium.FPDF_REVERSE_BYTE_ORDER
+    stencil = render_image(batch.stencil, width, height, clear=True) if batch.stencil else None
     with pypdfium2.PdfDocument(batch.pdf) as document:
 
         def draw(index: int) -> None:
@@ -71,7 +75,7 @@ def rasterize(batch: Batch) -> Sequence[Png]:
             for index, image in alike:
                 view[:] = ground
                 draw(index)
-                _write(image.path, _png(view, image))
+                _write(image.path, _cut_out(view, image, stencil) if stencil else _png(view, image))
     pdfium.FPDFBitmap_Destroy(bitmap)
     return batch.images
 
@@ -93,6 +97,17 @@ def render_image(pdf: bytes, width: int, height: int, clear: bool = False) -> "I
         pdfium.FPDF_RenderPageBitmap(bitmap, document[0], 0, 0, width, height, 0, 0)
     image: Image = bitmap.to_pil()
     return image
+
+
+def _cut_out(rows: memoryview, image: Png, stencil: "Image") -> bytes:
+    """Encodes a PNG that is clear where the stencil is."""
+    from PIL.Image import frombytes
+
+    stride = 1 + 3 * image.width
+    picture = frombytes("RGB", stencil.size, bytes(rows[1:]) + b"\0", "raw", "RGB", stride)
+    picture.putalpha(stencil.getchannel("A"))
+    picture.save(file := io.BytesIO(), "PNG", dpi=(image.dpi, image.dpi))
+    return file.getvalue()
 
 
 def _png(rows: memoryview, image: Png) -> bytes:

@@ -23,7 +23,7 @@ from cardforge.printing.graphics.drawing import (
 )
 from cardforge.printing.graphics.svg import OWN_COLOR, Icon
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.findings import FEWEST_PPI, MOST_INK, SAFE_MARGIN, Problem
+from cardforge.printing.templates.findings import FEWEST_PPI, MOST_INK, Problem
 from cardforge.printing.templates.placement import BLEED, Frame, Properties
 from cardforge.printing.templates.template import Element, Template
 from cardforge.printing.templates.values import ROW, Scope
@@ -80,7 +80,6 @@ class Drawers:
         self._template = template
         self._frame = frame
         self._assets = assets
-        self._safe_area = frame.card.inset(SAFE_MARGIN - 0.01)
         self._scope: Scope = {}
 
     def text(self, spot: Spot) -> Drawer:
@@ -93,7 +92,7 @@ class Drawers:
         markup = self._markup(spot, style, case) if properties.get("markup") else None
         stroke = properties.get("stroke")
         width = properties.get("stroke_width", 0.25) * self._frame.factor
-        may_stray = to_card and not self._safe_area.holds(outlines.moved_box(box, to_card))
+        may_stray = to_card and not self._frame.is_safe(outlines.moved_box(box, to_card))
 
         def draw(scope: Scope) -> Sequence[Item]:
             if not (words := phrase(scope)).strip() or not style.color:
@@ -220,13 +219,11 @@ class Drawers:
 
     def _check_safe_area(self, text: Text, words: str, spot: Spot, scope: Scope) -> None:
         assert spot.to_card
-        ink, card = outlines.moved_box(ink_box(text), spot.to_card), self._frame.card
-        if text.runs and not self._safe_area.holds(ink):
-            gap = min(ink.x, ink.y, card.right - ink.right, card.bottom - ink.bottom)
+        ink = outlines.moved_box(ink_box(text), spot.to_card)
+        if text.runs and not self._frame.is_safe(ink):
+            gap, margin = self._frame.clearance(ink), self._frame.safe_margin
             place = f"is {gap:.1f} mm from the cut" if gap >= 0.05 else "lies on the cut"
-            message = (
-                f"{_shown(words)} {place}; move {spot.where} {SAFE_MARGIN:g} mm inside the edge"
-            )
+            message = f"{_shown(words)} {place}; move {spot.where} {margin:g} mm inside the edge"
             self._warn("outside-safe-area", spot.where, message, scope)
 
 

@@ -50,7 +50,8 @@ class Faces(NamedTuple):
 class Layout:
     """Lays out one deck's cards, and gathers in `problems` what is wrong with them.
 
-    A landscape design on an upright card is turned by a quarter.
+    A landscape design on an upright card is turned by a quarter. A token without a template for
+    its back is the same on both sides.
     """
 
     def __init__(
@@ -63,19 +64,22 @@ class Layout:
         # An expansion must shuffle in unseen.
         base = deck.spec.base or deck.spec
         front = read_template(_template_file(deck, "front", assets), assets, deck.spec, ink)
-        back = read_template(_template_file(deck, "back", assets), assets, base, ink)
+        back = front
+        if deck.kind.back or not front.token:
+            back = read_template(_template_file(deck, "back", assets), assets, base, ink)
         self.files = assets.files
         self.shown = frozenset(deck.kind.fields) & (front.reads | back.reads)
         """The fields on which a card's look depends."""
         self.own_size = front.size
-        self.size = size or front.size
+        self.token = front.token and front.token.resized(size)
+        self.size = self.token.size if self.token else size or front.size
         self._mark_typeface = None if MARK in front.reads else front.family["bold"]
         self._sides = []
         for template, angle in ((front, 90), (back, -90)):
             design = template.size if template.has_own_size else front.size
-            turns = design.is_landscape and self.size.turned.is_landscape
+            turns = design.is_landscape and self.size.turned.is_landscape and not self.token
             drawn = self.size.turned if turns else self.size
-            side = Side(template, drawn, deck.kind, assets)
+            side = Side(template, drawn, deck.kind, assets, self.token)
             line_art = LineArt() if ink == "low" and not template.has_low_ink else None
             self._sides.append((side, line_art, _turn(self.size, angle) if turns else None))
 

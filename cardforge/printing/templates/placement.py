@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cardforge.printing.graphics.drawing import Box, Point
+from cardforge.printing.templates.findings import SAFE_MARGIN
+from cardforge.printing.tokens import TOKEN_BLEED, Token
 
 BLEED = 3.175
 """How far art runs past the cut: the eighth of an inch that print shops ask for."""
@@ -22,6 +24,20 @@ class Frame(NamedTuple):
 
     card: Box
     factor: float
+    token: Token | None
+
+    @property
+    def safe_margin(self) -> float:
+        return TOKEN_BLEED if self.token else SAFE_MARGIN
+
+    def clearance(self, box: Box) -> float:
+        """Tells how near a box comes to the cut; less than 0 where it crosses it."""
+        if self.token:
+            return self.token.clearance(box)
+        return min(box.x, box.y, self.card.right - box.right, self.card.bottom - box.bottom)
+
+    def is_safe(self, box: Box) -> bool:
+        return self.clearance(box) >= self.safe_margin - 0.01
 
     def box(self, properties: Properties, parent: Box) -> Box:
         x, width = self._span(properties, ("left", "right", "x", "width"), parent.width)

@@ -20,6 +20,7 @@ from cardforge.printing.templates.findings import Problem
 from cardforge.printing.templates.placement import Frame, Properties
 from cardforge.printing.templates.template import Element, Template
 from cardforge.printing.templates.values import CODE, COUNT, INDEX, ITEM, NUMBER, ROW, ROWS, Scope
+from cardforge.printing.tokens import Token
 
 MOST_COPIES = 20_000
 # How often a drawing changes over a deck.
@@ -35,10 +36,12 @@ class _Place(NamedTuple):
 
 
 class Side:
-    def __init__(self, template: Template, size: Size, kind: Kind, assets: Assets) -> None:
+    def __init__(
+        self, template: Template, size: Size, kind: Kind, assets: Assets, token: Token | None
+    ) -> None:
         factor = min(size.width / template.size.width, size.height / template.size.height)
         self.card = Box(0, 0, *size)
-        self._frame = Frame(self.card, factor)
+        self._frame = Frame(self.card, factor, token)
         self._drawers = Drawers(template, self._frame, assets)
         self._rows_per_card = kind.rows_per_card
         free_text = ("term", "split", "text", "card")

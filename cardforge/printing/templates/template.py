@@ -21,11 +21,13 @@ from cardforge.printing.templates.properties import (
     read_pair,
 )
 from cardforge.printing.templates.values import COUNT, INDEX, ITEM, ROWS, Scope, Value, Values
+from cardforge.printing.tokens import SHAPES, TOKEN_SIZE, Token
 from cardforge.printing.typesetting.fonts import Font
 from cardforge.printing.typesetting.shaping import Family
 from cardforge.words.wording import card_words
 
 _DEEPEST = 20
+_RECTANGLE = "rectangle"
 # The value of such a key is replaced as a whole, although it is a table.
 _WHOLE = ("when", "unless")
 
@@ -110,6 +112,8 @@ class Template(NamedTuple):
     language: str | None
     has_low_ink: bool
     has_own_size: bool
+    token: Token | None
+    """None for a rectangle."""
 
     @property
     def reads(self) -> frozenset[str]:
@@ -118,7 +122,7 @@ class Template(NamedTuple):
 
 def read_template(file: Settings, assets: Assets, spec: DeckSpec, ink: str) -> Template:
     top = with_ancestors(file, assets)
-    top.allow("extends", "size", "colors", "low_ink", "fonts", "words", "symbols", "draw")
+    top.allow("extends", "size", "shape", "colors", "low_ink", "fonts", "words", "symbols", "draw")
     words = card_words(
         assets.workspace / "content" / spec.game, spec.language or "", read_words(top)
     )
@@ -127,11 +131,20 @@ def read_template(file: Settings, assets: Assets, spec: DeckSpec, ink: str) -> T
     elements = tuple(_element(table, names) for _, table in top.tables("draw"))
     if not elements:
         raise top.error("draw", "is missing; add an element, such as [draw.title]")
-    size = Size(*read_pair(top, "size")) if "size" in top else CARD_SIZES["standard"]
+    if (shape := top.get("shape", str, _RECTANGLE)) not in (_RECTANGLE, *SHAPES):
+        raise top.error(
+            "shape", f"is {quoted(shape)}; {did_you_mean(shape, [_RECTANGLE, *SHAPES])}"
+        )
+    usual = TOKEN_SIZE if shape in SHAPES else CARD_SIZES["standard"]
+    size = Size(*read_pair(top, "size")) if "size" in top else usual
     if not size.is_printable:
         raise top.error("size", f"must be {PRINTABLE}")
     symbols = _symbols(top.table("symbols"))
-    return Template(size, elements, family, symbols, spec.language, "low_ink" in top, "size" in top)
+    token = Token(shape, size) if shape in SHAPES else None
+    has_low_ink, has_own_size = "low_ink" in top, "size" in top
+    return Template(
+        size, elements, family, symbols, spec.language, has_low_ink, has_own_size, token
+    )
 
 
 @contextmanager
