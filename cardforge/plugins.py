@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cardforge.play.referee import Referee
     from cardforge.play.screen import Screen
     from cardforge.play.sheets import ScoreSheets
-    from cardforge.play.simulation import Request, Run
+    from cardforge.play.simulation import BalanceRequest, Request, Run
     from cardforge.report.contents import GameReport, Report
     from cardforge.terminal.output import Output
     from cardforge.workspace import Workspace
@@ -56,6 +56,10 @@ class GamePlugin:
         return None
 
     def simulate(self, ws: "Workspace", request: "Request") -> "Output | None":
+        return None
+
+    def balance(self, ws: "Workspace", deck: "Deck", request: "BalanceRequest") -> "Output | None":
+        """What only this game knows of a deck's balance, and all about a board's."""
         return None
 
     def calibrate(

@@ -138,6 +138,10 @@ class DeckSpec(NamedTuple):
     derived_from: str | None = None
     query: tuple[str, ...] = ()
     """Picks the terms of `derived_from` that this deck holds."""
+    decks: tuple[str, ...] = ()
+    """For a board: the decks that it is played with."""
+    rules: Mapping[str, object] = {}
+    """For a board: its own values for the rules, which only its game can judge."""
 
     @property
     def base_name(self) -> str:

@@ -39,6 +39,7 @@ _STATUSES = {
 }
 _LONGEST_MARK = 12
 _OF_RELATIVES = ("extends", "mark", "first_card", "source", "query")
+_OF_DECKS = ("kind", "title", "file", "language", "cards", "card_total", "counts", *_OF_RELATIVES)
 _LEAST = {"card": 1, "copies": 0}
 
 
@@ -80,7 +81,11 @@ def parse_game(name: str, text: str) -> Game:
         for deck, table in top.tables(section):
             if not is_name(deck):
                 raise top.error(f"{section}.{deck}", f"is not a usable name; {NAME_RULE}")
+            table.allow(*_OF_DECKS, *(("decks", "rules") if section == "tables" else ()))
             spec = _deck(deck, name, title, table, kinds)
+            for played in spec.decks:
+                if played not in (known := top.table("decks").values):
+                    raise table.error("decks", f"names '{played}'; {did_you_mean(played, known)}")
             for other in (*specs.values(), waivers):
                 if other.name == deck or other.file.casefold() == spec.file.casefold():
                     raise top.error(f"{section}.{deck}", f"shares a name or file with {other.name}")
@@ -128,9 +133,6 @@ def _with_base(
 
 
 def _deck(name: str, game: str, title: str, table: Settings, kinds: dict[str, Kind]) -> DeckSpec:
-    table.allow(
-        "kind", "title", "file", "language", "cards", "card_total", "counts", *_OF_RELATIVES
-    )
     kind = next(iter(kinds)) if len(kinds) == 1 and "kind" not in table else table.get("kind", str)
     if kind not in kinds:
         raise table.error("kind", f"is '{kind}'; {did_you_mean(kind, kinds)}")
@@ -163,6 +165,8 @@ def _deck(name: str, game: str, title: str, table: Settings, kinds: dict[str, Ki
         first_card=table.get("first_card", int, None),
         derived_from=table.get("source", str, None),
         query=table.get_list("query", str),
+        decks=table.get_list("decks", str),
+        rules=table.table("rules").values,
     )
 
 

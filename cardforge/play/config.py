@@ -20,7 +20,7 @@ USUAL_PLAYERS = 4
 LONGEST_NAME = 40
 _MOST_SEATS = 1_000
 # Stored only where they are used, so that any other game is stored as by every release.
-_OPTIONAL = ("cards", "only", "paper", "peoples_steps")
+_OPTIONAL = ("cards", "only", "paper", "peoples_steps", "rules")
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class GameConfig:
     """Whether this is a score sheet, and not a refereed game."""
     peoples_steps: Annotated[int, Meta(ge=0)] = 0
     """How far people had played when a script took over."""
+    rules: tuple[Text, ...] = ()
+    """Those that differ from the board's, each as KEY=VALUE."""
 
     def to_json(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)[1:]}

@@ -17,7 +17,7 @@ from cardforge.words.wording import Wording
 S = TypeVar("S")
 """A game's state."""
 
-_FLAGS = {"bots": "--bot"} | {
+_FLAGS = {"bots": "--bot", "rules": "--rule"} | {
     name: f"--{name}" for name in ("hidden", "focus", "cards", "only", "paper")
 }
 

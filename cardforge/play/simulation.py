@@ -45,6 +45,7 @@ class Request:
     changes: tuple[str, ...] = ()
     """To try without making them, each as `DECK QUERY FIELD=VALUE`."""
     each_card: bool = False
+    rules: tuple[str, ...] = ()
 
     def configs(
         self, referee: type[Referee[Any]], every_count: bool = False, what_if: bool = False
@@ -65,6 +66,7 @@ class Request:
                 decks=self.decks,
                 seed=self.run.seed,
                 hidden=self.hidden,
+                rules=self.rules,
             )
             for variants in rules
             for players in tables
@@ -72,6 +74,23 @@ class Request:
         for config in configs:
             referee.check(config)
         return configs
+
+
+class Span(NamedTuple):
+    low: float
+    high: float
+
+
+class BalanceRequest(NamedTuple):
+    """What `balance` asks of a game. With a span of wins or of minutes, it asks for a search."""
+
+    run: Run
+    bot: str | None = None
+    wins: Span | None = None
+    """In percent."""
+    minutes: Span | None = None
+    apply: bool = False
+    dry_run: bool = False
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def test_scenario_11_a_team_card_fills_one_need(everest):
 
 def test_scenario_12_a_retreat_walks_back_to_the_supply_spot(everest):
     everest.equip("rope")
-    steps = ["move 1; move 4", "move 1", "move 5"]
+    steps = ["move 2; decline; move 3", "move 1", "move 5"]
     states = [everest(";".join(steps[: n + 1])) for n in range(3)]
     assert [pick(state, "position", "retreating", "phase") for state in states] == [
         (5, True, "move"),
@@ -102,8 +102,23 @@ def test_scenario_17_a_short_pile_gives_what_it_has(everest):
 )
 def test_scenario_18_only_the_whistle_rescues(everest, card, outcome):
     everest.equip(card, pile=[])
-    assert everest("move 1; move 3")["retreating"]
-    assert everest("move 1; move 3; stuck")["outcome"] == outcome
+    assert pick(everest("move 1; move 3"), "outcome", "position") == (outcome, 4)
+    assert "no supplies to go back for" in everest.run("move 1; move 3").stdout
+    assert everest("stuck")["outcome"] == outcome
+
+
+def test_a_stack_to_pick_up_keeps_a_team_from_being_stuck(everest):
+    everest.equip("tent", "team", pile=[])
+    paid_5 = "move 5; pay; move 7"
+    assert everest(f"{paid_5}; move 5; decline; move 3")["target"] == 7
+    assert everest(f"{paid_5}; move 8")["outcome"] == "lost"
+
+
+def test_scenario_23_the_retreat_leads_to_the_last_stop(everest):
+    state = everest("move 2; decline; move 4; move 4")
+    assert pick(state, "position", "retreating", "target") == (10, True, 2)
+    assert everest("move 10")["target"] == 0
+    assert everest("move 2; decline; move 5; decline; move 3")["target"] == 7
 
 
 def test_scenario_19_the_quick_game_ends_on_the_summit(everest):
@@ -264,8 +279,8 @@ def test_bots_play_their_seats_between_the_lines(everest):
 def test_a_bot_leaves_giving_up_to_the_people(everest):
     everest.equip(pile=[])
     everest.movers(4, 4, 4, 4)
-    assert everest("move 4", "--bot", "Ben")["outcome"] is None
-    assert everest("", "--bot", "Ann,Ben")["outcome"] == "lost"
+    assert everest("move 4", "--bot", "Ben", "--rule", "stuck=declared")["outcome"] is None
+    assert everest("", "--bot", "Ann,Ben", "--rule", "stuck=declared")["outcome"] == "lost"
 
 
 def test_bots_alone_stop_after_500_movers(everest):

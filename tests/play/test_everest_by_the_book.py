@@ -9,13 +9,6 @@ BOOK = ("--variant", "by-the-book")
 RETREATING = "move 2; decline; move 4; move 4"
 
 
-def test_scenario_23_the_retreat_leads_to_the_last_stop(everest):
-    assert pick(everest(RETREATING, *BOOK), "position", "retreating", "target") == (10, True, 2)
-    assert everest(RETREATING)["target"] == 7
-    assert everest("move 10", *BOOK)["target"] == 0
-    assert everest("move 2; decline; move 5; decline; move 3", *BOOK)["target"] == 7
-
-
 def test_scenario_24_the_team_may_turn_round(everest):
     turned = everest(f"{RETREATING}; move 1; turn", *BOOK)
     before = everest(f"{RETREATING}; move 1", *BOOK)
@@ -23,6 +16,8 @@ def test_scenario_24_the_team_may_turn_round(everest):
     assert pick(turned, "seat", "equipment") == pick(before, "seat", "equipment")
     on_top = everest(f"{RETREATING}; move 1; turn; move 3", *BOOK)
     assert pick(on_top, "position", "leg") == (12, "down")
+    assert everest.refused(f"{RETREATING}; turn", *BOOK) == "E27"
+    assert everest.refused(f"{RETREATING}; move 3; turn", *BOOK) == "E27"
 
 
 def test_scenario_25_a_team_that_can_pay_may_decline(everest):
@@ -31,6 +26,12 @@ def test_scenario_25_a_team_that_can_pay_may_decline(everest):
     assert (pick(state, "position", "target", "paid"), held(state)) == ((4, 0, []), ["rope+axe"])
     assert everest.refused("move 1; move 3; decline") == "E14"
     assert everest.refused("move 1; move 3; move 1", *BOOK) == "E27"
+
+
+def test_scenario_26_only_the_team_says_that_it_is_stuck(everest):
+    everest.equip("whistle", pile=[])
+    assert pick(everest("move 1; move 3", *BOOK), "target", "outcome") == (0, None)
+    assert everest("move 1; move 3; stuck", *BOOK)["outcome"] == "rescued"
 
 
 def test_turning_takes_the_variant_and_a_retreat(everest):
@@ -58,13 +59,13 @@ def test_a_supply_spot_on_the_way_back_does_nothing(everest):
 def test_every_bot_finishes(forge, bot, hidden):
     options = ("--games", 4, "--jobs", 1, "--bot", bot, *hidden, *BOOK)
     result = forge.json("simulate", "everest", *options)
-    assert result["won"] == 4
-    assert "turn round" in result["giving_up"]
+    assert result["unfinished"] == 0
+    assert (result["won"] == 0) == (bot == "random")
 
 
-@pytest.mark.parametrize("bot", ["greedy", "planner"])
-def test_a_bot_keeps_the_whistle_and_turns_round(everest, bot):
+def test_a_bot_keeps_the_whistle_and_turns_round_on_a_safe_spot(everest):
     everest.equip("whistle+rope+axe")
-    everest.movers(4, 4, 4, 4, 4, 4)
-    story = everest.run("", "--bot", f"Ann,Ben={bot}", *BOOK, "--variant", "challenge").stdout
-    assert "Ann declines to pay, and the team must go back to base camp.\nBen turns" in story
+    everest.movers(4, 1)
+    story = everest.run("", "--bot", "Ann,Ben=greedy", *BOOK, "--rule", "deal=1").stdout
+    assert "declines to pay, and the team must go back to base camp." in story
+    assert "back to space 3.\nThe spent movers make a new pile.\nAnn turns" in story

@@ -101,8 +101,27 @@ def test_cards_and_refusals_are_translated_but_json_is_not(forge, everest):
     assert screen.referee.summary(screen.state)["equipment"][0][0] == "rope"
 
 
+def test_the_screen_offers_only_cards_that_are_there(forge, everest):
+    everest.equip("tent", "team", pile=[])
+    everest.movers(2, 3, 7, 5, 1, 1)
+    screen = table(forge, in_order=True)
+    assert "Ann takes nothing" in shown(screen, "2")
+    screen.undo()
+    assert screen.state.moves == 0
+    at_7 = shown(screen, "2", "3", "1", "7", "5")
+    assert "▶ 1  pick up tent and team" in at_7 and "draw" not in at_7
+
+
+def test_the_screen_warns_of_the_mover_that_loses_the_game(forge, everest):
+    everest.equip(pile=[])
+    everest.movers(*[4] * 6)
+    screen = table(forge, in_order=True)
+    assert "star 1, GAME OVER for lack of rope and axe" in shown(screen)
+    assert "the team is lost" in shown(screen, "4")
+
+
 def test_a_space_is_never_a_bare_number(everest):
-    story = everest.run("move 5; move 3; decline; move 6; move 5").stdout
+    story = everest.run("move 2; decline; move 3; move 3; decline; move 6").stdout
     assert "must go back to the supply spot on space 2." in story
     assert "slides to space 5." in story
     assert not re.search(r"\b(to|at|on) \d", story)

@@ -7,7 +7,8 @@ import pytest
 
 from cardforge.games.everest.bots import BOTS
 from cardforge.games.everest.referee import effects, rules
-from cardforge.games.everest.referee.setup import from_catalog
+from cardforge.games.everest.referee.route import route_of
+from cardforge.games.everest.referee.setup import from_route
 from cardforge.games.everest.tuning.simulation import shuffled
 from cardforge.workspace import Workspace
 from tests.conftest import small_workspace
@@ -75,7 +76,7 @@ def test_a_sweep_has_every_player_count_and_variant(forge):
         for players in range(2, 7)
         for variant in ([], ["quick"], ["challenge"], ["backpack"], ["by-the-book"])
     }
-    assert "Bots give up when" in forge("simulate", "everest", "--games", 1, "--sweep").stdout
+    assert "by-the-book" in forge("simulate", "everest", "--games", 1, "--sweep").stdout
 
 
 def test_a_card_that_no_star_needs_is_named(forge):
@@ -94,7 +95,7 @@ def test_a_deck_that_cannot_finish_is_warned_of_and_stopped(forge):
 @pytest.mark.parametrize("hidden", [False, True])
 @pytest.mark.parametrize("kind", BOTS)
 def test_a_bot_plays_legally_and_never_by_cards_that_it_cannot_see(forge, kind, hidden):
-    setup = from_catalog(Workspace(forge.root).declared(), 3, ["backpack", "quick"])
+    setup = from_route(route_of(Workspace(forge.root).declared()), 3, ["backpack", "quick"])
     random = Random(1)
 
     def chance(state):

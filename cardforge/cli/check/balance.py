@@ -1,8 +1,11 @@
 """`balance` and `deal`."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import chain
+from typing import Any
 
 import click
 
@@ -18,30 +21,70 @@ from cardforge.cli.common import (
     warning,
 )
 from cardforge.model.errors import CardforgeError, and_more, counted, listed, quoted
+from cardforge.play.simulation import MOST_GAMES, BalanceRequest, Run, Span
+from cardforge.plugins import plugin_of
+from cardforge.system.parallel import all_cores
 from cardforge.terminal.columns import table
 from cardforge.terminal.output import Aside, Json, Output
 
 _MOST_MOVES_SHOWN = 60
+_SPAN = re.compile(r"(\d+(?:\.\d+)?)?(?:\.\.|-|–)(\d+(?:\.\d+)?)?")
 
 _seed_option = click.option(
-    "--seed", type=int, default=0, help="The same seed gives the same cards; the default is 0."
+    "--seed", type=int, default=0, help="The same seed gives the same result; the default is 0."
 )
+
+
+def _span(_ctx: click.Context, param: click.Parameter, typed: str | None) -> Span | None:
+    """Reads `40..50`; either end may be left out."""
+    if typed is None:
+        return None
+    most = 100 if param.name == "wins" else math.inf
+    found = _SPAN.fullmatch(re.sub(r"[\s%]", "", typed).replace(",", "."))
+    if found and any(found.groups()):
+        low, high = float(found[1] or 0), float(found[2] or most)
+        if low < high <= most:
+            return Span(low, high)
+    unit = "percent" if param.name == "wins" else "minutes"
+    raise click.BadParameter(f"{quoted(typed)} is no range of {unit}, such as 20..30 or ..25")
 
 
 @command("balance", example="activity-en --apply")
 @deck_argument
-@click.option("--apply", is_flag=True, help="Mend the cards that are off target, with few swaps.")
+@click.option(
+    "--apply", is_flag=True, help="Mend the cards that are off target; or change the route."
+)
+@click.option(
+    "--wins", metavar="40..50", callback=_span, help="A route: search for these wins, in percent."
+)
+@click.option("--minutes", metavar="18..22", callback=_span, help="A route: and for this length.")
+@click.option("--bot", metavar="KIND", help="A route: random, greedy (the default) or planner.")
+@click.option(
+    "--games", type=click.IntRange(1, MOST_GAMES), metavar="N", help="A route: games a figure."
+)
 @_seed_option
 @dry_run_option
-def balance(deck_name: str, apply: bool, seed: int, dry_run: bool) -> Output:
-    """Report a deck's balance against the targets in game.toml, or mend it.
+def balance(
+    deck_name: str, apply: bool, games: int | None, seed: int, dry_run: bool, **sought: Any
+) -> Output:
+    """Report on the balance of a deck or a route, or mend it.
 
-    Mending only moves terms: it changes no points and no modes.
+    Mending a deck only moves terms: it changes no points and no modes.
     """
     workspace = current_workspace()
+    if dry_run and not apply:
+        raise CardforgeError("--dry-run goes with --apply; by itself, balance changes nothing")
+    deck = workspace.read().deck(deck_name)
+    if not deck.spec.is_table and (games or any(sought.values())):
+        raise CardforgeError(
+            f"--wins, --minutes, --bot and --games are for a route; {deck_name} is a deck"
+        )
+    with progress_bar() as progress:
+        run = Run(games, seed, jobs=all_cores(), progress=progress)
+        request = BalanceRequest(run, **sought, apply=apply, dry_run=dry_run)
+        if own := plugin_of(deck.spec.game).balance(workspace, deck, request):
+            return own
     if not apply:
-        if dry_run:
-            raise CardforgeError("--dry-run goes with --apply; by itself, balance changes nothing")
         summary = balancing.summary(workspace, deck_name)
         return Output(asdict(summary), summary_lines(summary))
     with progress_bar() as progress:

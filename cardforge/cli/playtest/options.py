@@ -38,7 +38,14 @@ deck_option = click.option(
     multiple=True,
     metavar="DECK",
     shell_complete=complete_deck,
-    help="In place of the game's first deck of its kind. Activity shuffles several together.",
+    help="In place of the game's first deck or route. Activity shuffles several together.",
+)
+rule_option = click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Everest: override a rule of the route, as in supply=3. Repeatable.",
 )
 cards_option = click.option(
     "--cards", metavar="1-54,60", type=tidy, help="Activity: only these card numbers."

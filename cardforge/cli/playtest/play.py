@@ -18,6 +18,7 @@ from cardforge.cli.playtest.options import (
     hidden_option,
     language_option,
     only_option,
+    rule_option,
     variant_option,
 )
 from cardforge.model.errors import CardforgeError
@@ -39,6 +40,7 @@ _SEEDS = 10**9
 )
 @variant_option
 @deck_option
+@rule_option
 @click.option(
     "--bot",
     "bots",

@@ -16,6 +16,7 @@ from cardforge.cli.playtest.options import (
     complete_refereed,
     deck_option,
     hidden_option,
+    rule_option,
     variant_option,
 )
 from cardforge.model.errors import CardforgeError, counted
@@ -50,6 +51,7 @@ _seed_option = click.option(
     help="A table of every player count and variant, but for what --players and --variant fix.",
 )
 @deck_option
+@rule_option
 @click.option("--bot", metavar="KIND", help="Everest: random, greedy (the default) or planner.")
 @hidden_option
 @click.option(

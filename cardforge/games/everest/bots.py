@@ -15,18 +15,18 @@ from random import Random
 
 from cardforge.games.everest.referee.payments import TEAM, Cards
 from cardforge.games.everest.referee.rules import (
-    SLIDE_SPACES,
-    SUPPLY_CARDS,
     WEIGHT_LIMIT,
     held_cards,
     landing,
     legal_actions,
     may_pass,
     may_turn,
+    offers,
     pickups,
+    retreat_target,
     slide_end,
 )
-from cardforge.games.everest.referee.setup import BASE, SLIDE, SUMMIT, SUPPLY, TROUBLE, Setup
+from cardforge.games.everest.referee.setup import BASE, SLIDE, SUMMIT, SUPPLY, Setup
 from cardforge.games.everest.referee.state import (
     AT_SUPPLY,
     BACKPACK,
@@ -63,16 +63,6 @@ Rating = Callable[[int], float]
 """The worth of playing a mover next, by its steps."""
 
 
-def giving_up(*setups: Setup) -> str:
-    """Says what a reader must know to judge the bots' defeats under these rules."""
-    notes = {
-        False: "Bots give up when they cannot pay a star and the supply spot behind has no card "
-        "to offer. People may walk back and try again, and so win more often.",
-        True: "By the book a retreating team may turn round at once, so no star stops a bot.",
-    }
-    return " ".join(notes[rules] for rules in sorted({setup.by_the_book for setup in setups}))
-
-
 class Bot(ABC):
     def __init__(self, setup: Setup, random: Random) -> None:
         self.setup = setup
@@ -85,18 +75,20 @@ class Bot(ABC):
             return self.turn(view)[0]
         if view.phase == AT_SUPPLY:
             # Whoever walked back for cards takes some.
-            needed = self._offers(view, view.position) if self._retreating else []
+            needed = offers(self.setup, view, view.position) if self._retreating else []
             return self.supply(view, needed or actions)
+        if DECLINE in actions and not offers(self.setup, view, retreat_target(self.setup, view)):
+            actions = [action for action in actions if action != DECLINE]
         return self.equip(view, actions)
 
     def turn(self, view: EverestState) -> Sequence[Action]:
         """Picks an action when a mover is due, and maybe those of the next seats."""
         target = view.target
         self._retreating = target is not None
-        if not view.movers[view.seat]:
+        # Where only the team can declare itself stuck, bots do so as E20 would.
+        is_stranded = target is not None and not offers(self.setup, view, target)
+        if is_stranded or not view.movers[view.seat]:
             return [STUCK]
-        if target is not None and not self._offers(view, target):
-            return [TURN if may_turn(self.setup, view) else STUCK]
         return self.move(view)
 
     @abstractmethod
@@ -110,10 +102,6 @@ class Bot(ABC):
     @abstractmethod
     def equip(self, view: EverestState, actions: Sequence[Action]) -> Action:
         """Pays, drops or decides on the backpack."""
-
-    def _offers(self, view: EverestState, spot: int) -> list[Action]:
-        stacks = [Action("pickup", (star,)) for star in pickups(self.setup, view, spot)]
-        return [DRAW, *stacks] if view.equipment_pile else stacks
 
 
 class RandomBot(Bot):
@@ -171,8 +159,7 @@ class GreedyBot(Bot):
     """Rates each mover by where it lands, and passes until the holder of the best is up."""
 
     def move(self, view: EverestState) -> Sequence[Action]:
-        # Whoever may turn round passes any star for nothing, so no card is worth walking back for.
-        if view.target is not None and self.setup.by_the_book:
+        if may_turn(self.setup, view):
             return [TURN]
         if has_hidden_hands(view):
             return self._blind_move(view)
@@ -198,9 +185,7 @@ class GreedyBot(Bot):
         if view.phase == PAY:
             # By the book paying is a choice, and the whistle is worth more than a safe star.
             payments = self.setup.payments
-            keeps = self.setup.by_the_book and payments.has_whistle(
-                payments.tally(actions[0].values)
-            )
+            keeps = DECLINE in actions and payments.has_whistle(payments.tally(actions[0].values))
             return DECLINE if keeps else actions[0]
         if view.phase == BACKPACK:
             load = self.setup.weight(team_cards(self.setup, view, self.random))
@@ -215,8 +200,6 @@ class GreedyBot(Bot):
         if view.target is not None:
             return abs(position - view.position) - steps / 10
         kind, _, _, needs = setup.board[position]
-        if setup.by_the_book and kind in (TROUBLE, SUPPLY):
-            return steps
         if needs and not view.stacks[position]:
             ways = setup.payments.ways(position, view.held)
             return steps + (CARD * len(ways[0]) if ways else RETREAT)
@@ -231,7 +214,7 @@ class GreedyBot(Bot):
         if action == DECLINE:
             return 0
         if action == DRAW:
-            return min(len(view.equipment_pile), SUPPLY_CARDS)
+            return min(len(view.equipment_pile), self.setup.rules.supply)
         star = action.values[0]
         return len(view.stacks[star]) if star > view.position else -1
 
@@ -265,11 +248,10 @@ class Planner(GreedyBot):
         return _Plan(self.setup, view).beginning_with
 
     def equip(self, view: EverestState, actions: Sequence[Action]) -> Action:
-        if view.phase == PAY and self.setup.by_the_book:
-            return super().equip(view, actions)
         demand = self._demand(view)
         if view.phase == PAY:
-            return min(actions, key=lambda pay: self._use(pay.values, demand))
+            payments = (action for action in actions if action != DECLINE)
+            return min(payments, key=lambda pay: self._use(pay.values, demand))
         cards = team_cards(self.setup, view, self.random)
         if view.phase == BACKPACK:
             light, heavy = (self._packed(cards, WEIGHT_LIMIT[on], demand) for on in (False, True))
@@ -349,9 +331,7 @@ class _Plan:
             worth += SUPPLIES
         elif kind == SLIDE:
             to = slide_end(setup, to, descending)
-            worth -= SLIDE_SPACES
-        elif setup.by_the_book:
-            pass  # No star can stop the team, so cards are worth nothing.
+            worth -= setup.rules.slide
         elif kind == SUPPLY and (view.equipment_pile or pickups(setup, view, to)):
             worth += SUPPLIES
         elif needs and not view.stacks[to] and to not in used:

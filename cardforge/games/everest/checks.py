@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from cardforge.checks.findings import Code, Finding
 from cardforge.checks.scope import Scope, lint
 from cardforge.games.everest.referee.payments import TEAM, WHISTLE
-from cardforge.games.everest.referee.rules import SLIDE_SPACES
-from cardforge.games.everest.referee.setup import BASE, SLIDE, SUMMIT, TROUBLE, chosen_decks
+from cardforge.games.everest.referee.route import played_decks, routes_for, rules_of
+from cardforge.games.everest.referee.setup import BASE, SLIDE, SUMMIT, TROUBLE
 from cardforge.model.deck import Deck
-from cardforge.model.errors import counted, listed, quoted
+from cardforge.model.errors import CardforgeError, counted, listed, quoted
 from cardforge.model.fields import Row, Value, members
 
 UNPAYABLE_STAR = Code(
@@ -28,30 +28,27 @@ NO_SINGLE_STEP = Code(
     "no-single-step", "error", "Everest: no mover is a 1, so the summit may be out of reach."
 )
 BAD_BOARD = Code(
-    "bad-board", "error", "Everest: a gap in the track, a misplaced end, or a faulty star."
+    "bad-board", "error", "Everest: a gap in the track, a misplaced end, or a faulty star or rule."
 )
 
 
 @lint(UNPAYABLE_STAR, MISSING_ITEM, UNNEEDED_ITEM, SLIDE_OFF_TRACK, NO_SINGLE_STEP, BAD_BOARD)
 def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck
-    if deck.spec.extends:
-        # It only adds to its base, which answers for what the game needs.
-        if deck.kind.name == "equipment":
-            yield from _unneeded_items(chosen_decks(scope.catalog)["board"], deck)
-        return
-    if deck.kind.name == "movers":
-        yield from _movers(deck)
     if deck.kind.name == "board":
         yield from _track(deck)
         yield from _stars(deck)
-        yield from _slides(deck)
-    if deck.kind.name in ("board", "equipment"):
-        game = chosen_decks(scope.catalog, [deck.name])
-        yield from _payments(game["board"], game["equipment"])
-        if deck.kind.name == "equipment":
-            yield from _unneeded_items(game["board"], deck)
+        yield from _rules(deck)
+        yield from _payments(played_decks(scope.catalog, [deck.name]))
+    # An expansion only adds to its base, which answers for what the game needs.
+    if deck.kind.name == "movers" and not deck.spec.extends:
+        yield from _movers(deck)
+    if deck.kind.name == "equipment":
+        routes = routes_for(scope.catalog, deck)
+        yield from _unneeded_items([board for board, *_ in routes], deck)
+        if not deck.spec.extends:
             yield from _missing_items(deck)
+            yield from (finding for route in routes for finding in _payments(route))
 
 
 def _movers(movers: Deck) -> Iterator[Finding]:
@@ -101,21 +98,27 @@ def _bad(board: Deck, row: Row, fault: str) -> Finding:
     return BAD_BOARD.finding(board, [row], message, subject=message)
 
 
-def _slides(board: Deck) -> Iterator[Finding]:
+def _rules(board: Deck) -> Iterator[Finding]:
+    try:
+        slide = rules_of(board.spec).slide
+    except CardforgeError as error:
+        yield BAD_BOARD.finding(board, [], str(error))
+        return
     summit = max(map(_position, board.rows), default=0)
     for row in board.rows:
         room = {"up": _position(row), "down": summit - _position(row)}
-        legs = [leg for leg, spaces in room.items() if spaces < SLIDE_SPACES]
+        legs = [leg for leg, spaces in room.items() if spaces < slide]
         if row.get("kind") == SLIDE and legs:
             message = (
                 f"the slide at position {_position(row)} leaves the track on the way "
-                f"{listed(legs)}; keep it {SLIDE_SPACES} spaces from both ends"
+                f"{listed(legs)}; keep it {slide} spaces from both ends"
             )
             yield SLIDE_OFF_TRACK.finding(board, [row], message)
 
 
-def _payments(board: Deck, equipment: Deck) -> Iterator[Finding]:
-    stock = _stock(equipment)
+def _payments(played: list[Deck]) -> Iterator[Finding]:
+    board, _, equipment, *expansions = played
+    stock = sum(map(_stock, expansions), _stock(equipment))
     wilds = stock.pop(TEAM, 0)
     for row in board.rows:
         if row.get("kind") != TROUBLE:
@@ -132,12 +135,12 @@ def _payments(board: Deck, equipment: Deck) -> Iterator[Finding]:
             yield MISSING_ITEM.finding(board, [row], message)
 
 
-def _unneeded_items(board: Deck, equipment: Deck) -> Iterator[Finding]:
-    troubles = [row for row in board.rows if row.get("kind") == TROUBLE]
+def _unneeded_items(boards: list[Deck], equipment: Deck) -> Iterator[Finding]:
+    troubles = [row for board in boards for row in board.rows if row.get("kind") == TROUBLE]
     needed = {TEAM, WHISTLE, *(item for row in troubles for item in _folded(row.get("needs")))}
     for item in (item for item in _stock(equipment) if item not in needed):
         rows = [row for row in equipment.rows if item in _folded(row.get("items"))]
-        message = f"no star of {board.name} needs {quoted(item)}"
+        message = f"no star of {' or '.join(board.name for board in boards)} needs {quoted(item)}"
         yield UNNEEDED_ITEM.finding(equipment, rows, message, subject=item)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from cardforge.games.everest.kit.board import HEIGHT, WIDTH, board, lay_out
 from cardforge.games.everest.kit.pictures import figures, symbol
 from cardforge.games.everest.kit.strips import strips, strips_document
-from cardforge.games.everest.referee.setup import chosen_decks, track
+from cardforge.games.everest.referee.route import played_decks
+from cardforge.games.everest.referee.setup import track
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, board_documents, board_prop
 from cardforge.kit.pieces import FACE, TOP, figure_prop, fold_up, pieces_document
@@ -20,7 +21,7 @@ _BLANKS = {"movers": 2, "equipment": 2}
 
 def contents(kit: KitPlan) -> Contents:
     art, say = kit.art, kit.wording("cardforge.games.everest.kit")
-    decks = chosen_decks(kit.catalog)
+    decks = {deck.kind.name: deck for deck in played_decks(kit.catalog)}
     source = decks["board"].spec.source
     spaces = track(decks["board"].rows, source)
     drawn = board(kit, say, spaces, source)

@@ -86,7 +86,7 @@ def _shuffle(setup: Setup, state: EverestState, order: Cards) -> None:
         raise Refusal("E4", "other_cards")
     if state.phase == SHUFFLE_EQUIPMENT:
         state.equipment_pile = order
-        _take_supplies(setup, state)
+        _take_supplies(setup, state, rules.FIRST_CARDS)
     else:
         state.mover_pile, state.spent = order, ()
         state.mover_shuffles += 1
@@ -106,7 +106,7 @@ def _move(setup: Setup, state: EverestState, values: Cards) -> None:
         _arrive(setup, state)
     elif state.target == position:
         state.target = None
-        _stop_for_supplies(setup, state)
+        _stop_for_supplies(state)
     else:
         _end_turn(setup, state)
 
@@ -118,9 +118,14 @@ def _arrive(setup: Setup, state: EverestState) -> None:
         if setup.payments.can_pay(position, state.held):
             state.phase = PAY
             return
-        state.target = rules.retreat_target(setup, state)
+        target = rules.retreat_target(setup, state)
+        if setup.ends_when_stuck and not rules.offers(setup, state, target):
+            state.is_stranded = True
+            _stuck(setup, state)
+            return
+        state.target = target
     elif kind == spaces.SUPPLY:
-        _stop_for_supplies(setup, state)
+        _stop_for_supplies(state)
         return
     elif kind == spaces.BASE or (kind == spaces.SUMMIT and setup.quick):
         state.phase, state.outcome = OVER, WON
@@ -132,10 +137,9 @@ def _arrive(setup: Setup, state: EverestState) -> None:
     _end_turn(setup, state)
 
 
-def _stop_for_supplies(setup: Setup, state: EverestState) -> None:
+def _stop_for_supplies(state: EverestState) -> None:
     state.phase = AT_SUPPLY
-    if setup.by_the_book:
-        state.stops += (state.position,)
+    state.stops += (state.position,)
 
 
 def _turn(setup: Setup, state: EverestState, _: Cards) -> None:
@@ -143,6 +147,8 @@ def _turn(setup: Setup, state: EverestState, _: Cards) -> None:
         raise Refusal("E16", "no_turning")
     if state.target is None:
         raise Refusal("E27", "no_retreat")
+    if not rules.may_turn(setup, state):
+        raise Refusal("E27", "not_safe")
     state.target = None
 
 
@@ -164,7 +170,7 @@ def _pass(setup: Setup, state: EverestState, _: Cards) -> None:
 
 
 def _draw(setup: Setup, state: EverestState, _: Cards) -> None:
-    _take_supplies(setup, state)
+    _take_supplies(setup, state, setup.rules.supply)
     _leave_supply(setup, state)
 
 
@@ -238,10 +244,8 @@ def _end_turn(setup: Setup, state: EverestState) -> None:
 def _deal_movers(setup: Setup, state: EverestState) -> None:
     """Deals, or goes on with a deal that had to wait for a shuffle (E5, E17, E23)."""
     first = (state.seat + 1) % setup.seats if state.moves else 0
-    is_complete = _deal_singly(state, rules.MOVERS_A_DEAL[state.backpack], first)
-    # The first shuffle is that of the set-up.
-    may_shuffle = not setup.challenge or state.mover_shuffles < 2
-    if not is_complete and state.spent and may_shuffle:
+    is_complete = _deal_singly(state, setup.deal(state.backpack), first)
+    if not is_complete and state.spent and rules.reshuffles_left(setup, state) != 0:
         state.phase = SHUFFLE_MOVERS
     elif not state.moves:
         _weigh(setup, state)
@@ -251,9 +255,9 @@ def _deal_movers(setup: Setup, state: EverestState) -> None:
         _stuck(setup, state)
 
 
-def _take_supplies(setup: Setup, state: EverestState) -> None:
-    _deal_equipment(setup, state, state.equipment_pile[: rules.SUPPLY_CARDS])
-    state.equipment_pile = state.equipment_pile[rules.SUPPLY_CARDS :]
+def _take_supplies(setup: Setup, state: EverestState, count: int) -> None:
+    _deal_equipment(setup, state, state.equipment_pile[:count])
+    state.equipment_pile = state.equipment_pile[count:]
 
 
 def _stack(state: EverestState, position: int, cards: Cards) -> None:

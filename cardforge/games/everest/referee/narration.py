@@ -77,7 +77,9 @@ class Narrator:
         if after.mover_pile != before.mover_pile and action.verb != "shuffle" and any(after.movers):
             sentences.append(self.say("deed.new_movers"))
         if after.outcome and after.outcome != WON and action.verb != "stuck":
-            sentences.append(self.say("deed.no_movers"))
+            sentences.append(
+                self.say("deed.no_supplies" if after.is_stranded else "deed.no_movers")
+            )
         return " ".join(sentences)
 
     def ending(self, state: EverestState) -> str:

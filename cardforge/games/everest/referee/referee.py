@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any, ClassVar, Literal, TypedDict
+from typing import Annotated, Any, ClassVar, Literal, NotRequired, TypedDict
 
 from msgspec import Meta
 
@@ -13,6 +13,13 @@ from cardforge.games.everest.bots import bot_named
 from cardforge.games.everest.phrases import Phrases, Refusal
 from cardforge.games.everest.referee import effects, narration, rules, setup
 from cardforge.games.everest.referee.payments import Cards
+from cardforge.games.everest.referee.route import (
+    DECLARED,
+    LAST_VISITED,
+    NEAREST,
+    RouteRules,
+    route_of,
+)
 from cardforge.games.everest.referee.state import (
     LEAVE_BACKPACK,
     REMARKS,
@@ -24,6 +31,7 @@ from cardforge.games.everest.referee.state import (
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import JOINER, Row, members
+from cardforge.model.settings import Settings
 from cardforge.play.config import GameConfig
 from cardforge.play.referee import Action, IllegalAction, Referee
 from cardforge.play.script import named, whole_number
@@ -54,12 +62,16 @@ class _Components(TypedDict):
     board: list[_Space]
     movers: list[_Mover]
     equipment: list[_Equipment]
+    rules: NotRequired[dict[Text, _Count | Text]]
+
+
+_COLUMNS = {"board": _Space, "movers": _Mover, "equipment": _Equipment}
 
 
 class EverestReferee(Referee[EverestState]):
     seats = setup.PLAYERS
     variants = setup.VARIANTS
-    options = ("bots", "hidden")
+    options = ("bots", "hidden", "rules")
     components = _Components
     usage: ClassVar[Mapping[str, str]] = {
         "move": "STEPS",
@@ -79,8 +91,7 @@ class EverestReferee(Referee[EverestState]):
 
     def __init__(self, config: GameConfig) -> None:
         super().__init__(config)
-        rows = self.config.components
-        self.setup = setup.from_rows(len(config.players), config.variants, **rows)
+        self.setup = _as_played(self.config)
         self.narrator = narration.Narrator(self.setup, config.players, config.hidden)
         random = Random(f"{config.seed} bots")
         by_kind = {kind: bot_named(kind)(self.setup, random) for _, kind in config.bots}
@@ -88,15 +99,12 @@ class EverestReferee(Referee[EverestState]):
 
     @classmethod
     def configure(cls, config: GameConfig, catalog: Catalog) -> GameConfig:
+        route = route_of(catalog, config.decks, config.rules)
         # Built here for its complaints, which name the workspace's files.
-        setup.from_catalog(catalog, len(config.players), config.variants, config.decks)
-        decks = setup.played_decks(catalog, config.decks)
-        components = {
-            kind: [_kept(row, kind) for row in setup.pieces_of(decks, kind)]
-            for kind in _Components.__annotations__
-        }
-        names = tuple(deck.name for deck in decks)
-        return replace(config, decks=names, components=components)
+        setup.from_route(route, len(config.players), config.variants)
+        rows = {kind: [_kept(row, kind) for row in route.pieces(kind)] for kind in _COLUMNS}
+        components = {**rows, "rules": route.rules.as_table()}
+        return replace(config, decks=tuple(route.names), components=components)
 
     def speak(self, language: str, game_folder: Path | None) -> None:
         super().speak(language, game_folder)
@@ -265,8 +273,19 @@ class EverestReferee(Referee[EverestState]):
         raise Refusal(rule, "no_star", star=number)
 
 
+def _as_played(config: GameConfig) -> setup.Setup:
+    """Sets a game up from its own copy of its route. One that holds no rules is of release 1."""
+    seats, rows = len(config.players), {kind: config.components[kind] for kind in _COLUMNS}
+    if (stored := config.components.get("rules")) is not None:
+        own = RouteRules().changed_by(Settings(stored, "setup.components.rules"))
+        return setup.from_rows(seats, config.variants, own, **rows)
+    retreat = LAST_VISITED if "by-the-book" in config.variants else NEAREST
+    former = RouteRules(retreat=retreat, stuck=DECLARED)
+    return replace(setup.from_rows(seats, config.variants, former, **rows), turns_anywhere=True)
+
+
 def _kept(row: Row, kind: str) -> Row:
-    columns = {"board": _Space, "movers": _Mover, "equipment": _Equipment}[kind].__annotations__
+    columns = _COLUMNS[kind].__annotations__
     return {name: row.get(name) or ("" if held is Text else 0) for name, held in columns.items()}
 
 

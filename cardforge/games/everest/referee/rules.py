@@ -6,7 +6,8 @@ The ids (E7) are those of docs/rules.md.
 from functools import cache
 
 from cardforge.games.everest.referee.payments import Cards
-from cardforge.games.everest.referee.setup import SUPPLY, Setup
+from cardforge.games.everest.referee.route import NEAREST
+from cardforge.games.everest.referee.setup import SAFE, SUPPLY, Setup
 from cardforge.games.everest.referee.state import (
     AT_SUPPLY,
     BACKPACK,
@@ -30,9 +31,10 @@ from cardforge.play.referee import Action
 
 SUPPLY_CARDS = 4
 SLIDE_SPACES = 3
-MOVERS_A_DEAL = {False: 6, True: 4}
-"""Without and with the backpack, as is the next."""
+FIRST_CARDS = 4
+"""So many equipment cards are drawn at the set-up, on any route (E4)."""
 WEIGHT_LIMIT = {False: 4, True: 12}
+"""Without and with the backpack."""
 MOVER_LIMIT = 500
 """Automated play stops here, unfinished (E26)."""
 
@@ -50,8 +52,7 @@ def legal_actions(setup: Setup, state: EverestState) -> list[Action]:
         turns = _turns(state.movers[state.seat], may_pass(state))
         return [*turns, TURN] if may_turn(setup, state) else [*turns]
     if state.phase == AT_SUPPLY:
-        stars = pickups(setup, state, state.position)
-        return [DRAW, *(Action("pickup", (position,)) for position in stars), DECLINE]
+        return [*offers(setup, state, state.position), DECLINE]
     if state.phase == PAY:
         payments = map(_paying, setup.payments.ways(state.position, state.held))
         return [*payments, DECLINE] if setup.by_the_book else [*payments]
@@ -85,26 +86,39 @@ def landing(setup: Setup, state: EverestState, steps: int) -> int | None:
 
 def slide_end(setup: Setup, position: int, descending: bool) -> int:
     if descending:
-        return min(position + SLIDE_SPACES, setup.summit)
-    return max(position - SLIDE_SPACES, 0)
+        return min(position + setup.rules.slide, setup.summit)
+    return max(position - setup.rules.slide, 0)
 
 
 def retreat_target(setup: Setup, state: EverestState) -> int:
-    """Finds the nearest supply spot behind (E15), or by the book the last stopped on (E27).
+    """Finds the supply spot last stopped on, or on some routes the nearest behind (E15).
 
     Failing that, the end of the track behind. A slide can leave the last stop ahead of the pawn.
     """
     here = state.position
     behind = range(here + 1, setup.summit) if state.descending else range(here - 1, 0, -1)
-    if setup.by_the_book:
-        spots = (spot for spot in reversed(state.stops) if spot in behind)
-    else:
+    if setup.rules.retreat == NEAREST:
         spots = (spot for spot in behind if setup.board[spot].kind == SUPPLY)
+    else:
+        spots = (spot for spot in reversed(state.stops) if spot in behind)
     return next(spots, setup.summit if state.descending else 0)
 
 
 def may_turn(setup: Setup, state: EverestState) -> bool:
-    return setup.by_the_book and state.target is not None
+    """Tells whether the team may break off a retreat here (E27)."""
+    is_safe = setup.turns_anywhere or setup.board[state.position].kind == SAFE
+    return setup.by_the_book and state.target is not None and is_safe
+
+
+def offers(setup: Setup, state: EverestState, spot: int) -> list[Action]:
+    """Lists the ways to get cards at a supply spot (E9, E10)."""
+    stacks = [Action("pickup", (star,)) for star in pickups(setup, state, spot)]
+    return [DRAW, *stacks] if state.equipment_pile else stacks
+
+
+def reshuffles_left(setup: Setup, state: EverestState) -> int | None:
+    """Counts the shuffles that the movers have yet to get; the first is that of the set-up."""
+    return None if setup.reshuffles is None else setup.reshuffles + 1 - state.mover_shuffles
 
 
 def pickups(setup: Setup, state: EverestState, spot: int) -> list[int]:

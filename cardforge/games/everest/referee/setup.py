@@ -1,4 +1,4 @@
-"""What stays fixed during a game of Everest: the board, the cards, the seats and the variants."""
+"""What stays fixed during a game of Everest: its route, its seats and its variants."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,8 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from cardforge.games.everest.referee.payments import Cards, Payments
-from cardforge.model.catalog import Catalog
-from cardforge.model.deck import Deck
+from cardforge.games.everest.referee.route import NO_SUPPLIES, Route, RouteRules
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import JOINER, Row, as_text, members
 
@@ -50,14 +49,30 @@ class Setup:
     starters: Cards
     others: Cards
     """Every equipment card but the starters, in listed order."""
+    rules: RouteRules
     quick: bool = False
     challenge: bool = False
     backpack: bool = False
     by_the_book: bool = False
+    turns_anywhere: bool = False
+    """As in the stored games of release 1, where a team by the book might turn on a star."""
 
     @property
     def variants(self) -> list[str]:
         return [name for name in VARIANTS if getattr(self, name.replace("-", "_"))]
+
+    @cached_property
+    def reshuffles(self) -> int | None:
+        """How often the movers may be reshuffled, if there is a limit (E23, E28)."""
+        return int(self.rules.reshuffles != 0) if self.challenge else self.rules.reshuffles
+
+    @cached_property
+    def ends_when_stuck(self) -> bool:
+        """Whether a retreat with nothing to go back for ends the game (E20, E27)."""
+        return self.rules.stuck == NO_SUPPLIES and not self.by_the_book
+
+    def deal(self, backpack: bool) -> int:
+        return max(1, self.rules.deal - 2) if backpack else self.rules.deal
 
     @cached_property
     def summit(self) -> int:
@@ -89,61 +104,20 @@ class Setup:
         return [each for each in nearest if each]
 
 
-def from_catalog(
-    catalog: Catalog, seats: int, variants: Iterable[str] = (), decks: Iterable[str] = ()
-) -> Setup:
-    """Sets up the workspace's game, with `decks` as `played_decks` takes them."""
-    played = played_decks(catalog, decks)
-    return from_rows(
-        seats,
-        variants,
-        board=played[0].rows,
-        movers=pieces_of(played, "movers"),
-        equipment=pieces_of(played, "equipment"),
-        board_source=played[0].spec.source,
-    )
-
-
-def played_decks(catalog: Catalog, decks: Iterable[str] = ()) -> list[Deck]:
-    """Lists the board, the movers and the equipment, and then the expansions among `decks`."""
-    named = list(map(catalog.deck, dict.fromkeys(decks)))
-    chosen = chosen_decks(catalog, (deck.name for deck in named))
-    return [*chosen.values(), *(deck for deck in named if deck.spec.extends)]
-
-
-def pieces_of(decks: Iterable[Deck], kind: str) -> list[Row]:
-    """Gives one row for each card, or space, of the decks of that kind."""
-    return [card.rows[0] for deck in decks if deck.kind.name == kind for card in deck.cards]
-
-
-def chosen_decks(catalog: Catalog, decks: Iterable[str] = ()) -> dict[str, Deck]:
-    """Picks the `board`, `movers` and `equipment` to play with.
-
-    Each of `decks` stands in for the first of its kind; for an expansion, its base does.
-    """
-    kinds = ("board", "movers", "equipment")
-    named = [catalog.spec(name) for name in decks]
-    for spec in named:
-        if spec.game != "everest" or spec.kind.name not in kinds:
-            raise CardforgeError(f"{spec.name} is not a deck or board of Everest")
-    specs = [*named, *catalog.game("everest").specs.values()]
-    chosen = {}
-    for kind in kinds:
-        found = next((each for each in specs if each.kind.name == kind), None)
-        if found is None:
-            raise CardforgeError(f"content/everest/game.toml: nothing of kind '{kind}' is declared")
-        chosen[kind] = catalog.deck(found.base_name)
-    return chosen
+def from_route(route: Route, seats: int, variants: Iterable[str] = ()) -> Setup:
+    rows = {kind: route.pieces(kind) for kind in ("board", "movers", "equipment")}
+    return from_rows(seats, variants, route.rules, route.board.spec.source, **rows)
 
 
 def from_rows(
     seats: int,
     variants: Iterable[str],
+    rules: RouteRules,
+    board_source: str = "the board",
     *,
     board: Sequence[Row],
     movers: Sequence[Row],
     equipment: Sequence[Row],
-    board_source: str = "the board",
 ) -> Setup:
     """Sets a game up. `movers` and `equipment` have one row for each piece of cardboard."""
     designs: dict[Equipment, int] = {}
@@ -162,6 +136,7 @@ def from_rows(
         tuple(designs),
         tuple(starters),
         tuple(others),
+        rules,
         **{name.replace("-", "_"): True for name in variants},
     )
 

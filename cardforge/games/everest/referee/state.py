@@ -53,7 +53,7 @@ class EverestState:
     target: int | None = None
     """Where a retreat leads."""
     stops: tuple[int, ...] = ()
-    """By the book: the supply spots that the pawn has stopped on during this leg, in order."""
+    """The supply spots that the pawn has stopped on during this leg, in order."""
     passes: int = 0
     """Since the last mover was played."""
     moves: int = 0
@@ -63,6 +63,8 @@ class EverestState:
     equipment_pile: Cards = ()
     dropped: Cards = ()
     backpack: bool = False
+    is_stranded: bool = False
+    """Whether the game ended at a star, with nothing to go back for (E20)."""
     outcome: str | None = None
     remarks: tuple[Remark, ...] = ()
 

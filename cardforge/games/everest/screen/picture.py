@@ -7,7 +7,6 @@ from itertools import accumulate, pairwise
 
 from cardforge.games.everest.referee import setup as spaces
 from cardforge.games.everest.referee.narration import Narrator
-from cardforge.games.everest.referee.rules import SLIDE_SPACES
 from cardforge.games.everest.referee.setup import Setup
 from cardforge.games.everest.referee.state import EverestState
 from cardforge.play.screen import WIDTH
@@ -77,7 +76,7 @@ def star_list(narrator: Narrator, state: EverestState) -> list[Line]:
         if paid := ", ".join(narrator.names(state.stacks[position])):
             wants = _PAID, say("stars.paid", cards=paid)
         else:
-            slide = say("stars.slide", spaces=SLIDE_SPACES)
+            slide = say("stars.slide", spaces=setup.rules.slide)
             wants = "", slide if kind == spaces.SLIDE else say.items(needs)
         if star:
             mark = sign(setup, state, position)
@@ -94,7 +93,7 @@ def hands(
 ) -> list[Line]:
     """Draws a line a seat, and more for the fullest hands while `height` allows."""
     name_width = min(max(width_of(plain(name)) for name in names), _NAME_WIDTH)
-    mover_width = 2 * -(-6 // len(names)) + 1
+    mover_width = 2 * -(-narrator.setup.rules.deal // len(names)) + 1
     mover_width = max(mover_width, *(len(" ".join(map(str, hand))) + 2 for hand in state.movers))
     indent = 4 + name_width + mover_width
     seen = set(open_seats)
@@ -110,7 +109,7 @@ def hands(
         blocks.append(flowed(cards, WIDTH - indent, "  ") or [[]])
     while sum(map(len, blocks)) > max(height, len(blocks)):
         fullest = max(blocks, key=len)
-        fullest[-2:] = [[*fullest[-2], ("", "  "), *fullest[-1]]]
+        fullest[-2:] = [padded([*fullest[-2], ("", "  "), *fullest[-1]], WIDTH - indent)]
     return [
         [*(plain(" " * indent) if index else front), *line]
         for front, block in zip(fronts, blocks, strict=True)

@@ -9,7 +9,9 @@ from cardforge.games.everest.referee.narration import Narrator
 from cardforge.games.everest.referee.referee import EverestReferee
 from cardforge.games.everest.referee.setup import TROUBLE
 from cardforge.games.everest.referee.state import (
+    AT_SUPPLY,
     BACKPACK,
+    DECLINE,
     DROP,
     MOVE,
     PAY,
@@ -106,8 +108,7 @@ class Menu:
         if verb == "move":
             return say("offer.move", steps=values[0], prospect=self._prospect(values[0]))
         if verb == "draw":
-            cards = min(len(state.equipment_pile), rules.SUPPLY_CARDS)
-            return say("offer.draw" if cards else "offer.draw_none", number=cards)
+            return say("offer.draw", number=min(len(state.equipment_pile), setup.rules.supply))
         if verb == "pickup":
             stack = setup.texts(state.stacks[values[0]])
             return say("offer.pickup", cards=stack, star=setup.board[values[0]].star)
@@ -119,7 +120,7 @@ class Menu:
             return say("offer.pay", cards=say.listed(names))
         if verb == "backpack":
             on = bool(values[0])
-            terms = {"kilos": rules.WEIGHT_LIMIT[on], "movers": rules.MOVERS_A_DEAL[on]}
+            terms = {"kilos": rules.WEIGHT_LIMIT[on], "movers": setup.deal(on)}
             return say("offer.with" if on else "offer.without", **terms)
         if state.phase == PAY:
             target = rules.retreat_target(setup, state)
@@ -146,9 +147,9 @@ class Menu:
             return say("prospect.needs", **where, needs=say.items(needs))
         if ways := setup.payments.ways(to, state.held):
             return say("prospect.costs", **where, cards=setup.texts(ways[0]))
-        return say(
-            "prospect.retreat", **where, lack=setup.payments.lack(to, rules.held_cards(state))
-        )
+        is_fatal = effects.apply(setup, state, Action("move", (steps,))).is_stranded
+        lack = setup.payments.lack(to, rules.held_cards(state))
+        return say("prospect.stuck" if is_fatal else "prospect.retreat", **where, lack=lack)
 
 
 def _own_key(action: Action) -> str | None:
@@ -249,8 +250,11 @@ class EverestScreen(Screen[EverestState]):
             self.type_line({"p": "pass", "t": "turn"}.get(key, f"move {key}"))
 
     def type_line(self, line: str) -> None:
-        super().type_line(line)
-        self._moved_on()
+        if line.strip().lower() == "undo":
+            self.undo()
+        else:
+            super().type_line(line)
+            self._moved_on()
 
     def tick(self, seconds: float) -> None:
         self._waited += seconds
@@ -259,6 +263,8 @@ class EverestScreen(Screen[EverestState]):
 
     def undo(self) -> None:
         step = self.match.undo()
+        if self._has_nothing_to_take() and self.match.latest():
+            step = self.match.undo()
         self._moved_on()
         self._undone = self._words("deed.undone", deed=self.referee.narrate(*step))
 
@@ -266,7 +272,13 @@ class EverestScreen(Screen[EverestState]):
         self.match.do(action)
         self._moved_on()
 
+    def _has_nothing_to_take(self) -> bool:
+        state = self.state
+        return state.phase == AT_SUPPLY and not rules.offers(self.setup, state, state.position)
+
     def _moved_on(self) -> None:
+        if self._has_nothing_to_take():
+            self.match.do(DECLINE)
         self._cursor, self._waited, self._undone = 0, 0.0, ""
         if self.state.phase not in (BACKPACK, DROP):
             self._asked = None
@@ -325,9 +337,9 @@ class EverestScreen(Screen[EverestState]):
     def _stocks(self) -> str:
         state, say = self.state, self._words
         movers = say("table.movers", number=len(state.mover_pile))
-        if self.setup.challenge:
-            key = "table.no_reshuffle" if state.mover_shuffles > 1 else "table.reshuffle"
-            movers = say(key, movers=movers)
+        if (left := rules.reshuffles_left(self.setup, state)) is not None:
+            key = "table.reshuffles" if left else "table.no_reshuffle"
+            movers = say(key, movers=movers, number=left)
         piles = say("table.piles", movers=movers, equipment=len(state.equipment_pile))
         if not self.setup.backpack:
             return piles

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import starmap
 from typing import cast
 
-from cardforge.games.everest.bots import giving_up
 from cardforge.games.everest.kit.board import HEIGHT, MOST_SPACES, WIDTH, lay_out, scenery
 from cardforge.games.everest.referee.referee import EverestReferee
+from cardforge.games.everest.referee.route import route_of
 from cardforge.games.everest.referee.rules import MOVER_LIMIT
 from cardforge.games.everest.referee.setup import (
     BASE,
@@ -17,7 +17,7 @@ from cardforge.games.everest.referee.setup import (
     SUPPLY,
     TROUBLE,
     Space,
-    from_catalog,
+    from_route,
 )
 from cardforge.games.everest.referee.state import LOST, RESCUED, WON, EverestState, Remark
 from cardforge.games.everest.tuning.simulate import climb
@@ -132,7 +132,7 @@ def game_report(ws: Workspace, report: Report, run: Run) -> GameReport:
     if "everest" not in report.catalog.games:
         return part
     try:
-        board = from_catalog(report.catalog, USUAL_PLAYERS).board
+        board = from_route(route_of(report.catalog), USUAL_PLAYERS).board
     except CardforgeError as error:  # No reason to withhold the findings, which say why.
         ws.notify(f"warning: the report has no mountain: {error}")
         return part
@@ -219,7 +219,7 @@ def _bots(summary: Expeditions, mountain: Mountain) -> Content:
         tag("div.expedition", mountain.coloured(defeats, "defeats"), tag("div", facts)),
         note(
             f"{counted(summary.games, 'game')} of {trial.setup.seats} players by the {trial.bot} "
-            f"bot, with open hands and seed {trial.seed}. {giving_up(trial.setup)}",
+            f"bot, with open hands and seed {trial.seed}.",
             stopped if summary.outcomes[None] else None,
         ),
     ]
@@ -243,7 +243,7 @@ def _people(
     return [
         tag("div.expedition", mountain.coloured(retreats, "retreats"), tag("div", facts)),
         note(
-            "People seldom give up, so every star that a team could not pay counts here. ",
+            "Every star that a team could not pay counts here. ",
             left_out if outdated else None,
         ),
     ]
@@ -253,7 +253,8 @@ def _unpaid_stars(game: Playtest[EverestState]) -> Iterator[Space]:
     board = _board(game)
     steps = game.match.steps
     for before, action, after in steps if game.by_people else steps[: game.config.peoples_steps]:
-        if action.verb == "move" and before.target is None and after.target is not None:
+        has_failed = after.target is not None or after.is_stranded
+        if action.verb == "move" and before.target is None and has_failed:
             yield board[after.position]
 
 

@@ -12,10 +12,11 @@ from cardforge.actions.playtesting.simulating import (
     with_changes,
     with_deck,
 )
-from cardforge.games.everest.bots import bot_named, giving_up
+from cardforge.games.everest.bots import bot_named
 from cardforge.games.everest.referee.referee import EverestReferee
+from cardforge.games.everest.referee.route import played_decks, route_of
 from cardforge.games.everest.referee.rules import MOVER_LIMIT
-from cardforge.games.everest.referee.setup import Setup, from_catalog, played_decks
+from cardforge.games.everest.referee.setup import Setup, from_route
 from cardforge.games.everest.referee.state import LOST, RESCUED, WON
 from cardforge.games.everest.tuning.simulation import TIMING, EverestTrial, Expeditions
 from cardforge.model.catalog import Catalog
@@ -46,6 +47,7 @@ from cardforge.workspace import Workspace
 _STARS_SHOWN = 8
 _CARDS_SHOWN = 3
 _BAR_WIDTH = 12
+_GIVING_UP = "Bots never give up sooner than rule E20 would end the game."
 
 
 class CardWorth(NamedTuple):
@@ -72,7 +74,9 @@ def card_worths(
     trials = [whole]
     for deck, row, _ in kinds:
         fewer = with_deck(catalog, _less_one(deck, row))
-        lesser = from_catalog(fewer, setup.seats, setup.variants, request.decks)
+        lesser = from_route(
+            route_of(fewer, request.decks, request.rules), setup.seats, setup.variants
+        )
         trials.append(replace(whole, setup=lesser, usual=setup))
     results = play_many(trials, run.games or GAMES_A_ROW, run.jobs, run.progress)
     usual, *others = map(Expeditions, trials, results)
@@ -142,7 +146,8 @@ def simulate(ws: Workspace, request: Request) -> Output:
     else:
         simulation = climb(catalog, configs, bot, run, unchanged if changes else None)
     found = simulation, changes, worths
-    return Output(_as_json(*found), _as_text(*found))
+    board = catalog.spec(played[0])
+    return Output({"route": board.name} | _as_json(*found), _as_text(board.title, *found))
 
 
 def climb(
@@ -163,7 +168,8 @@ def climb(
 def _trial(
     catalog: Catalog, config: GameConfig, bot: str, usual: Setup | None = None
 ) -> EverestTrial:
-    setup = from_catalog(catalog, len(config.players), config.variants, config.decks)
+    route = route_of(catalog, config.decks, config.rules)
+    setup = from_route(route, len(config.players), config.variants)
     return EverestTrial(setup, bot, config.seed, config.hidden, usual)
 
 
@@ -172,16 +178,12 @@ def _as_json(
 ) -> Json:
     setting = simulation.ours[0].trial
     head = {"game": "everest", "bot": setting.bot, "hidden": setting.hidden, "seed": setting.seed}
-    notes: Json = {"giving_up": _giving_up(simulation)}
+    notes: Json = {"rules": setting.setup.rules._asdict(), "giving_up": _GIVING_UP}
     if changes:
         notes["changes"] = [{"set": change.typed, "rows": change.rows} for change in changes]
     if worths is not None:
         notes["each_card"] = [*map(_worth_json, worths)]
     return head | tables_json(simulation, _figures, _differences, **notes)
-
-
-def _giving_up(simulation: Simulation[Expeditions]) -> str:
-    return giving_up(*(row.trial.setup for row in simulation.ours))
 
 
 def _figures(summary: Expeditions) -> Json:
@@ -225,14 +227,17 @@ def _differences(ours: Expeditions, theirs: Expeditions) -> Json:
 
 
 def _as_text(
-    simulation: Simulation[Expeditions], changes: list[TriedChange], worths: list[CardWorth] | None
+    route: str,
+    simulation: Simulation[Expeditions],
+    changes: list[TriedChange],
+    worths: list[CardWorth] | None,
 ) -> Iterator[str]:
     first, trial = simulation.ours[0], simulation.ours[0].trial
     how = f"{trial.bot} bot, {'hidden' if trial.hidden else 'open'} hands, seed {trial.seed}"
     games, is_sweep = counted(first.games, "game"), len(simulation.ours) > 1
     setting = f"{rules_name(trial.setup.variants)}, {trial.setup.seats} players"
     title = f"{games} a row: {how}" if is_sweep else f"{games}: {setting}, {how}"
-    yield emphasised(f"Everest, {title}")
+    yield emphasised(f"{route}, {title}")
     for typed, rows in changes:
         yield f"What if: {tidy(typed)} ({counted(rows, 'row')} changed, for this run only)"
     yield ""
@@ -253,7 +258,7 @@ def _as_text(
             yield table(header, (_compared(*pair) for pair in pairs))
         else:
             yield table(["", here, there, "Difference", ""], _comparison(*pairs[0]))
-    yield paragraph(f"Brackets hold 95% confidence intervals. {TIMING} {_giving_up(simulation)}")
+    yield paragraph(f"Brackets hold 95% confidence intervals. {TIMING}")
 
 
 def _outcomes_text(row: Expeditions) -> Iterator[str]:

@@ -131,7 +131,7 @@ class EverestTrial:
                 settle(setup, state, chance)
         # A bot gives up on the star itself, so with movers left that is where the pawn stands.
         gave_up = state.outcome in (RESCUED, LOST) and any(state.movers)
-        failed_at = state.position if gave_up else None
+        failed_at = state.position if gave_up or state.is_stranded else None
         return Expedition(state.outcome, state.moves, passes, failed_at, tuple(paid))
 
 
