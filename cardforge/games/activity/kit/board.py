@@ -9,8 +9,8 @@ from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, Seams, seams_of
 from cardforge.kit.flow import Block
 from cardforge.kit.plan import KitPlan
-from cardforge.kit.route import Route, arc
 from cardforge.kit.rulebook import COLUMN
+from cardforge.kit.trail import Trail, arc
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import (
     WHITE,
@@ -91,7 +91,7 @@ _INNER_LAP = [
     *arc((379, 247), 44, 0, 90),
     (222, 291),
 ]
-_TRACK = Route([*_OUTER_LAP, *_INNER_LAP])
+_TRACK = Trail([*_OUTER_LAP, *_INNER_LAP])
 _GOAL = (197.0, 291.0)
 _GOAL_PAD = polygon([(222, 272), (222, 310), *arc((192, 291), _HALF_WIDTH, 90, 270)])
 _STEP = (_TRACK.length - _LINE_WIDTH) / (LAST_SPACE - 1)

@@ -13,8 +13,8 @@ from cardforge.kit.boards import board_documents, board_prop
 from cardforge.kit.flow import Block
 from cardforge.kit.pieces import FACE, LENGTH, TOP, figure_prop, fold, fold_up, pieces_document
 from cardforge.kit.plan import Cards, Contents, Document, KitPlan, Prop
-from cardforge.kit.route import around
 from cardforge.kit.rulebook import COLUMN, rulebook
+from cardforge.kit.trail import around
 from cardforge.model.deck import is_addition
 from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Point, Shape, moved, rotate
 from cardforge.printing.graphics.outlines import circle, polygon, rectangle, star

@@ -14,7 +14,7 @@ from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE, 
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, Seams, seams_of
 from cardforge.kit.plan import KitPlan
-from cardforge.kit.route import Route, arc, around
+from cardforge.kit.trail import Trail, arc, around
 from cardforge.model.errors import CardforgeError
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import WHITE, Box, Group, Item, Outline, Point, Shape
@@ -80,7 +80,7 @@ _END_ROOM = 0.22
 
 @dataclass(frozen=True)
 class BoardLayout:
-    trail: Route
+    trail: Trail
     spaces: tuple[Point, ...]
     """The centre of each space by its position: base camp first, the summit last."""
     pitch: float
@@ -95,7 +95,7 @@ def lay_out(count: int) -> BoardLayout:
 
 def _with_rows(count: int, rows: int) -> BoardLayout:
     rise = (_BASE_CAMP[1] - _SUMMIT[1]) / (rows - 0.6)
-    trail = Route(_switchbacks(rows, rise))
+    trail = Trail(_switchbacks(rows, rise))
     step = trail.length / (max(count, 2) - 1 + 2 * _END_ROOM)
     between = [trail.at((position + _END_ROOM) * step) for position in range(1, count - 1)]
     spaces = (_BASE_CAMP, *between, _SUMMIT)

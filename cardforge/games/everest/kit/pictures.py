@@ -6,8 +6,8 @@ from unicodedata import normalize
 from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE, Space
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import Block
-from cardforge.kit.route import around
 from cardforge.kit.rulebook import COLUMN
+from cardforge.kit.trail import around
 from cardforge.printing.graphics.colors import mix
 from cardforge.printing.graphics.drawing import MM_PER_POINT, WHITE, Box, Item, Outline, Shape
 from cardforge.printing.graphics.outlines import circle, line, polygon, rectangle, smooth, star

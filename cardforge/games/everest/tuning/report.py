@@ -23,7 +23,7 @@ from cardforge.games.everest.referee.state import LOST, RESCUED, WON, EverestSta
 from cardforge.games.everest.tuning.simulate import climb
 from cardforge.games.everest.tuning.simulation import Expeditions
 from cardforge.kit.artwork import Artwork
-from cardforge.kit.route import around
+from cardforge.kit.trail import around
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.play.config import USUAL_PLAYERS, numbered_players
 from cardforge.play.playtest import Playtest, refereed_by

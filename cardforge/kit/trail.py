@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from cardforge.printing.graphics.drawing import Point
 
 
-class Route:
+class Trail:
     """A line through points that lie close enough together to look like a curve."""
 
     def __init__(self, points: Sequence[Point]) -> None:
