@@ -53,6 +53,8 @@ class Field:
     """Each allowed value, with the other words that editors use for it."""
     aliases: tuple[str, ...] = ()
     """Other headers under which editors keep this column."""
+    also: tuple[str, ...] = ()
+    """What may stand in the place of a number, such as `X`."""
     is_tags: bool = False
     """Whether it is a list whose entries may also be typed with commas between them."""
 
@@ -70,6 +72,9 @@ class Field:
                 raise BadValue(f"{self.name} is empty")
             return self.default
         if self.is_numeric:
+            for word in self.also:
+                if word.lower() == text.lower():
+                    return word
             return self._number(text)
         if self.choices:
             return self._choice(text)

@@ -232,7 +232,9 @@ def _balance(kind: Settings, fields: dict[str, Field]) -> Balance:
 def _field(name: str, table: Settings) -> Field:
     if not _FIELD_NAME.fullmatch(name):
         raise table.error("type", "belongs to a field whose name is not letters, digits and _")
-    table.allow("type", "required", "printed", "default", "min", "max", "choices", "aliases")
+    table.allow(
+        "type", "required", "printed", "default", "min", "max", "choices", "aliases", "also"
+    )
     type_name = table.get("type", str, "text")
     if type_name not in TYPES:
         raise table.error("type", f"is '{type_name}'; {did_you_mean(type_name, TYPES)}")
@@ -246,7 +248,10 @@ def _field(name: str, table: Settings) -> Field:
         maximum=table.get("max", int, None),
         choices=_choices(table),
         aliases=table.get_list("aliases", str),
+        also=table.get_list("also", str),
     )
+    if field.also and type_name not in ("integer", "number"):
+        raise table.error("also", 'needs type = "integer" or "number"')
     if (type_name == "choice") != bool(field.choices):
         raise table.error("choices", 'and type = "choice" go together')
     if type_name == "status":

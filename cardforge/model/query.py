@@ -108,7 +108,7 @@ def _field_test(deck: Deck, field: Field, wanted: str) -> Test:
     name = field.name
     if wanted in ("", "*"):
         return lambda row: (row[name] is None) == (wanted == "")
-    if field.is_numeric:
+    if field.is_numeric and wanted.lower() not in map(str.lower, field.also):
         return _range_test(field, wanted)
     if field.choices:
         choice = field.parse(wanted)
@@ -127,11 +127,11 @@ def _field_test(deck: Deck, field: Field, wanted: str) -> Test:
 
 
 def _range_test(field: Field, wanted: str) -> Test:
-    any_number = replace(field, type="number", minimum=None, maximum=None)
+    any_number = replace(field, type="number", minimum=None, maximum=None, also=())
     start, dots, end = (piece.strip() for piece in wanted.partition(".."))
     end = end if dots else start
     low = float(any_number.parse(start) or 0) if start else -math.inf
     high = float(any_number.parse(end) or 0) if end else math.inf
     if low > high:
         raise BadValue(f"the range runs backwards; write {end}..{start}")
-    return lambda row: (value := row[field.name]) is not None and low <= float(value) <= high
+    return lambda row: isinstance(value := row[field.name], int | float) and low <= value <= high

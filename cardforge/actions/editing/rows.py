@@ -30,6 +30,8 @@ class Adjustment(NamedTuple):
 
     def applied(self, old: Value) -> Value:
         if self.field.is_numeric:
+            if isinstance(old, str):  # One more than X is still X.
+                return old
             total = float(old or 0) + float(self.value or 0) * (-1 if self.is_minus else 1)
             return self.field.parse(f"{total:.9f}".rstrip("0").rstrip("."))
         entries = members(old)
@@ -49,8 +51,8 @@ def parse_adjustments(kind: Kind, assignments: Iterable[str]) -> list[Adjustment
         field = kind.field_called(name[:-1])
         if not (field.is_numeric or field.type in ("list", "suggested")):
             raise CardforgeError(f"{name}= needs a list or a number; write {field.name}=VALUE")
-        value = replace(field, required=True, default=None, minimum=None, maximum=None).parse(typed)
-        adjustments.append(Adjustment(field, name.endswith("-"), value))
+        amount = replace(field, required=True, default=None, minimum=None, maximum=None, also=())
+        adjustments.append(Adjustment(field, name.endswith("-"), amount.parse(typed)))
     return adjustments
 
 

@@ -24,6 +24,23 @@ class Unavailable(Exception):
     """A file that is not there, or out of bounds. The message follows the key that names it."""
 
 
+def in_its_case(folder: Path, file: str) -> str:
+    """Spells a path under a folder with the capitals that it has there, as Windows finds it."""
+    parts: list[str] = []
+    for part in file.replace("\\", "/").split("/"):
+        try:
+            names = sorted(each.name for each in folder.joinpath(*parts).iterdir())
+        except (OSError, ValueError):
+            return file
+        alike = (name for name in names if _caseless(name) == _caseless(part))
+        parts.append(part if part in names else next(alike, part))
+    return "/".join(parts)
+
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 class Assets:
     def __init__(self, templates_dir: Path) -> None:
         self.files: dict[str, Path] = {}
@@ -110,7 +127,9 @@ class Assets:
         """Gives the first of the files that exists, and its name in messages."""
         for file in files:
             try:
-                if (path := self._inside(file)).is_file():
+                if not (path := self._inside(file)).is_file():
+                    path = self._inside(in_its_case(self._folder, file))
+                if path.is_file():
                     self.files[source := f"templates/{file}"] = path
                     return path, source
             except (OSError, ValueError, RuntimeError):

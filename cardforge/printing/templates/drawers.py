@@ -36,11 +36,15 @@ from cardforge.printing.typesetting.text import (
     Style,
     fit_marked,
     ink_box,
+    needed_height,
     text_fitter,
     text_outline,
 )
+from cardforge.printing.typesetting.wrapping import Wrapper
 
 Drawer = Callable[[Scope], Sequence[Item]]
+SCALE = "#scale"
+"""Among an element's properties: how far its stack has shrunk it on this card."""
 
 # In ems: an inline icon is a little taller than the capitals, and has some air to either side.
 _ICON_HEIGHT, _ICON_DEPTH, _ICON_AIR, _WIDEST_ICON = 1.0, 0.14, 0.04, 4
@@ -55,6 +59,7 @@ _STYLE_KEYS = (
     "split_mark",
     "split_color",
     "paragraph_gap",
+    "break_words",
 )
 
 
@@ -86,9 +91,7 @@ class Drawers:
         element, properties, box, to_card = spot
         style = _style(properties, self._template.family["regular"], self._frame.factor)
         phrase, fit = properties["text"].text, text_fitter(box, style)
-        case: Callable[[str], str] = str
-        if "case" in properties:
-            case = partial(_cased, case=properties["case"], language=self._template.language)
+        case = self._case(properties)
         markup = self._markup(spot, style, case) if properties.get("markup") else None
         stroke = properties.get("stroke")
         width = properties.get("stroke_width", 0.25) * self._frame.factor
@@ -121,6 +124,24 @@ class Drawers:
 
         return draw
 
+    def text_height(self, spot: Spot, scope: Scope) -> Callable[[float], float]:
+        """Tells what height a text needs on this card, by the scale of its stack."""
+        properties, case, self._scope = spot.properties, self._case(spot.properties), scope
+        if not (words := properties["text"].text(scope)).strip():
+            return lambda scale: 0
+
+        def style(scale: float) -> Style:
+            scaled = {**properties, SCALE: scale}
+            return _style(scaled, self._template.family["regular"], self._frame.factor)
+
+        typeface = style(1).typeface
+        if properties.get("markup"):
+            words, looks = self._markup(spot, style(1), case).read(words, typeface)
+        else:
+            words, looks = case(words), []
+        wrapper = Wrapper(words, typeface, looks)
+        return lambda scale: needed_height(wrapper, spot.box.width, style(scale))
+
     def art(self, spot: Spot) -> Drawer:
         element, properties, box, _ = spot
         key, place = ("icon", self._icon) if element.type == "icon" else ("file", self._picture)
@@ -138,6 +159,11 @@ class Drawers:
 
         return draw
 
+    def _case(self, properties: Properties) -> Callable[[str], str]:
+        if "case" not in properties:
+            return str
+        return partial(_cased, case=properties["case"], language=self._template.language)
+
     def _markup(self, spot: Spot, style: Style, case: Callable[[str], str]) -> Markup:
         @cache
         def inline(icon: Icon) -> InlineIcon:
@@ -151,10 +177,14 @@ class Drawers:
 
             return InlineIcon(round((width + 2 * _ICON_AIR) * EM), draw)
 
-        def named(name: str) -> InlineIcon:
+        def named(name: str) -> InlineIcon | None:
             try:
                 return inline(self._with_warnings(self._assets.icon(name)))
             except (CardforgeError, Unavailable) as cause:
+                if isinstance(cause, Unavailable) and spot.properties.get("spell_icons"):
+                    message = f":{name}: prints as a word until there is templates/icons/{name}.svg"
+                    self._warn("bad-art", message, message, self._scope)
+                    return None
                 self._refuse_art(cause, spot, "text")
                 return InlineIcon(EM, lambda x, baseline, em: Group(()))
 
@@ -291,4 +321,7 @@ def _style(properties: Properties, default_typeface: Typeface, factor: float) ->
     if given.get("split_color", BLACK) is None:
         given |= {"split_mark": "none", "split_color": given.get("color", BLACK)}
     typeface = properties.get("font", default_typeface)
-    return Style(typeface, max(least, round(size * factor, 1)), min_size=least, **given)
+    size = max(least, round(size * factor * properties.get(SCALE, 1), 1))
+    if SCALE in properties:  # The stack has settled the size, and one wide word must not lower it.
+        least, given["break_words"] = size, True
+    return Style(typeface, size, min_size=least, **given)

@@ -114,7 +114,7 @@ def _dash(table: Settings, key: str, _: Names) -> tuple[float, ...]:
 
 
 def _phrase(table: Settings, key: str, names: Names) -> object:
-    return names.values.phrase(table.get(key, str))
+    return names.values.phrase(table.get(key, str), bool(table.values.get("markup")))
 
 
 def _font(table: Settings, key: str, names: Names) -> Typeface:
@@ -147,6 +147,7 @@ _PAINT: dict[str, Reader] = {
     "opacity": _number(0, 1),
 }
 _CLIP: dict[str, Reader] = {"clip": _one_of(("rect", "ellipse")), "radius": _MILLIMETRES}
+_CELLS = {"columns": _number(1, 1000, int), "gap": _number(-1000, 1000), "cell": _pair}
 
 BY_TYPE: dict[str, dict[str, Reader]] = {
     "rect": {**_PAINT, "radius": _MILLIMETRES},
@@ -167,6 +168,8 @@ BY_TYPE: dict[str, dict[str, Reader]] = {
         "split_mark": _one_of(SPLIT_MARKS),
         "split_color": _color,
         "markup": _flag,
+        "spell_icons": _flag,
+        "break_words": _flag,
         "recolor": _recolor,
         "paragraph_gap": _number(0, 10),
         "stroke": _color,
@@ -179,13 +182,10 @@ BY_TYPE: dict[str, dict[str, Reader]] = {
         "fit": _one_of(("contain", "cover", "stretch")),
         "file_bleed": _number(0, 50),
     },
-    "group": {
-        **_CLIP,
-        "direction": _one_of(("down", "across")),
-        "columns": _number(1, 1000, int),
-        "gap": _number(-1000, 1000),
-        "cell": _pair,
-    },
+    "group": {**_CLIP, **_CELLS, "direction": _one_of(("down", "across"))},
+    "stack": {"gap": _MILLIMETRES, "valign": _one_of(VERTICAL_ALIGNMENTS)},
+    "grid": _CELLS,
     "pattern": {**_CLIP, "tile": _pair, "stagger": _flag},
 }
+PARENTS = ("group", "pattern", "stack", "grid")
 REQUIRED = {"path": "d", "text": "text", "icon": "icon", "picture": "file", "pattern": "tile"}

@@ -6,6 +6,7 @@ values (a frame, a mode's symbol, the points) is drawn once for each of them, an
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -15,16 +16,19 @@ from cardforge.printing.graphics import outlines
 from cardforge.printing.graphics.drawing import Box, Group, Item, Transform, moved, rotate
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.assets import Assets
-from cardforge.printing.templates.drawers import Drawer, Drawers, Spot, outline_of, shape_of
+from cardforge.printing.templates.drawers import SCALE, Drawer, Drawers, Spot, outline_of, shape_of
 from cardforge.printing.templates.findings import Problem
 from cardforge.printing.templates.placement import Frame, Properties
+from cardforge.printing.templates.stacking import Layer, stacked
 from cardforge.printing.templates.template import Element, Template
 from cardforge.printing.templates.values import CODE, COUNT, INDEX, ITEM, NUMBER, ROW, ROWS, Scope
 from cardforge.printing.tokens import Token
+from cardforge.printing.typesetting.text import VERTICAL_ALIGNMENTS
 
 MOST_COPIES = 20_000
 # How often a drawing changes over a deck.
 _NEVER, _SELDOM, _ALWAYS = range(3)
+_DOWNWARD_KEYS = ("top", "bottom", "y", "height")
 
 
 class _Place(NamedTuple):
@@ -126,8 +130,59 @@ class Side:
                 return self._repeat(element, properties, place)
             case "group":
                 return self._elements(element.children, place)
+            case "stack":
+                return partial(self._stack, element, properties, place)
+            case "grid":
+                return partial(self._grid, element, properties, place)
         shape = (shape_of(element.type, properties, place.box, self._frame.factor),)
         return lambda scope: shape
+
+    def _stack(
+        self, element: Element, properties: Properties, place: _Place, scope: Scope
+    ) -> Sequence[Item]:
+        box, gap = place.box, properties.get("gap", 0) * self._frame.factor
+        layers = [
+            (child, own, layer)
+            for child, own in _drawn_children(element, scope)
+            if (layer := self._layer(child, own, box, scope)).height(1) or layer.grows
+        ]
+        alignment = VERTICAL_ALIGNMENTS[properties.get("valign", "middle")]
+        slots = stacked([layer for _, _, layer in layers], box.height, gap, alignment)
+        items: list[Item] = []
+        for (child, own, _), (top, height, scale) in zip(layers, slots, strict=True):
+            own = {key: value for key, value in own.items() if key not in _DOWNWARD_KEYS}
+            slot = place._replace(box=box._replace(y=box.y + top, height=height))
+            items += self._variant(child, own | {SCALE: scale}, slot)(scope)
+        return items
+
+    def _layer(self, element: Element, properties: Properties, stack: Box, scope: Scope) -> Layer:
+        box, factor = self._frame.box(properties, stack), self._frame.factor
+        height = box.height if "height" in properties else 0
+        grows, is_at_foot = element.type in ("picture", "icon"), "bottom" in properties
+        if element.type == "text":
+            measure = self._drawers.text_height(Spot(element, properties, box, None), scope)
+            return Layer(measure, False, is_at_foot)
+        if "cell" in properties:
+            repeat, gap = element.repeat, properties.get("gap", 0) * factor
+            count = repeat.entries(scope)[0] if repeat else len(_drawn_children(element, scope))
+            across = element.type == "grid" or properties.get("direction") == "across"
+            rows = count and math.ceil(count / properties.get("columns", count if across else 1))
+            height = max(0, rows * (properties["cell"][1] * factor + gap) - gap)
+        return Layer(lambda scale: height * scale, grows, is_at_foot)
+
+    def _grid(
+        self, element: Element, properties: Properties, place: _Place, scope: Scope
+    ) -> Sequence[Item]:
+        if not (children := _drawn_children(element, scope)):
+            return ()
+        rows = math.ceil(len(children) / properties.get("columns", len(children)))
+        evenly = {**properties, "columns": math.ceil(len(children) / rows)}
+        cells = self._frame.cells(evenly, place.box, len(children))
+        return [
+            item
+            for (child, own), cell in zip(children, cells, strict=True)
+            for item in self._variant(child, own, place._replace(box=cell))(scope)
+        ]
 
     def _repeat(self, element: Element, properties: Properties, place: _Place) -> Drawer:
         repeat = element.repeat
@@ -187,6 +242,11 @@ class Side:
             return (Group(tuple(down), rotate(angle, x, y)),)
 
         return draw
+
+
+def _drawn_children(element: Element, scope: Scope) -> list[tuple[Element, Properties]]:
+    chosen = ((child, child.chosen(scope)) for child in element.children)
+    return [(child, properties) for child, properties in chosen if properties is not None]
 
 
 def _tiles_over(span: float, shift: float) -> range:

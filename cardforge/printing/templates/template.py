@@ -14,6 +14,7 @@ from cardforge.printing.templates.assets import Assets, Unavailable
 from cardforge.printing.templates.properties import (
     BY_TYPE,
     COMMON,
+    PARENTS,
     REQUIRED,
     Names,
     Reader,
@@ -207,7 +208,7 @@ def _element(table: Settings, names: Names) -> Element:
     children = [
         key
         for key, value in table.values.items()
-        if type_name in ("group", "pattern") and _is_child(key, value, [*own, *readers])
+        if type_name in PARENTS and _is_child(key, value, [*own, *readers])
     ]
     table.allow(*own, *readers, *children)
     if type_name in REQUIRED and REQUIRED[type_name] not in table:

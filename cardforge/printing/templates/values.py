@@ -19,7 +19,10 @@ MARK = "#mark"
 
 # Apostrophes, unseen breaks, and the accents of Latin letters.
 _NOT_IN_A_SLUG = re.compile(f"['’{SPLIT}{SOFT_HYPHEN}]|(?<=[a-z])[\u0300-\u036f]+")
-_BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
+_EMPHASIS = "|".join(rf"(?<![*\\])\*{{{n}}}\{{[^{{}}]*\}}\*{{{n}}}(?!\*)" for n in (1, 2, 3))
+_BRACES = r"\{\{|\}\}|\{[^{}]*\}|[{}]"
+_TAG = re.compile(r"</?(b|strong|i|em|br|p|u|span|font|color|size|div)\b[^<>]*>|%n", re.IGNORECASE)
+_TAG_MARKUP = {"b": "**", "strong": "**", "i": "*", "em": "*", "br": "\n", "p": "\n", "": "\n"}
 
 
 class Value(NamedTuple):
@@ -75,9 +78,10 @@ class Values:
             raise ValueError(f"names the value {quoted(name)}; {did_you_mean(name, self._known)}")
         return self._known[name]
 
-    def phrase(self, text: str) -> Value:
+    def phrase(self, text: str, is_markup: bool = False) -> Value:
         """Reads text with values in braces."""
-        parts = [self._part(piece) for piece in _BRACES.split(text) if piece]
+        pieces = re.split(f"({_EMPHASIS}|{_BRACES})" if is_markup else f"({_BRACES})", text)
+        parts = [self._part(piece) for piece in pieces if piece]
         if len(parts) == 1:
             return parts[0]
         reads = frozenset().union(*(part.reads for part in parts))
@@ -88,13 +92,17 @@ class Values:
             raise ValueError(f"has a lone {piece}; write {piece * 2} to print one")
         if piece in ("{{", "}}"):
             return constant(piece[0])
+        if re.fullmatch(_EMPHASIS, piece):  # Stars round nothing would print as stars.
+            stars, inner = piece[: piece.index("{")], self._part(piece.strip("*"))
+            return Value(inner.reads, lambda scope: (t := inner.text(scope)) and stars + t + stars)
         if not piece.startswith("{"):
             return constant(piece)
         name = piece[1:-1].strip()
         return self.named(name) if name in self._known else self._filtered(*name.split(":"))
 
     def _filtered(self, name: str, *filters: str) -> Value:
-        value, known = self.named(name.strip()), {"words": self._translated, "slug": _slugged}
+        value = self.named(name.strip())
+        known = {"words": self._translated, "slug": _slugged, "html": _from_html}
         for each in map(str.strip, filters):
             if each not in known:
                 raise ValueError(f"has the filter {quoted(each)}; {did_you_mean(each, known)}")
@@ -117,6 +125,20 @@ def _slugged(value: Value) -> Value:
         plain = unicodedata.normalize("NFC", _NOT_IN_A_SLUG.sub("", letters))
         words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain)
         return "-".join(words.split())
+
+    return Value(value.reads, text)
+
+
+def _from_html(value: Value) -> Value:
+    """Turns the tags that other card tools read, and Squib's `%n`, into markup."""
+    from html import unescape
+
+    def text(scope: Scope) -> str:
+        marked = _TAG.sub(
+            lambda tag: _TAG_MARKUP.get((tag[1] or "").lower(), ""), value.text(scope)
+        )
+        # Stars count only where they touch their word.
+        return unescape(re.sub(r"\*\*( *)(.+?)( *)\*\*", r"\1**\2**\3", marked)).strip()
 
     return Value(value.reads, text)
 

@@ -17,12 +17,15 @@ _EMOJI_STYLE = "\ufe0f"
 
 
 class Markup:
-    """Reads markup. `icon` finds an icon by name; `symbols` holds text that stands for names."""
+    """Reads markup. `icon` finds an icon by name; `symbols` holds text that stands for names.
+
+    Where `icon` gives None, the name is set in bold.
+    """
 
     def __init__(
         self,
         family: Family,
-        icon: Callable[[str], InlineIcon],
+        icon: Callable[[str], InlineIcon | None],
         symbols: Mapping[str, str],
         case: Callable[[str], str] = str,
     ) -> None:
@@ -63,7 +66,13 @@ class Markup:
                 look = self._family.emphasized(typeface, bold > 0, italic > 0)
             elif not _is_within_a_word(token):
                 name = token["icon"] or token["number"]
-                yield ICON, self._icon(name or self._symbols[token[0].replace(_EMOJI_STYLE, "")])
+                name = name or self._symbols[token[0].replace(_EMOJI_STYLE, "")]
+                if icon := self._icon(name):
+                    yield ICON, icon
+                else:
+                    before, after = _neighbours(token)
+                    word = " " * (before == ":" or before.isalnum()) + name + " " * after.isalnum()
+                    yield word, self._family.emphasized(typeface, True, italic > 0)
             else:
                 yield token[0], look
         yield marked[position:], look

@@ -29,11 +29,12 @@ from cardforge.printing.typesetting.markup import Markup
 from cardforge.printing.typesetting.shaping import (
     SOFT_HYPHEN,
     SPLIT,
+    MissingGlyph,
     ShapedLine,
     Typeface,
     built_in,
 )
-from cardforge.printing.typesetting.wrapping import HYPHEN_WIDTH, Wrapper
+from cardforge.printing.typesetting.wrapping import HYPHEN_WIDTH, Span, Wrapper
 
 SMALLEST_SIZE = 8.0
 ALIGNMENTS = {"start": 0.0, "left": 0.0, "center": 0.5, "right": 1.0, "end": 1.0}
@@ -58,6 +59,8 @@ class Style(NamedTuple):
     split_color: Color = "#808080"
     paragraph_gap: float = 1
     """The height of an empty line, in lines."""
+    break_words: bool = False
+    """Whether a word that is too wide at the smallest size is broken."""
 
     @property
     def typeface(self) -> Typeface:
@@ -74,6 +77,16 @@ def text_width(text: str, style: Style) -> float:
 
 def text_height(lines: int, style: Style) -> float:
     return (1 + (lines - 1) * style.leading) * style.size * MM_PER_POINT
+
+
+def needed_height(wrapper: Wrapper, width: float, style: Style) -> float:
+    """Measures text at the style's full size, with words that are too wide broken."""
+    em = style.size * MM_PER_POINT
+    try:
+        spans = next(wrapper.ways(width / em * EM, break_words=True))
+    except MissingGlyph:  # Drawing it tells of that.
+        return em
+    return (1 + _steps(spans, style) * style.leading) * em
 
 
 def wrap(text: str, width: float, style: Style) -> list[str]:
@@ -147,8 +160,8 @@ def _wrapped(wrapper: Wrapper, box: Box, style: Style) -> tuple[Text, list[Item]
         em = size * MM_PER_POINT
         room = box.width / em * EM
         most_steps = (box.height / em - 1 + 1e-6) / style.leading
-        for spans in wrapper.ways(room):
-            steps = len(spans) - 1 + sum(style.paragraph_gap - 1 for a, b in spans if a == b)
+        for spans in wrapper.ways(room, style.break_words and size <= style.min_size):
+            steps = _steps(spans, style)
             fits = len(spans) <= style.max_lines and steps <= most_steps
             if fits and max(map(wrapper.width, spans)) <= room:
                 lines = [(wrapper.shape(span), wrapper.break_after(span)) for span in spans]
@@ -156,6 +169,11 @@ def _wrapped(wrapper: Wrapper, box: Box, style: Style) -> tuple[Text, list[Item]
         if size <= style.min_size:
             raise Overflow(f"does not fit {box.width:.0f} × {box.height:.0f} mm at {size:.3g} pt")
         size = max(style.min_size, size - max(_SHRINK_STEP, size // 20))
+
+
+def _steps(spans: Sequence[Span], style: Style) -> float:
+    """Counts the lines from the first baseline to the last."""
+    return len(spans) - 1 + sum(style.paragraph_gap - 1 for a, b in spans if a == b)
 
 
 def _placed(

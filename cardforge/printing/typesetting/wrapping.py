@@ -1,6 +1,7 @@
 """Where text breaks into lines."""
 
 import re
+import unicodedata
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -21,6 +22,7 @@ Span = tuple[int, int]
 """A line's start and end in the text."""
 
 _USUAL_WIDTH = 500
+_JOINER = "\u200d"
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003ffff"
 _NEVER_FIRST = "、。，．！？：；）」』】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 _NEVER_LAST = "（「『【〈《"
@@ -72,14 +74,26 @@ class Wrapper:
         hyphen = HYPHEN_WIDTH if self.text.endswith(SPLIT, *span) else 0
         return self.shape(span).width + hyphen
 
-    def ways(self, room: float) -> Iterator[list[Span]]:
+    def ways(self, room: float, break_words: bool = False) -> Iterator[list[Span]]:
         """Yields lines with only those words divided that need it, and then with any."""
         for widest_word in (room, 0) if SPLIT in self.text else (None,):
-            yield [
-                line
-                for bounds in self._paragraphs
-                for line in self._filled(self._divided(bounds, widest_word), room)
-            ]
+            paragraphs = [self._divided(bounds, widest_word) for bounds in self._paragraphs]
+            if break_words:
+                paragraphs = [self._broken(bounds, room) for bounds in paragraphs]
+            yield [line for bounds in paragraphs for line in self._filled(bounds, room)]
+
+    def _broken(self, bounds: list[int], room: float) -> list[int]:
+        """Lets a word that is wider than the room break after any whole letter."""
+        text, broken = self.text, bounds[:1]
+        for start, end in pairwise(bounds):
+            if self.width((start, end)) > room:
+                broken += [
+                    at
+                    for at in range(start + 1, end)
+                    if unicodedata.category(text[at])[0] in "LNSP" and text[at - 1] != _JOINER
+                ]
+            broken.append(end)
+        return broken
 
     def _divided(self, bounds: list[int], widest: float | None) -> list[int]:
         if widest is None:
