@@ -84,6 +84,7 @@ def _cells(catalog: Catalog, game: Game, templates: Path) -> Iterator[str]:
         peers = [each for each in decks if each.spec.language in (deck.spec.language, None)]
         if (title := deck_title(game, peers, deck)) not in (game.title, deck.name):
             yield title
+    yield from (spec.title for spec in game.tables if spec.title != game.title)
     for spec in game.specs.values():
         if spec.kind.name not in game.kinds or spec.kind.role("term"):
             continue

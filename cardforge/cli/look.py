@@ -38,7 +38,9 @@ def decks() -> Output:
     catalog = current_workspace().read()
     overviews = [_overview(catalog.deck(name)) for name in catalog.deck_names]
     objects = [dict(zip(_COLUMNS, each, strict=True)) for each in overviews]
-    return Output(objects, [table(_COLUMNS, overviews)])
+    tables = [spec.name for game in catalog.games.values() for spec in game.tables]
+    boards = [Aside(f"Boards and other tables: {', '.join(tables)}.")] if tables else []
+    return Output(objects, [table(_COLUMNS, overviews), *boards])
 
 
 @command("rename", example="party birthday", parent=decks)

@@ -149,6 +149,11 @@ class DeckSpec(NamedTuple):
         return (self.base or self).name
 
     @property
+    def section(self) -> tuple[str, str]:
+        """Its place in `game.toml`."""
+        return "tables" if self.is_table else "decks", self.name
+
+    @property
     def path(self) -> str:
         """The file's place under `content/`."""
         return f"{self.game}/{self.file}"
@@ -170,6 +175,16 @@ class Game(NamedTuple):
     @property
     def decks(self) -> list[DeckSpec]:
         return [spec for spec in self.specs.values() if not spec.is_table]
+
+    @property
+    def tables(self) -> list[DeckSpec]:
+        """Those that `game.toml` declares, such as boards."""
+        kinds = self.kinds.values()
+        return [spec for spec in self.specs.values() if spec.is_table and spec.kind in kinds]
+
+    def alternatives(self, table: DeckSpec) -> list[DeckSpec]:
+        """Lists the other tables of a table's kind, such as the other boards to play on."""
+        return [each for each in self.tables if each.kind is table.kind and each.name != table.name]
 
 
 WAIVERS = Kind(

@@ -77,15 +77,24 @@ class Draft(Catalog):
         refuse_name(name, "deck", self.specs)
         refuse_language(language)
         keys = {"kind": kind.name, "language": language, **keys}
-        self._declare(game, sections.with_deck(self._declarations(game), name, keys))
+        self._declare(game, sections.with_section(self._declarations(game), ("decks", name), keys))
         deck = Deck(self.spec(name), [])
         self.put(deck)
         return deck
 
+    def copy_table(self, name: str, table: Deck, title: str | None = None) -> None:
+        """Makes a table with the rows, the decks and the rules of another."""
+        refuse_name(name, "deck", self.specs)
+        spec, declarations = table.spec, self._declarations(table.spec.game)
+        keys = {"title": title, "decks": [*spec.decks] or None, "rules": {**spec.rules} or None}
+        section = ("tables", name), {"kind": spec.kind.name, **keys}
+        self._declare(spec.game, sections.with_section(declarations, *section))
+        self.put(Deck(self.spec(name), table.rows))
+
     def set_keys(self, spec: DeckSpec, **keys: object) -> None:
         """Sets keys of a deck in `game.toml`; None removes one."""
         refuse_language(keys.get("language"))
-        self.configure(spec.game, ("tables" if spec.is_table else "decks", spec.name), keys)
+        self.configure(spec.game, spec.section, keys)
 
     def configure(self, game: str, table: Sequence[str], keys: Mapping[str, object]) -> None:
         """Sets keys of any table in a `game.toml`, such as `("kinds", "terms")`."""
@@ -96,7 +105,7 @@ class Draft(Catalog):
         self.new_files[path] = data
 
     def delete_deck(self, spec: DeckSpec) -> None:
-        declarations = self._declarations(spec.game)
+        declarations = self._with_boards_playing(spec, [])
         for deck, key in sections.references(declarations, spec.name):
             if key == "extends":
                 raise CardforgeError(f"{deck} extends {spec.name}; delete {deck} first")
@@ -111,7 +120,7 @@ class Draft(Catalog):
 
     def rename_deck(self, spec: DeckSpec, new_name: str) -> None:
         refuse_name(new_name, "deck", self.specs)
-        rows, declarations = self.deck(spec.name).rows, self._declarations(spec.game)
+        rows, declarations = self.deck(spec.name).rows, self._with_boards_playing(spec, [new_name])
         for deck, key in sections.references(declarations, spec.name):
             declarations = sections.with_keys(declarations, ("decks", deck), {key: new_name})
         self._declare(spec.game, sections.with_deck_renamed(declarations, spec, new_name))
@@ -132,6 +141,15 @@ class Draft(Catalog):
         for spec in self.specs.values():
             if game_file_of(spec.game) in self.new_content:
                 self._follow_columns(spec)
+
+    def _with_boards_playing(self, spec: DeckSpec, instead: list[str]) -> StoredFile:
+        """Gives the declarations with other decks in place of one, wherever a board names it."""
+        declarations = self._declarations(spec.game)
+        for board in self.games[spec.game].tables:
+            if spec.name in board.decks:
+                decks = [name for name in board.decks if name != spec.name] + instead
+                declarations = sections.with_keys(declarations, board.section, {"decks": decks})
+        return declarations
 
     def _follow_columns(self, spec: DeckSpec) -> None:
         """Takes a column that an undo removes from newer decks too, but never with values."""

@@ -96,3 +96,24 @@ def test_a_game_of_release_1_replays_under_its_rules(forge, everest, options, mo
     file.write_text(json.dumps(stored), "utf-8")
     forge("playtests", "import", file)
     assert pick(forge.json("replay", 2), "position", "target", "outcome") == expected
+
+
+def test_a_derived_route_is_a_copy_to_work_on(forge, everest):
+    declare(forge, 'decks = ["everest-movers"]', "rules = { slide = 1 }")
+    forge("derive", "ridge", "--from", "everest-board")
+    forge("set", "ridge", "position:1", "kind=supply")
+    assert everest("move 8", "--deck", "ridge")["position"] == 7
+    assert everest("move 1", "--deck", "ridge")["phase"] == "supply"
+    assert everest("move 1")["phase"] == "move"
+    assert "already" in forge("derive", "ridge", "--from", "everest-board", exit_code=2).stderr
+    both = everest.run("", "--deck", "ridge", "--deck", "everest-board", exit_code=2)
+    assert "a game is played on one" in both.stderr
+
+
+def test_a_route_is_played_with_its_own_decks_whatever_they_come_to_be_called(forge):
+    forge("derive", "slow", "--from", "everest-movers", "steps:1")
+    declare(forge, 'decks = ["slow"]')
+    forge("decks", "rename", "slow", "snail")
+    assert forge.json("play", "everest", "--script", "-")["mover_pile"] == 11 - 6
+    forge("decks", "delete", "snail", "--yes")
+    assert forge.json("play", "everest", "--script", "-")["mover_pile"] == 30 - 6

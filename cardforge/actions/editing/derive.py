@@ -31,6 +31,8 @@ def derive(
     progress: Progress = silent,
 ) -> tuple[Result, DealOutcome | None]:
     """Makes the deck or, if it exists, takes over what has changed in its source since."""
+    if source and workspace.read().spec(source).is_table:
+        return _copied(workspace, name, source, query, summary, dry_run), None
     with workspace.change(summary, dry_run) as draft:
         before = _declared(draft, name, source, query)
         wanted = _wanted(draft, before)
@@ -47,14 +49,26 @@ def derive(
     return replace(Result.of(draft), notes=notes), dealt
 
 
+def _copied(
+    workspace: Workspace, name: str, source: str, query: Sequence[str], summary: str, dry_run: bool
+) -> Result:
+    """Copies a board, whole. The copy goes its own way from then on."""
+    with workspace.change(summary, dry_run) as draft:
+        table = draft.deck(source)
+        if table.spec not in draft.game(table.spec.game).tables:
+            raise CardforgeError(f"{source} is neither a deck nor a board to derive from")
+        if query:
+            raise CardforgeError(f"{source} is a board, which is copied whole; leave out the query")
+        draft.copy_table(name, table)
+    return Result.of(draft)
+
+
 def _declared(draft: Draft, name: str, source: str | None, query: Sequence[str]) -> Deck:
     if source is None:
         if name not in draft.specs or not draft.spec(name).derived_from:
             raise CardforgeError(f"{name} is no derived deck; --from DECK QUERY makes one")
         return draft.deck(name)
     parent = draft.spec(source)
-    if parent.is_table:
-        raise CardforgeError(f"{source} is a table, and has no cards to derive from")
     if name not in draft.specs:
         title = None if parent.title == draft.game(parent.game).title else parent.title
         keys = {"title": title, "source": source, "query": list(query)}

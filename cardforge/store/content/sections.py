@@ -61,11 +61,13 @@ def by_key(section: Value) -> StoredFile:
     return StoredFile(("lines",), {key: {"lines": text} for key, text in lines.items()})
 
 
-def with_deck(game_file: StoredFile, name: str, keys: Mapping[str, object]) -> StoredFile:
+def with_section(
+    game_file: StoredFile, table: Sequence[str], keys: Mapping[str, object]
+) -> StoredFile:
     from cardforge.tables.formats.toml import toml_key
 
     text = _ended(to_text(game_file))
-    return with_keys(from_text(f"{text}\n[decks.{toml_key(name)}]\n"), ("decks", name), keys)
+    return with_keys(from_text(f"{text}\n[{toml_key(*table)}]\n"), table, keys)
 
 
 def with_keys(
@@ -100,7 +102,7 @@ def without_deck(game_file: StoredFile, spec: DeckSpec) -> StoredFile:
 def with_deck_renamed(game_file: StoredFile, spec: DeckSpec, new_name: str) -> StoredFile:
     from cardforge.tables.formats.toml import toml_key
 
-    header = re.compile(rf"(\[\s*decks\s*\.\s*)[\"']?{re.escape(spec.name)}[\"']?")
+    header = re.compile(rf"(\[\s*{spec.section[0]}\s*\.\s*)[\"']?{re.escape(spec.name)}[\"']?")
     texts = {
         name: _FILE_LINE.sub("", header.sub(rf"\g<1>{toml_key(new_name)}", text))
         for name, text in _sections_of(game_file, spec).items()
@@ -115,11 +117,12 @@ def references(game_file: StoredFile, deck: str) -> list[tuple[str, str]]:
 
 
 def _sections_of(game_file: StoredFile, spec: DeckSpec) -> dict[str, str]:
-    own = f"decks.{spec.name}."
-    texts = {name: text for name, text in _texts(game_file).items() if f"{name}.".startswith(own)}
+    own = ".".join(spec.section)
+    sections = _texts(game_file).items()
+    texts = {name: text for name, text in sections if f"{name}.".startswith(f"{own}.")}
     if not texts:
         raise CardforgeError(
-            f"content/{spec.game}/{GAME_FILE}: {spec.name} has no [decks.{spec.name}] section "
+            f"content/{spec.game}/{GAME_FILE}: {spec.name} has no [{own}] section "
             "of its own; change the file by hand"
         )
     return texts

@@ -21,7 +21,10 @@ _BLANKS = {"movers": 2, "equipment": 2}
 
 def contents(kit: KitPlan) -> Contents:
     art, say = kit.art, kit.wording("cardforge.games.everest.kit")
-    decks = {deck.kind.name: deck for deck in played_decks(kit.catalog)}
+    decks = {
+        deck.kind.name: deck
+        for deck in played_decks(kit.catalog, [each.name for each in kit.game.tables[:1]])
+    }
     source = decks["board"].spec.source
     spaces = track(decks["board"].rows, source)
     drawn = board(kit, say, spaces, source)
