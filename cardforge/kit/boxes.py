@@ -126,6 +126,13 @@ class _Filling(NamedTuple):
     depth: float
 
 
+class _Listing(NamedTuple):
+    """What the back of each box says."""
+
+    about: str
+    contents: Sequence[str]
+
+
 def box_document(
     kit: KitPlan,
     decks: Sequence[Cards],
@@ -147,7 +154,8 @@ def box_document(
     if contents.pieces_depth:
         depth = min(contents.pieces_depth, _deepest(kit, whole.card))
         fillings.append(whole._replace(title=kit.say("box.pieces"), depth=depth))
-    listed, count = kit.inventory(contents.blanks, *contents.listed), len(fillings)
+    about = "\n".join(filter(None, (kit.subtitle and kit.title, contents.facts)))
+    listed, count = _Listing(about, kit.inventory(contents.blanks, *contents.listed)), len(fillings)
     pages = [
         _sheet(kit, filling, listed, kit.say("box.sheet", number=number, count=count))
         for number, filling in enumerate(fillings, 1)
@@ -199,7 +207,7 @@ def _deepest(kit: KitPlan, card: Size) -> float:
     return max(deepest(_face(card), room) for room in _rooms(kit))
 
 
-def _sheet(kit: KitPlan, filling: _Filling, listed: Sequence[str], name: str) -> Page:
+def _sheet(kit: KitPlan, filling: _Filling, listed: _Listing, name: str) -> Page:
     net = tuck_box(_face(filling.card), filling.depth)
     room = next(r for r in _rooms(kit) if deepest(_face(filling.card), r) >= filling.depth - 1e-6)
     above = Box((net.size.width - room.width) / 2, -_CAPTION, room.width, _CAPTION - 1.5)
@@ -232,7 +240,7 @@ def _cover(cover: Page, box: Box) -> Group:
     return Group(items, stretch(whole, box.fitting(*whole[2:])), rectangle(whole))
 
 
-def _faces(kit: KitPlan, net: Net, filling: _Filling, listed: Sequence[str]) -> Iterator[Item]:
+def _faces(kit: KitPlan, net: Net, filling: _Filling, listed: _Listing) -> Iterator[Item]:
     faces, ground = net.faces, _ground(kit, filling)
     outline = tuple(part for box in faces.values() for part in rectangle(box))
     # The colour runs on past each fold and cut, so that a crooked one shows no white.
@@ -254,7 +262,8 @@ def _faces(kit: KitPlan, net: Net, filling: _Filling, listed: Sequence[str]) -> 
 
 def _spine(kit: KitPlan, filling: _Filling, box: Box, color: Color) -> tuple[Item, ...]:
     """Sets the game's name and what the box holds: side by side, or on a deep box in two lines."""
-    words = [each for each in (filling.title, filling.detail) if each and each != kit.game.title]
+    names = dict.fromkeys((kit.subtitle, filling.title, filling.detail))
+    words = [each for each in names if each and each != kit.game.title]
     x, y, width, height = box = box.inset(2)
     if not words:
         return (logo(kit, Box.around(*box.center, 0.8 * width, min(height, 14)), color, "center"),)
@@ -268,11 +277,14 @@ def _spine(kit: KitPlan, filling: _Filling, box: Box, color: Color) -> tuple[Ite
     return logo(kit, name, color, "center"), fit_text("  ·  ".join(words), rest, style)
 
 
-def _contents(kit: KitPlan, listed: Sequence[str], box: Box, size: float) -> Item:
+def _contents(kit: KitPlan, listed: _Listing, box: Box, size: float) -> Item:
     """Sets the contents and the warning in the largest type up to `size` that fits."""
     while True:
         title = heading(kit.art, kit.say("rules.contents"), box.width, size * 1.3)
-        top = flow.stack([title, bullets(kit.art, listed, box.width, size)], size * 0.3)
+        blocks = [title, bullets(kit.art, listed.contents, box.width, size)]
+        if listed.about:
+            blocks.insert(0, flow.paragraph(listed.about, box.width, kit.art.type(size, "bold")))
+        top = flow.stack(blocks, size * 0.3)
         foot = warning(kit, box.width, size * 0.85)
         if top.height + foot.height + 2 <= box.height or size < 1:
             return Group((top.at(box.x, box.y), foot.at(box.x, box.bottom - foot.height)))
@@ -292,7 +304,7 @@ def _lines(kit: KitPlan, net: Net, ground: Color) -> Iterator[Item]:
     yield Group((Shape(notch, None, ink, 0.25),), clip=rectangle(front))
 
 
-def _label(kit: KitPlan, filling: _Filling, listed: Sequence[str]) -> Page:
+def _label(kit: KitPlan, filling: _Filling, listed: _Listing) -> Page:
     art, ground = kit.art, _ground(kit, filling)
     box = Box(3, 24, AREA.width - 6, 110)
     steps = flow.paragraph(kit.say("box.label_steps"), box.width, art.type(10))

@@ -53,9 +53,9 @@ def paginate(
 
 
 def page(kit: KitPlan, items: Iterable[Item], footer: str) -> Page:
-    """Makes a kit's page, with the game's title at its foot."""
+    """Makes a kit's page, with its title at its foot."""
     style = kit.art.type(7.5, color="quiet", align="center")
-    foot = fit_text(f"{kit.game.title}  ·  {footer}", Box(0, AREA.bottom - 3, AREA.width, 3), style)
+    foot = fit_text(f"{kit.title}  ·  {footer}", Box(0, AREA.bottom - 3, AREA.width, 3), style)
     return on_paper((*items, foot), kit.paper)
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from string import capwords
 from typing import Literal, NamedTuple
 
 from cardforge.kit.artwork import Artwork
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck, deck_title, is_addition
 from cardforge.model.errors import CardforgeError
-from cardforge.model.game import Game
+from cardforge.model.game import DeckSpec, Game
 from cardforge.printing.graphics.drawing import Page, Point
 from cardforge.printing.sizes import MARGIN, PAPER_SIZES, Size
 from cardforge.printing.templates.faces import Layout
@@ -27,6 +28,7 @@ class KitPlan:
 
     catalog: Catalog
     game: Game
+    """With only the decks and tables that go into this kit."""
     language: str
     decks: Sequence[Deck]
     paper: Size
@@ -35,6 +37,8 @@ class KitPlan:
     """The game's, under `content/`."""
     layout_of: Callable[[Deck], Layout]
     """How a deck's cards look, and how large they are."""
+    subject: DeckSpec | None = None
+    """The deck or board that the kit is of, unless it is the whole game's."""
 
     def __post_init__(self) -> None:
         shorter, longer = sorted(self.paper)
@@ -47,6 +51,25 @@ class KitPlan:
     def say(self) -> Wording:
         """The words that all games share."""
         return self.wording("cardforge.kit")
+
+    @cached_property
+    def subtitle(self) -> str:
+        """The title of the kit's deck or board, unless the game's says it all."""
+        spec = self.subject or next(iter(self.game.tables), None)
+        if spec and spec.title != self.game.title:
+            return self.art.name_of(spec.title)
+        if not self.subject or spec in self.catalog.game(self.game.name).tables[:1]:
+            return ""
+        return capwords(self.subject.name.removeprefix(f"{self.game.name}-").replace("-", " "))
+
+    @property
+    def title(self) -> str:
+        return ": ".join(filter(None, (self.game.title, self.subtitle)))
+
+    @property
+    def place(self) -> Path:
+        """The kit's folder under `output/`."""
+        return Path(self.game.name, self.subject.name if self.subject else "")
 
     def wording(self, package: str) -> Wording:
         return Wording(package, self.language, self.folder)
@@ -134,6 +157,8 @@ class Contents:
     listed: Sequence[str] = ()
     """Its lines in the list of contents."""
     also_needed: str = ""
+    facts: str = ""
+    """The players, their age and a game's length, for the boxes."""
     language: str | None = None
     """The language that these parts are written in."""
     blanks: Mapping[str, int] = field(default_factory=dict)

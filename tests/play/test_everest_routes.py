@@ -117,3 +117,13 @@ def test_a_route_is_played_with_its_own_decks_whatever_they_come_to_be_called(fo
     assert forge.json("play", "everest", "--script", "-")["mover_pile"] == 11 - 6
     forge("decks", "delete", "snail", "--yes")
     assert forge.json("play", "everest", "--script", "-")["mover_pile"] == 30 - 6
+
+
+def test_a_route_can_be_renamed_and_deleted_but_not_the_last(forge):
+    forge("derive", "ridge", "--from", "everest-board")
+    forge("decks", "rename", "ridge", "gully")
+    assert forge.json("simulate", "everest", "--deck", "gully", "--games", 1)["route"] == "gully"
+    *others, last = forge("decks").stderr.partition(": ")[2].strip(".\n").split(", ")
+    for name in others:
+        forge("decks", "delete", name, "--yes")
+    assert "everest needs" in forge("decks", "delete", last, "--yes", exit_code=2).stderr

@@ -45,18 +45,18 @@ def init(folder: Path) -> Workspace:
 
 def rename_deck(workspace: Workspace, old_name: str, new_name: str) -> Result:
     with workspace.change(f"decks rename {old_name} {new_name}") as draft:
-        draft.rename_deck(_deck_of_cards(draft, old_name), new_name)
+        draft.rename_deck(_dispensable(draft, old_name), new_name)
     return Result.of(draft)
 
 
 def delete_deck(workspace: Workspace, name: str) -> Result:
     with workspace.change(f"decks delete {name}") as draft:
-        draft.delete_deck(_deck_of_cards(draft, name))
+        draft.delete_deck(_dispensable(draft, name))
     return Result.of(draft)
 
 
-def _deck_of_cards(draft: Draft, name: str) -> DeckSpec:
+def _dispensable(draft: Draft, name: str) -> DeckSpec:
     spec = draft.spec(name)
-    if spec.is_table:
+    if spec.is_table and not draft.game(spec.game).alternatives(spec):
         raise CardforgeError(f"{name} is a table that {spec.game} needs, not a deck of cards")
     return spec

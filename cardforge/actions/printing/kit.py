@@ -16,8 +16,9 @@ from cardforge.kit.guide import PrintJob, guide
 from cardforge.kit.plan import Cards, Contents, Document, KitPlan, Part, blanks_of
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
-from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.files import read_toml_text, replacing
+from cardforge.model.game import DeckSpec, Game
 from cardforge.model.progress import Progress, silent
 from cardforge.plugins import plugin_of
 from cardforge.printing.pdf.document import write_pdf
@@ -43,12 +44,13 @@ class KitFile(NamedTuple):
 def plan(
     workspace: Workspace,
     catalog: Catalog,
-    game_names: Sequence[str] = (),
+    names: Sequence[str] = (),
     language: str | None = None,
     options: Options | None = None,
 ) -> list[KitPlan]:
-    """Plans the kits. A game that does not exist in `language` comes in its own first one."""
-    games = [catalog.game(name) for name in dict.fromkeys(game_names or catalog.games)]
+    """Plans a kit for each game, deck or board. One that lacks `language` comes in its own."""
+    subjects = [_subject(catalog, name) for name in dict.fromkeys(names or catalog.games)]
+    games = [game for game, _ in subjects]
     settings = print_options(workspace, None, **(options or {}))
     content = workspace.content_folder.path
     folders = workspace.templates_dir, bundled_folder() / "templates"
@@ -70,9 +72,33 @@ def plan(
             Artwork(folders, game, code, settings.ink == "low"),
             content / game.name,
             layout_of,
+            next(subject for each, subject in subjects if each is game),
         )
         for game, code in game_languages(games, content, language, workspace.notify)
     ]
+
+
+def _subject(catalog: Catalog, name: str) -> tuple[Game, DeckSpec | None]:
+    """Finds what a name stands for, and narrows its game to what goes into that kit."""
+    specs = {spec.name: spec for g in catalog.games.values() for spec in (*g.decks, *g.tables)}
+    if name in catalog.games:
+        game, subject = catalog.game(name), None
+        unwanted = [other for table in game.tables[:1] for other in game.alternatives(table)]
+    elif subject := specs.get(name):
+        game = catalog.game(subject.game)
+        wanted = {name, *(_played_on(game, subject) if subject.is_table else ())}
+        unwanted = [spec for spec in (*game.decks, *game.tables) if spec.name not in wanted]
+    else:
+        hint = did_you_mean(name, [*catalog.games, *specs])
+        raise CardforgeError(f"there is no game, deck or board {quoted(name)}; {hint}")
+    kept = {name: spec for name, spec in game.specs.items() if spec not in unwanted}
+    return game._replace(specs=kept), subject
+
+
+def _played_on(game: Game, board: DeckSpec) -> list[str]:
+    """Names a board's decks, and for each kind that it leaves open the game's first."""
+    specs = [*(game.specs[name] for name in board.decks), *game.decks]
+    return [*board.decks, *{spec.kind.name: spec.base_name for spec in reversed(specs)}.values()]
 
 
 def sources(kits: Sequence[KitPlan]) -> list[str]:
@@ -106,7 +132,7 @@ def build(
     progress: Progress = silent,
     thickness: float | None = None,
 ) -> list[KitFile]:
-    """Writes each kit to `output/GAME/`. Checking the decks first is up to the caller.
+    """Writes each kit to its `place`. Checking the decks first is up to the caller.
 
     No file takes the place of an old one until all are drawn.
     """
@@ -137,11 +163,11 @@ def build_for_tabletop(
 
     files: list[KitFile] = []
     for kit in kits:
-        folder = workspace.output_dir / kit.game.name / "tts"
+        folder = workspace.output_dir / kit.place / "tts"
         with _blaming_words(kit):
             contents = _contents(kit, workspace.notify)
             *images, saved = write_game(kit, contents, folder, base_url, progress)
-        files += (KitFile(kit.game.name, kit.language, p, kit.game.title) for p in (saved, *images))
+        files += (KitFile(kit.game.name, kit.language, p, kit.title) for p in (saved, *images))
     return files
 
 
@@ -161,6 +187,8 @@ def _blaming_words(kit: KitPlan) -> Iterator[None]:
 
 def _contents(kit: KitPlan, notify: Callable[[str], None]) -> Contents:
     """Gathers what the game adds to its decks."""
+    if kit.subject and not kit.subject.is_table:
+        return Contents()
     contents = plugin_of(kit.game.name).kit(kit) or Contents()
     for notice in _notices(kit, contents):
         notify(notice)
@@ -187,6 +215,9 @@ def _notices(kit: KitPlan, contents: Contents) -> Iterator[str]:
         if code in own_languages(kit.folder):
             advice = f"fill in content/{name}/{FOLDER}/{code}.toml"
         yield f"{name} has no {parts} in '{code}', so that kit has those in '{spoken}'; {advice}"
+    others = [each.name for each in kit.catalog.game(name).tables if each not in kit.game.tables]
+    if others and not kit.subject:
+        yield f"{name} has more boards, each with a kit: `cardforge build {' '.join(others)}`"
     for deck in kit.decks:
         own = kit.game.specs[deck.name].language
         has_text = any(deck.kind.fields[f].type in ("text", "term") for f in deck.kind.printed)
@@ -235,7 +266,7 @@ class _KitWriter:
         path = self._path(part)
         scratch = self.scratch_for(path)
         if isinstance(part, Document):
-            title = f"{self.kit.game.title}: {part.title}"
+            title = f"{self.kit.title}: {part.title}"
             options = print_options(self.workspace, None, **self.options)
             inks = {"cmyk": options.cmyk, "profile": options.profile}
             write_pdf(scratch, part.pages, title, language=part.language, **inks)
@@ -253,4 +284,4 @@ class _KitWriter:
         name = part.name
         while name.lower() in taken and not (isinstance(part, Cards) and name == part.deck.name):
             name += "-kit"
-        return self.workspace.output_dir / self.kit.game.name / f"{name}.pdf"
+        return self.workspace.output_dir / self.kit.place / f"{name}.pdf"

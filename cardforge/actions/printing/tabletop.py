@@ -63,8 +63,8 @@ def write_game(
     if rules := contents.rules:
         place = edge + _GAP + _BOOKLET_WIDTH / 2, 0
         states.append(tabletop.booklet(rules.title, images.document(rules), place))
-    saved = tabletop.saved_file(kit.game.title, states)
-    return images.save(f"{kit.game.name}-{kit.language}", saved, progress)
+    saved = tabletop.saved_file(kit.title, states)
+    return images.save(f"{kit.place.name}-{kit.language}", saved, progress)
 
 
 def _prop(prop: Prop, url: str) -> tabletop.State:

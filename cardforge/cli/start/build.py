@@ -12,7 +12,7 @@ from cardforge.cli.check.findings import finding_as_json, finding_line
 from cardforge.cli.common import (
     chosen_folder,
     command,
-    complete_game,
+    completing,
     current_workspace,
     progress_bar,
 )
@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from cardforge.actions.printing.kit import KitFile
 
 _MOST_ERRORS_SHOWN = 20
+_complete_name = completing(
+    lambda ctx: [*(catalog := current_workspace(ctx).declared()).games, *catalog.specs]
+)
 
 
 @command("init", example="my-games")
@@ -47,7 +50,7 @@ def init(folder: Path) -> Output:
 
 
 @command("build", example="activity --lang de --paper letter")
-@click.argument("game_names", metavar="[GAME]...", nargs=-1, shell_complete=complete_game)
+@click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=_complete_name)
 @paper_option
 @click.option(
     "--lang", metavar="CODE", help="Only this language. [default: each of a deck or wording file]"
@@ -71,7 +74,7 @@ def init(folder: Path) -> Output:
 )
 @click.option("--base-url", metavar="URL", help="Where you will host Tabletop Simulator's files.")
 def build(
-    game_names: tuple[str, ...],
+    names: tuple[str, ...],
     lang: str | None,
     thickness: str | None,
     target: str,
@@ -80,6 +83,7 @@ def build(
 ) -> Output:
     """Check, then write each game's print-and-play kit to output/GAME/.
 
+    A deck or a board gets a kit of its own, in output/GAME/NAME/.
     Exits 1 and writes nothing if the check finds an error. Options that are not given, and those
     that only `print` has, come from the workspace's cardforge.toml.
     """
@@ -93,7 +97,7 @@ def build(
     if target == "tts":  # A screen has no ink to spare, whatever is kept for the printer.
         given["ink"] = given["ink"] or "full"
     millimetres = kit.card_thickness(workspace, thickness)
-    kits = kit.plan(workspace, catalog, game_names, lang, given)
+    kits = kit.plan(workspace, catalog, names, lang, given)
     with progress_bar() as progress:
         findings = check(workspace, catalog, kit.sources(kits), progress=progress)
         if fails(findings):
@@ -110,10 +114,14 @@ def build(
     )
 
 
+def _kit_of(file: "KitFile") -> tuple[Path, str]:
+    return file.path.parent, file.language
+
+
 def _file_lines(files: Sequence["KitFile"]) -> Iterator[str]:
     width = max((len(str(shortest(file.path))) for file in files), default=0)
-    for (game, language), its_files in groupby(files, lambda file: (file.game, file.language)):
-        yield styled(f"{game} ({language})", bold=True)
+    for (folder, language), its_files in groupby(files, _kit_of):
+        yield styled(f"{folder.name} ({language})", bold=True)
         for file in its_files:
             sheets = f"{file.sheets:3} {'sheet' if file.sheets == 1 else 'sheets':6}"
             yield f"  {shortest(file.path)!s:{width}}  {sheets}  {file.title}"
@@ -122,7 +130,7 @@ def _file_lines(files: Sequence["KitFile"]) -> Iterator[str]:
 
 
 def _saved_object_lines(files: Sequence["KitFile"], base_url: str | None) -> Iterator[str]:
-    for _, (saved, *images) in groupby(files, lambda file: (file.game, file.language)):
+    for _, (saved, *images) in groupby(files, _kit_of):
         yield f"{shortest(saved.path)}, with {counted(len(images), 'file')} beside it"
     if files:
         hosting = f"Upload the other files to {base_url}."
