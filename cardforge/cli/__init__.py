@@ -39,6 +39,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "split": ("check.split:split", "Suggest how compounds divide."),
         "balance": ("check.balance:balance", "Report a deck's balance, or mend it."),
         "deal": ("check.balance:deal", "Put pool terms on balanced cards."),
+        "draw": ("check.draw:draw", "Deal sample hands, and give exact odds."),
     },
     "Print": {
         "print": ("printing:print_deck", "Write a deck's card sheets as a PDF."),

@@ -30,6 +30,14 @@ class Balance(NamedTuple):
     mode: str = "mode"  # and the one of which it has every choice; "" for none.
 
 
+class Pricing(NamedTuple):
+    """For cards of one row: which field is the price, and what the others are worth."""
+
+    cost: str
+    worth: Mapping[str, float] | None = None
+    """None where the weights are to be fitted."""
+
+
 @dataclass(frozen=True)
 class Kind:
     """The columns and the look that decks of one kind share."""
@@ -46,6 +54,7 @@ class Kind:
     front: str | None = None
     back: str | None = None
     balance: Balance | None = None
+    pricing: Pricing | None = None
     code: tuple[str, ...] = ()
     """The fields that make a card's code, if not all the printed ones."""
 

@@ -19,6 +19,7 @@ from cardforge.model.game import (
     DeckSpec,
     Game,
     Kind,
+    Pricing,
     editions_name,
     waivers_name,
 )
@@ -203,6 +204,10 @@ def _kind(name: str, table: Settings) -> Kind:
         raise table.error("rows_per_card", "must be from 1 to 100")
     if rows_per_card > 1 and "card" not in types:
         raise table.error("rows_per_card", "above 1 needs a field of type 'card'")
+    is_priced = "cost" in table.table("balance") or "worth" in table.table("balance")
+    if is_priced and rows_per_card > 1:
+        raise table.error("balance", "can have a cost and a worth only for cards of one row")
+    has_targets = "balance" in table and not is_priced
     return Kind(
         name=name,
         fields=fields,
@@ -213,8 +218,25 @@ def _kind(name: str, table: Settings) -> Kind:
         code=code,
         front=table.get("front", str, None),
         back=table.get("back", str, None),
-        balance=_balance(table, fields) if "balance" in table else None,
+        balance=_balance(table, fields) if has_targets else None,
+        pricing=None if has_targets or rows_per_card > 1 else _pricing(table, fields),
     )
+
+
+def _pricing(kind: Settings, fields: dict[str, Field]) -> Pricing | None:
+    """Reads the price and the weights. A number that is called `cost` needs no declaring."""
+    table = kind.table("balance")
+    table.allow("cost", "worth")
+    numbers = [name for name, field in fields.items() if field.type in ("integer", "number")]
+    if (cost := table.get("cost", str, "cost")) not in numbers:
+        if "balance" not in kind:
+            return None
+        raise table.error("cost", f"must name a field of numbers; {did_you_mean(cost, numbers)}")
+    worth = table.table("worth")
+    lists = [name for name, field in fields.items() if field.type == "list"]
+    worth.allow(*(name for name in numbers + lists if name != cost))
+    weights = {name: worth.get(name, float) for name in worth.values}
+    return Pricing(cost, weights if "worth" in table else None)
 
 
 def _balance(kind: Settings, fields: dict[str, Field]) -> Balance:
