@@ -64,6 +64,10 @@ class Match(Generic[S]):
         self.state = step.before
         return step
 
+    def return_to(self, steps: list[Step[S]]) -> None:
+        """Puts the game back to where it stood with these steps, as before an undo."""
+        self.steps, self.state = steps, steps[-1].after
+
     def story(self) -> list[str]:
         return [self.referee.narrate(*step) for step in self.steps]
 

@@ -5,8 +5,10 @@ import logging
 import re
 import secrets
 import socket
+import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
+from hashlib import sha256
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from itertools import chain
 from pathlib import Path
@@ -16,12 +18,14 @@ import ifaddr
 import msgspec
 import segno
 import uvicorn
+from markupsafe import Markup
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from cardforge.model.errors import CardforgeError, quoted
+from cardforge.system.cache import read_cached, write_cached
 from cardforge.terminal.lines import Line, blocks, plain
 from cardforge.terminal.output import Json
 
@@ -33,8 +37,12 @@ _VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 
-_LONGEST_TAP, _LONGEST_HEAD = 1_024, 16_384
+_LONGEST_TAP, _LONGEST_HEAD = 1_900, 16_384
+_SILENCE = 5.0
+"""Seconds after which a phone no longer counts as connected."""
+_SECRET = re.compile(r"[\w-]{16}")
 _MOST_CONNECTIONS = 100
+_NOTICE = Markup('<!doctype html><meta name="viewport" content="width=device-width"><h2>{}</h2>')
 _FILES = {
     "": ("page.html", "text/html"),
     "page.css": ("page.css", "text/css"),
@@ -97,37 +105,62 @@ def _typed(host: str) -> IPv4Address | IPv6Address:
 
 class Tap(msgspec.Struct, frozen=True):
     revision: int
-    """Of the view that was tapped. A tap on an older one is late, or came twice."""
+    """Of the view that was tapped. A tap on an older one is late."""
     verb: str
     number: int = 0
+    id: str = ""
+    """The same each time that the phone tries to deliver it."""
+    at: float | None = None
+    """When it was made, by the clock that the views carry."""
+    turn: int = 0
+    """With `seats` and `text`, what a remark is about and says."""
+    seats: tuple[int, ...] = ()
+    text: str = ""
 
 
 class PhonePage(Protocol):
     folder: Path
     """Holds page.html, page.css and page.js."""
+    moved: str
+    """What a phone reads at an address that serves no game."""
 
-    @property
-    def revision(self) -> int: ...
+    def view(self, device: str) -> Json:
+        """Gives all that this phone may see and do."""
 
-    def view(self) -> Json:
-        """Gives all that the page shows, and may do."""
+    def is_late(self, tap: Tap) -> bool: ...
 
-    def tap(self, tap: Tap) -> str:
+    def tap(self, tap: Tap, device: str) -> str:
         """Gives the reason if it is refused."""
 
 
 class PhoneServer:
-    def __init__(self, page: PhonePage, host: str | None, port: int) -> None:
+    """Serves a resumed game at its former address if it can, so that its phones find it again."""
+
+    def __init__(self, page: PhonePage, host: str | None, port: int, uid: str) -> None:
         self._page = page
+        memo = f"phone/{sha256(uid.encode()).hexdigest()[:32]}"
+        secret, _, former_port = read_cached(memo).decode(errors="replace").partition(" ")
         # 96 bits, which leave the QR code small enough for a window of 80 by 24.
-        self._secret = secrets.token_urlsafe(12)
-        self._socket, place = listen(host, port)
+        self._secret = secret if _SECRET.fullmatch(secret) else secrets.token_urlsafe(12)
+        listening = None
+        with suppress(CardforgeError, ValueError, OverflowError):
+            listening = listen(host, port or int(former_port))
+        self._socket, place = listening or listen(host, port)
+        write_cached(memo, f"{self._secret} {self._socket.getsockname()[1]}".encode())
         self.address = f"http://{place}/{self._secret}/"
-        self.was_visited = False
+        self.wants_code = True
+        """Whether the screen is to show the QR code. Not once a phone has joined."""
+        self._heard: dict[str, float] = {}
+        self._last_taps: dict[str, str] = {}
         rows = segno.make_qr(self.address, error="l").matrix_iter(border=2)
         # The light dots are the drawn ones, so that it scans on a dark terminal without colour.
         light = blocks([[not dark for dark in row] for row in rows])
         self.code: list[Line] = [plain(line, "fg:#ffffff bg:#000000") for line in light]
+
+    @property
+    def connected(self) -> list[str]:
+        """The devices, each by the random name that it gave itself."""
+        return [name for name, at in self._heard.items() if time.monotonic() - at < _SILENCE]
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
@@ -159,24 +192,28 @@ class PhoneServer:
     async def _answer(self, request: Request) -> Response:
         secret, slash, name = request.path_params["path"].partition("/")
         if not secrets.compare_digest(secret.encode(errors="replace"), self._secret.encode()):
-            return Response(status_code=404)
+            is_old_address = _SECRET.fullmatch(secret) and not name
+            return HTMLResponse(_NOTICE.format(self._page.moved) if is_old_address else "", 404)
         # The server's own limit holds only for a head that arrives in pieces.
         head = request.scope["query_string"], *chain.from_iterable(request.headers.raw)
         if sum(map(len, head)) > _LONGEST_HEAD:
             return Response(status_code=431, headers={"Connection": "close"})
         if not slash:
             return Response(status_code=307, headers={"Location": f"/{secret}/"})
+        device = f"phone {request.headers.get('X-Device', '')[:40]}"
         if request.method == "POST":
-            return await self._take(request) if name == "tap" else Response(status_code=404)
+            return await self._take(request, device) if name == "tap" else Response(status_code=404)
         if name == "view":
-            self.was_visited = True
-            return JSONResponse(self._page.view())
+            self.wants_code &= device in self._heard
+            self._heard[device] = time.monotonic()
+            return JSONResponse(self._page.view(device))
         if name not in _FILES:
             return Response(status_code=404)
+        self.wants_code = False
         file, media_type = _FILES[name]
         return Response((self._page.folder / file).read_bytes(), media_type=media_type)
 
-    async def _take(self, request: Request) -> Response:
+    async def _take(self, request: Request, device: str) -> Response:
         body = b""
         try:
             async for chunk in request.stream():
@@ -185,10 +222,14 @@ class PhoneServer:
             tap = msgspec.json.decode(body, type=Tap)
         except (msgspec.DecodeError, UnicodeError, RecursionError, ClientDisconnect):
             return Response(status_code=400)
-        if tap.revision != self._page.revision:
-            return JSONResponse(self._page.view(), 409)
-        refusal = self._page.tap(tap)
-        return JSONResponse({**self._page.view(), "refusal": refusal}, 422 if refusal else 200)
+        if tap.id and tap.id == self._last_taps.get(device):  # Only its answer was lost.
+            return JSONResponse(self._page.view(device))
+        if self._page.is_late(tap):
+            return JSONResponse(self._page.view(device), 409)
+        if refusal := self._page.tap(tap, device):
+            return JSONResponse({**self._page.view(device), "refusal": refusal}, 422)
+        self._last_taps[device] = tap.id
+        return JSONResponse(self._page.view(device))
 
 
 class _GuestServer(uvicorn.Server):

@@ -105,8 +105,8 @@ class Screen(ABC, Generic[S]):
         names = {"u": "undo", "?": "help", "q": "quit"}
         return [(self._key_for(key), self._say(f"hints.{names[key]}")) for key in keys]
 
-    def serve_phone(self, host: str | None, port: int) -> None:
-        """Opens the port; the page is served while the screen runs."""
+    def serve_phone(self, host: str | None, port: int, uid: str) -> None:
+        """Opens the port for the game with this uid; the page is served while the screen runs."""
         raise CardforgeError(f"{self._title} is not played with --phone")
 
     def serving(self) -> AbstractAsyncContextManager[object]:

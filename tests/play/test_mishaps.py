@@ -3,40 +3,12 @@
 import pytest
 
 from cardforge.actions.playtesting.playing import new_game, resumed_game
-from cardforge.games.activity.referee.referee import ActivityReferee
-from cardforge.games.activity.screen.terminal import ActivityScreen, guesser_keys
+from cardforge.games.activity.screen.terminal import guesser_keys
 from cardforge.model.errors import CardforgeError
 from cardforge.play.config import GameConfig
-from cardforge.play.match import Match
 from cardforge.workspace import Workspace
 from tests.conftest import SMALL_DECK
-
-
-class Sitting:
-    """The screen without a terminal, on a clock that the test moves."""
-
-    def __init__(self, root, players):
-        config = GameConfig("activity", tuple(players.split(",")), decks=("small",), in_order=True)
-        referee = ActivityReferee(config)
-        referee.prepare(Workspace(root).declared(), ())
-        self.match, self.now = Match(referee), 0.0
-        self.match.settle()
-        self.screen = ActivityScreen(self.match)
-        self.screen.table._now = lambda: self.now
-
-    def __call__(self, *steps):
-        """Keys, and seconds to let pass. Gives what the screen then shows."""
-        for step in steps:
-            if isinstance(step, str):
-                self.screen.press(step)
-            else:
-                self.now += step
-                self.screen.tick(step)
-        return "\n".join("".join(text for _, text in line) for line in self.screen.body(22))
-
-    @property
-    def scores(self):
-        return list(self.match.state.scores)
+from tests.play.sitting import Sitting
 
 
 @pytest.fixture

@@ -29,11 +29,11 @@ def game(forge):
     table.close()
 
 
-def ask(address, path, body=None):
+def ask(address, path, body=None, device="a"):
     url = urlsplit(address)
     connection = HTTPConnection(url.netloc, timeout=60)
     target = path if path.startswith("/") else url.path + path
-    connection.request("GET" if body is None else "POST", target, body)
+    connection.request("GET" if body is None else "POST", target, body, {"X-Device": device})
     response = connection.getresponse()
     answer = response.status, response.read().decode()
     connection.close()
@@ -59,13 +59,31 @@ def test_the_server_wants_its_secret_and_takes_each_tap_once(game):
     assert [tap(0, verb)[0] for verb in ("perform", "quit")] == [422, 422]
     assert "ant1" in tap(0, "look")[1]
     assert "there is no term 9" in tap(1, "perform", 9)[1].lower()
+    assert "ant1" not in ask(address, "view", device="b")[1]
     tap(1, "perform", 2)
     assert [tap(2, "guessed", 2)[0] for _ in range(2)] == [200, 409]
-    assert "bee1" not in table.press("", "Cy       5", "✓ Cy")
+    assert "bee1" not in table.press("", "Cy       5", "✓ Cy", gone="Scan this")
     assert table.leave() == 0
     assert "Traceback" not in table.output
     with pytest.raises(ConnectionError):
         ask(address, "view")
+
+
+@needs_a_terminal
+def test_a_resumed_game_shows_its_code_and_is_found_at_the_same_address(game, forge):
+    table, address = game
+    table.press(" 1", "running")
+    table.kill()
+    table = Terminal(forge.root, "play", "--resume", "--phone", "--host", "127.0.0.1")
+    try:
+        table.press("", "Scan this", address, "PAUSED", "no phone")
+        assert "ant1" not in ask(address, "view")[1]
+        assert "ant1" in ask(address, "tap", '{"revision": 0, "verb": "look"}')[1]
+        table.press("", "Ann performs", gone="Scan this")
+        status, page = ask(address, f"/{'x' * 16}/")
+        assert status == 404 and "scan the code anew" in page
+    finally:
+        table.close()
 
 
 @needs_a_terminal
@@ -82,7 +100,11 @@ def test_a_whole_game_in_a_browser_with_the_keyboard_alongside(game, forge):
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.add_init_script("window.tones = 0; OscillatorNode.prototype.stop = () => tones++")
+        page.add_init_script("navigator.audioSession = {}")
         page.goto(address)
+        other = browser.new_page()
+        other.goto(address)
+        table.press("", "2 phones")
 
         def term(number, ending):
             return page.locator(f'.term[data-number="{number}"][data-ending="{ending}"] .face')
@@ -97,6 +119,9 @@ def test_a_whole_game_in_a_browser_with_the_keyboard_alongside(game, forge):
         for number in (1, 2, 3):
             score(number, 1)
         term(3, "guessed").wait_for()
+        other.wait_for_selector("text=bee1")
+        assert "cat1" in page.content() and "onerror" not in other.content()
+        other.close()
         page.reload()
         assert f"{MARKUP}1" in term(1, "guessed").inner_text()
         assert "<b>Ben" in page.inner_text("#players")
@@ -107,11 +132,8 @@ def test_a_whole_game_in_a_browser_with_the_keyboard_alongside(game, forge):
         page.context.set_offline(True)
         page.wait_for_selector("#offline")
         page.tap("#look")
-        page.wait_for_selector("text=Tap again")
+        page.wait_for_selector("text=Your taps are kept")
         page.context.set_offline(False)
-        page.wait_for_selector("#offline", state="hidden")
-        page.wait_for_timeout(500)
-        page.tap("#look")
         table.press("", "<b>Ben performs")
         assert "cat2" not in table.press("1a2a4a", "Ann     35")
         term(4, "guessed").wait_for()  # A tap on the view before the keys would come too late.
@@ -125,14 +147,22 @@ def test_a_whole_game_in_a_browser_with_the_keyboard_alongside(game, forge):
         table.press("4:wait 59\r", "Ann wins with 55!")
         page.wait_for_selector('[data-stage="over"]')
         assert page.evaluate("tones") > 0
+        assert page.evaluate("navigator.audioSession.type") == "playback"
+        page.wait_for_timeout(600)
         page.tap('.term[data-number="4"] [data-verb="hard"]')
         table.press("", "too hard")
+        page.tap('.term[data-number="1"] .edit')
+        page.fill("#editor input", "too <long>")
+        page.tap('#editor [data-seat="1"]')
+        page.tap('#editor [data-label="done"]')
+        table.press("", "flagged")
         browser.close()
     assert table.leave() == 0
     assert not errors and all(url.startswith(address) for url in requests)
     stored = forge.json("replay", 1)
-    assert stored["scores"] == {"Ann": 55, "<b>Ben": 40, "Cy": 15}
+    assert stored["scores"] == {"Ann": 55, "<b>Ben": 45, "Cy": 15}
     assert (stored["playtest"]["source"], stored["attempts"][-1]["rating"]) == ("people", "hard")
+    assert stored["attempts"][-4]["flags"] == ["too <long>"]
 
 
 def adapters(monkeypatch, **addresses):

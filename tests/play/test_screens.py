@@ -39,9 +39,10 @@ def test_a_turn_of_activity_and_a_killed_game_resumed(launch, forge):
     table.press(" ", "ear·worm")
     table.press("bca", "✓ Ben, Cy", "stopped", "Cy    4", "not the performer (rule A4)")
     table.press("1v", "violation", "running", "closes unscored")
-    table.press("u", "Undone: the violation", "PAUSED")
+    table.press("u", "Undone: the violation", "running")
     table.press(f"f2too easy{ENTER}", "Term 2 is flagged")
-    table.press("p", "running")
+    table.press(f"=3b{ENTER}", "Corrected: term 3 was guessed by Ben", "Cy    0")
+    table.press(f"=3ben, cy{ENTER}", "Cy    4")
     assert COLOUR.search(table.output)
     table.kill()
 

@@ -32,7 +32,7 @@ class LiveGame:
         self.number = stored.number if stored else None
         self.warnings: list[str] = []
         self._ws = ws
-        self._uid = stored.uid if stored else uuid.uuid4().hex
+        self.uid = stored.uid if stored else uuid.uuid4().hex
         self._saved: list[Step[Any]] = list(match.steps)
         self._saved_config = match.referee.config
 
@@ -74,17 +74,17 @@ class LiveGame:
         actions = [as_stored(step.action) for step in steps[keep:]]
         if self.number is None:
             started = datetime.now(UTC).isoformat(timespec="seconds")
-            record = SavedGame(self._uid, config.game, started, config.to_json(), actions)
+            record = SavedGame(self.uid, config.game, started, config.to_json(), actions)
             self.number = playtest_store(self._ws).add(record)
         elif actions or keep < len(self._saved):
             setup = None if config is self._saved_config else config.to_json()
-            playtest_store(self._ws).revise(self._uid, setup, len(self._saved), keep, actions)
+            playtest_store(self._ws).revise(self.uid, setup, len(self._saved), keep, actions)
         self._saved, self._saved_config = list(steps), config
 
     def prepare(self, catalog: Catalog, warnings: Iterable[str]) -> None:
         referee = self.match.referee
         games = stored_games(self._ws, referee.config.game)
-        tested = filter(None, (each.peoples_part() for each in games if each.uid != self._uid))
+        tested = filter(None, (each.peoples_part() for each in games if each.uid != self.uid))
         self.warnings = [*warnings, *referee.prepare(catalog, tested)]
         for warning in self.warnings:
             self._ws.notify(referee.say_frame("warning_line", warning=warning))

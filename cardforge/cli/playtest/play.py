@@ -94,8 +94,9 @@ def play(
 
     \b
       activity  perform N, wait SECONDS, guessed NAME..., violation, end,
-                card N, flag N NOTE, rate N easy|hard, flag-last N NOTE,
-                rate-last N easy|hard, join NAME, leave NAME, adjust NAME POINTS
+                card N, redraw, join NAME, leave NAME, adjust NAME POINTS,
+                flag N NOTE, unflag N, rate N easy|hard|none, correct N [NAME...]
+                (these four with -last for the previous card)
       everest   move STEPS, pass, draw, decline, pickup STAR, pay [CARD...],
                 backpack yes|no, drop CARD..., turn, stuck,
                 flag STAR [NOTE], note TEXT
@@ -112,7 +113,7 @@ def play(
         live.play_script(text, source)
     elif at_terminal() and (screen := plugin_of(referee.config.game).screen(match)):
         if phone:
-            screen.serve_phone(host, port or 0)
+            screen.serve_phone(host, port or 0, live.uid)
         live.save()
         screen.run(live.save, live.warnings)
     elif phone:

@@ -25,7 +25,7 @@ def narrate(
         sentences.append(say("story.line_crossed"))
     if len(after.past) > len(before.past) and action.verb in ("guessed", "violation"):
         sentences.append(say("story.no_term_left"))
-    if after.over and (not before.over or action.verb == "adjust"):
+    if after.over and (not before.over or action.verb in ("adjust", "correct-last")):
         sentences.append(f"{result(say, names, after)}.")
     return " ".join(sentences)
 
@@ -38,8 +38,11 @@ def _deed(say: Wording, names: Sequence[str], step: Step[ActivityState], discree
         return say(f"story.{verb}", name=names[seat], points=points, score=after.scores[seat])
     turn = after.turn if after.turn and not verb.endswith("-last") else after.past[-1]
     name = names[turn.performer]
-    if verb in ("draw", "card", "end"):
+    if verb in ("draw", "card", "redraw", "end"):
         return say(f"story.{verb}", name=name, card=turn.card.number, code=turn.card.code)
+    if verb == "lost":
+        terms = ", ".join(map(str, values[1])) or "-"
+        return say("story.lost", seconds=f"{values[0]:g}", terms=terms)
     if verb == "wait":
         if before.turn and not before.turn.running:
             return say("story.sand_stands")
@@ -65,7 +68,12 @@ def _deed(say: Wording, names: Sequence[str], step: Step[ActivityState], discree
             points=f"{attempt.term.points:+}",
             name=name,
         )
-    if verb.startswith("rate"):
+    if verb.startswith("correct"):
+        guessers = [names[seat] for seat in attempt.guessers] or [say("story.nobody")]
+        return say("story.correct", term=term, names=names_in(say, guessers))
+    if verb.startswith("unflag"):
+        text = say("story.unflag", term=term)
+    elif verb.startswith("rate"):
         text = say(f"story.{values[1]}", term=term)
     else:
         key = "story.flag_note" if values[1] and not discreet else "story.flag"

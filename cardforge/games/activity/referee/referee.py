@@ -18,7 +18,7 @@ from cardforge.games.activity.referee.cards import (
     chosen_deck,
     top_of_pile,
 )
-from cardforge.games.activity.referee.state import EASY, HARD, ActivityState, Attempt
+from cardforge.games.activity.referee.state import EASY, HARD, UNRATED, ActivityState, Attempt
 from cardforge.games.activity.tuning.focus import by_what_they_teach
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
@@ -31,9 +31,23 @@ from cardforge.play.script import named, whole_number
 from cardforge.play.stored import Seconds, Text, Whole, any_number_below, checked
 from cardforge.words.wording import Wording
 
-Rating = Literal["easy", "hard"]
+Rating = Literal["easy", "hard", "none"]
 _Seat = Annotated[int, Meta(ge=0)]
 _SECONDS = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)([eE]-[0-9]+)?")
+_SIGNATURES: dict[str, Any] = {
+    **dict.fromkeys(("draw", "card", "redraw"), tuple[PlayedCard]),
+    **dict.fromkeys(("violation", "end"), tuple[()]),
+    **dict.fromkeys(("flag", "flag-last"), tuple[int, Text]),
+    **dict.fromkeys(("perform", "unflag", "unflag-last"), tuple[int]),
+    **dict.fromkeys(("rate", "rate-last"), tuple[int, Rating]),
+    **dict.fromkeys(("correct", "correct-last"), tuple[int, tuple[_Seat, ...]]),
+    "wait": tuple[Seconds],
+    "lost": tuple[Seconds, tuple[int, ...]],
+    "guessed": any_number_below(rules.MOST_SEATS),
+    "join": tuple[_Seat | Text],
+    "leave": tuple[_Seat],
+    "adjust": tuple[_Seat, Whole],
+}
 
 
 class ActivityReferee(Referee[ActivityState]):
@@ -48,10 +62,11 @@ class ActivityReferee(Referee[ActivityState]):
         "violation": "",
         "end": "",
         "card": "N [DECK]",
-        "flag": "N NOTE",
-        "flag-last": "N NOTE",
-        "rate": "N easy|hard",
-        "rate-last": "N easy|hard",
+        "redraw": "",
+        **dict.fromkeys(("flag", "flag-last"), "N NOTE"),
+        **dict.fromkeys(("unflag", "unflag-last"), "N"),
+        **dict.fromkeys(("rate", "rate-last"), "N easy|hard|none"),
+        **dict.fromkeys(("correct", "correct-last"), "N [NAME...]"),
         "join": "NAME",
         "leave": "NAME",
         "adjust": "NAME POINTS",
@@ -103,20 +118,13 @@ class ActivityReferee(Referee[ActivityState]):
         """Names all who have played, by seat."""
         return self.players + state.joined
 
+    def seats_of(self, state: ActivityState, typed: str) -> tuple[int, ...]:
+        names = self.names(state)
+        return tuple(map(names.index, named(typed, names, "player", rule="A4"))) if typed else ()
+
     @property
     def signatures(self) -> Mapping[str, Any]:
-        return {
-            **dict.fromkeys(("draw", "card"), tuple[PlayedCard]),
-            **dict.fromkeys(("violation", "end"), tuple[()]),
-            **dict.fromkeys(("flag", "flag-last"), tuple[int, Text]),
-            **dict.fromkeys(("rate", "rate-last"), tuple[int, Rating]),
-            "perform": tuple[int],
-            "wait": tuple[Seconds],
-            "guessed": any_number_below(rules.MOST_SEATS),
-            "join": tuple[_Seat | Text],
-            "leave": tuple[_Seat],
-            "adjust": tuple[_Seat, Whole],
-        }
+        return _SIGNATURES
 
     def start(self) -> ActivityState:
         return rules.start(self.setup)
@@ -133,7 +141,7 @@ class ActivityReferee(Referee[ActivityState]):
         return state.turn is None and not state.over
 
     def chance(self, state: ActivityState) -> Action:
-        played = (turn.card for turn in state.past)
+        played = (card for turn in state.turns for card in (*turn.put_away, turn.card))
         return Action("draw", (top_of_pile(self._pile, played, self._random("discards")),))
 
     def parse(self, state: ActivityState, verb: str, rest: str) -> Action:
@@ -144,8 +152,9 @@ class ActivityReferee(Referee[ActivityState]):
                 raise CardforgeError(f"seconds are a number such as 12 or 7.5, not {quoted(rest)}")
             return Action(verb, (float(rest),))
         if verb == "guessed":
-            names = self.names(state)
-            return Action(verb, tuple(map(names.index, named(rest, names, "player", rule="A4"))))
+            return Action(verb, self.seats_of(state, rest))
+        if verb == "redraw":
+            return Action(verb, self.chance(state).values)
         if verb in ("join", "leave", "adjust"):
             return Action(verb, self._about_a_player(self.names(state), verb, rest))
         if not rest:
@@ -153,10 +162,14 @@ class ActivityReferee(Referee[ActivityState]):
         number, _, text = rest.partition(" ")
         if verb == "card":
             return Action(verb, (self._printed(whole_number(number, "the card"), text),))
+        if verb.startswith("unflag"):
+            return Action(verb, (whole_number(rest, "the term"),))
+        if verb.startswith("correct"):
+            return Action(verb, (whole_number(number, "the term"), self.seats_of(state, text)))
         if verb.startswith("rate"):
             text = text.lower().removeprefix("too ")
-            if text not in (EASY, HARD):
-                raise CardforgeError(f"a term is rated easy or hard, not {quoted(text)}")
+            if text not in (EASY, HARD, UNRATED):
+                raise CardforgeError(f"a term is rated easy or hard, or none, not {quoted(text)}")
         return Action(verb, (whole_number(number, "the term"), checked(text, Text, "the note")))
 
     def summary(self, state: ActivityState) -> dict[str, Any]:
@@ -252,4 +265,5 @@ def attempt_json(attempt: Attempt, names: tuple[str, ...]) -> dict[str, Any]:
         "guessers": [names[seat] for seat in attempt.guessers],
         "flags": attempt.flags,
         "rating": attempt.rating,
+        "spoilt": attempt.is_spoilt,
     }

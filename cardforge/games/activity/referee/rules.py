@@ -19,6 +19,7 @@ from cardforge.games.activity.referee.state import (
     GIVEN_UP,
     GUESSED,
     PERFORMING,
+    UNRATED,
     VIOLATION,
     ActivityState,
     Attempt,
@@ -32,7 +33,9 @@ PREVIEW_SECONDS = 10
 LAST_SPACE = 70
 MOST_SEATS = 20
 """With those who have left."""
-REMARKS = ("flag", "flag-last", "rate", "rate-last", "join", "leave", "adjust")
+MARKS = ("flag", "unflag", "rate", "correct")
+"""The verbs about one term. With `-last` they mean the previous turn's card."""
+REMARKS = (*MARKS, *(f"{verb}-last" for verb in MARKS), "join", "leave", "adjust")
 
 
 class Ruleset(NamedTuple):
@@ -71,9 +74,9 @@ def advance(setup: Ruleset, state: ActivityState, action: Action) -> None:
 
 
 def _draw(setup: Ruleset, state: ActivityState, replaced: Turn | None, card: PlayedCard) -> None:
-    flagged = replaced.noteworthy if replaced else ()
-    attempts = tuple(map(Attempt, card.terms))
-    state.turn = Turn(state.performer, card, attempts, state.seated, set_aside=flagged)
+    state.turn = Turn(state.performer, card, tuple(map(Attempt, card.terms)), state.seated)
+    if replaced:
+        state.turn.set_aside, state.turn.put_away = replaced.noteworthy, replaced.put_away
 
 
 def _card(setup: Ruleset, state: ActivityState, turn: Turn, card: PlayedCard) -> None:
@@ -81,6 +84,13 @@ def _card(setup: Ruleset, state: ActivityState, turn: Turn, card: PlayedCard) ->
         raise RuleBreak("A4", "one_card")
     if card != turn.card:
         _draw(setup, state, turn, card)
+
+
+def _redraw(setup: Ruleset, state: ActivityState, turn: Turn, card: PlayedCard) -> None:
+    if turn.has_begun:
+        raise RuleBreak("A4", "one_card")
+    turn.put_away += (turn.card,)
+    _draw(setup, state, turn, card)
 
 
 def _perform(setup: Ruleset, state: ActivityState, turn: Turn, number: int) -> None:
@@ -110,21 +120,70 @@ def _wait(setup: Ruleset, state: ActivityState, turn: Turn, seconds: float) -> N
         _end_turn(state, turn)
 
 
+def _lost(
+    setup: Ruleset, state: ActivityState, turn: Turn, seconds: float, spoilt: tuple[int, ...]
+) -> None:
+    """Keeps the sand that ran in steps since undone, and marks the terms whose time is wrong."""
+    if not 0 <= seconds < setup.limit - turn.elapsed:
+        raise RuleBreak("A4", "backwards")
+    turn.elapsed = round(turn.elapsed + seconds, 9)
+    for number in spoilt:
+        _record(turn, number, _attempt(turn, number)._replace(is_spoilt=True))
+
+
 def _guessed(setup: Ruleset, state: ActivityState, turn: Turn, *guessers: int) -> None:
     points = turn.attempts[_current(state, turn) - 1].term.points
-    if state.performer in guessers:
-        raise RuleBreak("A4", "performer")
-    if not set(guessers).issubset(state.seated):
-        raise RuleBreak("A4", "absent")
-    if not guessers or len(set(guessers)) < len(guessers):
+    _check_guessers(turn, guessers, state.seated)
+    if not guessers:
         raise RuleBreak("A9", "guessers")
-    scores = [*state.scores]
-    for seat in (state.performer, *guessers):
-        scores[seat] += points
-    state.scores = tuple(scores)
+    _score(state, turn, guessers, points)
     turn.running = False
     _stop(turn, GUESSED, guessers)
     _end_if_all_closed(state, turn)
+
+
+def _correct(
+    setup: Ruleset | None, state: ActivityState, turn: Turn, number: int, guessers: tuple[int, ...]
+) -> None:
+    """Gives a guess to others, or to nobody. One that beat the bell may be added (A19)."""
+    attempt = _attempt(turn, number)
+    if attempt.ending not in (GUESSED, CUT_OFF):
+        raise RuleBreak("A19", "not_guessed", term=number)
+    _check_guessers(turn, guessers, turn.seated)
+    _score(state, turn, attempt.guessers, -attempt.term.points)
+    _score(state, turn, guessers, attempt.term.points)
+    if guessers:
+        _record(turn, number, attempt.standing_as(GUESSED, guessers))
+    elif attempt.guessers:
+        _record(turn, number, attempt.standing_as(ABANDONED)._replace(is_spoilt=True))
+
+
+def _correct_last(state: ActivityState, number: int, guessers: tuple[int, ...]) -> None:
+    """Corrects the previous turn, which may thereby become the game's last, or cease to be."""
+    _on_last_turn(_correct, state, number, guessers)
+    performer = state.past[-1].performer
+    is_between_rounds = state.turn and not state.turn.has_begun and state.performer < performer
+    if is_between_rounds and state.is_last_round:
+        state.turn, state.over = None, True
+        state.performer, state.round = performer, state.round - 1
+    elif state.over:
+        _hand_on(state)
+
+
+def _check_guessers(turn: Turn, guessers: tuple[int, ...], seated: tuple[int, ...]) -> None:
+    if turn.performer in guessers:
+        raise RuleBreak("A4", "performer")
+    if not set(guessers).issubset(seated):
+        raise RuleBreak("A4", "absent")
+    if len(set(guessers)) < len(guessers):
+        raise RuleBreak("A9", "guessers")
+
+
+def _score(state: ActivityState, turn: Turn, guessers: tuple[int, ...], points: int) -> None:
+    scores = [*state.scores]
+    for seat in (turn.performer, *guessers) if guessers else ():
+        scores[seat] += points
+    state.scores = tuple(scores)
 
 
 def _violation(setup: Ruleset, state: ActivityState, turn: Turn) -> None:
@@ -143,8 +202,12 @@ def _flag(setup: Ruleset | None, state: ActivityState, turn: Turn, number: int, 
     _record(turn, number, attempt._replace(flags=(*attempt.flags, note)))
 
 
+def _unflag(setup: Ruleset | None, state: ActivityState, turn: Turn, number: int) -> None:
+    _record(turn, number, _attempt(turn, number)._replace(flags=()))
+
+
 def _rate(setup: Ruleset | None, state: ActivityState, turn: Turn, number: int, how: str) -> None:
-    _record(turn, number, _attempt(turn, number)._replace(rating=how))
+    _record(turn, number, _attempt(turn, number)._replace(rating=None if how == UNRATED else how))
 
 
 def _on_last_turn(remark: Callable[..., None], state: ActivityState, *values: object) -> None:
@@ -249,18 +312,24 @@ def _record(turn: Turn, number: int, attempt: Attempt) -> None:
 _VERBS: dict[str, Callable[..., None]] = {
     "draw": _draw,
     "card": _card,
+    "redraw": _redraw,
     "perform": _perform,
     "wait": _wait,
+    "lost": _lost,
     "guessed": _guessed,
     "violation": _violation,
     "end": _end,
     "flag": _flag,
+    "unflag": _unflag,
     "rate": _rate,
+    "correct": _correct,
     "join": _join,
     "leave": _leave,
 }
 _AT_ANY_TIME: dict[str, Callable[..., None]] = {
     "flag-last": partial(_on_last_turn, _flag),
+    "unflag-last": partial(_on_last_turn, _unflag),
     "rate-last": partial(_on_last_turn, _rate),
+    "correct-last": _correct_last,
     "adjust": _adjust,
 }

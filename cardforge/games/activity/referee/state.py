@@ -12,7 +12,7 @@ FINISH = 51
 # How an attempt stands. The first two close the term, and the next two come with the turn's end.
 GUESSED, VIOLATION, CUT_OFF, GIVEN_UP = "guessed", "violation", "cut-off", "given-up"
 UNTRIED, PERFORMING, ABANDONED = "untried", "performing", "abandoned"
-EASY, HARD = "easy", "hard"
+EASY, HARD, UNRATED = "easy", "hard", "none"
 
 
 class Attempt(NamedTuple):
@@ -27,17 +27,20 @@ class Attempt(NamedTuple):
     """The note of each flag, which may be empty."""
     rating: str | None = None
     """Whether the table found it too easy or too hard for its points."""
+    is_spoilt: bool = False
+    """Whether a slip has left `seconds` other than a stopwatch would show."""
 
     @property
     def is_open(self) -> bool:
         return self.ending not in (GUESSED, VIOLATION)
 
     def standing_as(self, ending: str, guessers: tuple[int, ...] = ()) -> "Attempt":
-        return Attempt(self.term, ending, self.seconds, guessers, self.flags, self.rating)
+        term, _, seconds, _, flags, rating, is_spoilt = self
+        return Attempt(term, ending, seconds, guessers, flags, rating, is_spoilt)
 
     def longer_by(self, seconds: float) -> "Attempt":
-        total = round(self.seconds + seconds, 9)
-        return Attempt(self.term, self.ending, total, (), self.flags, self.rating)
+        term, ending, before, _, flags, rating, is_spoilt = self
+        return Attempt(term, ending, round(before + seconds, 9), (), flags, rating, is_spoilt)
 
 
 @dataclass(slots=True)
@@ -52,7 +55,9 @@ class Turn:
     elapsed: float = 0.0
     running: bool = False
     set_aside: tuple[Attempt, ...] = ()
-    """The flagged terms of a card that gave way to a printed one."""
+    """The flagged terms of a card that gave way to another."""
+    put_away: tuple[PlayedCard, ...] = ()
+    """Cards that the wrong person saw, and that were discarded unplayed."""
 
     def copy(self) -> "Turn":
         return Turn(*_values_of(self))

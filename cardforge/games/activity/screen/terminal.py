@@ -40,6 +40,7 @@ STAND_INS = {"v": "!", "n": "tab", "p": ".", "f": "*"}
 _COMMANDS = {*STAND_INS, "u", "q"}
 
 _RATINGS = {"-": EASY, "+": HARD}
+_KEYBOARD = "keyboard"
 _LETTER_FOR = {key: letter for letter, key in STAND_INS.items()}
 
 
@@ -72,7 +73,7 @@ class ActivityScreen(Screen[ActivityState]):
         self.table = ActivityTable(match)
         self.referee, self.say = self.table.referee, self.table.say
         self._phone: PhoneServer | None = None
-        self._wants_code = False
+        self._is_correcting = False
         self._bells = 0
         self._shown_at: int | None = None
         """The table's revision at which the card was shown; any change hides it."""
@@ -89,25 +90,26 @@ class ActivityScreen(Screen[ActivityState]):
         say = self.say
         keys = {self._space: "space", "#": "printed", "1-4": "term", say("keys.letter"): "guessed"}
         keys |= {self._key("v"): "violation", self._key("n"): "next", self._key("p"): "pause"}
-        keys |= {"- +": "rate", self._key("f"): "flag", ": join": "players"}
+        keys |= {"- +": "rate", self._key("f"): "flag", "=": "correct", ">": "redo", "/": "redraw"}
+        keys |= {": join": "players"}
         keys |= {"@": "code"} if self._phone else {}
         return [(key, say(f"help.{name}")) for key, name in keys.items()]
 
     @property
     def is_held(self) -> bool:
-        """With a phone the game goes on while the host types a note."""
-        return super().is_held and not self._has_phone
+        """The game goes on during a correction and, with a phone, while the host types a note."""
+        return super().is_held and not (self._has_phone or self._is_correcting)
 
     def run(self, save: Callable[[], None], warnings: Sequence[str]) -> None:
         super().run(save, warnings)
         self.table.pour()
         save()
 
-    def serve_phone(self, host: str | None, port: int) -> None:
+    def serve_phone(self, host: str | None, port: int, uid: str) -> None:
         from cardforge.games.activity.screen.phone import ActivityPage
         from cardforge.play.phone import PhoneServer
 
-        self._phone = PhoneServer(ActivityPage(self.table, self.attempt), host, port)
+        self._phone = PhoneServer(ActivityPage(self.table, self.attempt), host, port, uid)
 
     def serving(self) -> AbstractAsyncContextManager[object]:
         return self._phone.serving() if self._phone else super().serving()
@@ -120,13 +122,13 @@ class ActivityScreen(Screen[ActivityState]):
         name = self.referee.names(state)[state.next_performer]
         text = say("screen.last_turn" if is_last else "screen.next", round=state.round, name=name)
         banner = [(f"{ALERT} {MARKED}", f" {say('screen.last_round')} "), ("", " ")]
+        if self._phone:
+            text = f"{say('screen.phones', number=len(self._phone.connected))} · {text}"
         return [*(banner if state.is_last_round else []), ("", text)]
 
     def body(self, height: int) -> list[Line]:
         news = sized(self.notice() or wrapped(self.table.news, WIDTH), 2)
-        if self._phone and (
-            self._wants_code or not (self._has_phone or self._turn() or self.table.revision)
-        ):
+        if self._phone and self._phone.wants_code:
             return self._invitation(self._phone, news, height)
         card, advice, track = self._card(), sized(self._advice(), 2), self._track(WIDTH)
         spare = height - sum(map(len, (card, advice, track, news)))
@@ -137,7 +139,7 @@ class ActivityScreen(Screen[ActivityState]):
         turn, key = self._turn(), self._key
         if turn is None:
             keys = {} if self.state.over else {self._space: "look", "#": "printed"}
-            keys |= {"- +": "rate", key("f"): "flag"} if self.state.past else {}
+            keys |= {"- +": "rate", key("f"): "flag", "=": "correct"} if self.state.past else {}
             common = "u?q" if self.state.over or not self.state.past else "u?"
         elif turn.current:
             others = [self.letters[seat] for seat in self.state.seated if seat != turn.performer]
@@ -152,6 +154,7 @@ class ActivityScreen(Screen[ActivityState]):
             }
             keys |= {key("n"): "next", "- +": "rate", key("f"): "flag"}
             common = "u?"
+        keys = {">": "redo", **keys} if self.table.can_redo else keys
         own = [(key, self.say(f"hints.{name}")) for key, name in keys.items()]
         shared = self.common_hints(*common)
         # Undo and help must stay in sight, however long the words are.
@@ -161,13 +164,23 @@ class ActivityScreen(Screen[ActivityState]):
 
     def press(self, key: str) -> None:
         table, asked = self.table, self._asked_at
-        self._asked_at, self._wants_code = None, key == "@" and not self._wants_code
+        self._asked_at, self._is_correcting = None, key == "="
+        if phone := self._phone:
+            phone.wants_code = key == "@" and not phone.wants_code
+            if key == "@" and table.holder not in phone.connected:
+                table.free_card()
         if (letter := fold(key)) in self.letters:
             self._guess(self.letters.index(letter))
             return
         key = _LETTER_FOR.get(key, key)
         if key == "f":
             self._flag()
+        elif key == "=":
+            self._correct()
+        elif key in (">", "c-y"):
+            table.redo()
+        elif key == "/":
+            self.type_line("redraw")
         elif key == "space":
             self._look(is_confirmed=asked == table.revision)
         elif key == "#":
@@ -196,7 +209,7 @@ class ActivityScreen(Screen[ActivityState]):
 
     @property
     def _has_phone(self) -> bool:
-        return bool(self._phone and self._phone.was_visited)
+        return bool(self._phone and self._phone.connected)
 
     @property
     def _is_shown(self) -> bool:
@@ -214,23 +227,21 @@ class ActivityScreen(Screen[ActivityState]):
         table, turn = self.table, self.table.turn
         if self._is_shown or self.state.over:
             self._shown_at = None
-        elif is_confirmed or not (turn.running or self._has_phone if turn else table.just_closed):
-            table.look()
-            self._is_preview = turn is None
-            self._shown_at = None if self._has_phone and turn is None else table.revision
+        elif is_confirmed or not (self._has_phone or (turn.running if turn else table.just_closed)):
+            table.look(_KEYBOARD)
+            self._is_preview, self._shown_at = turn is None, table.revision
         else:
             self._asked_at = table.revision
 
     def _guess(self, seat: int) -> None:
-        table, turn = self.table, self.table.turn
+        table = self.table
         undo = self.common_hints("u")[0][0]
         values = {"name": table.names[seat], "key": self.letters[seat], "undo": undo}
         if table.is_after_bell:
             raise CardforgeError(self.say("screen.guess_at_bell", **values))
         latest = self.match.latest()
         if latest and latest.action.verb == "guessed" and not table.shared_guess:
-            key = "screen.late_guess" if turn and turn.has_begun else "screen.late_last_guess"
-            raise CardforgeError(self.say(key, **values))
+            raise CardforgeError(self.say("screen.guess_is_over", name=table.names[seat]))
         table.guess(seat)
 
     def _number(self, typed: str) -> int:
@@ -259,6 +270,30 @@ class ActivityScreen(Screen[ActivityState]):
             self.table.remark("flag", turns_before, number, checked(tidy(note), Text, "the note"))
 
         self.ask(self.say("screen.which_term"), with_number, one_key=True)
+
+    def _correct(self) -> None:
+        """Asks who guessed a term of this card or, if none is guessed yet, of the last."""
+        turns = self.state.turns
+        if not any(each.guessers for each in turns[-1].attempts):
+            turns = self.state.past or turns
+
+        def with_number(typed: str) -> None:
+            number = self._number(typed)
+            self.ask(self.say("screen.who_guessed", term=number), partial(with_guessers, number))
+
+        def with_guessers(number: int, typed: str) -> None:
+            if not typed:
+                return
+            try:
+                seats = self.referee.seats_of(self.state, typed)
+            except CardforgeError:
+                letters = set(fold(typed)) - set(", 0")
+                if not letters <= set(self.letters):
+                    raise
+                seats = tuple(seat for seat, key in enumerate(self.letters) if key in letters)
+            self.table.remark("correct", len(turns) - 1, number, seats)
+
+        self.ask(self.say("screen.which_guess"), with_number, one_key=True)
 
     def _invitation(self, phone: "PhoneServer", news: list[Line], height: int) -> list[Line]:
         code = phone.code

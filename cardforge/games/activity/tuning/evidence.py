@@ -141,7 +141,7 @@ def gather(deck: Deck, games: Iterable[PeoplesGame]) -> Evidence:
 
 def _take_in(record: TermHistory, attempt: Attempt, group: Hashable, on_paper: bool) -> None:
     record.showings += 1
-    if attempt.seconds > 0:
+    if attempt.seconds > 0 and not attempt.is_spoilt:
         record.performances.append(Performance(group, attempt.seconds, attempt.ending == GUESSED))
         record.played_points = attempt.term.points
     elif on_paper and attempt.ending != UNTRIED:
