@@ -52,6 +52,7 @@ class Screen(ABC, Generic[S]):
         self._save: Callable[[], None] = lambda: None
         self._warnings: Sequence[str] = ()
         self._replayed: int | None = None
+        self._holds_time = True
         self._terminal = FullScreen(self._draw, self._on_key)
         self._app = self._terminal.app
 
@@ -93,7 +94,7 @@ class Screen(ABC, Generic[S]):
     @property
     def is_held(self) -> bool:
         """Whether time stands, for a question or a page."""
-        return bool(self._terminal.question or self.page)
+        return bool((self._terminal.question and self._holds_time) or self.page)
 
     @property
     def letters(self) -> Collection[str]:
@@ -133,8 +134,15 @@ class Screen(ABC, Generic[S]):
     def type_line(self, line: str) -> None:
         run_line(self.match, line)
 
-    def ask(self, question: str, answered: Callable[[str], None], one_key: bool = False) -> None:
+    def ask(
+        self,
+        question: str,
+        answered: Callable[[str], None],
+        one_key: bool = False,
+        holds_time: bool = True,
+    ) -> None:
         """Asks for a line, or with `one_key` for one letter. Esc withdraws."""
+        self._holds_time = holds_time
         self._terminal.ask(
             question, lambda answer: self.attempt(partial(answered, answer)), one_key=one_key
         )

@@ -120,7 +120,7 @@ def test_a_whole_game_in_a_browser_with_the_keyboard_alongside(game, forge):
             score(number, 1)
         term(3, "guessed").wait_for()
         other.wait_for_selector("text=bee1")
-        assert "cat1" in page.content() and "onerror" not in other.content()
+        assert "cat1" in page.content() and "cat1" not in other.content()
         other.close()
         page.reload()
         assert f"{MARKUP}1" in term(1, "guessed").inner_text()

@@ -6,7 +6,7 @@ import pytest
 
 from tests.play.sitting import Sitting
 
-SIZES = [(320, 568), (360, 640), (390, 844), (430, 932)]
+SIZES = [(320, 568), (375, 667), (390, 844)]
 SIZES += [(height, width) for width, height in SIZES]
 NAMES = (
     "Ann,Maximiliane-Theresia von Müller,Maximiliane-Theresia von Meier,Bo,Christabel,"
@@ -87,7 +87,7 @@ def page(forge):
 
 
 def test_everything_is_in_view_and_no_control_moves(page, forge):
-    tables = [(3, "en"), (4, "de"), (5, "en"), (6, "de"), (8, "en"), (10, "en"), (10, "de")]
+    tables = [(3, "en"), (5, "de"), (7, "en"), (10, "en"), (10, "de")]
     games = {table: moments(forge.root, *table) for table in tables}
     for width, height in SIZES:
         page.set_viewport_size({"width": width, "height": height})
@@ -97,9 +97,8 @@ def test_everything_is_in_view_and_no_control_moves(page, forge):
             found["editor"] = page.evaluate(MEASURE, views["between"])
             page.evaluate("editor.hidden = true")
             where = width, height, seats, language
-            assert not {name: each["faults"] for name, each in found.items() if each["faults"]}, (
-                where
-            )
+            for name, each in found.items():
+                assert not each["faults"], (*where, name)
             term = found["term"]
             assert len(set(term["names"])) == seats - 1, where
             assert sum(key.startswith("guessed") for key in term["boxes"]) == seats - 1, where

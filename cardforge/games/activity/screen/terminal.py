@@ -73,7 +73,6 @@ class ActivityScreen(Screen[ActivityState]):
         self.table = ActivityTable(match)
         self.referee, self.say = self.table.referee, self.table.say
         self._phone: PhoneServer | None = None
-        self._is_correcting = False
         self._bells = 0
         self._shown_at: int | None = None
         """The table's revision at which the card was shown; any change hides it."""
@@ -97,8 +96,8 @@ class ActivityScreen(Screen[ActivityState]):
 
     @property
     def is_held(self) -> bool:
-        """The game goes on during a correction and, with a phone, while the host types a note."""
-        return super().is_held and not (self._has_phone or self._is_correcting)
+        """With a phone the game goes on while the host types a note."""
+        return super().is_held and not self._has_phone
 
     def run(self, save: Callable[[], None], warnings: Sequence[str]) -> None:
         super().run(save, warnings)
@@ -164,7 +163,7 @@ class ActivityScreen(Screen[ActivityState]):
 
     def press(self, key: str) -> None:
         table, asked = self.table, self._asked_at
-        self._asked_at, self._is_correcting = None, key == "="
+        self._asked_at = None
         if phone := self._phone:
             phone.wants_code = key == "@" and not phone.wants_code
             if key == "@" and table.holder not in phone.connected:
@@ -279,7 +278,8 @@ class ActivityScreen(Screen[ActivityState]):
 
         def with_number(typed: str) -> None:
             number = self._number(typed)
-            self.ask(self.say("screen.who_guessed", term=number), partial(with_guessers, number))
+            question = self.say("screen.who_guessed", term=number)
+            self.ask(question, partial(with_guessers, number), holds_time=False)
 
         def with_guessers(number: int, typed: str) -> None:
             if not typed:
@@ -293,7 +293,7 @@ class ActivityScreen(Screen[ActivityState]):
                 seats = tuple(seat for seat, key in enumerate(self.letters) if key in letters)
             self.table.remark("correct", len(turns) - 1, number, seats)
 
-        self.ask(self.say("screen.which_guess"), with_number, one_key=True)
+        self.ask(self.say("screen.which_guess"), with_number, one_key=True, holds_time=False)
 
     def _invitation(self, phone: "PhoneServer", news: list[Line], height: int) -> list[Line]:
         code = phone.code
