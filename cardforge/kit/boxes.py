@@ -34,6 +34,10 @@ THICKNESSES = 0.05, 3
 PLAY = 2.0
 """A box is this much larger than its cards each way, for the folds and for fingers."""
 _SHALLOWEST = 10.0
+_SMALLEST_BOXED = 50.0
+"""Smaller tokens lie loose in the box for the pieces."""
+_AIR = 3
+"""Loose tokens take this many times their own volume."""
 _CAPTION = 9.0
 _NOTCH = 7.0
 
@@ -141,18 +145,22 @@ def box_document(
     notify: Callable[[str], None],
 ) -> Document | None:
     fillings: list[_Filling] = []
+    loose = 0.0
     for cards in decks:
-        if not (found := _fillings(kit, cards, thickness)):
+        if max(size := kit.layout_of(cards.deck).size) < _SMALLEST_BOXED:
+            loose += len(cards.cards) * math.prod(size) * thickness * _AIR
+        elif found := _fillings(kit, cards, thickness):
+            fillings += found
+        else:
             notify(
                 f"{cards.deck.name} gets no box: none for its cards fits paper of {kit.paper} mm; "
                 "choose a larger --paper"
             )
-        fillings += found
     if not fillings:
         return None
     whole = fillings[0]._replace(detail="", cover=contents.cover or fillings[0].cover)
-    if contents.pieces_depth:
-        depth = min(contents.pieces_depth, _deepest(kit, whole.card))
+    if needed := contents.pieces_depth + loose / math.prod(whole.card):
+        depth = min(max(needed, _SHALLOWEST), _deepest(kit, whole.card))
         fillings.append(whole._replace(title=kit.say("box.pieces"), depth=depth))
     about = "\n".join(filter(None, (kit.subtitle and kit.title, contents.facts)))
     listed, count = _Listing(about, kit.inventory(contents.blanks, *contents.listed)), len(fillings)

@@ -18,7 +18,7 @@ from cardforge.kit.page_frame import (
     page_scale,
     warning,
 )
-from cardforge.kit.plan import Contents, Document, KitPlan, Part
+from cardforge.kit.plan import Cards, Contents, Document, KitPlan, Part
 from cardforge.printing.graphics.drawing import Box, Item, Outline, Shape
 from cardforge.printing.graphics.outlines import line, rectangle
 from cardforge.printing.options import PrintOptions
@@ -95,7 +95,7 @@ def _advice(kit: KitPlan, entries: Sequence[PrintJob]) -> Block:
     art, say = kit.art, kit.say
     layouts = [entry.options.layout for entry in entries if entry.options]
     printing = ["actual_size", "stock", *(["trial"] if "duplex" in layouts else [])]
-    cutting = dict.fromkeys(key for entry in entries for key in _cutting(entry.options))
+    cutting = dict.fromkeys(key for entry in entries for key in _cutting(kit, entry))
     has_board = any(isinstance(e.part, Document) and e.part.stock == "poster" for e in entries)
     factor = page_scale(kit.paper)
     centimetres = int(10 * factor)
@@ -114,11 +114,13 @@ def _advice(kit: KitPlan, entries: Sequence[PrintJob]) -> Block:
     return stack([both, figures], 2)
 
 
-def _cutting(options: PrintOptions | None) -> list[str]:
-    if options is None:
+def _cutting(kit: KitPlan, entry: PrintJob) -> list[str]:
+    if not (isinstance(entry.part, Cards) and (options := entry.options)):
         return []
     if options.layout in ("fold", "shop"):
         return [f"cut_{options.layout}"]
+    if kit.layout_of(entry.part.deck).token:
+        return ["cut_tokens"]
     return ["cut_cards_apart"] if options.gap else ["cut_cards", "cut_order"]
 
 

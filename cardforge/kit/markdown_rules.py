@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import dropwhile, groupby, repeat
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -19,7 +20,7 @@ from cardforge.printing.graphics.outlines import line
 from cardforge.printing.graphics.pictures import PictureFile
 from cardforge.printing.templates.assets import Unavailable
 from cardforge.printing.typesetting.fonts import EM
-from cardforge.printing.typesetting.shaping import MissingGlyph
+from cardforge.printing.typesetting.shaping import ICON, InlineIcon, MissingGlyph
 from cardforge.printing.typesetting.text import Overflow, label, text_width
 from cardforge.printing.typesetting.wrapping import Wrapper
 
@@ -32,8 +33,10 @@ _EMPHASIS = {"strong": 1, "em": 2}
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:)(?:[^\r\n]+\r?\n)+?---(?=\r?\n|\Z)")
 """The settings that note-taking apps and site generators put at the top of a file."""
 
+_LETTER = re.compile(r":[^\W\d][\w/-]*(?:#[\w.-]+)?:|.", re.DOTALL)
+
 Letters = list[tuple[str, int]]
-"""Characters, each with its place in `_FONTS`."""
+"""Characters and `:icons:`, each with its place in `_FONTS`."""
 
 
 def markdown_rules(kit: KitPlan, text: str, source: str, listed: Sequence[str]) -> Document:
@@ -153,19 +156,36 @@ class _MarkdownSetter:
     ) -> Iterator[Block]:
         styles = [self._art.type(size, font, color)._replace(valign="top") for font in _FONTS]
         baselines = [label(" ", 0, 0, style).runs[0].y for style in styles]
-        text, em = "".join(letter for letter, _ in letters), size * MM_PER_POINT
-        wrapper = Wrapper(text, styles[0].typeface, [styles[font].typeface for _, font in letters])
+        signs, em = list(self._with_icons(letters)), size * MM_PER_POINT
+        text = "".join(letter for letter, _ in signs)
+        looks = [styles[look].typeface if isinstance(look, int) else look for _, look in signs]
+        wrapper = Wrapper(text, styles[0].typeface, looks)
         for start, end in next(wrapper.ways(width / em * EM)):
-            shown = letters[start : start + len(text[start:end].rstrip())]
+            shown = signs[start : start + len(text[start:end].rstrip())]
             x, items = 0.0, list[Item]()
             for font, alike in groupby(shown, lambda letter: letter[1]):
                 run = "".join(letter for letter, _ in alike)
+                if isinstance(font, InlineIcon):
+                    items.append(font.draw(x, baselines[0], em))
+                    x += em * font.advance / EM
+                    continue
                 items.append(label(run, x, baselines[0] - baselines[font], styles[font]))
                 x += text_width(run, styles[font])
             if items:
                 # Only a single word can be too wide, such as a web address.
                 squeeze = scale(min(1, max(width, 5) / (x or 1)))
                 yield Block(em * LEADING, [Group(tuple(items), squeeze)])
+
+    def _with_icons(self, letters: Letters) -> Iterator[tuple[str, int | InlineIcon]]:
+        """Puts icons in place of their names. A name without one stays as it is typed."""
+        for letter, font in letters:
+            if self._art.has_icon(name := letter[1:-1]):
+                yield ICON, InlineIcon(EM * 11 // 10, partial(self._icon, name))
+            else:
+                yield from zip(letter, repeat(font))
+
+    def _icon(self, name: str, x: float, baseline: float, em: float) -> Item:
+        return self._art.icon(name, Box(x + 0.05 * em, baseline - 0.86 * em, em, em), "ink")
 
     def _picture(self, image: Node, within: Node, width: float) -> Block:
         name = unquote(str(image.attrs["src"]))
@@ -194,4 +214,5 @@ def _letters(node: Node, font: int = 0) -> Letters:
     text = {"softbreak": " ", "hardbreak": "\n"}.get(node.type, node.content)
     if node.type.startswith("html"):
         text = re.sub(r"(?i)<br\s*/?>", "\n", re.sub(r"(?s)<!--.*?-->", "", text))
-    return [(letter, font) for letter in text.replace("\t", " ").replace("\xad", "")]
+    text = text.replace("\t", " ").replace("\xad", "")
+    return [(letter, font) for letter in (_LETTER.findall(text) if node.type == "text" else text)]

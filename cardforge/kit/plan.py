@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from cardforge.kit.artwork import Artwork
 from cardforge.model.catalog import Catalog
-from cardforge.model.deck import Card, Deck, deck_title, is_addition
+from cardforge.model.deck import Card, Deck, deck_title, is_addition, says_nothing
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import DeckSpec, Game
 from cardforge.printing.graphics.drawing import Page, Point
@@ -94,10 +94,16 @@ class KitPlan:
     def title_of(self, deck: Deck) -> str:
         return self.art.name_of(deck_title(self.game, self.decks, deck))
 
+    def with_count(self, deck: Deck) -> str:
+        """Words a deck as `Movers: 30 cards`, or as `48 tokens` if its title adds nothing."""
+        key, title = "tokens" if self.layout_of(deck).token else "cards", self.title_of(deck)
+        title = "" if says_nothing(title) else title
+        return self.say(f"deck.{key}", title=title, number=len(deck.cards)).lstrip(": \xa0\u202f")
+
     def inventory(self, blanks: Mapping[str, int], *others: str) -> list[str]:
         """Gives the list of contents: each deck with its count, the blank cards, and `others`."""
         decks = [deck for deck in self.decks if deck.cards and not deck.spec.derived_from]
-        lines = [self.say("deck.cards", title=self.title_of(d), number=len(d.cards)) for d in decks]
+        lines = list(map(self.with_count, decks))
         if spare := sum(blanks_of(deck, blanks) for deck in decks):
             lines.append(self.say("rules.blanks", number=spare))
         return [*lines, *others]

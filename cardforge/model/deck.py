@@ -201,7 +201,15 @@ def deck_title(game: Game, decks: Sequence[Deck], deck: Deck) -> str:
     if deck.spec.title != game.title or not (rivals or is_addition(deck)):
         return deck.spec.title
     is_one_of_a_kind = all(each.kind.name != deck.kind.name for each in rivals)
-    return deck.kind.name.capitalize() if is_one_of_a_kind and rivals else deck.name
+    if not (is_one_of_a_kind and rivals):
+        return deck.name
+    name = deck.name if says_nothing(deck.kind.name) else deck.kind.name
+    return game.title if name == game.name else name.removeprefix(f"{game.name}-").capitalize()
+
+
+def says_nothing(name: str) -> bool:
+    """Tells whether a name for a deck is only the word for what any deck holds."""
+    return name.lower() in ("card", "cards", "token", "tokens")
 
 
 def is_addition(deck: Deck) -> bool:

@@ -1,6 +1,7 @@
 """A deck, or a whole game, as a saved object for Tabletop Simulator."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -32,8 +33,11 @@ def write_deck(
 ) -> list[Path]:
     """Writes a deck's sheets and, as the last file, its saved object."""
     name, images = layout.deck.name, _Images(folder, base_url)
-    state = tabletop.deck(name, images.sheets(name, layout, cards, dpi))
-    return images.save(name, tabletop.saved_file(name, [state]), progress)
+    if layout.token:
+        states = tabletop.token_piles(layout.token, images.tokens(layout, cards, dpi), (0, 0))
+    else:
+        states = [tabletop.deck(name, images.sheets(name, layout, cards, dpi))]
+    return images.save(name, tabletop.saved_file(name, states), progress)
 
 
 def write_game(
@@ -51,9 +55,16 @@ def write_game(
     # What has no place of its own lies in columns of three, to the right of the rules.
     left = edge + _BOOKLET_WIDTH + 2 * _GAP + step / 2
     spare: Iterator[Point] = ((left + n // 3 * step, (n % 3 - 1) * step) for n in count())
-    piles, first_sheet = dict(contents.piles), 1
+    piles, first_sheet, below = dict(contents.piles), 1, 1.5 * step
     for deck in decks:
         layout = kit.layout_of(deck)
+        if layout.token:
+            copies = images.tokens(layout, deck.cards, DPI)
+            states += (
+                tiles := tabletop.token_piles(layout.token, copies, (left - step / 2, below))
+            )
+            below = tabletop.lowest(tiles) + _GAP
+            continue
         sheets = images.sheets(deck.name, layout, deck.cards, DPI)
         has_place = deck.kind.name in piles and not is_addition(deck)
         place = piles.pop(deck.kind.name) if has_place else next(spare)
@@ -103,6 +114,24 @@ class _Images:
             found.append(tabletop.ImageSheet(grid, front, back, backs_differ, names))
         refuse_problems(layout)
         return found
+
+    def tokens(
+        self, layout: Layout, cards: Sequence[Card], dpi: int
+    ) -> Counter[tabletop.TokenImages]:
+        """Counts the copies of each token. Those that look alike share their files."""
+        token = layout.token
+        assert token
+        pixels = tabletop.SheetGrid(1, 1).cell(Size(token.widest, token.widest), dpi)
+
+        def url(side: Face) -> str:
+            return self._png(f"{layout.deck.name}-token", tabletop.token_page(side, token), *pixels)
+
+        copies = Counter[tabletop.TokenImages]()
+        for card in cards:
+            face, back = map(url, layout.card(card))
+            copies[tabletop.TokenImages(PrintedCard.of(card, layout.deck).label, face, back)] += 1
+        refuse_problems(layout)
+        return copies
 
     def picture(self, name: str, page: Page) -> str:
         pixels = tabletop.SheetGrid(1, 1).cell(Size(page.width, page.height), DPI)

@@ -2,14 +2,16 @@
 
 import json
 import math
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from cardforge.printing.graphics import outlines
-from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Point, translate
+from cardforge.printing.graphics.drawing import Box, Group, Item, Page, Point, rotate, translate
 from cardforge.printing.sizes import Size
+from cardforge.printing.tokens import Token
 
 CARDS_A_SHEET = 70
 _MOST_COLUMNS = 10
@@ -18,6 +20,10 @@ _TABLE_TOP = 1.0
 _CARD_HEIGHT = 88.0
 _MM_PER_UNIT = _CARD_HEIGHT / 3.1
 """A card of scale 1 is about 3.1 of the game's units long."""
+_TILE_TYPES = {"hexagon": 1, "circle": 2}
+_TILE_THICKNESS = 0.1
+_TALLEST_PILE = 25
+_PILES_A_ROW = 10
 
 State = dict[str, Any]
 """One object of a save."""
@@ -118,10 +124,57 @@ def deck(
 
 def tile(name: str, url: str, place: Point, height: float, *, locked: bool) -> State:
     """Makes a tile, which keeps its picture's proportions and is twice as high as its scale."""
-    shape = {"Type": 0, "Thickness": 0.1, "Stackable": False, "Stretch": True}
+    shape = {"Type": 0, "Thickness": _TILE_THICKNESS, "Stackable": False, "Stretch": True}
     lying = _transform(place, height / _MM_PER_UNIT / 2, 0 if locked else 0.3)
     image = _image(url) | {"CustomTile": shape}
     return _state("Custom_Tile", name, lying) | {"Locked": locked, "CustomImage": image}
+
+
+class TokenImages(NamedTuple):
+    name: str
+    face_url: str
+    back_url: str
+
+
+def token_page(face: Sequence[Item], token: Token) -> Page:
+    """Draws a token on the square that the game cuts it from. A hexagon stands on a side."""
+    middle = token.widest / 2
+    centred = translate(-token.size.width / 2, -token.size.height / 2)
+    drawn = Group(tuple(face), translate(middle, middle) @ rotate(_turn(token)) @ centred)
+    return Page(token.widest, token.widest, (drawn,))
+
+
+def _turn(token: Token) -> int:
+    return 30 if token.shape == "hexagon" and token.is_pointed else 0
+
+
+def token_piles(token: Token, copies: Counter[TokenImages], corner: Point) -> list[State]:
+    """Makes a tile of each copy, and piles those that are alike, in rows from `corner`."""
+    shape = {"Type": _TILE_TYPES[token.shape], "Thickness": _TILE_THICKNESS}
+    shape |= {"Stackable": True, "Stretch": True}
+    piles = [
+        (images, min(_TALLEST_PILE, count - start))
+        for images, count in copies.items()
+        for start in range(0, count, _TALLEST_PILE)
+    ]
+    states, step = [], 1.2 * token.widest
+    for index, ((name, face, back), count) in enumerate(piles):
+        row, column = divmod(index, _PILES_A_ROW)
+        place = corner[0] + (column + 0.5) * step, corner[1] + (row + 0.5) * step
+        image = _image(face) | {"ImageSecondaryURL": back, "CustomTile": shape}
+        for level in range(count):
+            lift = 1.1 * _TILE_THICKNESS * level
+            lying = _transform(place, token.widest / _MM_PER_UNIT / 2, lift)
+            lying["rotY"] -= _turn(token)
+            states.append(_state("Custom_Tile", name, lying) | {"CustomImage": image})
+    return states
+
+
+def lowest(states: Sequence[State]) -> float:
+    """Tells how far down the table these tiles reach, in millimetres."""
+    return float(
+        max(s["Transform"]["scaleZ"] - s["Transform"]["posZ"] for s in states) * _MM_PER_UNIT
+    )
 
 
 def figurine(name: str, url: str, place: Point) -> State:
