@@ -12,7 +12,7 @@ from cardforge.actions.history import log
 from cardforge.actions.importing.run import ImportOptions, import_table
 from cardforge.model.fields import Value
 from cardforge.model.query import select
-from cardforge.tables.read import read_typed_rows
+from cardforge.tables.read import ReadOptions, read_typed_rows
 from cardforge.workspace import Workspace
 
 
@@ -48,7 +48,7 @@ class Forge:
     ) -> int | None:
         """Stores rows as they are given, as one change, and returns its number, if any."""
         read = partial(read_typed_rows, [dict(row) for row in rows])
-        options = ImportOptions(language)
+        options = ImportOptions(ReadOptions(language))
         return import_table(self._workspace, deck, read, options)[0].change
 
     def undo(self, change: int | None = None) -> int | None:

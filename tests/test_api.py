@@ -79,7 +79,7 @@ def test_merge_names_every_bad_row_and_writes_nothing(api, forge):
         ("small", {"term": "kite", "points": 9}, "points is 9, but must be at most 5"),
         ("small", {"term": "kite", "word": "drum"}, "both mean term"),
         ("small", {"id": "unknown", "points": 1}, "has no column term, and no row of small"),
-        ("small", {"colour": "red", "size": "big"}, "is the term"),
+        ("small", {"colour": "red", "size": "big"}, "none has the key term"),
         ("new", {"term": "ǂʼam"}, "cannot tell its language"),
     ],
 )

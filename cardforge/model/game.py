@@ -151,6 +151,8 @@ class DeckSpec(NamedTuple):
     """For a board: the decks that it is played with."""
     rules: Mapping[str, object] = {}
     """For a board: its own values for the rules, which only its game can judge."""
+    answers: Mapping[str, tuple[str, ...]] = {}
+    """For each imported file that raised a question, the options that answered it."""
 
     @property
     def base_name(self) -> str:

@@ -40,7 +40,17 @@ _STATUSES = {
 }
 _LONGEST_MARK = 12
 _OF_RELATIVES = ("extends", "mark", "first_card", "source", "query")
-_OF_DECKS = ("kind", "title", "file", "language", "cards", "card_total", "counts", *_OF_RELATIVES)
+_OF_DECKS = (
+    "kind",
+    "title",
+    "file",
+    "language",
+    "cards",
+    "card_total",
+    "counts",
+    "answers",
+    *_OF_RELATIVES,
+)
 _LEAST = {"card": 1, "copies": 0}
 
 
@@ -150,7 +160,7 @@ def _deck(name: str, game: str, title: str, table: Settings, kinds: dict[str, Ki
         raise table.error("mark", f"must be up to {_LONGEST_MARK} printable characters")
     if not 1 <= table.get("first_card", int, 1) < 10**9:
         raise table.error("first_card", "must be from 1 to 999,999,999")
-    counts = table.table("counts")
+    counts, answers = table.table("counts"), table.table("answers")
     return DeckSpec(
         name=name,
         game=game,
@@ -161,6 +171,7 @@ def _deck(name: str, game: str, title: str, table: Settings, kinds: dict[str, Ki
         cards=table.get("cards", int, None),
         card_total=(total[0], total[1]) if total else None,
         counts={query: counts.get(query, int) for query in counts.values},
+        answers={file: answers.get_list(file, str) for file in answers.values},
         extends=table.get("extends", str, None),
         mark=mark or None,
         first_card=table.get("first_card", int, None),

@@ -1,16 +1,23 @@
 """Cells as a file holds them, before anything is known about their meaning."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from cardforge.model.errors import CardforgeError, listed, quoted
 from cardforge.model.fields import JOINER
 from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_ROWS
+from cardforge.model.questions import Answer
 
-HEADER_SEARCH_DEPTH = 20
+Headings = Mapping[int, str]
+"""By their depth, the outermost first."""
+
+HEADER_SEARCH_DEPTH, TRIAL_ROWS = 20, 200
 LONG_CELL = f"a cell is past the limit of {MAX_CELL_LENGTH:,} characters"
 MANY_COLUMNS = f"past the limit of {MAX_COLUMNS:,} columns"
+_NAMES = {"--lang": "language"} | {
+    f"--{name}": name for name in ("sheet", "key", "separator", "shape", "header")
+}
 
 
 class UnusableCell(str):
@@ -65,6 +72,8 @@ class Worksheet(NamedTuple):
 
 
 class ReadOptions(NamedTuple):
+    """What the user says of a file. All that is left open is decided by trying."""
+
     language: str | None = None
     encoding: str | None = None
     sheet: str | None = None
@@ -72,47 +81,52 @@ class ReadOptions(NamedTuple):
     """Each `COLUMN=FIELD`."""
     shape: str | None = None
     header: bool | None = None
+    separator: str | None = None
+    key: str | None = None
 
+    def with_answer(self, answer: Answer) -> "ReadOptions":
+        """Adds options as they are typed, where these say nothing else."""
+        pairs = list(zip(answer[::2], answer[1::2], strict=False))
+        added: dict[str, Any] = {_NAMES[flag]: value for flag, value in pairs if flag in _NAMES}
+        added |= {"header": added["header"] == "yes"} if "header" in added else {}
+        added = {name: value for name, value in added.items() if getattr(self, name) is None}
+        mappings = [*self.mappings, *(value for flag, value in pairs if flag == "--map")]
+        return self._replace(**added, mappings=tuple(dict.fromkeys(mappings)))
 
-@dataclass
-class Reading:
-    """How a file was read. Each step adds what it assumed."""
-
-    sheet: str | None = None
-    shape: str = "table"
-    header_line: int | None = None
-    has_keys: bool = False
-    """Whether the keys of objects were the header."""
-    may_lack_header: bool = False
-    """Whether a list's first line was taken for a term only for want of a sign."""
-    columns: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    """Each with its place."""
-    advice: list[str] = field(default_factory=list)
-    """What may be the real cause, if the file is refused."""
-
-    def skipped(self, lines: Sequence[str], where: str = "") -> None:
-        if lines:
-            some = listed([quoted(line) for line in lines], most=1)
-            self.notes.append(f"skipped {some} {where}".rstrip())
-
-    def found_header(self, lines: Sequence[GridRow], index: int) -> None:
-        self.header_line = lines[index].number or None
-        self.skipped([" ".join(line.filled.values()) for line in lines[:index]], "above the header")
+    def as_answer(self) -> Answer:
+        """Spells the options that choose a reading as they are typed."""
+        values = self._asdict() | {"language": None}
+        values["header"] = {True: "yes", False: "no", None: None}[self.header]
+        pairs = [(flag, str(values[n])) for flag, n in _NAMES.items() if values[n] is not None]
+        pairs += [("--map", each) for each in self.mappings]
+        return tuple(word for pair in pairs for word in pair)
 
 
 @dataclass(frozen=True)
 class Grid:
     source: str
     lines: Sequence[GridRow]
-    """Without the blank ones. A header made of keys, or by a shape, has the number 0."""
+    """Without the blank ones. A header made of keys has the number 0."""
     place_format: str = "{source}:{number}"
     has_header: bool | None = None
-    """None where neither the format nor the user says."""
+    """None where the format does not say."""
     keys: Mapping[int, str] = field(default_factory=dict)
     """The key under which each entry of a JSON or YAML file stands."""
-    reading: Reading = field(default_factory=Reading)
+    headings: Mapping[int, Headings] = field(default_factory=dict)
+    """Those above each line, by its number."""
+    has_keys: bool = False
+    """Whether the headings are keys, which may be terms themselves."""
+    sheet: str | None = None
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """Each with its place."""
+
+    def noting(self, *notes: str) -> "Grid":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def top(self) -> "Grid":
+        """Gives the first rows, on which readings are tried."""
+        return replace(self, lines=self.lines[:TRIAL_ROWS])
 
     def place(self, number: int) -> str:
         """0 stands for the file as a whole."""
@@ -120,6 +134,30 @@ class Grid:
             return self.source
         place = self.place_format.format(source=self.source, number=number)
         return f"{place} (at {self.keys[number][:60]!r})" if number in self.keys else place
+
+
+class View(NamedTuple):
+    """One way to see a file as cells: a sheet, a branch, or text cut at a separator."""
+
+    grid: Grid
+    options: tuple[str, str] | None = None
+    """The option that chooses it, with its value."""
+    weight: float = 1.0
+    """How likely it is to be meant, whatever its cells hold."""
+    whole: Callable[[], Grid] | None = None
+    """Reads all of it, if `grid` has only the first rows."""
+
+
+def under(headings: Headings, depth: int, title: str | None) -> Headings:
+    """Gives the headings that hold after one at this depth; without a title, the outer ones."""
+    outer = {at: each for at, each in headings.items() if at < depth}
+    return outer | {depth: title.removesuffix(":")} if title else outer
+
+
+def skipped(lines: Sequence[str], where: str = "") -> list[str]:
+    """Words the note on lines that were left out, if there are any."""
+    some = listed([quoted(line) for line in lines], most=1)
+    return [f"skipped {some} {where}".rstrip()] if lines else []
 
 
 def filled_lines(lines: Iterable[GridRow], source: str) -> list[GridRow]:
@@ -148,15 +186,6 @@ def columns_of(lines: Sequence[GridRow]) -> dict[int, list[str]]:
     """The cells of each column that holds something, by its place."""
     places = sorted({place for line in lines for place in line.filled})
     return {place: [line.at(place) for line in lines] for place in places}
-
-
-def first_wide_line(grid: Grid) -> int:
-    """The index of the first line that is no title, which would stand alone."""
-    return next((index for index, line in enumerate(grid.lines[:6]) if len(line.filled) > 1), 0)
-
-
-def some_cells(cells: Iterable[str]) -> str:
-    return ", ".join(map(quoted, [cell for cell in cells if cell.strip()][:8]))
 
 
 def joined(entries: Iterable[str]) -> str:

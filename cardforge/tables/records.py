@@ -1,22 +1,19 @@
 """Turns the lines under a header into records: one for each row that the deck would get."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cardforge.model.errors import CardforgeError, counted, quoted
-from cardforge.model.fields import BadValue, Field, OutOfRange, Value, tidy
+from cardforge.model.fields import BadValue, Field, OutOfRange, Value, as_text, tidy
 from cardforge.model.game import Kind
 from cardforge.model.limits import MAX_ROWS
 from cardforge.tables.formula_escaping import failed_formula, is_error_word, unguarded
 from cardforge.tables.grid import Grid, GridRow, NumberCell, UnusableCell, joined, too_many_rows
 from cardforge.tables.readings.column_matcher import FINGERPRINT
-from cardforge.tables.readings.headers import Header
+from cardforge.tables.readings.reading import Reading
 
 Slot = list[tuple[Field, list[int]]]
 """The fields of one record, each with its columns; only a list has several."""
-
-_RULE = re.compile(r"[\s:]*---[-\s:]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +30,27 @@ class Record:
 class Table:
     """What a file says."""
 
-    grid: Grid
+    reading: Reading
     records: list[Record] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Each with its place."""
+    advice: list[str] = field(default_factory=list)
+    """What may be the real cause, if the file is refused."""
     problems: list[tuple[int, str]] = field(default_factory=list)
     """Lines that cannot be taken, and why."""
 
     unused_columns: int = 0
     beyond_range: dict[int, str] = field(default_factory=dict)
     """For each line with a number that its field's range leaves out, the field."""
+
+    @property
+    def grid(self) -> Grid:
+        return self.reading.grid
+
+    def labels(self, kind: Kind) -> list[str]:
+        """Lists the terms, or the names of the cards."""
+        return [as_text(record.values.get(kind.label)) for record in self.records]
 
     def refuse_if_faulty(self, game_file: str = "game.toml") -> None:
         if not self.problems:
@@ -55,23 +64,19 @@ class Table:
                 f"{self.grid.source}: to take such numbers, widen `min` or `max` of {names} in "
                 f"{game_file}; to leave them out, use --map COLUMN= (for a term's tag, --map tag=)"
             )
-        raise CardforgeError(*lines, advice=[*advice, *self.grid.reading.advice])
+        raise CardforgeError(*lines, advice=[*advice, *self.advice])
 
 
-def read_records(grid: Grid, header: Header, kind: Kind) -> Table:
-    table = Table(grid, notes=grid.reading.notes)
-    body = header.body
-    if grid.reading.header_line and grid.reading.shape == "table" and len(header.columns) > 1:
-        # Sheets pasted together repeat the header, and Markdown rules it off.
-        titles = grid.lines[-len(body) - 1].cells
-        body = [line for line in body if not _repeats(line, titles) and not _is_rule(line)]
-    slots = [_by_field(slot) for slot in _slots(header, kind)]
+def read_records(reading: Reading, kind: Kind) -> Table:
+    grid, body = reading.grid, reading.body
+    table = Table(reading, notes=list(grid.notes), warnings=list(grid.warnings))
+    slots = [_by_field(slot) for slot in _slots(reading, kind)]
     used = {place for slot in slots for _, places in slot for place in places}
     if len(body) > MAX_ROWS:
         raise too_many_rows(grid.source)
     for line in body:
         causes: list[BadValue] = []
-        if extra := [cell for cell in line.cells[len(header.titles) :] if cell.strip()]:
+        if extra := [cell for cell in line.cells[len(reading.titles) :] if cell.strip()]:
             causes.append(
                 BadValue(f"{quoted(extra[0])} stands under no column; is a separator unquoted?")
             )
@@ -84,22 +89,22 @@ def read_records(grid: Grid, header: Header, kind: Kind) -> Table:
             table.records += records
         if len(table.records) > MAX_ROWS:
             raise too_many_rows(grid.source)
-    if unused := list(_unused_columns(header.titles, body, used)):
+    if unused := list(_unused_columns(reading.titles, body, used)):
         shown = ", ".join(unused[:12]) + (", …" if unused[12:] else "")
         table.notes.append(
             f"left {counted(len(unused), 'column')} unused: {shown} "
             "(--map COLUMN=FIELD takes one in)"
         )
-        for name in kind.lacking({each.field.name: 1 for each in header.columns.values()}):
+        for name in kind.lacking({each.field.name: 1 for each in reading.columns.values()}):
             advice = f"{name} has no column; name one of {shown} with --map COLUMN={name}"
-            grid.reading.advice.append(f"{grid.source}: {advice}")
+            table.advice.append(f"{grid.source}: {advice}")
     table.unused_columns = len(unused)
     return table
 
 
-def _slots(header: Header, kind: Kind) -> list[dict[int, Field]]:
+def _slots(reading: Reading, kind: Kind) -> list[dict[int, Field]]:
     """Finds the columns of each term in a line. Those without a number hold for all its terms."""
-    columns = header.columns.items()
+    columns = reading.columns.items()
     numbers = sorted({each.slot or 0 for _, each in columns if each.field.name == kind.label})
     if not any(numbers):
         return [{place: each.field for place, each in columns if each.slot is None}]
@@ -189,14 +194,6 @@ def _unused_columns(
             yield quoted(tidy(title))
         elif place not in used and any(line.at(place).strip() for line in body):
             yield f"number {place + 1}"
-
-
-def _is_rule(line: GridRow) -> bool:
-    return bool(_RULE.fullmatch(" ".join(line.cells)))
-
-
-def _repeats(line: GridRow, titles: Sequence[str]) -> bool:
-    return line.cells[: len(titles)] == titles
 
 
 def _without(values: dict[str, Value], name: str) -> dict[str, Value]:

@@ -84,13 +84,14 @@ def test_the_same_sheet_can_be_imported_again_and_new_can_be_undone(forge):
     [
         ("taboo-columns.csv", {"word": "term", "taboo": "list"}, "lighthouse sea tower lamp"),
         ("taboo-keyed.json", {"name": None, "entries": "list"}, "Leuchtturm Meer Licht Küste"),
-        ("scratch-sheet.xlsx", {"guess_word": None, "taboo_word_1": None}, "walrus"),
+        ("scratch-sheet.xlsx --sheet cards", {"guess_word": None, "taboo_word_1": None}, "walrus"),
         ("headings.txt", {"name": None, "category": "choice"}, "otter Animals"),
         ("russian.txt", {"name": None}, "фонарь"),
     ],
 )
 def test_any_shape_becomes_a_game(forge, name, fields, words):
-    forge("new", "mine", CASES / name, "--lang", "en")
+    file, *options = name.split()
+    forge("new", "mine", CASES / file, *options, "--lang", "en")
     assert types(forge) == fields | {"copies": "copies"}
     assert words in printed(forge)
 
@@ -126,7 +127,7 @@ def test_odd_titles_and_values_stay_text(forge):
         ("../up", [["name"], ["a"]], "cannot be a game's name"),
         ("small", [["name"], ["a"]], "deck 'small'"),
         ("mine", [["name", "cost"]], "has a header but no rows"),
-        ("mine", [["Scout", 1], ["Knight", 2]], "--header yes or --header no"),
+        ("mine", [["Scout", 1], ["Knight", 2]], "--header no"),
         ("mine", [["name", "qty"], ["a", 5000]], "cards.csv:2: copies is 5000"),
         ("mine", [["name", "cost"], ["a", "#REF!"]], "cards.csv:2: cost is #REF!"),
     ],

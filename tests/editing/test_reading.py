@@ -72,6 +72,13 @@ def ods(rows):
     return file.getvalue()
 
 
+def packed(member):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(member, "text")
+    return file.getvalue()
+
+
 def saved(name, content):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
     return name
@@ -224,9 +231,9 @@ def test_a_cards_number_is_kept_however_it_is_written(forge, name):
 
 
 def test_map_names_numbered_columns_or_all_at_once(forge):
-    assert "'*=term'" in refusal(forge, "grid.txt", "a, b, c,\nd, e\n")
+    saved("grid.txt", "ant, bee, cow,\ndog, elk\n")
     forge("import", "all", "grid.txt", "--map", "*=term", "--lang", "xx")
-    assert forge.column("all", "term") == list("abcde")
+    assert forge.column("all", "term") == ["ant", "bee", "cow", "dog", "elk"]
     file = saved("t.csv", "text1,text2\na,b\n")
     forge("import", "two", file, "--map", "text=term", "--lang", "xx")
     assert forge.column("two", "term") == ["a", "b"]
@@ -270,7 +277,6 @@ def test_the_language_of_a_new_deck_is_guessed_and_named(forge):
 
 def test_map_names_a_column_and_unused_ones_are_reported(forge):
     file = saved("t.csv", "Stichwort;Wert;Autor\nOhrwurm;4;Kim\nLöwe;1;Kim\n")
-    assert "--map" in forge.refused("import", "new", file)
     told = forge("import", "new", file, "--map", "Stichwort=term", "--map", "Wert=points").stderr
     assert "unused: 'Autor'" in told
     assert forge.column("new", "points") == [4, 1]
@@ -294,7 +300,9 @@ REFUSED = {
     "header.csv": ("term,notes\n", "header.csv: has a header but no rows"),
     "tagged.xlsx": (xlsx([["a (1)"], ["b (2)"], [datetime.date(2026, 7, 24)]]), "row 3: term is"),
     "twice.csv": ("term,word,points\na,b,1\n", "columns 1 and 2 both mean term"),
-    "numbered-id.csv": ("id9,points\na,1\n", "cannot tell which of 'id9', 'points' is the term"),
+    "letter.docx": (packed("word/document.xml"), "is a Word document; save it as plain text"),
+    "list.numbers": (packed("Index/Document.iwa"), "is a Numbers document; in Numbers, choose"),
+    "dashes.txt": ("-\n?\n", "dashes.txt: holds nothing that looks like a term"),
     "failed.csv": ("term,points\n#NAME?,1\n", "failed.csv:2: term is #NAME?"),
     "conflict.csv": ("term\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n", "conflict.csv:2: a git"),
     "date.xlsx": (xlsx([["term"], [datetime.date(2026, 7, 24)]]), "row 2: term is '2026-07-24'"),

@@ -113,7 +113,7 @@ GROUPS = {
         "category",
         {None: "Leuchtturm, Pfannkuchen, Fahrrad, Regenschirm"},
     ),
-    "scratch-sheet.xlsx --map 1=term --header yes": (
+    "scratch-sheet.xlsx --sheet cards --map 1=term --header yes": (
         "category",
         {None: "walrus, kettle, heron, ladder"},
     ),
@@ -218,8 +218,8 @@ def test_several_words_fill_one_list(forge, command, content):
     assert stored(forge, "word", "forbidden") == TABOO
 
 
-def test_keys_are_terms_where_cards_show_a_list_and_the_other_reading_is_named(forge):
-    assert "--shape list" in run(forge, "taboo-keyed-empty.json --game hush")
+def test_keys_are_terms_where_cards_show_a_list(forge):
+    run(forge, "taboo-keyed-empty.json --game hush")
     assert stored(forge, "word", "forbidden")[:2] == [
         ("Leuchtturm", "Meer+Licht"),
         ("Pfannkuchen", "Teig+Pfanne+Sirup"),
@@ -230,19 +230,10 @@ def test_keys_are_terms_where_cards_show_a_list_and_the_other_reading_is_named(f
 @pytest.mark.parametrize(
     ("command", "content", "told"),
     [
-        ("taboo-keyed.json", None, "for categories; if they are the terms, use --shape keyed"),
-        ("unknown-header.csv", None, "unknown-header.csv:1: 'codeword' is unlike the rest"),
-        ("anki-export.txt --map 1=term", None, ":5: '<b>lantern</b>' holds left-over markup"),
-        ("l.txt", "cat\nPlease add all your own words here.\ndog\n", "looks like a sentence"),
-        ("l.json", '["cat", "-----", "dog"]', "'-----' looks like a rule"),
-        ("l.csv --map 1=term", "cat,purrs\ndog,barks\n", "--header yes leaves it out"),
+        ("unknown-header.csv", None, "header in row 1"),
+        ("l.txt", "cat\nPlease add all your own words here.\ndog\n", "is unlike most terms"),
+        ("l.json", '["cat", "-----", "dog"]', "skipped '-----' as no term"),
         ("l.txt --lang nl", "tandenborstel\nkat\n", "Dutch, so the suggested modes and points are"),
-        ("l.txt", "Wald\nReh\nIgel\n\nKüche\nBrot\nEi\n", "headings, use --shape columns"),
-        ("l.txt", "Charades Ideas\nSkiing\nBaking\nRowing\n", "if it is a header"),
-        ("l.txt", "A\napple\nant\nB\nbear\n", "'A' and other letters look like headings"),
-        ("l.txt", "cat / dog / cow\npie / egg / ham\n", "looks like several terms"),
-        ("l.txt", "cat\ndog\nirony (hard)\n", "'irony (hard)' keeps its points or level as text"),
-        ("l.txt --game loot", "3 Scout\n2 Knight\n1 King\n", "write `3x Name` for copies"),
         ("l.csv", "term,a,b,c\nx,p,q,r\n", "cardforge new GAME FILE"),
     ],
 )
@@ -253,30 +244,9 @@ def test_what_is_doubtful_is_named(forge, command, content, told):
 @pytest.mark.parametrize(
     ("command", "content", "told"),
     [
-        ("columns-as-categories.csv", None, "(--shape columns)"),
-        ("wrapped-commas.txt", None, "--shape list"),
-        ("card-objects.json", None, "cardforge new GAME FILE"),
-        ("scratch-sheet.xlsx", None, "read the sheet 'cards' and not 'Sheet1' (--sheet"),
-        (
-            "l.csv --map 1=term",
-            "Tiere;Essen\nHund;Brot\nIgel;Käse\n",
-            "--header yes or --header no",
-        ),
         ("l.txt", "cat (1)\ndog (8)\n", "widen `min` or `max` of points in content/activity/game"),
         ("l.json --game hush", '{"a": ["x"], "b": [], "c": ["y"]}', "(at 'b'): forbidden is empty"),
         ("l.json --game hush", '{"code": ["C++", "x"], "b": ["y"]}', "forbidden is 'C++', but +"),
-        ("l.txt", "otter = a river animal\nheron = a tall bird\n", "keyed if the term is 'otter'"),
-        ("l.js", 'const words = [\n  "otter",\n];\n', "looks like a program"),
-        ("l.txt", "a | b | c | d\ne | f | g | h\n", "(--shape list"),
-        ("l.csv --header yes", "Ding\ncat,1\ndog,2\n", "l.csv:2: '1' stands under no column"),
-        ("l.json", '{"en": ["cat"], "de": ["Katze"]}', "--lang en or --lang de"),
-        ("l.txt --game hush", "a|b|c|d|e\nf|g|h|i|j\n", "forbidden (--shape keyed)"),
-        ("l.csv --map 1=term", "English,German\nDog,Hund\n", "--header yes or --header no"),
-        ("l.csv --map 1=term", "To act,Added by\nSkiing,Jo\nBaking,Sam\n", "--header yes or"),
-        ("l.csv --map 1=term", "Hasło\nkot\npies\nrower\n", "--header yes or --header no"),
-        ("l.txt", "Tiere\nHund\nIgel\n\nEssen\nBrot\nEi\n", "--shape columns if they are"),
-        ("l.txt", "Round 1\nCat\nDog\n\nRound 2\nPie\nHam\n", "--shape columns if they are"),
-        ("l.txt", "Film|Jaws\nFilm|Up\nJob|pilot\nJob|baker\n", "--shape table if it divides"),
         (
             "l.csv --game loot --map x=body --map y=body",
             "name,x,y\na,b,c\n",
@@ -285,7 +255,6 @@ def test_what_is_doubtful_is_named(forge, command, content, told):
         ("taboo-columns.csv --game hush", None, "with --map COLUMN=forbidden"),
         ("l.json", "[]", "l.json: is empty"),
         ("l.yaml", "# nothing yet\n", "l.yaml: is empty"),
-        ("l.yaml", "a: [x]\nb: [y]\na: [z]\n", "has the key 'a' twice"),
         ("l.yaml", "a:\n - x\n b: [\n", "l.yaml:3: not valid YAML"),
         (
             "l.yaml",
@@ -335,9 +304,23 @@ def test_what_cannot_be_told_or_taken_is_refused_with_the_way_out(forge, command
         ("l.txt", "Jaws (1975)\nUp (2009)\n", "tags", {"Jaws": "1975", "Up": "2009"}),
         ("l.txt", "a 1\nb 5\nc 2\nd 2\ne 4", "points", {"a": 1, "b": 5, "c": 2, "d": 2, "e": 4}),
         ("l.txt", "Apollo 13\nArea 51\n", "tags", {"Apollo 13": None, "Area 51": None}),
-        ("l.txt", "X: A New Hope\nY: The End", "tags", {"X: A New Hope": None, "Y: The End": None}),
+        (
+            "l.txt",
+            "Alien: Romulus\nJaws\nUp",
+            "tags",
+            dict.fromkeys(["Alien: Romulus", "Jaws", "Up"]),
+        ),
         ("l.yaml", "- {name: A, difficulty: hard, cards: [x]}", "points", {"x": 5}),
-        ("l.yaml --shape keyed", "a:\nb:\n  - ? c", "tags", {"b": None}),
+        ("l.yaml", "a: [x]\nb: [y]\na: [z]\n", "category", {"x": "a", "z": "a", "y": "b"}),
+        ("l.csv", "term,level\notter,0\nenvy,2\n", "points", {"otter": 1, "envy": 3}),
+        ("l.json", '{"0": ["otter"], "2": ["envy"]}', "points", {"otter": 1, "envy": 3}),
+        ("l.csv", "term,level\notter,3\nenvy,10\n", "tags", {"otter": "3", "envy": "10"}),
+        (
+            "l.txt",
+            "## beasts\n# tame\ngoat\n# wild\nseal\n\n## tools\nrake\nsaw\n",
+            "tags",
+            {"goat": "beasts", "seal": "beasts", "rake": None, "saw": None},
+        ),
         ("l.yaml", "A:\n  p: [x]\nB:\n  q: [y]\n", "tags", {"x": "A", "y": "B"}),
     ],
 )
@@ -369,7 +352,7 @@ def test_the_user_says_whether_there_is_a_header(forge):
 
 def test_lines_of_settings_are_no_terms(forge):
     run(forge, "anki-export.txt --map 1=term")
-    assert [term[:4] for (term,) in stored(forge, "term")] == ["kett", "<b>l", "fish", "walr"]
+    assert forge.column("d", "term") == ["kettle", "lantern", "fish & chips", "walrus"]
 
 
 def test_tags_of_several_kinds_each_find_their_field_or_the_one_named(forge):

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count, groupby
 
 from cardforge.actions.editing.suggest import completed, edited, placeholder_note
 from cardforge.actions.history.differences import Result
+from cardforge.actions.importing.answers import settled
 from cardforge.actions.importing.plan import ImportPlan, ImportPlanner, Settle
 from cardforge.balance.dealing import deal
 from cardforge.model.catalog import Catalog
@@ -14,25 +16,30 @@ from cardforge.model.errors import CardforgeError, counted, nearest
 from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec, Game, Kind
 from cardforge.model.progress import Progress, silent
+from cardforge.model.questions import Ask, Offer, OpenQuestion, unanswered
 from cardforge.store.draft import refuse_language, refuse_name
+from cardforge.tables.read import ReadOptions
 from cardforge.tables.records import Record, Table
 from cardforge.workspace import Workspace
 
 _AT_HOME = ("en", "de")
 
-Reader = Callable[[Kind, str | None], Table]
-"""Reads the rows for a kind of deck in a language."""
+Reader = Callable[[Kind, ReadOptions], Table]
+"""Reads the rows for a kind of deck."""
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    language: str | None = None
+    reading: ReadOptions
+    file: str = ""
+    """The name under which the deck remembers an answer."""
     game: str | None = None
     extends: str | None = None
     mark: str | None = None
     prune: bool = False
     dry_run: bool = False
     settle: Settle | None = None
+    ask: Ask = unanswered
 
 
 def import_table(
@@ -45,7 +52,9 @@ def import_table(
     """Merges rows into a deck. Gives what changed, and what was read."""
     catalog = workspace.store.read()
     is_new = deck_name not in catalog.specs
-    spec, table = _read(catalog, deck_name, read, options)
+    earlier = () if is_new else catalog.spec(deck_name).answers.get(options.file, ())
+    attempt = partial(_read, catalog, deck_name, read, options)
+    spec, table, answer = settled(attempt, options.reading, options.ask, earlier, catalog)
     _number_after_base(table, spec)
 
     def planned(catalog: Catalog) -> tuple[ImportPlan, Deck]:
@@ -63,15 +72,18 @@ def import_table(
         if is_new and deck_name not in draft.specs:
             keys = {"extends": spec.extends, "first_card": spec.first_card}
             draft.create_deck(deck_name, spec.game, spec.kind, spec.language, **keys)
-        for key, value in {"language": options.language, "mark": options.mark}.items():
+        for key, value in {"language": options.reading.language, "mark": options.mark}.items():
             if value not in (None, getattr(draft.spec(deck_name), key)):
                 draft.set_keys(draft.spec(deck_name), **{key: value})
+        if options.file and answer not in ((), earlier):
+            answers = {**draft.spec(deck_name).answers, options.file: answer}
+            draft.set_keys(draft.spec(deck_name), answers=answers)
         if (draft.deck(deck_name), draft.taken_numbers(deck_name)) != before:
             plan, after = planned(draft)
         draft.put(after)
         if plan.remember:
             plan.remember(draft, after)
-    table.grid.reading.warnings += _still_rejected(after, table)
+    table.warnings += _still_rejected(after, table)
     result = replace(
         Result.of(draft),
         counts={"repeated": plan.repeats, "missing": plan.missing, "pool": len(after.pool)},
@@ -81,7 +93,7 @@ def import_table(
 
 
 def _read(
-    catalog: Catalog, name: str, read: Reader, options: ImportOptions
+    catalog: Catalog, name: str, read: Reader, options: ImportOptions, how: ReadOptions
 ) -> tuple[DeckSpec, Table]:
     """Reads the file, and decides how the deck will be declared once it is in."""
     spec = catalog.specs.get(name)
@@ -92,20 +104,20 @@ def _read(
         )
     if spec is None:
         refuse_name(name, "deck", catalog.specs)
-    refuse_language(options.language)
+    refuse_language(how.language)
     model = spec or (catalog.spec(options.extends) if options.extends else None)
     if model is None:
-        spec, table = _read_for_new_deck(catalog, name, read, options)
+        spec, table = _read_for_new_deck(catalog, name, read, options, how)
     elif options.game and catalog.game(options.game).name != model.game:
         raise CardforgeError(f"{model.name} is a deck of {model.game}; leave --game out")
     else:
-        table = read(model.kind, options.language or model.language)
+        table = read(model.kind, how._replace(language=how.language or model.language))
         if not (spec or options.mark):
             table.notes.append(
                 "without --mark TEXT, nothing on its cards tells the expansion apart"
             )
         spec = spec or _expansion(catalog, name, model)
-    language, mark = options.language or spec.language, options.mark or spec.mark
+    language, mark = how.language or spec.language, options.mark or spec.mark
     return spec._replace(language=language, mark=mark), table
 
 
@@ -121,15 +133,15 @@ def _expansion(catalog: Catalog, name: str, base: DeckSpec) -> DeckSpec:
 
 
 def _read_for_new_deck(
-    catalog: Catalog, name: str, read: Reader, options: ImportOptions
+    catalog: Catalog, name: str, read: Reader, options: ImportOptions, how: ReadOptions
 ) -> tuple[DeckSpec, Table]:
     """Reads the file for each kind of deck that may be meant, and takes the one that fits best."""
-    language = options.language
+    language = how.language
     readings: list[tuple[Game, Kind, Table]] = []
     refusals = []
     for home, kind in _candidates(catalog, options.game):
         try:
-            readings.append((home, kind, read(kind, language)))
+            readings.append((home, kind, read(kind, how)))
         except CardforgeError as refusal:
             refusals.append(refusal)
     if not readings:
@@ -137,12 +149,9 @@ def _read_for_new_deck(
     home, kind, table = max(readings, key=lambda each: _fit(each[1], each[2]))
     source = table.grid.source
     if not (table.records or table.problems):
-        raise CardforgeError(
-            f"{source}: has a header but no rows", advice=table.grid.reading.advice
-        )
+        raise CardforgeError(f"{source}: has a header but no rows", advice=table.advice)
     if language is None and not table.problems:
-        terms = [str(record.values.get(kind.label, "")) for record in table.records]
-        language = language_told_by(terms if kind.role("term") else [], table)
+        language = language_told_by(table.labels(kind) if kind.role("term") else [], table)
     if table.records and table.unused_columns > max(1, len(table.records[0].values)):
         table.notes.append(
             f"the deck has no field for {counted(table.unused_columns, 'column')}; "
@@ -161,10 +170,11 @@ def language_told_by(texts: Sequence[str], table: Table) -> str:
     if language is None and likeliest and likeliest[0] in _AT_HOME:
         language = likeliest[0]
     is_plain = all(letter.isascii() for text in texts[:200] for letter in text if letter.isalpha())
-    if language is None and (likeliest or not is_plain):
-        choice = " or ".join(f"--lang {code}" for code in likeliest) or "--lang CODE"
-        cause = f"{table.grid.source}: cannot tell its language"
-        raise CardforgeError(cause, cure=f"name it: {choice}")
+    cause = f"{table.grid.source}: cannot tell its language"
+    if language is None and likeliest:
+        raise OpenQuestion(cause, [Offer(("--lang", code), f"in {code}") for code in likeliest])
+    if language is None and not is_plain:
+        raise CardforgeError(cause, cure="name it: --lang CODE")
     table.notes.append(f"took the language to be {language or 'en'} (--lang names another)")
     return language or "en"
 

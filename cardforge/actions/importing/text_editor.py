@@ -12,7 +12,8 @@ from cardforge.model.fields import as_text
 from cardforge.tables.fingerprints import Stamp
 from cardforge.tables.formats.delimited import write_delimited
 from cardforge.tables.formula_escaping import apostrophe_kept
-from cardforge.tables.read import ReadOptions, read_table
+from cardforge.tables.read import ReadOptions, read_titled
+from cardforge.tables.records import read_records
 from cardforge.workspace import Workspace
 
 
@@ -26,8 +27,8 @@ def take_in(
     workspace: Workspace, shown: Deck, data: bytes, source: str, summary: str, dry_run: bool = False
 ) -> Result:
     """Merges the edited text like an export of `shown`; a deleted line removes its row."""
-    options = ReadOptions(shown.spec.language, shape="table", header=True)
-    table = read_table(data, source, shown.kind, options)
+    options = ReadOptions(shown.spec.language)
+    table = read_records(read_titled(data, source, shown.kind, options), shown.kind)
     stamp = Stamp.of(shown, is_part=True)
     as_shown = part_notes(shown, shown.rows, stamp)
     table.records = [

@@ -36,7 +36,7 @@ def plan_export(
     # A person may take long to answer, and must not hold the database meanwhile.
     planner.settle(settle, "choose with --prefer file or --prefer deck")
     plan.notes += copies.kept(plan)
-    told = table.grid.reading.warnings  # A plan is made again if someone writes meanwhile.
+    told = table.warnings  # A plan is made again if someone writes meanwhile.
     told += [each for each in copies.taken_back(plan, planner.bases) if each not in told]
 
     def remember(draft: Draft, after: Deck) -> None:

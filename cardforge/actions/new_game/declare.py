@@ -16,25 +16,40 @@ from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import Field, as_text
 from cardforge.model.game_file import FORMAT, NAME_RULE, is_language, is_name, parse_game
+from cardforge.model.questions import Answer, Ask, OpenQuestion, unanswered, with_tried_choices
 from cardforge.printing.templates.faces import find_problems
 from cardforge.tables.formats.toml import toml_item, toml_key
-from cardforge.tables.read import ReadOptions, read_grid
+from cardforge.tables.read import ReadOptions, read_file
 from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
-from cardforge.tables.readings.column_matcher import Column, ColumnMatcher
-from cardforge.tables.readings.inference import ANY_CARD, Inferred, infer
+from cardforge.tables.readings.column_matcher import ANY_CARD, Column
+from cardforge.tables.readings.inference import Inferred, infer
 from cardforge.tables.records import Table, read_records
 from cardforge.workspace import Workspace
 
-_LIST_ENDINGS = (".txt", ".md", ".markdown", ".json", ".jsonl", ".yaml", ".yml")
 _MOST_CARDS_TRIED = 2_000
 
 
 def new_game(
-    workspace: Workspace, name: str, data: bytes, source: str, options: ReadOptions, dry_run: bool
+    workspace: Workspace,
+    name: str,
+    data: bytes,
+    source: str,
+    options: ReadOptions,
+    dry_run: bool,
+    ask: Ask = unanswered,
 ) -> tuple[Result, Table]:
     """Makes the game as one change. Pictures are looked for beside the file `source`."""
     _refuse_name(workspace, name)
-    declarations, deck, found, table = planned(name, data, source, options)
+
+    def sample(answer: Answer) -> list[str]:
+        deck = planned(name, data, source, options.with_answer(answer))[1]
+        return [*map(deck.label_of, deck.rows)]
+
+    try:
+        declarations, deck, found, table = planned(name, data, source, options)
+    except OpenQuestion as question:
+        answer = ask(with_tried_choices(question, sample))
+        declarations, deck, found, table = planned(name, data, source, options.with_answer(answer))
     pictures = SheetPictures(workspace.templates_dir, name, Path(source).parent)
     contents = [
         Content(
@@ -91,14 +106,11 @@ def _refuse_name(workspace: Workspace, name: str) -> None:
 def _read(
     name: str, data: bytes, source: str, options: ReadOptions
 ) -> tuple[list[Inferred], Table]:
-    if options.shape is None and not source.lower().endswith(_LIST_ENDINGS):
-        options = options._replace(shape="table")
-    grid = read_grid(data, source, ColumnMatcher(ANY_CARD), options)
-    found, header = infer(grid)
+    found, reading = infer(read_file(data, source, ANY_CARD, options))
     kind = parse_game(name, _declarations(name, found, None)).specs[name].kind
-    columns = {at: Column(kind.fields[each.field.name]) for at, each in header.columns.items()}
-    header = categories_filled_down(replace(header, columns=columns), grid.reading)
-    table = read_records(grid, lists_divided(header, grid.reading), kind)
+    columns = {at: Column(kind.fields[each.field.name]) for at, each in reading.columns.items()}
+    reading = lists_divided(categories_filled_down(replace(reading, columns=columns)))
+    table = read_records(reading, kind)
     table.refuse_if_faulty()
     return found, table
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from cardforge.cli.common import (
     say,
     warning,
 )
+from cardforge.cli.questions import ask
 from cardforge.cli.results import change_output, findings_after
 from cardforge.model.errors import counted, listed, quoted
 from cardforge.tables.read import ReadOptions, read_table
@@ -35,6 +36,12 @@ _FILE_OPTIONS = (
     click.argument("file", type=click.Path(allow_dash=True, path_type=Path)),
     click.option("--lang", metavar="CODE", help="The deck's language, such as en, de or pl."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
+    click.option("--key", metavar="NAME", help="The branch of a JSON or YAML file to read."),
+    click.option(
+        "--separator",
+        metavar="TEXT",
+        help="Cut each line of a text file into columns there; also tab, or none.",
+    ),
     click.option(
         "--shape",
         type=click.Choice(SHAPES),
@@ -89,13 +96,14 @@ def import_file(
     """
     workspace = current_workspace()
     data, source = read_file(file)
-    how = {key: options.pop(key) for key in ("encoding", "sheet", "mappings", "shape", "header")}
+    how = {key: options.pop(key) for key in ReadOptions._fields if key in options}
+    options |= {"file": "" if str(file) == "-" else file.name, "settle": _settler(prefer)}
     with progress_bar() as progress:
         result, table = import_table(
             workspace,
             deck_name,
-            lambda kind, language: read_table(data, source, kind, ReadOptions(language, **how)),
-            ImportOptions(lang, settle=_settler(prefer), **options),
+            partial(read_table, data, source),
+            ImportOptions(ReadOptions(lang, **how), ask=ask, **options),
             progress,
         )
     _say_reading(table)
@@ -113,7 +121,9 @@ def new(game: str, file: Path, lang: str | None, dry_run: bool, **how: Any) -> O
     such as qty says how many copies a card has.
     """
     workspace = current_workspace()
-    result, table = new_game(workspace, game, *read_file(file), ReadOptions(lang, **how), dry_run)
+    result, table = new_game(
+        workspace, game, *read_file(file), ReadOptions(lang, **how), dry_run, ask
+    )
     _say_reading(table)
     output = change_output(result, dry_run, _warnings(workspace, game, result, table))
     if dry_run:
@@ -129,12 +139,12 @@ def new(game: str, file: Path, lang: str | None, dry_run: bool, **how: Any) -> O
 
 
 def _say_reading(table: Table) -> None:
-    reading = table.grid.reading
-    facts = [f"sheet {quoted(reading.sheet)}"] if reading.sheet else []
+    reading = table.reading
+    facts = [f"sheet {quoted(table.grid.sheet)}"] if table.grid.sheet else []
     header = f"header in row {reading.header_line}" if reading.header_line else "no header"
-    facts += [f"shape {reading.shape}", "keys as header" if reading.has_keys else header]
+    facts += [f"shape {reading.shape}", "keys as header" if reading.header_line == 0 else header]
     say(f"Read {table.grid.source}: {', '.join(facts)}, {counted(len(table.records), 'row')}")
-    say(f"  columns: {listed(reading.columns, '', _COLUMNS_SHOWN)}")
+    say(f"  columns: {listed(reading.told, '', _COLUMNS_SHOWN)}")
     for record in table.records[:_ROWS_SHOWN]:
         values = [(name, value) for name, value in record.values.items() if name != "id"]
         shown = [
@@ -144,7 +154,7 @@ def _say_reading(table: Table) -> None:
 
 
 def _warnings(workspace: Workspace, deck_name: str, result: Result, table: Table) -> Iterator[str]:
-    yield from map(warning, table.grid.reading.warnings)
+    yield from map(warning, table.warnings)
     yield from findings_after(workspace, deck_name, result)
 
 

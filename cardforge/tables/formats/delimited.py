@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from cardforge.model.errors import CardforgeError
-from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_PARTS, MAX_ROWS
+from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_ROWS
 from cardforge.model.settings import refuse_conflict_markers
 from cardforge.tables.grid import (
-    HEADER_SEARCH_DEPTH,
     LONG_CELL,
     MANY_COLUMNS,
+    TRIAL_ROWS,
     Grid,
     GridRow,
     filled_lines,
@@ -21,11 +21,14 @@ from cardforge.tables.grid import (
 Score = Callable[[Sequence[str]], int]
 """How many of a line's cells are known headers."""
 
-_SEPARATORS = ("\t", ";", ",", "|")
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(?=[\r\n]|$)', re.IGNORECASE)
+SEPARATORS = ("\t", ";", ",", "|")
+_SEP_LINE = re.compile(r'^"?sep=(.)"?[,;\t ]*(?=[\r\n]|$)', re.IGNORECASE)
 _SPACE_AFTER_QUOTE = re.compile(r'"(?<=[^"]") +(?=[,;\t\r\n]|$)')
 _LINE_END = re.compile(r"\r?\r?\n|\r|\Z")
-_TOP_LINE = re.compile(r"([^\r\n]{1,8000})[^\r\n]*")
+_LINE = re.compile(r"([^\r\n\x85\u2028\u2029]*+)(?:\r{0,2}\n|.|\Z)")
+_QUOTED_OR_BARE = r'\s*+("(?:[^"]++|"")*+"(?=\s*(?:{0}|$))|[^{0}]++)'
+_INDENTS = ("\t", "  ", ",", ";")
+_TOP = re.compile(rf"(?:[^\r\n]{{0,8000}}+(?:[\r\n]{{1,300}}+|\Z)){{1,{TRIAL_ROWS}}}")
 _PIECE = 1_000_000
 
 
@@ -33,9 +36,17 @@ class UnclosedQuote(CardforgeError):
     """A fault in a table, but not in a plain list."""
 
 
-def read_delimited(text: str, source: str, score: Score, separator: str = "") -> Grid:
+def read_delimited(text: str, source: str, score: Score) -> Grid:
+    """Reads a table by the separator that shows the most known titles in its first line."""
     refuse_conflict_markers(text, source)
-    separator = separator or separator_of(text, score)
+
+    def known(separator: str) -> int:
+        return sum(score(line.cells) for line in top_grid(text, source, separator, 1).lines)
+
+    return read_cut(text, source, declared_separator(text) or max(SEPARATORS, key=known))
+
+
+def read_cut(text: str, source: str, separator: str) -> Grid:
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS + 1:
         # Counted before they are kept, so that a refusal takes little memory.
         marks = (
@@ -51,56 +62,44 @@ def write_delimited(rows: Iterable[Iterable[object]], separator: str = ",", end:
     return text.getvalue()
 
 
-def separator_of(text: str, score: Score) -> str:
-    """Chooses the separator that shows the most known titles, or else divides the most lines."""
-    if declared := _SEP_LINE.match(text):
-        return declared[1]
-
-    def merit(separator: str) -> tuple[int, int]:
-        top = top_rows(text, separator)
-        known = max(map(score, top), default=0)
-        # A bar also marks a split, and a comma before a space is mostly part of a saying.
-        in_terms = separator == "," and not re.search(r",\S", text[:65_536])
-        divided = sum(len(row) > 1 for row in top)
-        has_lone_header = known > 0 and len(top[0]) == score(top[0]) == 1
-        is_rare = divided * 2 <= len(top) or has_lone_header
-        is_part_of_terms = (separator == "|" and _are_splits(top)) or (in_terms and is_rare)
-        return known, -1 if is_part_of_terms else divided
-
-    return max(_SEPARATORS, key=merit)
+def declared_separator(text: str) -> str | None:
+    declared = _SEP_LINE.match(text)
+    return declared[1] if declared else None
 
 
-def _are_splits(rows: Sequence[Sequence[str]]) -> bool:
-    """Tells whether bars mark splits: not with too many parts, or between unrelated words."""
-    if sum(len(row) > MAX_PARTS for row in rows) * 2 > max(len(rows), 2):
-        return False
-    spaced = [row[1:] for row in rows if len(row) > 1 and row[0].endswith(" ")]
-    apart = sum(
-        len(rest) > 2 or rest[0][:1].isupper() or rest[0][:1].isdecimal() for rest in spaced
-    )
-    repeats = len(spaced) - len({rest[-1].strip() for rest in spaced})
-    return len(spaced) * 2 <= len(rows) or (apart * 2 <= len(spaced) and repeats * 3 < len(spaced))
+def top_of(text: str) -> str:
+    """Cuts a text down to enough lines to judge it by, however large it is."""
+    top = _TOP.match(text)
+    return top[0] if top and top[0] else text[:8000]
 
 
-def bars_may_divide(text: str, score: Score) -> bool:
-    """Tells `Film|Jaws` on every line: a capital after the bar, or one side much the same."""
-    rows = top_rows(text, "|")
-    if len(rows) < 4 or any(len(row) < 2 or row[-1].strip().isdecimal() for row in rows):
-        return False
-    separator = separator_of(text, score)
-    if separator == "|" or all(len(row) > 1 for row in top_rows(text, separator)):
-        return False
-    capitals = sum(row[1][:2].istitle() for row in rows)
-    distinct = min(len({row[side] for row in rows}) for side in (0, -1))
-    return capitals * 2 > len(rows) or distinct * 2 <= len(rows)
-
-
-def top_rows(text: str, separator: str) -> list[list[str]]:
-    """Reads the first filled rows roughly: enough to judge a file by, however large or broken."""
-    lines = (match[1] for match in islice(_TOP_LINE.finditer(text, 0, 2 * _PIECE), 100))
+def top_grid(text: str, source: str, separator: str, most: int = TRIAL_ROWS) -> Grid:
+    """Reads the first rows leniently, so that a fault is left to the reading of the whole."""
     csv.field_size_limit(_PIECE)
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return list(islice(filter(any, rows), HEADER_SEARCH_DEPTH))
+    top = _SPACE_AFTER_QUOTE.sub('"', _SEP_LINE.sub("", top_of(text)).replace("\r\r\n", "\n"))
+    rows = csv.reader(io.StringIO(top, ""), delimiter=separator, skipinitialspace=True)
+    lines = (GridRow(rows.line_num, row[:MAX_COLUMNS]) for row in rows if "".join(row).strip())
+    return Grid(source, list(islice(lines, most)))
+
+
+def read_lines(text: str, source: str) -> Grid:
+    """Gives a cell for each line, or for each term of an only line. An empty cell is an indent."""
+    if not re.fullmatch(r"\s*+[^\r\n\x85\u2028\u2029]*+\s*+", text):
+        lines = (
+            GridRow(number, [*([""] if line.startswith(_INDENTS) else []), line.strip(" \t,;")])
+            for number, line in enumerate((match[1] for match in _LINE.finditer(text)), 1)
+        )
+        return Grid(source, filled_lines(lines, source))
+    number = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+    if len(text) < MAX_CELL_LENGTH and re.match(r"\s*[^:,;\t]{1,60}: .*,", text):
+        return Grid(source, [GridRow(number, [text.strip()])], has_header=False)
+    terms = (GridRow(number, [term]) for term in entries_of(text, max(",;\t", key=text.count)))
+    return Grid(source, filled_lines(terms, source), has_header=False)
+
+
+def entries_of(text: str, separator: str) -> Iterator[str]:
+    """Divides one line where the separator stands outside quotation marks."""
+    return (entry[1] for entry in re.finditer(_QUOTED_OR_BARE.format(separator), text))
 
 
 def _lines(text: str, separator: str, source: str) -> Iterator[GridRow]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -22,10 +21,6 @@ _MAX_YAML_LENGTH = 5_000_000
 _MAX_YAML_VALUES = 2 * MAX_ROWS
 
 
-class _RepeatedKey(ValueError):
-    pass
-
-
 def parse_json(text: str, source: str) -> tuple[Numbered, bool]:
     """Gives the entries of an array or of one value a line; else the one object, and True."""
     try:
@@ -39,21 +34,24 @@ def parse_json(text: str, source: str) -> tuple[Numbered, bool]:
         values = list(entries())
     except json.JSONDecodeError as error:
         raise CardforgeError(f"{source}:{error.lineno}: not valid JSON: {error.msg}") from None
-    except _RepeatedKey as key:
-        raise CardforgeError(f"{source}: an object has the key '{key}' twice") from None
     except (RecursionError, ValueError):
         raise CardforgeError(f"{source}: nested too deeply, or a number is too long") from None
     return values, not is_array and len(values) == 1
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    entry = dict(pairs)
-    if len(entry) < len(pairs):
-        raise _RepeatedKey(Counter(key for key, _ in pairs).most_common(1)[0][0][:60])
+def _merged(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Makes an object. A repeated key keeps the entries of all its lists, or its last value."""
+    entry: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in entry and type(entry[key]) is type(value) is list:
+            value = entry[key] + value
+        elif key in entry and type(entry[key]) is type(value) is dict:
+            value = _merged([*entry[key].items(), *value.items()])
+        entry[key] = value
     return entry
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_float=str, parse_constant=str)
+_DECODER = json.JSONDecoder(object_pairs_hook=_merged, parse_float=str, parse_constant=str)
 
 
 def _values_from(text: str, position: int, until: str) -> Iterator[tuple[int, Any]]:
@@ -99,7 +97,7 @@ def parse_yaml(text: str, source: str) -> tuple[Numbered, bool]:
             found = list(values())
         elif isinstance(event, yaml.MappingStartEvent):
             flat = list(values())
-            found = _unique([(k or "null", v) for k, v in zip(flat[::2], flat[1::2], strict=True)])
+            found = _merged([(k or "null", v) for k, v in zip(flat[::2], flat[1::2], strict=True)])
             found = found.pop("<<") | found if isinstance(found.get("<<"), dict) else found
         elif len(event.value) > MAX_CELL_LENGTH:
             raise CardforgeError(f"{source}:{event.start_mark.line + 1}: {LONG_CELL}")
@@ -121,8 +119,6 @@ def parse_yaml(text: str, source: str) -> tuple[Numbered, bool]:
 
     try:
         documents = [each for each in values() if each is not None]
-    except _RepeatedKey as key:
-        raise CardforgeError(f"{source}: a mapping has the key '{key}' twice") from None
     except yaml.YAMLError as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "bad text")
         place = f"{source}:{mark.line + 1}" if mark else source

@@ -7,9 +7,17 @@ from typing import TYPE_CHECKING
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_ROWS
 from cardforge.tables.formats.input_file import InputFile
-from cardforge.tables.formats.text_files import read_text
-from cardforge.tables.grid import Grid, GridRow, filled_lines, too_many_rows
-from cardforge.tables.readings.shapes import Headings, Item, as_outline, under, with_headings
+from cardforge.tables.grid import (
+    Grid,
+    GridRow,
+    Headings,
+    View,
+    filled_lines,
+    skipped,
+    too_many_rows,
+    under,
+)
+from cardforge.tables.readings.separators import line_views, text_views
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -19,7 +27,7 @@ _DEEPEST_HEADING = 6
 _CONTENTS_ENTRY = re.compile(r"\[[^\]]*\]\(#[^)]*\)")
 
 
-def read_markdown(file: InputFile) -> Grid:
+def read_markdown(file: InputFile) -> list[View]:
     from markdown_it import MarkdownIt
 
     text, source = file.text, file.source
@@ -30,7 +38,7 @@ def read_markdown(file: InputFile) -> Grid:
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
     # The rows of tables that have the same titles, each with the headings above it.
     tables: dict[tuple[str, ...], list[tuple[GridRow, Headings]]] = {}
-    items: list[Item] = []
+    items: list[tuple[GridRow, Headings]] = []
     prose: list[str] = []
     headings: Headings = {}
     for index, token in enumerate(tokens):
@@ -58,20 +66,25 @@ def read_markdown(file: InputFile) -> Grid:
             headings = under(headings, _DEEPEST_HEADING + token.level, words)
         else:
             headings = under(headings, _DEEPEST_HEADING + token.level, None)
-            items.append(Item(_line(token), words, headings))
+            items.append((GridRow(_line(token), [words]), headings))
     if not tables and not items:
-        return read_text(file)
+        return text_views(file)
     rows = max(tables.values(), key=len, default=[])
     is_table = len(rows) >= len(items)
     prose += [" | ".join(top) for top, each in tables.items() if not (is_table and each is rows)]
-    prose += [item.text for item in items if is_table]
-    grid = Grid(source, [row for row, _ in rows], has_header=True)
-    grid.reading.skipped(prose, f"outside the {'table' if is_table else 'lists'}")
+    prose += [item.cells[0] for item, _ in items if is_table]
+    kept = rows if is_table else items
+    grid = Grid(
+        source,
+        filled_lines((row for row, _ in kept), source),
+        has_header=is_table,
+        headings={row.number: above for row, above in kept},
+        notes=tuple(skipped(prose, f"outside the {'table' if is_table else 'lists'}")),
+    )
     if not is_table:
-        return as_outline(grid, items, file.titles.kind, file.options.shape)
-    if len(filled_lines(grid.lines, source)) < len(rows) or rows[-1][1] == rows[:2][-1][1]:
-        return replace(grid, lines=filled_lines(grid.lines, source))
-    return with_headings(grid, [above for _, above in rows[1:]], file.titles)
+        return line_views(file, grid)
+    # A heading above the only table is its title.
+    return [View(replace(grid, headings={}) if rows[-1][1] == rows[:2][-1][1] else grid)]
 
 
 def _introduces_list(tokens: list["Token"], index: int, words: str) -> bool:

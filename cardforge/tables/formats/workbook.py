@@ -7,21 +7,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 from zipfile import ZipFile
 
-from cardforge.model.errors import CardforgeError, counted, did_you_mean, quoted
+from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.formats.size_guard import refuse_oversized_archive
-from cardforge.tables.grid import HEADER_SEARCH_DEPTH, Grid, GridRow, Worksheet, filled_lines
-from cardforge.tables.readings.column_matcher import ColumnMatcher
-from cardforge.tables.readings.header_line import known_header
+from cardforge.tables.grid import Grid, GridRow, View, Worksheet, filled_lines
+from cardforge.tables.readings.sheets import sheet_views
 
 WORKBOOK_START = b"PK\x03\x04|\xd0\xcf\x11\xe0"
-_WORD = re.compile(r"[^\W\d]{2}")
 
 
-def read_workbook(file: InputFile) -> Grid:
+def read_workbook(file: InputFile) -> list[View]:
     source = file.source
     if not re.match(WORKBOOK_START, file.data):
         raise CardforgeError(f"{source}: not a workbook; if it is text, end its name in .csv")
+    _refuse_other_programs(file.data, source)
     try:
         grids = {sheet.name: _grid(sheet, source) for sheet in _visible_sheets(file.data, source)}
     except CardforgeError:
@@ -31,8 +30,7 @@ def read_workbook(file: InputFile) -> Grid:
             f"{source}: not a readable workbook (damaged, or locked with a password); "
             "save it again as XLSX or CSV"
         ) from None
-    filled = {name: grid for name, grid in grids.items() if grid.lines}
-    return _chosen_sheet(filled, source, file.titles, file.options.sheet)
+    return sheet_views(file, {name: grid for name, grid in grids.items() if grid.lines})
 
 
 def _visible_sheets(data: bytes, source: str) -> Iterable[Worksheet]:
@@ -51,33 +49,6 @@ def _visible_sheets(data: bytes, source: str) -> Iterable[Worksheet]:
     return xlsx.sheets(data, source)
 
 
-def _chosen_sheet(
-    sheets: dict[str, Grid], source: str, titles: ColumnMatcher, wanted: str | None
-) -> Grid:
-    """Chooses the first with the most known titles above some rows, or else the wordiest."""
-    if wanted is not None:
-        if wanted not in sheets:
-            hint = did_you_mean(wanted, sheets)
-            raise CardforgeError(f"{source}: has no sheet {quoted(wanted)}; {hint}")
-        return sheets[wanted]
-    if not sheets:
-        return Grid(source, [])
-
-    def merit(name: str) -> tuple[int, int]:
-        lines = sheets[name].lines
-        index = known_header(replace(sheets[name], lines=lines[:HEADER_SEARCH_DEPTH]), titles)
-        if index is None or index == len(lines) - 1:
-            return 0, sum(bool(_WORD.search(cell)) for line in lines[:1000] for cell in line.cells)
-        return titles.score(lines[index].cells), 0
-
-    best = max(sheets, key=merit)
-    if others := ", ".join(quoted(name) for name in sheets if name != best):
-        note = f"read the sheet {quoted(best)} and not {others} (--sheet names another)"
-        sheets[best].reading.notes.append(note)
-        sheets[best].reading.advice.append(f"{source}: {note}")
-    return sheets[best]
-
-
 def _grid(sheet: Worksheet, source: str) -> Grid:
     """Makes a sheet's grid, in which a cell merged downwards holds for each row beside it."""
     lines = filled_lines(sheet.lines, source)
@@ -89,12 +60,27 @@ def _grid(sheet: Worksheet, source: str) -> Grid:
                 number, cells = lines[index]
                 before = map(lines[index].at, range(place))
                 lines[index] = GridRow(number, [*before, cell, *cells[place + 1 :]])
-    grid = Grid(source, lines, "{source}: row {number}")
-    grid.reading.sheet = sheet.name
-    if sheet.comments:
-        row, text = min(sheet.comments)
-        grid.reading.warnings.append(
-            f"{source}: left {counted(len(sheet.comments), 'cell comment')} behind, such as "
-            f"{quoted(' '.join(text.split()))} in row {row}; a column would bring them in"
+    grid = Grid(source, lines, "{source}: row {number}", sheet=sheet.name)
+    if not sheet.comments:
+        return grid
+    row, text = min(sheet.comments)
+    warning = (
+        f"{source}: left {counted(len(sheet.comments), 'cell comment')} behind, such as "
+        f"{quoted(' '.join(text.split()))} in row {row}; a column would bring them in"
+    )
+    return replace(grid, warnings=(warning,))
+
+
+def _refuse_other_programs(data: bytes, source: str) -> None:
+    """Names a file that is packed like a workbook, but is none."""
+    is_word = b"word/document.xml" in data or "WordDocument".encode("utf-16-le") in data
+    if is_word or b"opendocument.text" in data[:100]:
+        program = "Word" if is_word else "LibreOffice Writer"
+        cure = "save it as plain text (.txt), or paste its table into a spreadsheet"
+        raise CardforgeError(f"{source}: is a {program} document", cure=cure)
+    if b"Index/Document.iwa" in data or b"Index.zip" in data:
+        program, form = (
+            ("Pages", "Plain Text") if source.endswith(".pages") else ("Numbers", "Excel")
         )
-    return grid
+        cure = f"in {program}, choose File > Export To > {form}"
+        raise CardforgeError(f"{source}: is a {program} document", cure=cure)

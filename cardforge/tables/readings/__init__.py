@@ -1,1 +1,5 @@
-"""What a file's cells mean: header, shape, headings and the column of terms."""
+"""Finds what a file's cells mean, by trying the plausible readings on its first rows.
+
+A format offers views (`separators.py`, `branches.py`, `sheets.py`). `decide.py` reads each in
+every plausible shape, judges the terms by `likeness.py`, and takes a clear winner or asks.
+"""

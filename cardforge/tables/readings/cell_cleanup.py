@@ -1,5 +1,7 @@
-"""What people leave to the reader of a sheet, written out so that each cell stands alone."""
+"""Writes out what people leave to the reader of a sheet, and takes out what is no term."""
 
+import html
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -7,74 +9,161 @@ from itertools import pairwise
 from cardforge.model.errors import quoted
 from cardforge.model.fields import JOINER
 from cardforge.model.game import Kind
-from cardforge.tables.grid import Reading, UnusableCell, joined
-from cardforge.tables.readings.headers import Header, Place
-from cardforge.tables.readings.levels import points_by_level, points_field
+from cardforge.tables.grid import TRIAL_ROWS, GridRow, UnusableCell, joined, skipped
+from cardforge.tables.readings.column_matcher import (
+    FINGERPRINT,
+    LEVEL_TITLES,
+    OWN_ID,
+    ColumnMatcher,
+    plain,
+)
+from cardforge.tables.readings.levels import gives_points, points_by_level, points_field
+from cardforge.tables.readings.likeness import likeness
+from cardforge.tables.readings.reading import Reading
+from cardforge.tables.readings.tags import without_tags
+
+_TOTAL_TITLES = ("total", "totals", "sum", "summe", "gesamt")
+_HTML_BREAK = re.compile(r"(?i)</?(br|p|div|li)\b[^<>]*>")
+_MARKUP = re.compile(r"</?[a-zA-Z]\w*(\s[^<>]*)?/?>|\*\*|\[sound:.*\]|^[-*•]\s+|\s+[-–]$")
+_QUOTED = re.compile(r"""(["'`])((?:(?!\1).|"")+)\1""")
+_NO_TERM = re.compile(
+    r"^[\W_]*$|://|[=:]\s*[\[{(]$"  # No letter or digit, an address, or a program's own line.
+    r"|^[^:]+:\s*\w+(-\w+|[,;] ?\w+){2,}$"  # A key with its list, among terms.
+)
+_SEVERAL = re.compile(r"[^\s,;]+([,;] ?[^\s\d,;]+){2,}")
 
 
-def levels_as_points(header: Header, kind: Kind, reading: Reading) -> Header:
-    points = points_field(kind)
-    places = header.places_of(points.name) if points else []
-    words = {cell for place in places for cell in header.cells(place)}
-    if not points or not (scale := points_by_level(words, points)):
-        return header
+def cleaned(reading: Reading, titles: ColumnMatcher) -> Reading:
+    """Takes a reading through all the steps here, but leaves a deck's own cells as they are."""
+    kind = titles.kind
+    ids = reading.places_of(kind.key)
+    is_exact = reading.places_of(kind.role("split")) or reading.places_of(FINGERPRINT.name)
+    is_exact = is_exact or [at for at in ids if any(map(OWN_ID.fullmatch, reading.cells(at)))]
+    if not (is_exact or ids):
+        reading = without_tags(categories_filled_down(reading), titles)
+        reading = lists_divided(reading)
+    if not is_exact and kind.fields[kind.label].type == "term":
+        reading = _without_junk(reading, reading.places_of(kind.label))
+    return _levels_as_points(reading, titles)
+
+
+def _without_junk(reading: Reading, places: Sequence[int]) -> Reading:
+    """Strips markup off terms, leaves out what is none, and divides `a, b, c` among words."""
+    top = [cell for place in places for cell in reading.cells(place)[:TRIAL_ROWS]]
+    are_words = len(places) == 1 and sum(not x.strip().isalpha() for x in top) * 3 <= len(top)
+    body, junk, divided = [], [], []
+    for line in reading.body:
+        cells = list(line.cells)
+        odd = [at for at in places if (cell := line.at(at)).strip() and not cell.isalnum()]
+        for place in (at for at in odd if not isinstance(cells[at], UnusableCell)):
+            cells[place] = _without_markup(cells[place])
+            if _NO_TERM.search(cells[place][:1000]):
+                junk.append(line.cells[place].strip())
+                cells[place] = ""
+        if not odd:
+            body.append(line)
+        elif are_words and _SEVERAL.fullmatch(term := cells[at := odd[0]]):
+            divided.append(term)
+            parts = re.split("[,;] ?", term)
+            body += (GridRow(line.number, [*cells[:at], x, *cells[at + 1 :]]) for x in parts)
+        elif any(cells[place] for place in places if place < len(cells)):
+            body.append(GridRow(line.number, cells))
+    notes = skipped(junk, "as no term") + [
+        f"divided {quoted(x)} at its commas" for x in divided[:3]
+    ]
+    return replace(reading, body=body).noting(*notes)
+
+
+def _without_markup(cell: str) -> str:
+    text = _MARKUP.sub("", _HTML_BREAK.sub(" ", cell))
+    text = re.sub(
+        r"&#?[a-zA-Z0-9]{2,8}(;|$)", lambda entity: html.unescape(entity[0]), text
+    ).strip()
+    text = re.sub(r"(?<=[^\W_])_(?=[^\W_])", " ", text)
+    if inside := _QUOTED.fullmatch(text):
+        text = inside[2].replace('""', '"')
+    return cell if text == cell else text
+
+
+def with_odd_terms_named(reading: Reading, kind: Kind) -> Reading:
+    """Warns of the few terms, such as a sentence, that are unlike the rest of their list."""
+    places = reading.places_of(kind.role("term"))
+    terms = [(x.number, term) for x in reading.body for at in places if (term := x.at(at).strip())]
+    odd = [(line, x) for line, x in terms if not x.isalnum() and likeness(x) <= 0.5]
+    if not 0 < len(odd) <= max(1, len(terms) // 50) < len(terms):
+        return reading
+    more = f", and so are {len(odd) - 1:,} more" if odd[1:] else ""
+    warning = f"{reading.grid.place(odd[0][0])}: {quoted(odd[0][1])} is unlike most terms{more}"
+    return replace(reading, grid=replace(reading.grid, warnings=(*reading.grid.warnings, warning)))
+
+
+def without_total(reading: Reading) -> Reading:
+    """Drops a last row such as `Total, 52`, if a number in it is its column's sum."""
+    last = reading.body[-1].filled if len(reading.body) > 2 else {}
+    words = [plain(cell) for cell in last.values() if not cell.strip().isdecimal()]
+    for place, cell in last.items() if len(words) == 1 and words[0] in _TOTAL_TITLES else ():
+        counts = (each for each in reading.cells(place)[:-1] if re.fullmatch(r" *\d{1,9} *", each))
+        if cell.strip() == str(sum(map(int, counts))):
+            note = skipped([" ".join(last.values())], "below the rows")
+            return replace(reading, body=reading.body[:-1]).noting(*note)
+    return reading
+
+
+def _levels_as_points(reading: Reading, titles: ColumnMatcher) -> Reading:
+    if not (points := points_field(titles.kind)):
+        return reading
+    places = reading.places_of(points.name)
+    words = {cell for place in places for cell in reading.cells(place) if cell.strip()}
+    # Under the title `points`, a number is meant as it stands.
+    are_levels = any(plain(reading.titles[at]).startswith(LEVEL_TITLES) for at in places)
+    words = {x for x in words if gives_points(x) or (are_levels and x.strip().isdecimal())}
+    scale = {x: n for x, n in points_by_level(words, points).items() if x.strip() != str(n)}
+    for place in places if scale else ():
+        reading = reading.with_cells(place, [str(scale.get(x, x)) for x in reading.cells(place)])
     shown = {word.strip().lower(): f"{word.strip()} → {value}" for word, value in scale.items()}
-    reading.notes.append(f"gave points by level: {', '.join(shown.values())}")
-    return header.with_cells(
-        {
-            (row, place): str(scale[cell])
-            for place in places
-            for row, cell in enumerate(header.cells(place))
-            if cell in scale
-        }
-    )
+    return reading.noting(*[f"gave points by level: {', '.join(shown.values())}"] * bool(scale))
 
 
-def lists_divided(header: Header, reading: Reading) -> Header:
+def lists_divided(reading: Reading) -> Reading:
     """Takes `sea, tower, lamp` for the entries of a list."""
-    cells: dict[Place, str] = {}
-    for place, (field, _) in header.columns.items():
-        is_alone = field.type == "list" and header.places_of(field.name) == [place]
-        if is_alone and (mark := list_separator(column := header.cells(place))):
-            reading.notes.append(f"divided the entries of {field.name} at {quoted(mark)}")
-            cells |= {(row, place): joined(cell.split(mark)) for row, cell in enumerate(column)}
-    return header.with_cells(cells)
+    for place, (field, _) in reading.columns.items():
+        is_alone = field.type == "list" and reading.places_of(field.name) == [place]
+        if is_alone and (mark := list_separator(column := reading.cells(place))):
+            reading = reading.with_cells(place, [joined(cell.split(mark)) for cell in column])
+            reading = reading.noting(f"divided the entries of {field.name} at {quoted(mark)}")
+    return reading
 
 
 def list_separator(cells: Sequence[str]) -> str | None:
-    """The mark that divides most cells of a list field, if none uses cardforge's own."""
+    """Finds the mark that divides most cells of a list field, if none uses cardforge's own."""
     filled = [cell for cell in cells if cell.strip()]
     if any(JOINER in cell or isinstance(cell, UnusableCell) for cell in filled):
         return None
-    marks = (mark for mark in "\n;|," if sum(mark in cell for cell in filled) * 2 > len(filled))
-    return next(marks, None)
+    marks = [mark for mark in "\n;|," if sum(mark in cell for cell in filled) * 2 > len(filled)]
+    is_dashed = sum(cell.count("-") > 1 for cell in filled) * 2 > len(filled)
+    return marks[0] if marks else "-" if is_dashed else None
 
 
 def are_lists(cells: Sequence[str]) -> bool:
-    """`sea, tower, lamp`: three or more entries of a word or two in every cell."""
+    """Tells `sea, tower, lamp`: three or more entries of a word or two in every cell."""
     mark = list_separator(cells)
     if mark is None or mark == "\n":
         return False
     entries = [entry.strip() for cell in cells for entry in cell.split(mark)]
-    are_words = all(0 < len(entry.split()) < 3 and entry[-1] not in ".!?" for entry in entries)
-    return are_words and all(cell.count(mark) > 1 for cell in cells)
+    are_words = all(0 < len(x.split()) < 3 and x[-1] not in ".!?" for x in entries)
+    return are_words and all(cell.count(mark) > 1 and likeness(cell) > 0.1 for cell in cells)
 
 
-def categories_filled_down(header: Header, reading: Reading) -> Header:
-    """Where each category is typed once, on its group's first row or alone above it."""
-    if len(places := header.places_of("category")) != 1:
-        return header
-    place, column = places[0], header.cells(places[0])
+def categories_filled_down(reading: Reading) -> Reading:
+    """Repeats each category that is typed once, on its group's first row or alone above it."""
+    if len(places := reading.places_of("category")) != 1:
+        return reading
+    place, column = places[0], reading.cells(places[0])
     starts = [row for row, cell in enumerate(column) if cell.strip()]
-    sizes = [end - start for start, end in pairwise([*starts, len(column)])]
+    groups = {start: end - start for start, end in pairwise([*starts, len(column)])}
     are_distinct = len({column[row].strip() for row in starts}) == len(starts) > 1
-    if not are_distinct or starts[0] or sizes.count(1) * 3 > len(sizes):
-        return header
-    reading.notes.append(
-        f"took each category, such as {quoted(column[0])}, for the empty cells below it too"
-    )
-    groups = zip(starts, sizes, strict=True)
-    whole = header.with_cells(
-        {(start + step, place): column[start] for start, size in groups for step in range(size)}
-    )
-    return replace(whole, body=[line for line in whole.body if line.filled.keys() != {place}])
+    if not are_distinct or starts[0] or [*groups.values()].count(1) * 3 > len(groups):
+        return reading
+    whole = reading.with_cells(place, [column[at] for at in groups for _ in range(groups[at])])
+    note = f"took each category, such as {quoted(column[0])}, for the empty cells below it too"
+    return replace(whole, body=[x for x in whole.body if x.filled.keys() != {place}]).noting(note)

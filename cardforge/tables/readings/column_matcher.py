@@ -13,6 +13,12 @@ FINGERPRINT = Field("fingerprint")
 OWN_ID = re.compile(r"[b-df-hjkmnp-tv-xz]{9}")
 TAG = "tag"
 """To --map, the tags that trail terms are a column of this name."""
+ANY_CARD = Kind(
+    "card",
+    {"name": Field("name"), "category": Field("category"), "entries": Field("entries", "list")},
+    label="name",
+)
+"""Stands for the kind that `new` has yet to make of a file's own columns."""
 
 QUANTITY_TITLES = (
     *("copies", "qty", "quantity", "count", "anzahl", "menge", "kopien", "exemplare", "stuckzahl"),
@@ -20,8 +26,9 @@ QUANTITY_TITLES = (
 )
 TERM_TITLES = (
     *("term", "word", "begriff", "wort", "palabra", "palavra", "parola", "mot", "woord", "ord"),
-    *("slowo", "slovo", "слово", "kelime", "szo"),
+    *("slowo", "slovo", "слово", "kelime", "szo", "haslo", "parole", "слова", "sana", "cuvant"),
 )
+_TERMS_TITLES = ("palabras", "palavras", "mots", "woorden", "slowa", "hasla", "kelimeler", "szavak")
 _CATEGORY_TITLES = ("categoria", "categorie", "kategoria", "kategori", "категория")
 LEVEL_TITLES = ("diff", "dific", "level", "nive", "schwierig", "stufe", "moeilijk", "svarighet")
 """How such titles start."""
@@ -68,7 +75,7 @@ class ColumnMatcher:
         self.kind = kind
         common = {
             kind.role("copies"): QUANTITY_TITLES,
-            kind.role("term"): TERM_TITLES,
+            kind.role("term"): (*TERM_TITLES, *_TERMS_TITLES),
             "category": _CATEGORY_TITLES,
         }
         # The key comes last, so that no alias hides it.
@@ -136,6 +143,12 @@ class ColumnMatcher:
 
 def plain(title: str) -> str:
     return re.sub(r"[\W_]+", "", fold(title))
+
+
+def language_named(title: str) -> str | None:
+    """Gives the code of the language that `en`, `pt-BR` or `Deutsch` may stand for."""
+    code = re.fullmatch(r"([A-Za-z]{2})([-_][A-Za-z]{2,4})?", title)
+    return code[1].lower() if code else LANGUAGE_TITLES.get(plain(title))
 
 
 def is_usual_title(text: str) -> bool:

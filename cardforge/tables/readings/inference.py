@@ -5,22 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import JOINER, Field, tidy
-from cardforge.model.game import Kind
 from cardforge.model.terms import fold
-from cardforge.tables.grid import Grid, GridRow, UnusableCell, columns_of
+from cardforge.tables.grid import UnusableCell, columns_of
 from cardforge.tables.readings.cell_cleanup import are_lists
 from cardforge.tables.readings.column_matcher import QUANTITY_TITLES, TERM_TITLES, Column, plain
-from cardforge.tables.readings.header_line import starts_with_titles
-from cardforge.tables.readings.headers import Header
-
-ANY_CARD = Kind(
-    "card",
-    {"name": Field("name"), "category": Field("category"), "entries": Field("entries", "list")},
-    label="name",
-)
-"""Gives the shapes other than a table their columns' names."""
+from cardforge.tables.readings.reading import Reading
 
 _NAME_TITLES = ("name", "title", "cardname", "cardtitle", "titel", "nom", "nombre", *TERM_TITLES)
 _REMARK_TITLES = re.compile(r"(design(er)?)?(notes?|comments?)|todo|status|notiz(en)?|kommentar|id")
@@ -39,9 +30,9 @@ class Inferred:
     is_picture: bool = False
 
 
-def infer(grid: Grid) -> tuple[list[Inferred], Header]:
+def infer(reading: Reading) -> tuple[list[Inferred], Reading]:
     """The fields, the one that names a card first; and the columns that fill them."""
-    titles, body = _titles_and_body(grid)
+    titles, body = list(map(tidy, reading.titles)), reading.body
     cells = {place: list[str]() for place, title in enumerate(titles) if title} | columns_of(body)
     filled = {at: [c for c in cells[at] if c.strip()] for at in sorted(cells) if at < len(titles)}
     if "fingerprint" in titles:  # An export, whose ids and fingerprints are another deck's.
@@ -54,35 +45,15 @@ def infer(grid: Grid) -> tuple[list[Inferred], Header]:
         if not (each and all(isinstance(cell, UnusableCell) for cell in each))
     }
     if not any(usable.values()):
-        raise CardforgeError(f"{grid.source}: has a header but no rows", *grid.reading.advice)
+        raise CardforgeError(f"{reading.grid.source}: has a header but no rows")
     found = _with_distinct_names(_fields(titles, usable))
     label = min(found, key=lambda each: _unfitness_as_name(each, usable[each.places[0]]))
     found.sort(key=lambda each: each is not label)
     terms = usable[label.places[0]]
     if plain(label.title) in TERM_TITLES and len(terms) == len(body) and _are_short(terms, 200):
         found[0] = replace(label, field=Field(label.field.name, "term", required=True))
-    grid.reading.columns = [_described(each) for each in found]
     columns = {place: Column(each.field) for each in found for place in each.places}
-    return found, Header(columns, body, titles)
-
-
-def _titles_and_body(grid: Grid) -> tuple[list[str], Sequence[GridRow]]:
-    width = max(len(line.cells) for line in grid.lines)
-    if grid.has_header is False:
-        return [""] * width, grid.lines
-    widths = [len(line.filled) for line in grid.lines[:10]]
-    is_wide = [each * 2 > max(widths) for each in widths]
-    index = is_wide.index(True) if grid.lines[0].number else 0
-    header = grid.lines[index]
-    has_numbers = any(_DECIMAL.fullmatch(cell.strip()) for cell in header.cells)
-    if not grid.has_header and has_numbers and not starts_with_titles(grid.lines[index:], ANY_CARD):
-        raise CardforgeError(
-            f"{grid.place(header.number)}: {quoted(', '.join(header.filled.values()))} looks like "
-            "a card, not like titles; add a header, or say --header yes or --header no"
-        )
-    grid.reading.has_keys = not header.number and grid.reading.shape == "table"
-    grid.reading.found_header(grid.lines, index)
-    return list(map(tidy, header.cells)), grid.lines[index + 1 :]
+    return found, replace(reading, columns=columns, told=tuple(map(_described, found)))
 
 
 def _fields(titles: Sequence[str], cells: dict[int, list[str]]) -> list[Inferred]:

@@ -65,23 +65,22 @@ def field_named_by(words: Iterable[str], kind: Kind) -> Field | None:
     return points_field(kind) if all(map(gives_points, distinct)) else None
 
 
-def field_of_headings(words: Collection[str], kind: Kind) -> Field | None:
-    """As `field_named_by`; above lists, bare numbers in the deck's range are points too."""
-    points = points_field(kind)
-    if points and all(word.strip().isdecimal() and points.accepts(word) for word in words):
-        return points
-    return field_named_by(words, kind)
+def are_levels(words: Collection[str], points: Field) -> bool:
+    """Tells whether each word is a level, or a number that the field's range can take."""
+    scale = points_by_level(words, points)
+    return len(scale) == len(words) and all(points.accepts(str(each)) for each in scale.values())
 
 
 def points_by_level(words: Collection[str], points: Field) -> dict[str, int]:
     """Spreads easy to hard over the field's range; very easy to very hard, if they occur."""
-    levels = {word: level for word in words if (level := _level_in(word))}
-    easiest, hardest = (1, 5) if {1, 5} & set(levels.values()) else (2, 4)
     lowest = 1 if points.minimum is None else points.minimum
     highest = lowest + 4 if points.maximum is None else points.maximum
-    stated = {word: n for word in sorted(words) if (n := _stated_points(word)) is not None}
-    spread = {
+    numbers = {word: int(word) for word in words if word.strip().isdecimal() and len(word) < 5}
+    numbers |= {word: n for word in sorted(words) if (n := _stated_points(word)) is not None}
+    shift = lowest if 0 in numbers.values() else 0  # Levels may count from 0.
+    levels = {word: level for word in words if (level := _level_in(word))}
+    easiest, hardest = (1, 5) if {1, 5} & set(levels.values()) else (2, 4)
+    return {
         word: lowest + round((level - easiest) * (highest - lowest) / (hardest - easiest))
         for word, level in sorted(levels.items(), key=lambda each: (each[1], each[0]))
-    }
-    return spread | stated
+    } | {word: number + shift for word, number in numbers.items()}

@@ -1,151 +1,123 @@
-"""The shapes `list`, `columns` and `keyed`, each rearranged into a table under a header."""
+"""Arranges a grid's cells as the rows of a deck, in each of the four shapes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, islice
-from typing import NamedTuple
 
 from cardforge.model.errors import counted, quoted
+from cardforge.model.fields import JOINER, Field
 from cardforge.model.game import TAGS, Kind
 from cardforge.model.limits import MAX_ROWS
-from cardforge.tables.grid import Grid, GridRow, first_wide_line, joined, too_many_rows
-from cardforge.tables.readings.column_matcher import ColumnMatcher
-from cardforge.tables.readings.levels import field_named_by, field_of_headings, list_field
+from cardforge.tables.grid import TRIAL_ROWS, GridRow, Headings, columns_of, joined, too_many_rows
+from cardforge.tables.readings.column_matcher import ANY_CARD, Column, ColumnMatcher
+from cardforge.tables.readings.columns import with_fields
+from cardforge.tables.readings.levels import (
+    are_levels,
+    field_named_by,
+    gives_points,
+    list_field,
+    points_by_level,
+    points_field,
+)
+from cardforge.tables.readings.outline import blocks_of
+from cardforge.tables.readings.reading import Reading
 
 SHAPES = ("table", "list", "columns", "keyed")
 
-Headings = Mapping[int, str]
-"""By their depth, the outermost first."""
 
-
-class Item(NamedTuple):
-    """One entry of a list."""
-
-    line: int
-    text: str
-    headings: Headings
-
-
-def under(headings: Headings, depth: int, title: str | None) -> Headings:
-    """The headings that hold after one at this depth; without a title, only the outer ones."""
-    outer = {at: each for at, each in headings.items() if at < depth}
-    return outer | {depth: title.removesuffix(":")} if title else outer
-
-
-def within_limit(items: Iterable[Item], source: str) -> list[Item]:
-    if len(kept := list(islice(items, MAX_ROWS + 1))) > MAX_ROWS:
-        raise too_many_rows(source)
-    return kept
-
-
-def as_list(grid: Grid, items: Sequence[Item], kind: Kind, title: str | None = None) -> Grid:
-    """Each item is a term, and the headings above it fill the fields that they name."""
-    items = [item for item in items if item.text.strip()]
-    lines = [GridRow(0, [title or kind.label]), *(GridRow(at, [text]) for at, text, _ in items)]
-    grid.reading.shape = "list"
-    grid.reading.columns.append(f"each item → {kind.label}")
-    table = replace(grid, lines=lines, has_header=True)
-    return with_headings(table, [item.headings for item in items], ColumnMatcher(kind))
-
-
-def with_headings(grid: Grid, headings: Sequence[Headings], titles: ColumnMatcher) -> Grid:
-    """Adds a column for each field that the lines' headings name. The innermost heading wins."""
-    kind = titles.kind
-    taken = {column.field.name for title in grid.lines[0].cells if (column := titles.column(title))}
-    depths: dict[str, list[int]] = {}
-    for depth in sorted({depth for each in headings for depth in each}, reverse=True):
-        words = list(dict.fromkeys(each[depth] for each in headings if depth in each))
-        field = field_of_headings(words, kind) or kind.fields.get("category")
-        inner = depths.get(field.name, ()) if field else ()
-        if words[1:] and all(any(at in each for at in inner) for each in headings if depth in each):
-            field = kind.fields.get(TAGS)  # Every line has an inner one, which would hide these.
-        if field is None or field.name in taken:
-            left = f"{counted(len(words), 'heading')} such as {quoted(words[0])}"
-            grid.reading.notes.append(f"left out {left}, for which no field is free")
-            continue
-        if field.name not in depths:
-            grid.reading.columns.append(f"headings such as {quoted(words[0])} → {field.name}")
-        depths.setdefault(field.name, []).append(depth)
-    if not depths:
-        return grid
-
-    def cells(above: Headings) -> list[str]:
-        return [next((above[at] for at in each if at in above), "") for each in depths.values()]
-
-    header, *body = grid.lines
-    lines = (
-        GridRow(line.number, [*line.cells, *cells(above)])
-        for line, above in zip(body, headings, strict=True)
-    )
-    return replace(grid, lines=[GridRow(header.number, [*header.cells, *depths]), *lines])
-
-
-def as_keyed(grid: Grid, items: Sequence[Item], kind: Kind) -> Grid:
-    """Each innermost heading is a term, and the items under it are its value."""
-    groups = [list(group) for _, group in groupby(items, key=lambda item: item.headings)]
-    terms = [[*group[0].headings.values()][-1] if group[0].headings else "" for group in groups]
-    are_single = all(len(group) == 1 for group in groups)
-    named = field_named_by((item.text for item in items), kind) if are_single else None
-    field = named or list_field(kind)
-    lines = (
-        GridRow(group[0].line, [term, joined(item.text for item in group)])
-        for term, group in zip(terms, groups, strict=True)
-    )
-    grid.reading.shape = "keyed"
-    grid.reading.columns.append(f"each key → {kind.label}")
-    grid.reading.columns += [f"its value → {field.name}"] if field else []
-    header = GridRow(0, [kind.label, field.name if field else "value"])
-    return replace(grid, lines=[header, *lines], has_header=True)
-
-
-def as_list_or_keyed(grid: Grid, items: Sequence[Item], kind: Kind, shape: str | None) -> Grid:
-    """`key: a, b, c` is a term and its list where cards show a list, and else a category."""
-    keys = list(dict.fromkeys(key for item in items for key in item.headings.values()))
-    if shape is None and keys and not field_of_headings(keys, kind):
-        shown = list_field(kind)
-        shape = "keyed" if shown and shown.printed else "list"
-        taken, other = ("terms", "list") if shape == "keyed" else ("categories", "keyed")
-        instead = "categories" if shape == "keyed" else "the terms"
-        grid.reading.warnings.append(
-            f"{grid.source}: took keys such as {quoted(keys[0])} for {taken}; "
-            f"if they are {instead}, use --shape {other}"
-        )
-    return as_keyed(grid, items, kind) if shape == "keyed" else as_list(grid, items, kind)
-
-
-def as_outline(
-    grid: Grid, items: Sequence[Item], kind: Kind, shape: str | None, title: str | None = None
-) -> Grid:
-    """Headings are categories, unless each card must have a list, which only they can head."""
-    entries = list_field(kind)
-    needs_lists = entries and entries.required and all(item.headings for item in items)
-    if shape == "keyed" or (shape is None and needs_lists):
-        return as_list_or_keyed(grid, items, kind, shape)
-    return as_list(grid, items, kind, title)
-
-
-def as_columns(grid: Grid, kind: Kind) -> Grid:
-    """Each column is a list under its title."""
-    index = first_wide_line(grid)
-    titles, body = grid.lines[index], grid.lines[index + 1 :]
-    headings = {place: {0: title} for place, title in titles.filled.items()}
-    items = (
-        Item(line.number, cell, headings.get(place, {}))
-        for line in body
+def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
+    """Takes the rows under a header, and gives a row for each term with its fields."""
+    above = rows.grid.headings
+    if shape == "table":
+        table = rows if titles.kind is ANY_CARD else with_fields(rows, titles)
+        return _with_headings(table, [above.get(line.number, {}) for line in rows.body], titles)
+    if shape == "keyed":
+        return _keyed(rows, titles)
+    tops: dict[int, Headings] = {}
+    if shape == "columns" and not (above or any(rows.titles[1:])) and is_one_column(rows.body):
+        blocks = blocks_of(rows.body)
+        above = {line.number: {0: "".join(top.cells)} for top, *rest in blocks for line in rest}
+        rows = replace(rows, body=[line for _, *rest in blocks for line in rest])
+    elif shape == "columns":
+        tops = {place: {-1: title} for place, title in enumerate(rows.titles) if title.strip()}
+    # Beside columns of words, one of numbers counts or scores them.
+    top = columns_of(rows.body[:TRIAL_ROWS]) if not is_one_column(rows.body[:TRIAL_ROWS]) else {}
+    numbers = {at for at, cells in top.items() if all(x.strip().isdecimal() for x in cells)}
+    cells = (
+        (GridRow(line.number, [cell]), {**tops.get(place, {}), **above.get(line.number, {})})
+        for line in rows.body
         for place, cell in line.filled.items()
+        if place not in numbers
     )
-    table = as_list(grid, within_limit(items, grid.source), kind)
-    grid.reading.shape = "columns"
-    grid.reading.found_header(grid.lines, index)
-    return table
+    if len(items := list(islice(cells, MAX_ROWS + 1))) > MAX_ROWS:
+        raise too_many_rows(rows.grid.source)
+    terms = _terms(rows, [line for line, _ in items], shape, titles.kind)
+    return _with_headings(terms, [headings for _, headings in items], titles)
 
 
-def cell_items(lines: Sequence[GridRow], source: str, has_keys: bool) -> list[Item]:
-    """Every cell; with keys, those of a line stand under its first."""
+def is_one_column(lines: Sequence[GridRow]) -> bool:
+    return all(len(line.cells) == 1 or len(line.filled) < 2 for line in lines)
 
-    def items(line: GridRow) -> list[Item]:
-        cells = list(line.filled.values())
-        headings = {0: cells.pop(0)} if has_keys and cells else {}
-        return [Item(line.number, cell, headings) for cell in cells or [""]]
 
-    return within_limit((item for line in lines for item in items(line)), source)
+def _terms(rows: Reading, body: Sequence[GridRow], shape: str, kind: Kind) -> Reading:
+    told = f"each {'key' if shape == 'keyed' else 'item'} → {kind.label}"
+    columns = {0: Column(kind.fields[kind.label])}
+    title = rows.titles[0] if len(rows.titles) == 1 and rows.titles[0] else kind.label
+    return replace(rows, titles=[title], body=body, columns=columns, shape=shape, told=(told,))
+
+
+def _keyed(rows: Reading, titles: ColumnMatcher) -> Reading:
+    """Takes each innermost heading, or else each row's first cell, for a term with a list."""
+    kind, above = titles.kind, rows.grid.headings
+    entries: list[tuple[GridRow, list[str], Headings]] = []
+    if above and is_one_column(rows.body):
+        for headings, group in groupby(rows.body, lambda line: above.get(line.number, {})):
+            lines, (*outer, (_, key)) = list(group), headings.items() or [(0, "")]
+            values = [cell for line in lines for cell in line.filled.values()]
+            entries.append((GridRow(lines[0].number, [key]), values, dict(outer)))
+    else:
+        for line in rows.body:
+            key, *values = line.filled.values() or [""]
+            entries.append((GridRow(line.number, [key]), values, above.get(line.number, {})))
+    terms = _terms(rows, [line for line, _, _ in entries], "keyed", kind)
+    cells = [joined(values) for _, values, _ in entries]
+    if field := field_named_by(cells, kind) or list_field(kind):
+        terms = terms.with_column(Column(field), cells).telling(f"its value → {field.name}")
+    return _with_headings(terms, [headings for _, _, headings in entries], titles)
+
+
+def _with_headings(rows: Reading, headings: Sequence[Headings], titles: ColumnMatcher) -> Reading:
+    """Adds a column for each field that headings fill: mode, points, category and tags."""
+    kind, levels = titles.kind, dict[int, dict[str, None]]()
+    for above in headings:
+        for depth, title in above.items():
+            levels.setdefault(depth, {})[title] = None
+    groups = []
+    for depth, words in sorted(levels.items()):
+        if field := _field_of_headings(list(words), kind):
+            rows = _with_filled(rows, field, [above.get(depth, "") for above in headings])
+        elif len(words) > 1 or (depth == max(levels) and not titles.means_label(*words)):
+            groups.append(depth)
+    if not groups:
+        return rows
+    paths = [[above[depth] for depth in groups if depth in above] or [""] for above in headings]
+    rows = _with_filled(rows, kind.fields.get("category"), [path[-1] for path in paths])
+    outer = [JOINER.join(each.replace(JOINER, " ") for each in path[:-1]) for path in paths]
+    return _with_filled(rows, kind.fields.get(TAGS), outer) if any(outer) else rows
+
+
+def _field_of_headings(words: Sequence[str], kind: Kind) -> Field | None:
+    points = points_field(kind)
+    return field_named_by(words, kind) or (points if points and are_levels(words, points) else None)
+
+
+def _with_filled(rows: Reading, field: Field | None, cells: Sequence[str]) -> Reading:
+    example = quoted(next(filter(None, cells)))
+    if field is None or rows.places_of(field.name):
+        left = counted(len(set(cells) - {""}), "heading")
+        return rows.noting(f"left out {left} such as {example}, for which no field is free")
+    if field.type == "integer":  # Bare numbers may count from 0.
+        scale = points_by_level(set(cells), field)
+        cells = [cell if gives_points(cell) else str(scale.get(cell, "")) for cell in cells]
+    told = f"headings such as {example} → {field.name}"
+    return rows.with_column(Column(field), cells).telling(told)

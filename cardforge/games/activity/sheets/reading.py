@@ -15,10 +15,8 @@ from cardforge.model.game import Kind
 from cardforge.model.terms import fold
 from cardforge.play.referee import Action
 from cardforge.tables.grid import DateCell, GridRow
-from cardforge.tables.read import ReadOptions, read_grid, table_of
-from cardforge.tables.readings.column_matcher import ColumnMatcher
-from cardforge.tables.readings.headers import UnknownColumns
-from cardforge.tables.records import Table
+from cardforge.tables.read import ReadOptions, read_titled
+from cardforge.tables.records import Table, read_records
 
 _YES = ("yes", "y", "true", "ja", "wahr", "✓", "✔")
 _NO = ("no", "n", "false", "nein", "falsch")
@@ -68,18 +66,14 @@ def sheet_table(data: bytes, source: str, deck: Deck, options: ReadOptions) -> T
         Field(box, "choice", choices=_TICKS, aliases=(alias,)) for box, (_, alias) in _BOXES.items()
     )
     fields = {each.name: each for each in (*_OWN_FIELDS, *boxes, deck.kind.field("mode"))}
-    titles = ColumnMatcher(Kind("score sheet", fields, label="term"), ())
+    kind = Kind("score sheet", fields, label="term")
     try:
-        grid = read_grid(data, source, titles, options._replace(shape="table", header=True))
-        table = table_of(replace(grid, lines=[*map(_dates_as_text, grid.lines)]), titles)
-    except UnknownColumns:
-        raise CardforgeError(
-            f"{source}: needs a header row with the columns group and term"
-        ) from None
+        reading = read_titled(data, source, kind, options)
     except CardforgeError as error:
         # Its advice names options that only `cardforge import` has.
         raise CardforgeError(*error.lines) from None
-    table.grid.reading.advice.clear()
+    table = read_records(replace(reading, body=[*map(_dates_as_text, reading.body)]), kind)
+    table.advice.clear()
     return table
 
 

@@ -1,0 +1,157 @@
+"""Gives each column of a table its field: by its title, by --map, or by what it holds."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from string import digits
+
+from cardforge.model.errors import CardforgeError, did_you_mean
+from cardforge.model.fields import Field, tidy
+from cardforge.model.game import TAGS, Kind
+from cardforge.model.terms import BAR, spelled
+from cardforge.tables.grid import Grid, skipped
+from cardforge.tables.readings.column_matcher import (
+    LEVEL_TITLES,
+    OWN_ID,
+    TAG,
+    Column,
+    ColumnMatcher,
+    plain,
+)
+from cardforge.tables.readings.levels import are_levels, field_named_by, points_field
+from cardforge.tables.readings.likeness import mean_likeness
+from cardforge.tables.readings.reading import Reading
+
+_NUMBER_TITLES = ("#", "no", "nr", "number", "nummer", "cardid", "kartenid")
+
+
+def under_header(grid: Grid, index: int | None) -> Reading:
+    """Divides a grid into its titles and its rows. No column has a field yet."""
+    if index is None:
+        return Reading(grid, [""] * max(len(line.cells) for line in grid.lines), grid.lines, {})
+    above = [" ".join(line.filled.values()) for line in grid.lines[:index]]
+    (number, titles), *body = grid.lines[index:]
+    if len(titles) > 1:  # Sheets pasted together repeat the header, and Markdown rules it off.
+        body = [x for x in body if x.cells[: len(titles)] != titles and not _is_rule(x.cells)]
+    grid = grid.noting(*skipped(above, "above the header"))
+    return Reading(grid, titles, body, {}, header_line=number)
+
+
+def _is_rule(cells: Sequence[str]) -> bool:
+    return "---" in (text := "".join(cells)) and not text.strip("-: ")
+
+
+def named_columns(reading: Reading, titles: ColumnMatcher) -> dict[int, Column | None]:
+    """Finds the columns that titles or the user name; None for one that is left out."""
+    kind, mapped = titles.kind, _mapped_by_place(titles, reading)
+    named = {at: each for at, name in enumerate(reading.titles) if (each := titles.column(name))}
+    # A field with the alias `id` takes the sheet's own ids. An export has a column for each.
+    heir = next((Column(each) for each in kind.fields.values() if kind.key in each.aliases), None)
+    for place, each in named.items():
+        is_free = heir and heir not in named.values() and each.field.name == kind.key
+        if heir and is_free and not any(map(OWN_ID.fullmatch, reading.cells(place))):
+            named[place] = heir
+    # A column that the user names replaces one that was only guessed to be the same.
+    named = {at: c for at, c in named.items() if c not in mapped.values() or c.field.type == "list"}
+    rest = range(len(reading.titles)) if titles.maps_rest else ()
+    return {**dict.fromkeys(rest, Column(kind.fields[kind.label])), **named, **mapped}
+
+
+def with_fields(reading: Reading, titles: ColumnMatcher) -> Reading:
+    kind, named = titles.kind, named_columns(reading, titles)
+    used = {place: column for place, column in sorted(named.items()) if column}
+    is_untitled = not titles.score(reading.titles)
+    if is_untitled:  # Unknown titles do not say where the rows end.
+        width = max((len(line.cells) for line in reading.body), default=0)
+        reading = replace(reading, titles=[*reading.titles, *[""] * (width - len(reading.titles))])
+    columns = _slotted(used, reading, titles)
+    for place in [place for place in range(len(reading.titles)) if place not in named]:
+        field = _field_by_content(replace(reading, columns=columns), place, kind, is_untitled)
+        if field and all(each.field.name != field.name for each in columns.values()):
+            columns[place] = Column(field)
+    sources = {at: tidy(reading.titles[at]) or f"column {at + 1}" for at in sorted(columns)}
+    names = ((title, columns[place].field.name) for place, title in sources.items())
+    told = tuple(name if title == name else f"{title} → {name}" for title, name in names)
+    return replace(reading, columns=columns, told=told)
+
+
+def _mapped_by_place(titles: ColumnMatcher, reading: Reading) -> dict[int, Column | None]:
+    places = {str(place + 1): place for place in range(len(reading.titles))}
+    places |= {plain(name): place for place, name in enumerate(reading.titles)}
+    stems = {name.rstrip(digits) for name in places if not name.isdecimal()}
+    if unknown := titles.mapped.keys() - places.keys() - stems - {TAG}:
+        hint = did_you_mean(
+            min(unknown), [*filter(str.strip, reading.titles)] or places.keys() - {""}
+        )
+        raise CardforgeError(f"{reading.grid.source}: has no column '{min(unknown)}'; {hint}")
+    return {places[name]: column for name, column in titles.mapped.items() if name in places}
+
+
+def _slotted(
+    columns: Mapping[int, Column], reading: Reading, titles: ColumnMatcher
+) -> dict[int, Column]:
+    """Numbers the columns of `term,mode,term,mode,...`. Else only a list takes several."""
+    kind, repeats, seen = titles.kind, Counter(columns.values()), Counter[Column]()
+    terms = [plain(reading.titles[at]) for at, c in columns.items() if c.field.name == kind.label]
+    are_meant = titles.mapped or titles.maps_rest or len(set(terms)) == 1
+    slotted = {}
+    for place, column in columns.items():
+        seen[column] += 1
+        if repeats[column] == len(terms) > 1 and (are_meant or len(terms) == kind.rows_per_card):
+            slotted[place] = Column(column.field, seen[column])
+        elif repeats[column] == 1 or column.field.type == "list":
+            slotted[place] = column
+        else:
+            numbers = [str(each + 1) for each in columns if columns[each] == column]
+            name, line = column.field.name, reading.grid.place(reading.header_line or 0)
+            may_be_list = column.field.type == "text" and name != kind.label
+            cure = f"rename one, or leave it out with --map {numbers[-1]}="
+            cure += f'; to keep both, give {name} type = "list" in game.toml' * may_be_list
+            cause = f"{line}: columns {' and '.join(numbers)} both mean {name}"
+            raise CardforgeError(cause, cure=cure)
+    return slotted
+
+
+def _field_by_content(reading: Reading, place: int, kind: Kind, is_untitled: bool) -> Field | None:
+    """Tells a column's field from its cells. Beside known titles, only the plainest cases count."""
+    cells, title = [cell.strip() for cell in reading.cells(place)], reading.titles[place].strip()
+    counts, points = Counter(filter(None, cells)), points_field(kind)
+    if not counts:
+        return None
+    if card := kind.fields.get(kind.role("card") or ""):
+        is_card_a_row = any(each.slot for each in reading.columns.values())
+        is_meant = (plain(title) or title) in _NUMBER_TITLES if is_card_a_row else is_untitled
+        rows = 1 if is_card_a_row else kind.rows_per_card
+        is_first = is_card_a_row or place == 0
+        if is_meant and is_first and all(n == rows and card.accepts(c) for c, n in counts.items()):
+            return card
+    if points and plain(title).startswith(LEVEL_TITLES):
+        are_few = len(counts) <= max(10, len(cells) // 10)
+        if are_levels(counts, points):
+            return points
+        return kind.fields.get(TAGS) if are_few else None
+    named = field_named_by(counts, kind)
+    if not is_untitled:
+        return named if named and len(named.choices) > 2 and len(counts) > 1 else None
+    if len(cells) > 2 and all(
+        c.rstrip(".") == str(n) for n, c in enumerate(cells, int(cells[0] != "0"))
+    ):
+        return None  # The rows' own numbers.
+    return named or _untitled_field(reading, cells, counts, kind)
+
+
+def _untitled_field(
+    reading: Reading, cells: Sequence[str], counts: Counter[str], kind: Kind
+) -> Field | None:
+    taken = {each.field.name for each in reading.columns.values()}
+    closed = (each for each in kind.fields.values() if each.choices or each.type == "integer")
+    # One misfit is a bad row, to be reported; more make it a column of something else.
+    misfits = {f: sum(n for c, n in counts.items() if not f.accepts(c)) for f in closed}
+    fitting = [f for f, n in misfits.items() if n <= (counts.total() > 2) and f.name not in taken]
+    if fitting or all(cell.replace(".", "").isdecimal() for cell in counts):
+        return fitting[0] if len(fitting) == 1 else None
+    terms = [cell.strip() for at in reading.places_of(kind.label) for cell in reading.cells(at)]
+    if BAR in "".join(counts) and list(map(spelled, cells)) == terms:
+        return kind.fields.get(kind.role("split") or "")
+    are_groups = len(counts) * 3 <= counts.total() * 2 and mean_likeness([*counts][:50]) > 0.25
+    return kind.fields.get("category") if are_groups else None

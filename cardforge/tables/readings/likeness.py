@@ -1,0 +1,56 @@
+"""The one measure by which readings are judged: do these texts look like terms?"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+# What a text may hold, and how much of its likeness that leaves.
+_BLEMISHES = [
+    (re.compile(pattern), share)
+    for pattern, share in (
+        (r"^[\W\d_]*$|(?i:^(true|false|null|none|nan)$)", 0.1),
+        (
+            r"[_{}\[\]<>=\\@;\t]|,\S|:\D|\s[-–—/•]\s|\| ?[^ a-zß-ÿа-я]|(\w-.*){3}|\.[a-z]\w{2,3}$",
+            0.3,
+        ),
+        (r"\w\|[^|]*\|[^|]*\|[^|]*\||^/|\w{31}", 0.3),
+        (r"\d|#|/| \| |\s\(.*\)$|^[A-Za-z]$", 0.6),
+        (r",.*,", 0.5),
+        (r"[.!?…。]$|,", 0.75),
+    )
+]
+_LETTERS_A_WORD = 12
+
+
+def likeness(text: str) -> float:
+    """Rates one text from 0 to 1: words and short phrases without marks or numbers do best."""
+    if not (text := text[:300].strip()):
+        return 0.0
+    words = max(text.count(" ") + 1, len(text) // _LETTERS_A_WORD)
+    blemish = min((share for pattern, share in _BLEMISHES if pattern.search(text)), default=1.0)
+    return blemish * (1.0 if words < 4 else 0.85 if words < 6 else 0.6 if words < 9 else 0.5)
+
+
+def mean_likeness(texts: Sequence[str]) -> float:
+    return fmean(map(likeness, texts)) if texts else 0.0
+
+
+def merit(texts: Sequence[str]) -> float:
+    """Rates texts as a list of terms: each like a term, all in one script, and none twice."""
+    if not texts:
+        return 0.0
+    scripts = Counter(filter(None, map(script_of, texts)))
+    alike = max(scripts.values()) / scripts.total() if scripts else 1.0
+    return mean_likeness(texts) * (1 + alike) / 2 * (len(set(texts)) / len(texts)) ** 2
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def script_of(text: str) -> str:
+    """Names the alphabet of the first letter, such as LATIN."""
+    name = next((unicodedata.name(each, "") for each in text[:100] if each.isalpha()), "")
+    return "CJK" if name.startswith(("HIRAGANA", "KATAKANA")) else name.partition(" ")[0]

@@ -1,0 +1,121 @@
+"""Finds the headings and comments among the lines of a list, however people mark them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from cardforge.tables.grid import Grid, GridRow, Headings, skipped, under
+from cardforge.tables.readings.levels import gives_points
+
+LIST_MARK = re.compile(r"^(?:\(?\d{1,6}[.)]|[-*•–])\s+(?:\[[ xX]\]\s+)?(?=\S)")
+
+_RULE = re.compile(r"[-=_*~—–#]{3,}")
+_COMMENT = re.compile(r"//(\s.*)?|#|# .*(\w\.|://\S+)|#[a-z ]+:\S+")
+_MARKED = re.compile(
+    r"(?P<hashes>#{1,6})\s+(.*?)[\s#:]*|\[([^\[\]]+)\]|[-=*~#_]{2,}\s*(\w.*?)[\s:]*[-=*~#_]{2,}:?"
+    r"|(.*\w):|(?i:category|kategorie|theme|thema|topic):\s+(.+)"
+)
+_LONGEST = 100
+
+
+def outlined(grid: Grid) -> Grid:
+    """Takes the headings and comments out of the lines, and notes which stand above each."""
+    texts = {number: " ".join(cells).strip() for number, cells in grid.lines}
+    lone = {n for n, cells in grid.lines if len(cells) == 1 or sum(map(bool, cells)) == 1}
+    remarks = {n for n, text in texts.items() if _RULE.fullmatch(text) or _COMMENT.fullmatch(text)}
+    remarks |= _opening_comment(texts) | _initials(texts)
+    marked = {n: m for n, *m in _marked(texts) if n not in remarks and (n in lone or m[0])}
+    lines = [line for line in grid.lines if line.number not in remarks]
+    if len(marked) > sum(texts[n].count(",") + len(c) for n, c in lines if n not in marked):
+        marked = {}  # Where most lines look like headings, none is one.
+    lines = [line for line in lines if line.number not in marked]
+    if all(style for style, _ in marked.values()):
+        marked |= {n: ["", texts[n]] for n in _set_off(lines, texts) if n in lone}
+    remarks |= _prose(lines, texts, min(marked, default=0)) - marked.keys()
+    if not (marked or remarks):
+        return grid
+    # A style of heading that comes first is the outer one.
+    depths = list(dict.fromkeys(marked[number][0] for number in sorted(marked)))
+    headings: dict[int, Headings] = {}
+    above: Headings = {}
+    for number in texts:
+        if number in marked:
+            above = under(above, depths.index(marked[number][0]), marked[number][1])
+        elif number not in remarks:
+            headings[number] = above
+    lines = [line for line in lines if line.number in headings]
+    grid = grid.noting(*skipped([texts[number] for number in sorted(remarks)]))
+    return replace(grid, lines=lines, headings=headings if marked else {})
+
+
+def blocks_of(lines: Sequence[GridRow]) -> list[list[GridRow]]:
+    """Divides lines into the runs between blank ones."""
+    blocks: list[list[GridRow]] = []
+    for line in lines:
+        if not blocks or line.number > blocks[-1][-1].number + 1:
+            blocks.append([])
+        blocks[-1].append(line)
+    return blocks
+
+
+def _opening_comment(texts: dict[int, str]) -> set[int]:
+    """Finds several `#` lines at the top. Where `#` marks headings below, the last is one."""
+    end = next(n for n in range(1, len(texts) + 2) if texts.get(n, "")[:2] not in ("#", "# "))
+    has_headings = end in texts and any(n > end and texts[n][:2] == "# " for n in texts)
+    return set(range(1, end - has_headings)) if end > 2 else set()
+
+
+def _initials(texts: dict[int, str]) -> set[int]:
+    """Finds the letters that head the parts of an alphabetical list."""
+    pairs = pairwise(texts.items())
+    found = {n for (n, text), (_, below) in pairs if below[1:] and text == below[0].upper()}
+    return found if len(found) > 1 else set()
+
+
+def _marked(texts: dict[int, str]) -> Iterator[tuple[int, str, str]]:
+    """Yields each marked heading's line, its `#` marks and its title."""
+    for number, text in texts.items():
+        if (text[0].isalnum() and ":" not in text and number - 1 in texts) or text[_LONGEST:]:
+            continue
+        is_emphasis = (
+            text[0] == "*" and number - 1 in texts and next(iter(texts.values()))[0] != "*"
+        )
+        if not is_emphasis and (match := _MARKED.fullmatch(text)):
+            yield number, match["hashes"] or "", match[match.lastindex or 0].strip()
+        elif number - 1 not in texts and _RULE.fullmatch(texts.get(number + 1, "")):
+            yield number, "", text
+
+
+def _set_off(lines: Sequence[GridRow], texts: dict[int, str]) -> list[int]:
+    """Finds unmarked headings: above indented or bulleted lines, or unlike their blocks."""
+    inner = [not cells[0] or bool(LIST_MARK.match(texts[number])) for number, cells in lines]
+    if len(lines) < 2 * sum(inner) < 2 * len(lines):
+        pairs = zip(lines, inner, inner[1:], strict=False)
+        return [line.number for line, is_inner, is_above in pairs if is_above and not is_inner]
+    blocks = blocks_of(lines)
+    lone, long = blocks[::2], blocks[1::2]
+    if 1 < len(lone) == len(long) and max(map(len, lone)) == 1 < min(map(len, long)):
+        return [block[0].number for block in lone]
+    runs = [block for block in blocks if len(block) > 1]
+    apart = [first.number for first, *rest in runs if _is_unlike(first, rest, texts)]
+    return apart if len(apart) > 1 and len(apart) * 2 > len(runs) else []
+
+
+def _is_unlike(top: GridRow, lines: Sequence[GridRow], texts: dict[int, str]) -> bool:
+    first, rest = texts[top.number], [texts[line.number] for line in lines]
+    return (
+        gives_points(first)
+        or all(len(line.filled) > 1 for line in lines)
+        or (first.isupper() and len(first) > 3 and sum(map(str.isupper, rest)) * 4 < len(rest))
+        or (first[0].isupper() and 1 < len(rest) > 4 * sum(text[0].isupper() for text in rest))
+    )
+
+
+def _prose(lines: Sequence[GridRow], texts: dict[int, str], first_heading: int) -> set[int]:
+    """Finds lines that stand apart: a title above the first heading, or remarks among bullets."""
+    apart = [block[0].number for block in blocks_of(lines) if len(block) == 1]
+    top = lines[:_LONGEST]
+    if sum(bool(LIST_MARK.match(texts[line.number])) for line in top) * 2 > len(top):
+        return {number for number in apart if not LIST_MARK.match(texts[number])}
+    return {number for number in apart[:1] if number == lines[0].number < first_heading - 1}

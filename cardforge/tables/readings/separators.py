@@ -1,0 +1,129 @@
+"""The views of a text: a cell a line, or its lines cut at a mark that most of them have."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from cardforge.model.limits import MAX_PARTS
+from cardforge.model.terms import BAR
+from cardforge.tables.formats import delimited
+from cardforge.tables.formats.input_file import InputFile
+from cardforge.tables.grid import Grid, GridRow, Headings, View, filled_lines
+from cardforge.tables.readings.header import is_titled_table, known_titles
+from cardforge.tables.readings.outline import LIST_MARK, outlined
+
+WHOLE_LINES = "none"
+
+_IN_PROSE = ':=–— "\r\n'
+"""Separators beside which quotation marks are text."""
+_ANKI = "#separator:"
+"""Starts an export of Anki, which writes no header."""
+_SPELLED = {"tab": "\t", "\\t": "\t", "": WHOLE_LINES}
+_MARK = re.compile(r"(?<=\S)(?: +[-–—]+ +| {3,}| *(?:[\t,;|]|[-=]>|[:=/\\@#$%*~^>→–—]+))(?=\s*\S)")
+_TIGHT_MARK = re.compile(r"\t|[,;](?=[^\s\d])")
+
+
+def text_views(file: InputFile) -> list[View]:
+    """Offers the separator that shows the most known titles, or else all that are plausible."""
+    text, source = file.text, file.source
+    given = _given(file) or delimited.declared_separator(text)
+    top = cache(partial(delimited.top_grid, text, source))
+    marks = [mark for mark in delimited.SEPARATORS if given in (None, mark)]
+    best = max(marks, key=lambda mark: known_titles(top(mark).lines, file.titles), default=None)
+    if best and is_titled_table(top(best).lines, file.titles):
+        return [View(top(best), whole=partial(delimited.read_cut, text, source, best))]
+
+    def cells(mark: str, is_top: bool = False) -> Grid:
+        if len(mark) == 1 and mark not in _IN_PROSE:
+            try:
+                grid = outlined(top(mark) if is_top else delimited.read_cut(text, source, mark))
+                return replace(grid, has_header=False) if text.startswith(_ANKI) else grid
+            except delimited.UnclosedQuote:
+                if file.ends_in(".csv", ".tsv"):
+                    raise
+        lines = delimited.read_lines(delimited.top_of(text) if is_top else text, source)
+        return _cut(outlined(lines), mark)
+
+    weights = {given: 1.0} if given else _plausible_marks(cells(WHOLE_LINES, True), file)
+    return [
+        View(cells(mark, True), _option(mark), weight, partial(cells, mark))
+        for mark, weight in weights.items()
+    ]
+
+
+def line_views(file: InputFile, lines: Grid) -> list[View]:
+    """Offers the lines of a list whole, and cut at each plausible mark."""
+    marks = {given: 1.0} if (given := _given(file)) else _plausible_marks(lines.top(), file)
+    return [View(_cut(lines, mark), _option(mark), weight) for mark, weight in marks.items()]
+
+
+def _given(file: InputFile) -> str | None:
+    typed = file.options.separator
+    return None if typed is None else _SPELLED.get(typed, typed)
+
+
+def _option(mark: str) -> tuple[str, str]:
+    return "--separator", "tab" if mark == "\t" else mark
+
+
+def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
+    """Weighs the marks that most lines have. A tab or a tight comma is suspect even in a few."""
+    texts = [LIST_MARK.sub("", line.cells[-1][:1000]) for line in lines.lines]
+    found = Counter(m for text in texts for m in dict.fromkeys(map(_bare, _MARK.findall(text))))
+    marks = {mark: 1.0 for mark, count in found.most_common(4) if count * 2 > len(texts)}
+    tight = Counter(mark for text in texts for mark in set(_TIGHT_MARK.findall(text)))
+    marks = {mark: 0.7 + 0.6 * count / len(texts) for mark, count in tight.items()} | marks
+    if file.titles.kind.role("split") and file.options.shape != "table" and _are_splits(texts):
+        marks.pop(BAR, None)
+    if any(mark not in delimited.SEPARATORS and _cut(lines, mark).has_keys for mark in marks):
+        marks = {mark: weight for mark, weight in marks.items() if mark not in ",;"}
+    return {WHOLE_LINES: 0.5 if "\t" in marks else 1.0} | marks
+
+
+def _bare(mark: str) -> str:
+    """Keeps the spaces only of a mark that they tell from a hyphen or a gap between words."""
+    return f" {mark.strip()} " if mark.strip() in ("-", "--") else mark.strip(" ") or "   "
+
+
+def _are_splits(texts: Sequence[str]) -> bool:
+    """Tells `snow|man` from `Film|Jaws`: few parts, no capital inside, and no side that repeats."""
+    rows = [text.split(BAR) for text in texts if BAR in text]
+    apart = sum(len(row) > MAX_PARTS or not row[1][:1].islower() or " " in row[-1] for row in rows)
+    are_upper = all(map(str.isupper, texts))
+    distinct = min(len({row[side] for row in rows}) for side in (0, -1))
+    return (are_upper or apart * 2 <= len(rows)) and distinct * 2 > len(rows)
+
+
+def _cut(lines: Grid, mark: str) -> Grid:
+    if mark == WHOLE_LINES:
+        return lines
+    # People forget the space on one side of a dash.
+    core = re.escape(mark.strip())
+    spaced = rf"\s{{{len(mark)},}}" if mark.isspace() else rf"\s+{core}|{core}\s+"
+    pattern = re.compile(spaced if " " in mark else re.escape(mark))
+    rows = (GridRow(at, pattern.split(LIST_MARK.sub("", cells[-1]))) for at, cells in lines.lines)
+    return with_lists_spread(replace(lines, lines=filled_lines(rows, lines.source)))
+
+
+def with_lists_spread(grid: Grid) -> Grid:
+    """Takes `Animals | walrus, otter` for a key above its list, if most rows are so."""
+    values = [line.at(1) for line in grid.top().lines]
+    mark = max(",;", key="".join(values).count)
+    lists = [entries for value in values if len(entries := value.split(mark)) > 1]
+    are_short = sum(all(len(entry.split()) < 4 for entry in entries) for entries in lists)
+    if are_short * 2 <= len(values) or any(line.cells[2:] for line in grid.top().lines[:3]):
+        return grid
+    headings: dict[int, Headings] = {}
+
+    def spread() -> Iterator[GridRow]:
+        key: Headings = {}
+        for number, (first, *rest) in grid.lines:
+            key = {100: first.strip()} if rest else key
+            headings[number] = {**grid.headings.get(number, {}), **key}
+            for entry in delimited.entries_of(": ".join(rest or [first]), mark):
+                yield GridRow(number, [entry])
+
+    lines = filled_lines(spread(), grid.source)
+    return replace(grid, lines=lines, headings=headings, has_keys=True, has_header=False)

@@ -1,0 +1,147 @@
+"""A file comes in right at once, or after one question whose choices have been tried."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import Forge
+
+WORDS = ["otter", "heron", "kettle", "lantern", "saddle", "glacier", "violin", "cactus"]
+GERMAN = ["Fischotter", "Reiher", "Kessel", "Laterne", "Sattel", "Gletscher", "Geige", "Kaktus"]
+HINTS = [f"what you get by taking the number {n} to be a clue for it" for n in range(8)]
+PAIRS = "".join(f"{word},{other}\n" for word, other in zip(WORDS, GERMAN, strict=True))
+TABOO = {word: [f"{side}{word}" for side in ("up", "down", "over")] for word in WORDS}
+
+
+def lines(pattern, *columns):
+    return "".join(pattern.format(*row) + "\n" for row in zip(*columns, strict=True))
+
+
+def saved(name, content):
+    Path(name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
+    return name
+
+
+AT_ONCE = {
+    "key-and-list.txt": lines("{0}: up-down-over-{0}s", WORDS),
+    "unusual-mark.txt": lines("{}@{}", WORDS, HINTS),
+    "hint-first.tsv": lines("{}\t{}", HINTS, WORDS),
+    "glossary.md": "# Ours\n" + lines("- **{}** - {}", WORDS, HINTS),
+    "unknown-titles.csv": "nr;naam;uitleg\n" + lines("{};{};{}", range(8), WORDS, HINTS),
+    "by-number.json": dict(enumerate(WORDS)),
+    "by-term.json": {word: {"seen": 3, "difficulty": 0.25} for word in WORDS},
+    "pack.json": {"name": "Ours", "lang": "en", "tags": ["home"], "pantry": WORDS},
+    "settings.json": {"settings": {"rounds": 3, "theme": "dark"}, "list": WORDS},
+    "groups.json": [{"id": 1, "easy": WORDS[:4], "hard": WORDS[4:]}],
+    "program.js": "const words = [\n" + lines('  "{}",', WORDS) + "];\n",
+    "markup.txt": "<b>otter</b>\nheron&nbsp;\n-\n**kettle**\n?\n" + lines("{}", WORDS[3:]),
+    "markup-and-ids.csv": "id,word\n" + lines("{},<i>{}</i>", range(1, 9), WORDS),
+    "several.txt": "otter\nheron, kettle, lantern\n" + lines("{}", WORDS[4:]),
+    "initials.txt": "O\notter\nH\nheron\n" + lines("{}", WORDS[2:]),
+}
+
+
+@pytest.mark.parametrize("name", AT_ONCE)
+def test_a_clear_winner_is_taken_and_no_junk_with_it(forge, name):
+    forge("import", "d", saved(name, AT_ONCE[name]), "--lang", "xx")
+    assert forge.column("d", "term") == WORDS
+
+
+@pytest.mark.parametrize("options", [[], ["--map", "1=term"]])
+def test_a_name_at_the_top_is_no_header(forge, options):
+    file = saved("l.txt", lines("{}", ["Santa Claus", *WORDS]))
+    assert "header in" not in forge("import", "d", file, "--lang", "xx", *options).stderr
+    assert forge.column("d", "term")[0] == "Santa Claus"
+
+
+ASKED = {
+    "pairs.csv": PAIRS,
+    "pairs.json": dict(zip(WORDS, GERMAN, strict=True)),
+    "rows-of-four.csv": "otter,heron,-,kettle\nlantern,saddle,glacier,?\nviolin,cactus,-,-\n",
+    "columns.csv": "Wild,Home,Odd\notter,heron,kettle\nlantern,saddle,glacier\nviolin,cactus,",
+    "blocks.txt": "animals\n" + lines("{}", WORDS[:4]) + "\nthings\n" + lines("{}", WORDS[4:]),
+    "titled.txt": lines("{}", ["charades ideas", *WORDS]),
+    "taboo.json": TABOO,
+    "taboo.txt": "".join(f"{word}: {', '.join(rest)}\n" for word, rest in TABOO.items()),
+    "credits.json": {"version": 2, "makers": ["Kim"], "pantry": WORDS},
+    "languages.json": {"en": WORDS, "de": GERMAN},
+}
+
+
+@pytest.mark.parametrize("name", ASKED)
+def test_each_choice_gives_its_sample_and_the_first_is_right(forge, name):
+    before, file = forge.files(), saved(name, ASKED[name])
+    asked = forge.json("import", "d", file, "--lang", "xx", exit_code=2)
+    assert forge.files() == before
+    assert asked.keys() == {"question", "choices"} and 2 <= len(asked["choices"]) <= 3
+    for number, choice in enumerate(asked["choices"]):
+        forge("import", f"d{number}", file, "--lang", "xx", *choice["options"])
+        assert forge.column(f"d{number}", "term")[:5] == choice["sample"]
+    assert forge.column("d0", "term") == WORDS
+
+
+def test_the_column_in_the_decks_language_comes_first(forge):
+    asked = forge.json("import", "d", saved("l.csv", PAIRS), "--lang", "de", exit_code=2)
+    assert asked["choices"][0]["sample"] == GERMAN[:5]
+
+
+def test_a_choice_that_would_fail_is_not_offered(forge):
+    file = saved("l.csv", PAIRS * 30 + "anchor," + "x" * 201)
+    asked = forge.json("import", "d", file, "--lang", "xx", exit_code=2)
+    assert [each["sample"] for each in asked["choices"]] == [WORDS[:5]]
+
+
+def test_one_question_settles_the_language_too(forge):
+    file = saved("l.csv", "sol,luna\ncasa,mesa\nporta,rosa\n")
+    choices = forge.json("import", "d", file, exit_code=2)["choices"]
+    assert any("--lang" in each["options"] for each in choices)
+    for each in choices:
+        forge("import", "d", file, "--dry-run", *each["options"])
+
+
+def test_a_script_is_told_the_options_as_they_are_typed(forge):
+    told = forge.refused("import", "d", saved("l.txt", ASKED["taboo.txt"]), "--lang", "xx")
+    assert "1. 'otter', 'heron'" in told and "--shape keyed" in told
+
+
+def test_at_a_terminal_one_key_chooses(forge, monkeypatch):
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True, raising=False)
+    file = saved("l.csv", PAIRS)
+    forge("import", "d", file, "--lang", "xx", input="q", exit_code=130)
+    forge("import", "d", file, "--lang", "xx", input="x2")
+    assert forge.column("d", "term") == GERMAN
+
+
+def test_the_deck_remembers_the_answer_for_that_file(forge, tmp_path):
+    forge("import", "d", saved("l.csv", PAIRS), "--lang", "xx", "--map", "2=term")
+    shutil.copytree(forge.root / "content", tmp_path / "clone/content")
+    shutil.copytree(forge.root / "templates", tmp_path / "clone/templates")
+    clone = Forge(tmp_path / "clone")
+    assert (
+        "as before: --map 2=term"
+        in clone("import", "d", saved("l.csv", PAIRS + "tent,Zelt")).stderr
+    )
+    assert clone.column("d", "term") == [*GERMAN, "Zelt"]
+    clone.refused("import", "d", saved("other.csv", PAIRS))
+    clone("import", "d", saved("l.csv", "term,note\nAnker,heavy\n"))
+    assert clone.column("d", "term")[-1] == "Anker"
+
+
+def test_options_that_answer_no_question_are_not_kept(forge):
+    forge("import", "d", saved("l.txt", lines("{}", WORDS)), "--lang", "xx", "--shape", "list")
+    assert "answers" not in (forge.root / "content/activity/game.toml").read_text("utf-8")
+
+
+def test_a_separator_and_a_key_can_be_named(forge):
+    forge(
+        "import", "a", saved("l.txt", lines("{} 1", WORDS[:3])), "--separator", " ", "--lang", "xx"
+    )
+    assert forge.column("a", "term") == WORDS[:3]
+    file = saved("l.json", {"packs": {"home": WORDS, "wild": ["lynx", "wolf"]}})
+    forge("import", "b", file, "--key", "wild", "--lang", "xx")
+    assert forge.column("b", "term") == ["lynx", "wolf"]
+    assert "did you mean 'wild'" in forge.refused("import", "b", file, "--key", "wlid")
+    forge("new", "mine", file, "--key", "wild", "--lang", "xx")
+    assert forge.column("mine", "name") == ["lynx", "wolf"]
