@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from cardforge.checks.findings import Code, Finding, card_of
 from cardforge.model.catalog import Catalog
@@ -24,6 +25,8 @@ class Scope:
     progress: Progress = silent
     thesaurus: Path | None = None
     """A MyThes file in the deck's language."""
+    only_errors: bool = False
+    """Whether a lint may spare itself the search for anything less grave."""
 
     def __post_init__(self) -> None:
         """Leaves out the rejected rows. The lint that needs them asks the catalog."""
@@ -54,8 +57,7 @@ class Scope:
 Find = Callable[[Scope], Iterable[Finding]]
 
 
-@dataclass(frozen=True)
-class Lint:
+class Lint(NamedTuple):
     find: Find
     codes: Sequence[Code]
     reads: Collection[str]

@@ -9,7 +9,6 @@ from click.exceptions import Exit, NoArgsIsHelpError
 from cardforge.model.errors import CardforgeError
 from cardforge.terminal.safe import one_line, safe_streams
 
-BAD_INPUT = 2
 INTERRUPTED = 130
 
 
@@ -21,7 +20,7 @@ def reported_in_one_line() -> Iterator[None]:
     except NoArgsIsHelpError:
         raise
     except CardforgeError as error:
-        raise _failure(*error.with_advice()) from None
+        raise _failure(*error.with_advice(), exit_code=error.exit_code) from None
     except click.UsageError as error:
         hint = f" (see `{error.ctx.command_path} --help`)" if error.ctx else ""
         raise _failure(" ".join(error.format_message().split()) + hint) from None
@@ -35,6 +34,6 @@ def reported_in_one_line() -> Iterator[None]:
         raise Exit(INTERRUPTED) from None
 
 
-def _failure(*lines: str) -> Exit:
+def _failure(*lines: str, exit_code: int = CardforgeError.exit_code) -> Exit:
     click.echo("\n".join(f"error: {one_line(line)}" for line in lines), err=True)
-    return Exit(BAD_INPUT)
+    return Exit(exit_code)

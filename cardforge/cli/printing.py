@@ -30,6 +30,7 @@ from cardforge.terminal.output import Aside, Json, Output, shortest
 if TYPE_CHECKING:
     from cardforge.actions.printing.cards import PrintOutcome
 
+HOSTING = "For other players, choose Upload All in the game's Cloud Manager, or give --base-url."
 _MOST_LISTED = 12
 _SHOP_NAMES = "; ".join(shop.name for shop in SHOPS.values())
 
@@ -54,6 +55,9 @@ _language_option = click.option(
 )
 paper_option = click.option(
     "--paper", metavar="SIZE", help=f"{', '.join(PAPER_SIZES)}, or 210x297 (mm). [default: a4]"
+)
+draft_option = click.option(
+    "--draft", is_flag=True, help="Go on in spite of errors, and mark what is drawn as a draft."
 )
 _flip_option = _choice_option("flip", "The edge on which the printer turns a sheet over.")
 _offset_option = click.option(
@@ -92,6 +96,7 @@ _offset_option = click.option(
     metavar="EDITION|OLD.pdf",
     help="Only the cards that are new or changed since then, and a slip for the box's owner.",
 )
+@draft_option
 @click.option("--watch", is_flag=True, help="Print again whenever a card or template is saved.")
 @click.option("--save", is_flag=True, help="Keep the given options in cardforge.toml.")
 def print_deck(
@@ -102,6 +107,7 @@ def print_deck(
     ranges: str | None,
     language: str | None,
     since: str | None,
+    draft: bool,
     watch: bool,
     save: bool,
     **given: Any,
@@ -109,7 +115,8 @@ def print_deck(
     """Write a deck's card sheets as a PDF.
 
     With a QUERY, only the cards that have a matching row. Options that are not given come from
-    the workspace's cardforge.toml.
+    the workspace's cardforge.toml. Exits 1 and writes nothing if the cards have errors. A PDF of
+    other cards that is in the way is kept in output/GAME/earlier/.
     """
     from cardforge.actions.printing.cards import (
         choose_cards,
@@ -117,6 +124,7 @@ def print_deck(
         print_together,
         translated,
     )
+    from cardforge.actions.printing.preflight import preflight
 
     if others and (query or ranges or since):
         raise click.UsageError("--deck prints whole decks; drop the query, --cards and --since")
@@ -126,16 +134,21 @@ def print_deck(
     if save:
         settings_file(workspace)
 
+    keeps_earlier = True
+
     def print_once() -> Output:
-        nonlocal save
+        nonlocal save, keeps_earlier
         catalog = workspace.read_for_printing()
         deck, *_ = decks = [
             translated(workspace, catalog, name, language) for name in (deck_name, *others)
         ]
         options = print_options(workspace, deck_name, **given)
+        options = options._replace(draft=draft, keeps_earlier=keeps_earlier)
         for idle in _idle_options(options.layout, given):
             say(warning(idle))
         cards = choose_cards(deck, query, ranges)
+        for each in decks if since is None else ():
+            preflight(workspace, catalog, each, cards if each is deck else each.cards, draft)
         with progress_bar() as progress:
             if others:
                 outcome = print_together(workspace, decks, options, output, progress)
@@ -148,6 +161,8 @@ def print_deck(
                 outcome = reprint(
                     workspace, catalog, deck, since, wanted, options, output, progress
                 )
+        if outcome.printed and outcome.printed.earlier:
+            keeps_earlier = False  # What --watch writes after it has never been a box.
         if save:
             say(f"Kept the options in {shortest(keep_options(workspace, deck_name, given))}")
             save = False  # or --watch would take each saving for a change
@@ -190,6 +205,7 @@ def _sheets_output(outcome: "PrintOutcome", messages: Iterable[str]) -> Output:
         ],
         "slip": slip and str(slip),
         "restyled": restyled,
+        "earlier": printed and printed.earlier and str(printed.earlier),
     }
     lines = ["No card is new or changed, so none was printed."]
     if printed:
@@ -258,6 +274,7 @@ def align(output: Path | None, **given: str | None) -> Output:
     "--dpi", type=click.IntRange(30, 1200), default=300, help="Pixels an inch. [default: 300]"
 )
 @click.option("--base-url", metavar="URL", help="Where you will host Tabletop Simulator's sheets.")
+@draft_option
 def images(
     deck_name: str,
     query: tuple[str, ...],
@@ -269,6 +286,7 @@ def images(
     language: str | None,
     dpi: int,
     base_url: str | None,
+    draft: bool,
 ) -> Output:
     """Write PNG cards and their back, for print shops and online tables.
 
@@ -278,11 +296,13 @@ def images(
     """
     from cardforge.actions.printing.cards import choose_cards, translated
     from cardforge.actions.printing.images import write_images
+    from cardforge.actions.printing.preflight import preflight
 
     workspace = current_workspace()
-    deck = translated(workspace, workspace.read_for_printing(), deck_name, language)
+    catalog = workspace.read_for_printing()
+    deck = translated(workspace, catalog, deck_name, language)
     # Low ink that is kept for the home printer must not reach a shop.
-    options = print_options(workspace, deck_name, size=size, ink=ink or "full")
+    options = print_options(workspace, deck_name, size=size, ink=ink or "full", draft=draft)
     if target in SHOPS and dpi != DPI:
         raise click.UsageError(f"--for {target} is at {DPI} dpi; drop --dpi")
     if target in SHOPS and not size:  # Nor must a size that is kept for it change an order.
@@ -290,6 +310,7 @@ def images(
     if base_url and (target != "tts" or "://" not in base_url):
         raise click.UsageError("--base-url goes with --for tts, and begins like https://")
     cards = choose_cards(deck, query, ranges)
+    preflight(workspace, catalog, deck, cards, draft)
     folder = output or workspace.output_dir / deck.spec.game / f"{deck.name}-{target}"
     with progress_bar() as progress:
         files, leftovers = write_images(
@@ -309,8 +330,7 @@ def images(
         warnings.append(warning(f"{place} also holds {older}, such as {leftovers[0].name}"))
     lines = [f"{place}: {counted(len(cards), 'card')} in {counted(len(files), 'file')}"]
     if target == "tts" and not base_url:
-        hosting = "For other players, host the PNGs and give --base-url."
-        lines.append(Aside(f"Only you will see these cards. {hosting}"))
+        lines.append(Aside(HOSTING))
     json = {"folder": str(folder), "cards": len(cards), "files": map(str, files)}
     return Output(json, lines, warnings)
 

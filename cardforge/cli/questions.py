@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import click
 
 from cardforge.cli.common import say
-from cardforge.cli.failures import BAD_INPUT
-from cardforge.model.errors import quoted
+from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.questions import Answer, OpenQuestion, as_typed
 from cardforge.terminal.output import Output, print_output
 from cardforge.terminal.safe import one_line, styled
@@ -20,7 +19,7 @@ def ask(question: OpenQuestion) -> Answer:
         choices = [{"options": each.options, "sample": each.sample} for each in question.choices]
         lines = [*_lines(question), "Add the options of one of these to the command."]
         asked = {"question": question.text, "choices": choices}
-        print_output(Output(asked, (), lines, BAD_INPUT), output_format)
+        print_output(Output(asked, (), lines, CardforgeError.exit_code), output_format)
     say("\n".join(_lines(question)))
     keys = [str(number) for number, _ in enumerate(question.choices, 1)]
     click.echo(f"Press {' or '.join(keys)}, or q to stop: ", nl=False, err=True)

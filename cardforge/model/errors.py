@@ -10,6 +10,8 @@ class CardforgeError(Exception):
     `cure` ends the last line, and `advice` has lines of its own.
     """
 
+    exit_code = 2
+
     def __init__(self, *lines: str, cure: str = "", advice: Iterable[str] = ()) -> None:
         super().__init__("\n".join(lines))
         self.lines, self.cure, self.advice = lines, cure, list(advice)
@@ -18,6 +20,19 @@ class CardforgeError(Exception):
         """Gives the lines as the command line shows them."""
         ending = [f"{line}; {self.cure}" if self.cure else line for line in self.lines[-1:]]
         return [*self.lines[:-1], *ending, *self.advice]
+
+
+class FailedCheck(CardforgeError):
+    """Errors that keep cards from being drawn."""
+
+    exit_code = 1
+
+    def __init__(self, errors: Sequence[str], most: int = 20) -> None:
+        super().__init__(
+            *errors[:most],
+            *and_more(len(errors), most, "error", "; `cardforge check` lists them"),
+            advice=["nothing was written; to go on all the same, add --draft"],
+        )
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

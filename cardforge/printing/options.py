@@ -35,6 +35,10 @@ class PrintOptions(NamedTuple):
     """The ICC profile of the shop's press."""
     pdfx: bool = False
     back_first: bool = False
+    draft: bool = False
+    """Whether to draw cards in spite of their errors, and mark them."""
+    keeps_earlier: bool = True
+    """Whether a PDF of other cards that is in the way is kept."""
 
     @property
     def flips_sideways(self) -> bool:

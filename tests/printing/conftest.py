@@ -1,6 +1,7 @@
 """A small game, `probe`, whose cards show where they are: F1 is the first front, B1 its back."""
 
 import csv
+import re
 
 import pytest
 
@@ -78,8 +79,11 @@ class Probe(Forge):
         return self.pdf("--layout", "shop", *options)[0]
 
     def refusal(self, *options):
-        """The one line with which `print` refuses."""
-        [line] = self.refused("print", "probe", *options).splitlines()
+        """The line with which `print` refuses. A card's error has exit 1, and offers a draft."""
+        result = self("print", "probe", *options, exit_code=None)
+        line, *offer = result.stderr.splitlines()
+        is_a_finding = re.search(": (overflow|missing-glyph|bad-art): ", line)
+        assert (result.exit_code, len(offer)) == ((1, 1) if is_a_finding else (2, 0))
         assert not list(self.root.glob("output/**/*.*"))
         return line
 

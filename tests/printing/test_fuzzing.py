@@ -55,7 +55,8 @@ def rounds():
 def assert_prints_or_refuses(probe, *options):
     result = probe("print", "probe", "-o", probe.root / "fuzz.pdf", *options, exit_code=None)
     if result.exit_code:
-        assert result.exit_code == 2 and "error: " in result.stderr
+        assert result.exit_code == (1 if "add --draft" in result.stderr else 2)
+        assert "error: " in result.stderr
     else:
         assert not re.search(r"\b(nan|inf|\d+e[+-]\d+) ", Pdf(probe.root / "fuzz.pdf").operators)
 

@@ -71,7 +71,7 @@ def test_art_that_cards_share_hides_what_it_hides_in_the_pdf(probe, folder, top,
 
 def test_equal_cards_and_odd_words_get_files_of_their_own(probe, folder):
     probe.words("owl", "owl", "../../owl")
-    probe("images", "probe", "--dpi", "30", "-o", folder)
+    probe("images", "probe", "--draft", "--dpi", "30", "-o", folder)
     assert names(folder) == [f"probe-00{n}{side}.png" for n in "123" for side in ("-back", "")]
 
 

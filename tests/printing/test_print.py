@@ -8,6 +8,7 @@ import pytest
 from PIL import ImageStat
 
 from cardforge.actions.printing import watching
+from tests.conftest import SMALL_DECK
 from tests.printing.reading import Pdf
 
 
@@ -56,7 +57,7 @@ def test_every_copy_is_printed(forge):
 
 
 def test_terms_in_the_pool_are_not_left_out_in_silence(forge):
-    forge.write_terms("half", [(1, "owl", "draw", 1), ("", "fox", "draw", 1)])
+    forge.write_terms("half", [*SMALL_DECK, ("", "fox", "draw", 1)])
     assert "1 row on no card yet" in forge("print", "half").stderr
 
 
@@ -108,7 +109,7 @@ class TestOutputFile:
     def test_a_failed_run_leaves_the_old_file_whole(self, probe, tmp_path):
         old = probe.pdf().data
         probe.words(*"abcdefghijk", "x" * 150)
-        probe.refused("print", "probe", "-o", "probe.pdf")
+        probe("print", "probe", "-o", "probe.pdf", exit_code=1)
         assert (tmp_path / "probe.pdf").read_bytes() == old
         assert sorted(path.name for path in tmp_path.iterdir()) == ["probe", "probe.pdf"]
 
@@ -175,6 +176,7 @@ class TestSince:
         probe.words("owl", "fox", "elk")
         probe("print", "probe", "-o", "first.pdf")
         probe.words("fox", "elk", "elk", "yak")
+        probe("waive", "probe", "duplicate", "--reason", "two copies")
         result = probe.json("print", "probe", "--since", "first.pdf", "-o", "second.pdf")
         assert (result["cards"], [e["label"] for e in result["take_out"]]) == ([3, 4], ["owl"])
         again = probe("print", "probe", "--since", "second.pdf", "-o", "third.pdf")

@@ -55,6 +55,14 @@ class TestInks:
         swatches(probe, ["#000011", "#110000", "#001100", "#200030", "#000060"])
         assert 2 < max(map(sum, inks(probe.pdf(option)))) <= 2.4
 
+    @with_a_profile
+    def test_a_profile_of_version_4_separates_but_stays_out_of_pdfx(self, probe):
+        profile = f"--profile={SWOP.with_stem('ps_cmyk')}"
+        swatches(probe, ["#00ffff"])
+        assert "ps_cmyk.icc: PDF/X-1a cannot hold" in probe.refusal(profile, "--pdfx")
+        cyan, *others = inks(probe.pdf(profile, "--layout", "shop"))[0]
+        assert cyan > 2 * max(others)
+
     def test_a_cmyk_photo_passes_through(self, probe):
         Image.new("CMYK", (80, 80), (255, 0, 0, 0)).save(file := io.BytesIO(), "JPEG")
         probe.write("templates/a.jpg", file.getvalue())

@@ -58,7 +58,7 @@ def test_a_space_is_a_better_break_than_a_split(probe):
 def test_print_images_and_check_agree_on_text_that_cannot_be_set(probe, word, code):
     probe.words("owl", word.strip())
     assert f"{code}: card 2: " in probe.refusal()
-    assert f"{code}: card 2: " in probe.refused("images", "probe")
+    assert f"{code}: card 2: " in probe("images", "probe", exit_code=1).stderr
     assert not (probe.root / "output").exists()
     findings = probe.json("check", "probe", exit_code=1)["findings"]
     assert [each["terms"] for each in findings if each["code"] == code] == [[word.strip()]]
@@ -102,6 +102,7 @@ def test_a_reader_that_ignores_actual_text_finds_the_whole_word_once(probe, spli
 
 def test_a_split_is_marked_without_hindering_a_search(probe):
     probe.words("snow|man", "snowman")
+    probe("waive", "probe", "duplicate", "--reason", "to compare")
     marked, _, plain, _ = probe.pdf("--layout", "shop")
     for page, is_marked in ((marked, True), (plain, False)):
         word = page.find("snowman")

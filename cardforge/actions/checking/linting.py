@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardforge.actions.checking.thesauri import kept_thesaurus
 from cardforge.checks.findings import SEVERITIES, Code, Finding
-from cardforge.checks.lints import LINTS, counts, synonyms
+from cardforge.checks.lints import LINTS, counts, load_lints, synonyms
 from cardforge.checks.scope import Lint, Scope
 from cardforge.checks.waivers import STALE_WAIVER, Waivers
 from cardforge.model.catalog import Catalog
@@ -99,11 +99,11 @@ def run(scope: Scope, lints: Iterable[Lint] | None = None) -> list[Finding]:
 
 
 def lints_for(game: str) -> list[Lint]:
-    return [*LINTS, *plugin_of(game).lints()]
+    return [*load_lints(LINTS), *plugin_of(game).lints()]
 
 
 def all_codes() -> dict[str, Code]:
-    lints = [*LINTS, *(lint for plugin in all_plugins() for lint in plugin.lints())]
+    lints = [*load_lints(LINTS), *(lint for plugin in all_plugins() for lint in plugin.lints())]
     codes = [code for lint in lints for code in lint.codes]
     return {code.name: code for code in (*codes, STALE_WAIVER)}
 

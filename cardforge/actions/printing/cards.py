@@ -4,17 +4,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cardforge.actions.printing.earlier import keep_earlier
 from cardforge.actions.printing.record import record_of
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.files import replacing
 from cardforge.model.progress import Progress, silent
 from cardforge.model.query import select
 from cardforge.model.ranges import parse_ranges
 from cardforge.printing.graphics.drawing import Box, Page
 from cardforge.printing.layouts.sheets import Imposition, single_card
 from cardforge.printing.options import PrintOptions
-from cardforge.printing.pdf.document import write_pdf
+from cardforge.printing.pdf.document import render_pdf, write_pdf
 from cardforge.printing.pdf.manifest import Manifest, PrintedCard
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.faces import Faces, Layout, refuse_problems
@@ -29,6 +31,8 @@ class Printed(NamedTuple):
     sheets: int
     """Pieces of paper; for a print shop, cards."""
     pages: int
+    earlier: Path | None
+    """Where the PDF of other cards is kept whose place it took."""
 
 
 class PrintOutcome(NamedTuple):
@@ -54,6 +58,10 @@ class _Batch(NamedTuple):
         yield from (self.layout.blank() for _ in range(self.blanks))
 
 
+def lay_out(workspace: Workspace, deck: Deck, options: PrintOptions) -> Layout:
+    return Layout(deck, workspace.templates_dir, options.size, options.ink, options.draft)
+
+
 def write_cards(
     workspace: Workspace,
     deck: Deck,
@@ -69,7 +77,7 @@ def write_cards(
 
     `box` holds the cards that a reprint joins; the next reprint counts them as printed.
     """
-    layout = Layout(deck, workspace.templates_dir, options.size, options.ink)
+    layout = lay_out(workspace, deck, options)
     return _write(workspace, [_Batch(layout, cards, blanks, box)], options, path, progress)
 
 
@@ -82,7 +90,7 @@ def print_together(
 ) -> PrintOutcome:
     """Prints whole decks in one file, as one order."""
     refuse_other_endings(path)
-    layouts = [Layout(deck, workspace.templates_dir, options.size, options.ink) for deck in decks]
+    layouts = [lay_out(workspace, deck, options) for deck in decks]
     tokens = {layout.token: layout.deck.name for layout in layouts}
     if len(tokens) > 1:
         names = " and ".join(tokens.values())
@@ -91,8 +99,8 @@ def print_together(
         sizes = ", ".join(f"{layout.deck.name} is {layout.size} mm" for layout in layouts)
         raise CardforgeError(f"one file takes one size of card, but {sizes}; give --size")
     if len({layout.size for layout in layouts}) > 1:
-        upright = layouts[0].size.upright
-        layouts = [Layout(deck, workspace.templates_dir, upright, options.ink) for deck in decks]
+        upright = options._replace(size=layouts[0].size.upright)
+        layouts = [lay_out(workspace, deck, upright) for deck in decks]
     batches = [_Batch(layout, choose_cards(layout.deck)) for layout in layouts]
     path = path or usual_path(workspace, decks[0]).with_name(f"{_joined(batches)}.pdf")
     printed = _write(workspace, batches, options, path, progress)
@@ -135,8 +143,7 @@ def _write(
         say = Wording("cardforge.printing", spec.language or ENGLISH, folder)
         paper = Imposition(size, options, _joined(batches), say, batches[0].layout.token)
         sheets, pages = paper.count(total), paper.pages(faces(), total)
-    write_pdf(
-        path,
+    pdf = render_pdf(
         pages,
         f"{spec.title}: {_joined(batches)}",
         flip=options.flip if options.layout == "duplex" else None,
@@ -146,10 +153,14 @@ def _write(
         language=spec.language,
         notes=notes,
     )
+    with replacing(path) as scratch:
+        scratch.write_bytes(pdf)
+        kept = keep_earlier(workspace, spec.game, path, scratch) if options.keeps_earlier else None
     for batch in batches:
         for warning in batch.layout.warnings(for_a_shop=options.layout == "shop"):
             workspace.notify(f"warning: {warning}")
-    return Printed(path, total, sheets, sheets * (2 if options.layout in ("duplex", "shop") else 1))
+    sides = 2 if options.layout in ("duplex", "shop") else 1
+    return Printed(path, total, sheets, sheets * sides, kept)
 
 
 def _flat(faces: Faces, size: Size) -> Faces:
@@ -202,13 +213,23 @@ def print_cards(
     progress: Progress = silent,
 ) -> PrintOutcome:
     refuse_other_endings(path)
-    path = path or usual_path(workspace, deck)
+    path = path or usual_path(workspace, deck, _part_name(deck, cards))
     printed = write_cards(workspace, deck, cards, options, path, progress=progress)
     return PrintOutcome(printed, cards)
 
 
-def usual_path(workspace: Workspace, deck: Deck) -> Path:
-    return workspace.output_dir / deck.spec.game / f"{deck.name}.pdf"
+def usual_path(workspace: Workspace, deck: Deck, ending: str = "") -> Path:
+    return workspace.output_dir / deck.spec.game / f"{deck.name}{ending}.pdf"
+
+
+def _part_name(deck: Deck, cards: Sequence[Card]) -> str:
+    """Names some of a deck's cards, so that a trial does not take the whole deck's place."""
+    if len(cards) == len(deck.cards):
+        return ""
+    first, last = cards[0].number, cards[-1].number
+    if last - first >= len(cards):
+        return "-selection"
+    return f"-cards-{first}-{last}" if last > first else f"-card-{first}"
 
 
 def write_alignment_sheet(workspace: Workspace, options: PrintOptions, path: Path | None) -> Path:

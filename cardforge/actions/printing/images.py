@@ -49,7 +49,7 @@ def write_images(
             f"order it in parts, with --cards 1-{shop.most_cards}"
         )
     size = shop.card(options.size) if shop else options.size
-    layout = Layout(deck, workspace.templates_dir, size, options.ink)
+    layout = Layout(deck, workspace.templates_dir, size, options.ink, options.draft)
     if target == "tts":
         from cardforge.actions.printing.tabletop import write_deck
 

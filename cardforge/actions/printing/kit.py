@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cardforge.actions.printing.cards import how_to_get_cards, write_cards
+from cardforge.actions.printing.cards import how_to_get_cards, lay_out, write_cards
+from cardforge.actions.printing.earlier import keep_earlier
 from cardforge.actions.printing.languages import decks_in, game_languages
 from cardforge.actions.printing.settings import kept_settings, print_options
 from cardforge.kit.artwork import Artwork
@@ -21,14 +22,15 @@ from cardforge.model.files import read_toml_text, replacing
 from cardforge.model.game import DeckSpec, Game
 from cardforge.model.progress import Progress, silent
 from cardforge.plugins import plugin_of
+from cardforge.printing.graphics.drawing import Box, Page
 from cardforge.printing.pdf.document import write_pdf
-from cardforge.printing.templates.faces import Layout
+from cardforge.printing.templates.faces import Layout, marked_as_draft
 from cardforge.printing.typesetting.shaping import MissingGlyph
 from cardforge.printing.typesetting.text import Overflow
 from cardforge.words.wording import FOLDER, own_languages
 from cardforge.workspace import Workspace, bundled_folder
 
-Options = Mapping[str, str | None]
+Options = Mapping[str, str | bool | None]
 """Print options as given on the command line; the workspace's settings supply the rest."""
 
 
@@ -59,7 +61,7 @@ def plan(
     def layout_of(deck: Deck) -> Layout:
         if (key := (deck.name, deck.spec.language)) not in layouts:
             own = print_options(workspace, deck.name, **(options or {}))
-            layouts[key] = Layout(deck, workspace.templates_dir, own.size, own.ink)
+            layouts[key] = lay_out(workspace, deck, own)
         return layouts[key]
 
     return [
@@ -227,6 +229,11 @@ def _notices(kit: KitPlan, contents: Contents) -> Iterator[str]:
             yield f"the kit in '{code}' has {deck.name}, whose rows are in '{own}'"
 
 
+def _draft_page(page: Page) -> Page:
+    printable = Box(0, 0, page.width, page.height).inset(2)
+    return page._replace(items=tuple(marked_as_draft(page.items, printable)))
+
+
 @dataclass(frozen=True)
 class _KitWriter:
     """Writes the files of one kit."""
@@ -269,13 +276,16 @@ class _KitWriter:
             title = f"{self.kit.title}: {part.title}"
             options = print_options(self.workspace, None, **self.options)
             inks = {"cmyk": options.cmyk, "profile": options.profile}
-            write_pdf(scratch, part.pages, title, language=part.language, **inks)
+            pages = map(_draft_page, part.pages) if options.draft else part.pages
+            write_pdf(scratch, pages, title, language=part.language, **inks)
             return PrintJob(part, path.name, len(part.pages), len(part.pages))
         options = print_options(self.workspace, part.deck.name, **self.options)
+        options = options._replace(keeps_earlier=False)  # The scratch file is no earlier print.
         deck, cards, blanks = part.deck, part.cards, part.blanks
         printed = write_cards(
             self.workspace, deck, cards, options, scratch, blanks=blanks, progress=self.progress
         )
+        keep_earlier(self.workspace, deck.spec.game, path, scratch)
         return PrintJob(part, path.name, printed.pages, printed.sheets, options)
 
     def _path(self, part: Part) -> Path:

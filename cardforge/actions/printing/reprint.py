@@ -12,7 +12,9 @@ from cardforge.actions.printing.cards import (
     usual_path,
     write_cards,
 )
+from cardforge.actions.printing.earlier import earlier_prints
 from cardforge.actions.printing.lists import write_slip
+from cardforge.actions.printing.preflight import preflight
 from cardforge.actions.printing.record import Changes, look_of, recorded_fields, shown_fields
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
@@ -27,6 +29,7 @@ from cardforge.printing.pdf.manifest import (
     slot_of,
 )
 from cardforge.printing.templates.faces import Layout
+from cardforge.terminal.output import shortest
 from cardforge.workspace import Workspace
 
 
@@ -107,15 +110,13 @@ def reprint(
 ) -> PrintOutcome:
     """Prints what has changed of the `wanted` cards or, by default, of those in the box."""
     refuse_other_endings(path)
-    usual, edition = usual_path(workspace, deck), None
     if is_pdf(since):
-        box = _printed_box(workspace, deck, Path(since), options)
+        edition, box = None, _printed_box(workspace, deck, Path(since), options)
         options = options._replace(size=options.size or box.size)
-        if usual.exists() and usual.samefile(since):
-            usual = usual.with_stem(f"{deck.name}-changes")
+        usual = usual_path(workspace, deck, "-changes")
     else:
         edition, box = _edition_box(workspace, catalog, deck, since)
-        usual = usual.with_stem(f"{deck.name}-since-{edition.replace(' ', '-')}")
+        usual = usual_path(workspace, deck, f"-since-{edition.replace(' ', '-')}")
     layout = Layout(deck, workspace.templates_dir, options.size, options.ink)
     changes = changes_since(box, deck, shown_fields(layout), wanted)
     # A deck that was only renamed still has cards in common with its old print.
@@ -134,6 +135,7 @@ def reprint(
 
     path, printed, slip, fields = path or usual, None, None, recorded_fields(layout)
     if changes.to_print:
+        preflight(workspace, catalog, deck, changes.to_print, options.draft)
         kept = [
             PrintedCard.of(card, deck, fields)._replace(number=entry.number, code=entry.code)
             for entry, card in changes.kept
@@ -152,6 +154,11 @@ def _printed_box(workspace: Workspace, deck: Deck, file: Path, options: PrintOpt
     box = read_manifest(file, deck.name)
     if options.size not in (None, box.size):
         workspace.notify(f"warning: the cards in {file} are {box.size} mm, not {options.size}")
+    if before := [shortest(each) for each in earlier_prints(workspace, deck.spec.game, file)]:
+        workspace.notify(
+            f"note: {file} has taken the place of a print of other cards; "
+            f"if your box is from before, give --since {listed(before, 'or', most=3)}"
+        )
     return _with_slots(box, deck)
 
 

@@ -12,7 +12,7 @@ from cardforge.printing.options import FLAGS, PrintOptions, parse_option
 from cardforge.workspace import Workspace
 
 FILE = "cardforge.toml"
-_NAMES = PrintOptions._fields
+_NAMES = [name for name in PrintOptions._fields if name not in ("draft", "keeps_earlier")]
 # The rest describe the printer, and so hold for every deck.
 _OF_A_DECK = ("size",)
 _FOR_CMYK = ("pdfx", "profile")

@@ -1,31 +1,32 @@
 """The checks that apply to any game. A game's own come from its plugin.
 
-To add one, write a function under `@lint(CODE)` and give it a line in `LINTS`. It yields
-`CODE.finding(…)` for each fault, and passes over a deck that lacks the fields it needs.
+To add one, write a module here with a function `find` under `@lint(CODE)`, and name it in `LINTS`.
+It yields `CODE.finding(…)` for each fault, and passes over a deck that lacks the fields it needs.
 """
 
-from cardforge.checks.lints import (
-    card_balance,
-    counts,
-    deck_balance,
-    duplicates,
-    garbled,
-    print_fit,
-    splits,
-    synonyms,
-    unwanted,
-    wording,
-)
+from collections.abc import Iterable
+from importlib import import_module
+
+from cardforge.checks.scope import Lint
 
 LINTS = [
-    garbled.find,
-    duplicates.find,
-    synonyms.find,
-    unwanted.find,
-    splits.find,
-    counts.find,
-    card_balance.find,
-    deck_balance.find,
-    print_fit.find,
-    wording.find,
+    "garbled",
+    "duplicates",
+    "synonyms",
+    "unwanted",
+    "splits",
+    "counts",
+    "card_balance",
+    "deck_balance",
+    "print_fit",
+    "wording",
 ]
+PREFLIGHT = ["garbled", "duplicates", "splits", "counts"]
+"""Those that can find an error, but for `print_fit`, whose errors drawing finds anyway.
+
+They run before every print, so they import what is slow only where they need it.
+"""
+
+
+def load_lints(names: Iterable[str]) -> list[Lint]:
+    return [import_module(f"{__name__}.{name}").find for name in names]

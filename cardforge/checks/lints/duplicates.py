@@ -1,7 +1,9 @@
 """The same term twice, within a deck or between two."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from cardforge.checks.findings import Code, Finding, Fix, card_of, place_of, subject_of
 from cardforge.checks.scope import Scope, lint
@@ -9,7 +11,9 @@ from cardforge.checks.waivers import against_of, subject_against
 from cardforge.model.deck import Deck
 from cardforge.model.errors import listed, quoted
 from cardforge.model.fields import Row
-from cardforge.words.duplicates.finder import find_duplicates
+
+if TYPE_CHECKING:
+    from cardforge.words.duplicates.finder import Duplicate
 
 DUPLICATE = Code(
     "duplicate",
@@ -38,9 +42,27 @@ def _asked(scope: Scope) -> set[int]:
     return {index for index, id in ids if scope.only is None or id in scope.only}
 
 
+def _matches(scope: Scope, terms: Sequence[str], among: set[int] | None) -> list["Duplicate"]:
+    """Finds the duplicates. For errors alone, only terms that share a normal form are judged."""
+    language, places = scope.deck.spec.language, [*range(len(terms))]
+    if scope.only_errors:
+        from cardforge.words.languages import language_of
+        from cardforge.words.normal_form import normal_form
+
+        rules = language_of(language)
+        counts = Counter(keys := [normal_form(term, rules).key for term in terms])
+        if not (places := [place for place in places if counts[keys[place]] > 1]):
+            return []
+    from cardforge.words.duplicates.finder import find_duplicates
+
+    asked = None if among is None else {n for n, place in enumerate(places) if place in among}
+    found = find_duplicates([terms[place] for place in places], language, scope.progress, asked)
+    return [each._replace(indexes=tuple(places[n] for n in each.indexes)) for each in found]
+
+
 def _within(scope: Scope) -> Iterator[Finding]:
     deck, among = scope.deck, None if scope.is_whole else _asked(scope)
-    for match in find_duplicates(_terms(deck), deck.spec.language, scope.progress, among):
+    for match in _matches(scope, _terms(deck), among):
         rows = [deck.rows[index] for index in sorted(match.indexes)]
         code = DUPLICATE if match.exact else NEAR_DUPLICATE
         yield code.finding(deck, rows, f"{_placed(deck, rows)}: {match.reason}")
@@ -49,7 +71,7 @@ def _within(scope: Scope) -> Iterator[Finding]:
 def _between(scope: Scope, other: Deck) -> Iterator[Finding]:
     deck, size = scope.deck, len(scope.deck.rows)
     terms = _terms(deck) + _terms(other)
-    matches = find_duplicates(terms, deck.spec.language, scope.progress, _asked(scope))
+    matches = _matches(scope, terms, _asked(scope))
     option = "" if other.name == deck.spec.extends else f" --against {other.name}"
     # A term that the other deck has exactly need not be reported as near to it as well.
     shared = {

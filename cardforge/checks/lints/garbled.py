@@ -19,6 +19,8 @@ _LOST = "\N{REPLACEMENT CHARACTER}"
 # A garbled í ends in a soft hyphen and a garbled à in a no-break space. Both are tidied away when
 # a value is read, and ftfy needs them back.
 _TIDIED_I, _TIDIED_A = re.compile("(?<=[A-Za-z]Ã)(?=[a-z])"), re.compile("(?<=[a-z]Ã)$")
+# ftfy is slow to load, and finds nothing in ASCII with Western letters and signs that stand alone.
+_SUSPECT = re.compile(rf"[ÂÃ{_LOST}\x80-\x9f]|[^\0-\x7f][^\0-\x7fÀ-ÿ]|[^\0-\x7fÀ-ÿ][^\0-\x7f]")
 
 
 @lint(GARBLED_TEXT)
@@ -26,8 +28,12 @@ def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck
     for row in scope.rows:
         texts = {
-            name: text for name, text in row.items() if isinstance(text, str) and not text.isascii()
+            name: text
+            for name, text in row.items()
+            if isinstance(text, str) and not text.isascii() and _SUSPECT.search(text)
         }
+        if not texts:
+            continue
         meant = {name: _meant(text, deck.kind.fields.get(name)) for name, text in texts.items()}
         garbled = {name: text for name, text in meant.items() if text != texts[name]}
         if not garbled:

@@ -23,7 +23,7 @@ BAD_ART = Code(
 LOW_RESOLUTION = Code("low-resolution", "warning", "A picture prints at under 200 pixels an inch.")
 TOO_MUCH_INK = Code("too-much-ink", "warning", "A CMYK picture has more than 240% of ink.")
 OUTSIDE_SAFE_AREA = Code(
-    "outside-safe-area", "warning", "Text is within 3 mm of the edge, where a cut may drift."
+    "outside-safe-area", "warning", "Text is within 1/8 in of the edge, where a cut may drift."
 )
 
 _CODES = (OVERFLOW, MISSING_GLYPH, BAD_ART, LOW_RESOLUTION, TOO_MUCH_INK, OUTSIDE_SAFE_AREA)

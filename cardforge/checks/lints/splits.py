@@ -10,7 +10,6 @@ from cardforge.model.errors import quoted
 from cardforge.model.fields import JOINER, Row, as_text
 from cardforge.model.limits import MAX_PARTS
 from cardforge.model.terms import BAR, fold, parts, spelled
-from cardforge.words.splits.splitter import suggest_split
 
 SPLIT_MISMATCH = Code(
     "split-mismatch", "error", "Without its bars, the split is not the term.", fixable=True
@@ -50,6 +49,8 @@ def find(scope: Scope) -> Iterator[Finding]:
         if split and spelled(split) != term:
             yield _mismatch(scope, row, term, split)
             continue
+        if scope.only_errors:
+            continue
         if (tidy := _STRAY_BARS.sub("", split)) != split:
             message = f"{quoted(split)} should be {quoted(tidy)}"
             yield STRAY_BAR.finding(deck, [row], message, fix=_fix(deck, row, tidy))
@@ -65,17 +66,23 @@ def _mismatch(scope: Scope, row: Row, term: str, split: str) -> Finding:
     if same_cuts := _with_the_cuts_of(split, term):
         fix = _fix(deck, row, same_cuts)
     elif scope.is_whole:
-        fix = _fix(deck, row, suggest_split(term, deck.spec.language), suggested=True)
+        fix = _fix(deck, row, _suggestion(deck, term), suggested=True)
     message = f"the split {quoted(split)} does not spell {quoted(term)}"
     return SPLIT_MISMATCH.finding(deck, [row], message, fix=fix)
 
 
 def _missing(deck: Deck, row: Row, term: str, split: str) -> Iterator[Finding]:
-    suggestion = suggest_split(term, deck.spec.language, only_sure=bool(split))
+    suggestion = _suggestion(deck, term, only_sure=bool(split))
     if suggestion != term:
         fix = None if split else _fix(deck, row, suggestion, suggested=True)
         message = f"{quoted(term)} may divide as {quoted(suggestion)}"
         yield SPLIT_MISSING.finding(deck, [row], message, fix=fix)
+
+
+def _suggestion(deck: Deck, term: str, only_sure: bool = False) -> str:
+    from cardforge.words.splits.splitter import suggest_split
+
+    return suggest_split(term, deck.spec.language, only_sure=only_sure)
 
 
 def _with_the_cuts_of(split: str, term: str) -> str | None:

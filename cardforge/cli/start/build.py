@@ -16,7 +16,7 @@ from cardforge.cli.common import (
     current_workspace,
     progress_bar,
 )
-from cardforge.cli.printing import file_as_json, ink_option, paper_option
+from cardforge.cli.printing import HOSTING, draft_option, file_as_json, ink_option, paper_option
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.printing.options import CHOICES
 from cardforge.terminal.output import Aside, Output, shortest
@@ -73,13 +73,14 @@ def init(folder: Path) -> Output:
     help="PDFs; or the whole game as a saved object for Tabletop Simulator, in output/GAME/tts/.",
 )
 @click.option("--base-url", metavar="URL", help="Where you will host Tabletop Simulator's files.")
+@draft_option
 def build(
     names: tuple[str, ...],
     lang: str | None,
     thickness: str | None,
     target: str,
     base_url: str | None,
-    **given: str | None,
+    **given: str | bool | None,
 ) -> Output:
     """Check, then write each game's print-and-play kit to output/GAME/.
 
@@ -100,7 +101,7 @@ def build(
     kits = kit.plan(workspace, catalog, names, lang, given)
     with progress_bar() as progress:
         findings = check(workspace, catalog, kit.sources(kits), progress=progress)
-        if fails(findings):
+        if is_refused := fails(findings) and not given["draft"]:
             files = []
         elif target == "tts":
             files = kit.build_for_tabletop(workspace, kits, base_url, progress)
@@ -109,8 +110,8 @@ def build(
     return Output(
         {"files": map(file_as_json, files), "findings": map(finding_as_json, findings)},
         _saved_object_lines(files, base_url) if target == "tts" else _file_lines(files),
-        _finding_messages(findings),
-        exit_code=int(fails(findings)),
+        _finding_messages(findings, is_refused),
+        exit_code=int(is_refused),
     )
 
 
@@ -133,19 +134,17 @@ def _saved_object_lines(files: Sequence["KitFile"], base_url: str | None) -> Ite
     for _, (saved, *images) in groupby(files, _kit_of):
         yield f"{shortest(saved.path)}, with {counted(len(images), 'file')} beside it"
     if files:
-        hosting = f"Upload the other files to {base_url}."
-        local = "Only you will see its images, unless you host them and give --base-url."
         yield Aside("Copy the .json into Tabletop Simulator's folder Saves/Saved Objects.")
-        yield Aside(hosting if base_url else local)
+        yield Aside(f"Upload the other files to {base_url}." if base_url else HOSTING)
 
 
-def _finding_messages(findings: Sequence[Finding]) -> Iterator[str]:
+def _finding_messages(findings: Sequence[Finding], is_refused: bool) -> Iterator[str]:
     errors = [finding for finding in findings if finding.severity == "error"]
     yield from map(finding_line, errors[:_MOST_ERRORS_SHOWN])
-    if errors:
+    if is_refused:
         yield (
             f"Nothing was built: the check found {counted(len(errors), 'error')}. "
-            "`cardforge check` lists them; mend or waive them, then build again."
+            "`cardforge check` lists them; mend or waive them, or add --draft."
         )
     elif warnings := sum(finding.severity == "warning" for finding in findings):
         yield f"The check found {counted(warnings, 'warning')}; `cardforge check` has the details."

@@ -59,7 +59,7 @@ def render_pdf(
     if cmyk:
         from cardforge.printing.press.inks import Press
 
-        press = Press(profile)
+        press = Press(profile, pdfx)
     writer = _Writer(press, pdfx, language)
     for page in pages:
         writer.add(page)

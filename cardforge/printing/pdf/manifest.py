@@ -79,6 +79,11 @@ def _key(place: int, piece: int) -> str:
 
 def read_manifest(path: Path, deck: str = "") -> Manifest:
     """Reads a PDF's record of that deck, or else of its first."""
+    manifests = read_manifests(path)
+    return next((each for each in manifests if each.deck == deck), manifests[0])
+
+
+def read_manifests(path: Path) -> list[Manifest]:
     import pypdfium2
 
     try:
@@ -102,7 +107,7 @@ def read_manifest(path: Path, deck: str = "") -> Manifest:
     for text in texts or [""]:
         with unpacking(text, refusal) as record:
             manifests.append(_manifest(*record))
-    return next((each for each in manifests if each.deck == deck), manifests[0])
+    return manifests
 
 
 def _manifest(

@@ -47,7 +47,7 @@ _ONE_IMAGE = (
 
 
 class Press:
-    def __init__(self, profile: Path | None = None) -> None:
+    def __init__(self, profile: Path | None = None, pdfx: bool = False) -> None:
         self.profile = read_bytes(profile) if profile else None
         self.name = "SWOP"
         screen, lab = ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB")
@@ -63,6 +63,13 @@ class Press:
             raise CardforgeError(
                 f"{profile}: not the ICC profile of a CMYK press; ask the shop for its .icc file"
             ) from None
+        if pdfx and own.profile.version >= 4:
+            raise CardforgeError(
+                f"{profile}: PDF/X-1a cannot hold an ICC profile of version 4; "
+                "ask the shop for one of version 2, or give --layout shop in place of --pdfx"
+            )
+        # Pillow only tags its results with this, and cannot write some profiles of version 4.
+        self._screen_to_inks.output_profile = ImageCms.ImageCmsProfile(screen)
         self.name = own.profile.profile_description or "Custom"
 
     def inks(self, color: Color, type_size: float | None = None) -> tuple[float, ...]:

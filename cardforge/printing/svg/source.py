@@ -2,6 +2,8 @@
 
 import base64
 import copy
+import gzip
+import io
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -10,6 +12,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from cardforge.model.errors import did_you_mean, quoted
+from cardforge.model.limits import MAX_FILE_BYTES
 from cardforge.printing.svg.styles import leave_out, settle_styles
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
@@ -53,8 +56,10 @@ def standing_alone(data: bytes, wanted: str, read_link: Callable[[str], bytes]) 
 
 def _parsed(data: bytes) -> Element:
     try:
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES)
         root = ElementTree.fromstring(data.lstrip())
-    except (ElementTree.ParseError, LookupError) as error:
+    except (ElementTree.ParseError, OSError, EOFError, LookupError) as error:
         raise ValueError(f"not valid SVG: {error}") from None
     if root.tag not in ("svg", f"{{{_NAMESPACE}}}svg"):
         raise ValueError("not an SVG drawing")

@@ -23,20 +23,22 @@ from cardforge.printing.graphics.drawing import (
 )
 from cardforge.printing.graphics.svg import OWN_COLOR, Icon
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.findings import FEWEST_PPI, MOST_INK, Problem
+from cardforge.printing.templates.findings import DRAFT_INK, FEWEST_PPI, MOST_INK, Problem
 from cardforge.printing.templates.placement import BLEED, Frame, Properties
 from cardforge.printing.templates.template import Element, Template
-from cardforge.printing.templates.values import ROW, Scope
+from cardforge.printing.templates.values import DRAFT, ROW, Scope
 from cardforge.printing.typesetting.fonts import EM
 from cardforge.printing.typesetting.markup import Markup
 from cardforge.printing.typesetting.shaping import SPLIT, InlineIcon, MissingGlyph, Typeface
 from cardforge.printing.typesetting.text import (
     SMALLEST_SIZE,
     Overflow,
+    SetText,
     Style,
     fit_marked,
     ink_box,
     needed_height,
+    salvaged,
     text_fitter,
     text_outline,
 )
@@ -97,15 +99,15 @@ class Drawers:
         width = properties.get("stroke_width", 0.25) * self._frame.factor
         may_stray = to_card and not self._frame.is_safe(outlines.moved_box(box, to_card))
 
+        def set_text(words: str) -> SetText:
+            return fit_marked(words, box, style, markup) if markup else (fit(words), [])
+
         def draw(scope: Scope) -> Sequence[Item]:
             if not (words := phrase(scope)).strip() or not style.color:
                 return ()
+            self._scope = scope
             try:
-                if markup:
-                    self._scope = scope
-                    text, icons = fit_marked(words, box, style, markup)
-                else:
-                    text, icons = fit(words := case(words)), []
+                text, icons = set_text(words := words if markup else case(words))
             except Overflow as cause:
                 code, advice = "overflow", f"shorten it, give it a split, or enlarge {spot.where}"
                 message = f"{cause}; {advice}"
@@ -120,7 +122,8 @@ class Drawers:
                     (text_outline(text, stroke, width), text, *icons) if stroke else (text, *icons)
                 )
             self.problems.append(Problem(code, scope[ROW], f"{_shown(words)} {message}"))
-            return ()
+            part = salvaged(words, set_text) if DRAFT in scope else None
+            return (part[0], *part[1]) if part else ()
 
         return draw
 
@@ -155,7 +158,7 @@ class Drawers:
                 return (place(name, fallback, spot),)
             except (CardforgeError, Unavailable) as cause:
                 self._refuse_art(cause, spot, key)
-                return ()
+                return (Shape(outlines.rectangle(box), None, DRAFT_INK, 0.25, dash=(1, 1)),)
 
         return draw
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardforge.model.deck import Card, Deck
-from cardforge.model.errors import CardforgeError, and_more
+from cardforge.model.errors import CardforgeError, FailedCheck
 from cardforge.model.fields import Row
 from cardforge.model.settings import Settings
 from cardforge.printing.graphics import outlines
@@ -24,12 +24,12 @@ from cardforge.printing.graphics.drawing import (
 from cardforge.printing.graphics.line_art import LineArt
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.assets import Assets, Unavailable
-from cardforge.printing.templates.findings import SAFE_MARGIN, Problem
+from cardforge.printing.templates.findings import DRAFT_INK, SAFE_MARGIN, Problem
 from cardforge.printing.templates.plain import plain_back, plain_front
 from cardforge.printing.templates.side import Side
 from cardforge.printing.templates.template import read_template
-from cardforge.printing.templates.values import CODE, MARK, NUMBER, ROW, ROWS
-from cardforge.printing.typesetting.shaping import MissingGlyph, Typeface
+from cardforge.printing.templates.values import CODE, DRAFT, MARK, NUMBER, ROW, ROWS
+from cardforge.printing.typesetting.shaping import MissingGlyph, Typeface, built_in
 from cardforge.printing.typesetting.text import Style, ink_box, label, text_width
 
 _MOST_LISTED = 20
@@ -51,13 +51,18 @@ class Layout:
     """Lays out one deck's cards, and gathers in `problems` what is wrong with them.
 
     A landscape design on an upright card is turned by a quarter. A token without a template for
-    its back is the same on both sides.
+    its back is the same on both sides. A draft is marked so on both, and no problem stops it.
     """
 
     def __init__(
-        self, deck: Deck, templates_dir: Path, size: Size | None = None, ink: str = "full"
+        self,
+        deck: Deck,
+        templates_dir: Path,
+        size: Size | None = None,
+        ink: str = "full",
+        draft: bool = False,
     ) -> None:
-        self.deck = deck
+        self.deck, self.draft = deck, draft
         self.problems: list[Problem] = []
         self._subjects: set[tuple[str, str]] = set()
         assets = Assets(templates_dir)
@@ -98,11 +103,12 @@ class Layout:
         return [
             _line(self.deck, each)
             for each in self.problems
-            if not each.stops_printing and (for_a_shop or each.code == "bad-art")
+            if each.stops_printing or for_a_shop or each.code == "bad-art"
         ][:_MOST_LISTED]
 
     def _faces(self, rows: Sequence[Row], number: int | None, code: str | None) -> Faces:
         scope = {**rows[0], ROW: rows[0], ROWS: rows, NUMBER: number, CODE: code}
+        scope |= {DRAFT: True} if self.draft else {}
         faces: list[Face] = []
         for side, line_art, turn in self._sides:
             scope[MARK] = mark = None if faces else self.deck.spec.mark
@@ -118,6 +124,7 @@ class Layout:
             for problem in problems:
                 self._note(problem, number)
             items = line_art(items) if line_art else items
+            items = marked_as_draft(items, side.card) if self.draft else items
             faces.append((Group(tuple(items), turn),) if turn else items)
         return Faces(*faces)
 
@@ -130,13 +137,14 @@ class Layout:
 
 
 def refuse_problems(*layouts: Layout) -> None:
-    """Raises CardforgeError if any card so far could not be drawn."""
-    lines = [
-        _line(each.deck, one) for each in layouts for one in each.problems if one.stops_printing
-    ]
-    if lines:
-        rest = and_more(len(lines), _MOST_LISTED, "such problem")
-        raise CardforgeError(*lines[:_MOST_LISTED], *rest)
+    """Raises FailedCheck if any card so far could not be drawn, unless it is a draft."""
+    final = (each for each in layouts if not each.draft)
+    if lines := [_line(each.deck, p) for each in final for p in each.problems if p.stops_printing]:
+        raise FailedCheck(lines)
+
+
+def marked_as_draft(items: Face, box: Box) -> Face:
+    return (*items, _set_mark("DRAFT", built_in("bold"), box, items, DRAFT_INK))
 
 
 def _line(deck: Deck, problem: Problem) -> str:
@@ -174,24 +182,24 @@ def _template_file(deck: Deck, side: str, assets: Assets) -> Settings:
         raise CardforgeError(f"{place} {cause}") from None
 
 
-def _set_mark(mark: str, typeface: Typeface, card: Box, face: Iterable[Item]) -> Group:
-    """Draws an expansion's mark in the first place that hides no text. Raises MissingGlyph."""
+def _set_mark(mark: str, typeface: Typeface, card: Box, face: Face, ink: str = _MARK_INK) -> Group:
+    """Draws a mark in the first place that hides no text. Raises MissingGlyph."""
     taken = list(_text_boxes(face, Transform()))
-    badges = _badges(mark, typeface, card)
+    badges = _badges(mark, typeface, card, ink)
     return min(badges, key=lambda badge: sum(map(badge[0].meets, taken)))[1]
 
 
 @lru_cache(maxsize=8)
-def _badges(mark: str, typeface: Typeface, card: Box) -> list[tuple[Box, Group]]:
+def _badges(mark: str, typeface: Typeface, card: Box, ink: str) -> list[tuple[Box, Group]]:
     """Draws the mark in each possible place, on white so that it shows on any card."""
-    style, room = Style(typeface, 6, _MARK_INK, "center"), card.inset(SAFE_MARGIN + 0.4)
+    style, room = Style(typeface, 6, ink, "center"), card.inset(SAFE_MARGIN + 0.225)
     style = style._replace(size=min(6, 6 * room.width / 2 / (text_width(mark, style) or 1)))
     width = max(_MARK_HEIGHT, text_width(mark, style) + 2)
     badges = []
     for y in (room.bottom - _MARK_HEIGHT, room.y):
         for x in (room.center[0] - width / 2, room.x, room.right - width):
             box = Box(x, y, width, _MARK_HEIGHT)
-            ground = Shape(outlines.rectangle(box, _MARK_HEIGHT), WHITE, _MARK_INK, 0.15)
+            ground = Shape(outlines.rectangle(box, _MARK_HEIGHT), WHITE, ink, 0.15)
             badge = Group((ground, label(mark, *box.center, style)), reused=True)
             badges.append((box.inset(-0.5), badge))
     return badges

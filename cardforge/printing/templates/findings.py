@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from cardforge.model.fields import Row
 
-SAFE_MARGIN = 3.0
-"""By how much a shop's cut may drift."""
+SAFE_MARGIN = 3.175
+"""By how much a shop's cut may drift: the eighth of an inch that DriveThruCards asks for."""
 FEWEST_PPI = 200
 MOST_INK = 240
 """The four inks together, in per cent, as the strictest shops allow."""
+DRAFT_INK = "#d0021b"
 
 
 class Problem(NamedTuple):

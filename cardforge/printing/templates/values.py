@@ -15,7 +15,7 @@ Scope = Mapping[str, Any]
 """A row's fields, and the keys below, which no field can be called."""
 ROW, ROWS, NUMBER, CODE = "#row", "#rows", "#number", "#code"
 ITEM, INDEX, COUNT = "#item", "#index", "#count"
-MARK = "#mark"
+MARK, DRAFT = "#mark", "#draft"
 
 # Apostrophes, unseen breaks, and the accents of Latin letters.
 _NOT_IN_A_SLUG = re.compile(f"['’{SPLIT}{SOFT_HYPHEN}]|(?<=[a-z])[\u0300-\u036f]+")

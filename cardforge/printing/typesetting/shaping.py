@@ -35,6 +35,7 @@ class MissingGlyph(Exception):
     def __init__(self, character: str) -> None:
         name = unicodedata.name(character, "unnamed").lower()
         super().__init__(f"the font has no '{character}' (U+{ord(character):04X}, {name})")
+        self.character = character
 
 
 class InlineIcon(NamedTuple):

@@ -44,6 +44,10 @@ SPLIT_MARKS = ("wedge", "dot", "none")
 _SHRINK_STEP = 0.5
 
 
+SetText = tuple[Text, list[Item]]
+"""Text in its place, with its icons."""
+
+
 class Style(NamedTuple):
     font: str | Typeface = "regular"
     """A name from `fonts.BUILT_IN`, or a typeface."""
@@ -139,10 +143,28 @@ def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
     return fit
 
 
-def fit_marked(marked: str, box: Box, style: Style, markup: Markup) -> tuple[Text, list[Item]]:
+def fit_marked(marked: str, box: Box, style: Style, markup: Markup) -> SetText:
     """Fits text with markup as `fit_text` does, and gives its icons too."""
     text, looks = markup.read(marked, style.typeface)
     return _wrapped(Wrapper(text, style.typeface, looks), box, style)
+
+
+def salvaged(words: str, fit: Callable[[str], SetText]) -> SetText | None:
+    """Sets what it can of a text: a box stands for a missing letter, and `[…]` for what is cut."""
+    best, fits, length, fails = None, -1, len(words), len(words) + 1
+    while fits < length < fails:
+        try:
+            best = fit(words if length == len(words) else f"{words[:length].rstrip()} […]")
+            fits = length
+        except Overflow:
+            fails = length
+        except MissingGlyph as missing:
+            if missing.character not in words:
+                break
+            words = words.replace(missing.character, "□")
+            continue
+        length = (fits + fails) // 2
+    return best
 
 
 def ink_box(text: Text) -> Box:
@@ -154,7 +176,7 @@ def ink_box(text: Text) -> Box:
     return outlines.bounds(outlines.polyline(corners))
 
 
-def _wrapped(wrapper: Wrapper, box: Box, style: Style) -> tuple[Text, list[Item]]:
+def _wrapped(wrapper: Wrapper, box: Box, style: Style) -> SetText:
     size = style.size
     while True:
         em = size * MM_PER_POINT
@@ -183,7 +205,7 @@ def _placed(
     size: float,
     text: str,
     steps: float,
-) -> tuple[Text, list[Item]]:
+) -> SetText:
     """Places lines. Each comes with the character after which it was wrapped, if it was."""
     em = size * MM_PER_POINT
     unit, pitch = em / EM, em * style.leading
