@@ -42,16 +42,19 @@ def rulebook(
     symbol: Symbol,
     figures: Mapping[str, Block],
     pages: int,
+    omitted: tuple[str, ...] = (),
 ) -> Document:
     """Sets the rules in the largest type at which the rules keep to `pages`.
 
     `figures` are each a `COLUMN` wide, and go into the section of their name, or the `contents`.
+    Texts whose keys begin with one of `omitted` are left out.
     """
-    names = dict.fromkeys(key.split(".")[1] for key in say.english if key.startswith("rules."))
+    keys = [key for key in say.english if key.startswith("rules.") and not key.startswith(omitted)]
+    sections_keys = {name: [*own] for name, own in groupby(keys, lambda key: key.split(".")[1])}
     for size in _TYPE_SIZES:
         first, *rest = (
-            stack(_section(kit.art, say, name, size, symbol, figures.get(name)), size * 0.24)
-            for name in names
+            stack(_section(kit.art, say, own, size, symbol, figures.get(name)), size * 0.24)
+            for name, own in sections_keys.items()
         )
         sections = [first, contents_section(kit, listed, size, figures.get("contents")), *rest]
         if len(columns := in_columns(sections, _GAP)) <= 2 * pages:
@@ -97,12 +100,15 @@ def rule_sheet(
 
 
 def _section(
-    art: Artwork, say: Wording, name: str, size: float, symbol: Symbol, figure: Block | None
+    art: Artwork,
+    say: Wording,
+    keys: Sequence[str],
+    size: float,
+    symbol: Symbol,
+    figure: Block | None,
 ) -> Iterator[Block]:
-    prefix = f"rules.{name}."
-    keys = [key.removeprefix(prefix) for key in say.english if key.startswith(prefix)]
-    for kind, alike in groupby(keys, lambda key: key.partition(".")[0].rstrip("0123456789")):
-        texts = [say(prefix + key) for key in alike]
+    for kind, alike in groupby(keys, lambda key: key.split(".")[2].rstrip("0123456789")):
+        texts = [*map(say, alike)]
         if kind == "title":
             yield heading(art, texts[0], COLUMN, size * 1.3)
         elif kind == "step":

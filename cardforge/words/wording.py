@@ -35,6 +35,8 @@ class Wording:
         self.language = ENGLISH
         """The language asked for, unless not a word is translated."""
         self.translated: dict[str, Forms] = {}
+        self.values: dict[str, object] = {}
+        """For the placeholders that many texts share."""
         self._spoken = {key: (ENGLISH, forms) for key, forms in self.english.items()}
         for code in dict.fromkeys([ENGLISH, *_codes(language)]):
             own = _own(folder, code).table(section_of(package))
@@ -51,7 +53,7 @@ class Wording:
         text = forms["other"]
         if len(forms) > 1 and isinstance(number := values.get("number"), int):
             text = forms.get(str(number)) or forms.get(plural_form(language, number), text)
-        return text.format_map(values)
+        return text.format_map(self.values | values)
 
     def __contains__(self, key: str) -> bool:
         return key in self.english

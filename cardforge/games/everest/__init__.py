@@ -8,10 +8,11 @@ from cardforge.plugins import GamePlugin
 if TYPE_CHECKING:
     from cardforge.checks.scope import Lint
     from cardforge.kit.plan import Contents, KitPlan
+    from cardforge.model.deck import Deck
     from cardforge.play.match import AnyMatch
     from cardforge.play.referee import Referee
     from cardforge.play.screen import Screen
-    from cardforge.play.simulation import Request, Run
+    from cardforge.play.simulation import BalanceRequest, Request, Run
     from cardforge.report.contents import GameReport, Report
     from cardforge.terminal.output import Output
     from cardforge.workspace import Workspace
@@ -37,6 +38,11 @@ class Everest(GamePlugin):
         from cardforge.games.everest.tuning.simulate import simulate
 
         return simulate(ws, request)
+
+    def balance(self, ws: "Workspace", deck: "Deck", request: "BalanceRequest") -> "Output | None":
+        from cardforge.games.everest.tuning.balance import balance
+
+        return balance(ws, deck, request)
 
     def report(self, ws: "Workspace", report: "Report", run: "Run") -> "GameReport | None":
         from cardforge.games.everest.tuning.report import game_report

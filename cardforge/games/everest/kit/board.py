@@ -1,4 +1,4 @@
-"""Everest's board: the track of `board.csv`, climbing the mountain.
+"""Everest's board: a route's track, climbing the mountain.
 
 The printed board and the HTML report both draw from this.
 """
@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, pairwise
 
-from cardforge.games.everest.kit.pictures import landmark, space_symbol
-from cardforge.games.everest.referee.rules import SLIDE_SPACES, SUPPLY_CARDS
-from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE, Space
+from cardforge.games.everest.kit.pictures import item, landmark, space_symbol, symbol
+from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE, Setup, Space
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, Seams, seams_of
 from cardforge.kit.plan import KitPlan
@@ -63,7 +62,7 @@ _PINES = (
 _TENTS = (Box(6, 346, 22, 22),)
 # fmt: on
 _PEAK = _RIDGE[0]
-_CLOUDS = (Box(118, 56, 36, 15), Box(-8, 200, 46, 20), Box(452, 112, 44, 19), Box(312, 14, 36, 15))
+_CLOUDS = (Box(170, 20, 36, 15), Box(-8, 200, 46, 20), Box(452, 118, 44, 19), Box(312, 14, 36, 15))
 
 MOST_SPACES = 300
 SMALLEST_PITCH = 24.0
@@ -133,7 +132,11 @@ def _traverse(start: Point, end: Point) -> list[Point]:
 
 
 _NAME = Box(14, 16, 140, 29)
-_KEY = Box(382, 10, 112, 78)
+_TITLE = Box(14, 49, 140, 19)
+_FACTS = Box(110, 356, 300, 10)
+_KEY = Box(382, 10, 112, 96)
+_SMALLEST_NEED = 5.0
+"""An item's icon is lost on the board below this many millimetres."""
 
 
 def scenery(art: Artwork) -> Iterator[Item]:
@@ -193,8 +196,9 @@ def _down_to_the_foot(skyline: Outline) -> Outline:
     return (*skyline, ("L", (WIDTH, HEIGHT)), ("L", (0, HEIGHT)), CLOSE)
 
 
-def board(kit: KitPlan, say: Wording, spaces: Sequence[Space], source: str) -> Board:
+def board(kit: KitPlan, say: Wording, setup: Setup, source: str) -> Board:
     """Draws the board. A long track makes it larger, never its spaces smaller."""
+    spaces = setup.board
     if len(spaces) > MOST_SPACES:
         raise CardforgeError(
             f"{source}: {len(spaces):,} spaces are past the limit of {MOST_SPACES} for a printed "
@@ -203,24 +207,38 @@ def board(kit: KitPlan, say: Wording, spaces: Sequence[Space], source: str) -> B
     art, layout = kit.art, lay_out(len(spaces))
     enlargement = math.ceil(2 * max(1, SMALLEST_PITCH / layout.pitch)) / 2
     seams = seams_of(kit, WIDTH, HEIGHT, enlargement)
+    centres = _off_the_seams(spaces, layout, seams)
+    title = art.type(44, "bold", art.on_color)
     items = [
         *scenery(art),
+        *([seams.text(kit.subtitle, _TITLE, title)] if kit.subtitle else []),
+        seams.text(say("facts"), _FACTS, art.type(20, "bold", align="center")),
         seams.clear([art.icon("logo-everest", _NAME, art.on_color)], _NAME, _NAME),
         art.icon("helicopter", Box(36, 78, 52, 38)),
-        *_key(art, say, seams),
+        *_key(art, say, setup, seams),
         *_trail(art, layout),
-        *_spaces(art, say, spaces, layout, seams),
+        *_spaces(art, say, setup, centres, layout.pitch, seams),
+        *_needs(art, spaces, centres, layout.pitch, _SMALLEST_NEED / enlargement),
     ]
     return Board(WIDTH, HEIGHT, items, enlargement)
 
 
-def _key(art: Artwork, say: Wording, seams: Seams) -> Iterator[Item]:
-    """Draws a key to the kinds of space."""
+def _key(art: Artwork, say: Wording, setup: Setup, seams: Seams) -> Iterator[Item]:
+    """Draws a key to the kinds of space, and to the movers."""
+    rules = setup.rules
+    hints = {
+        SAFE: say("board.safe_hint"),
+        SUPPLY: say("board.supply_hint", number=rules.supply, cards=rules.supply),
+        TROUBLE: say("board.trouble_hint"),
+        SLIDE: say("board.slide_hint", number=rules.slide, steps=rules.slide),
+        "movers": say("board.movers_hint")
+        if rules.reshuffles is None
+        else say("board.reshuffles_hint", number=rules.reshuffles),
+    }
     yield Shape(rectangle(_KEY, 6), WHITE, art["ink"], 0.6)
-    for index, kind in enumerate((SAFE, SUPPLY, TROUBLE, SLIDE)):
+    for index, (kind, hint) in enumerate(hints.items()):
         x, y = _KEY.x + 24, _KEY.y + 12 + 18 * index
-        hint = say(f"board.{kind}_hint", steps=SLIDE_SPACES, cards=SUPPLY_CARDS)
-        yield from space_symbol(art, kind, Box.around(x - 11, y, 15))
+        yield from symbol(art, kind, Box.around(x - 11, y, 15))
         yield seams.text(say(f"board.{kind}"), Box(x, y - 7.5, 84, 8), art.type(17, "bold"))
         yield seams.text(hint, Box(x, y + 0.5, 84, 7), art.type(14))
 
@@ -236,14 +254,13 @@ def _trail(art: Artwork, layout: BoardLayout) -> Iterator[Item]:
 
 
 def _spaces(
-    art: Artwork, say: Wording, spaces: Sequence[Space], layout: BoardLayout, seams: Seams
+    art: Artwork, say: Wording, setup: Setup, centres: Sequence[Point], pitch: float, seams: Seams
 ) -> Iterator[Item]:
-    centres = _off_the_seams(spaces, layout, seams)
-    for space, centre in list(zip(spaces, centres, strict=True))[1:-1]:
-        yield from space_symbol(art, space.kind, Box.around(*centre, layout.pitch), space.star)
+    for space, centre in list(zip(setup.board, centres, strict=True))[1:-1]:
+        yield from space_symbol(art, space.kind, Box.around(*centre, pitch), space.star)
         if space.kind == SLIDE:
-            yield _slide_tag(art, centre, layout.pitch, seams)
-    radius = layout.pitch * 0.64
+            yield _slide_tag(art, setup.rules.slide, centre, pitch, seams)
+    radius = pitch * 0.64
     for (x, y), color, icon in ((centres[0], "supply", "item-tent"), (centres[-1], WHITE, "flag")):
         yield landmark(art, circle(x, y, radius), color, radius * 0.06)
         yield art.icon(icon, Box.around(x, y, radius * 1.35))
@@ -251,6 +268,25 @@ def _spaces(
     yield _sign(art, say("board.base"), Box.around(x + 4, y + radius + 4, 46, 11), seams)
     x, y = centres[-1]
     yield _sign(art, say("board.summit"), Box(x + radius - 3, y - 5.5, 38, 11), seams)
+
+
+def _needs(
+    art: Artwork, spaces: Sequence[Space], centres: Sequence[Point], pitch: float, smallest: float
+) -> Iterator[Item]:
+    """Hangs a tag with its needs on each star: below it, or wherever it covers nothing."""
+    taken = [Box.around(*centre, pitch * 0.84) for centre in centres]
+    for position, (space, (x, y)) in enumerate(zip(spaces, centres, strict=True)):
+        if not space.needs or (side := pitch * min(0.28, 0.92 / len(space.needs))) < smallest:
+            continue
+        width = side * len(space.needs)
+        far, high = pitch * 0.42 + width / 2, pitch * 0.4 + side / 2
+        steps = [(0, high), (-far, 0), (far, 0), (0, -high - side / 4), (-far, high), (far, high)]
+        others = taken[:position] + taken[position + 1 :]
+        tags = [Box.around(x + across, y + down, width, side) for across, down in steps]
+        taken.append(tag := min(tags, key=lambda tag: sum(map(tag.meets, others))))
+        yield Shape(rectangle(tag.inset(-0.3), side / 4), WHITE, art["trouble"], 0.4)
+        for index, name in enumerate(space.needs):
+            yield item(art, name, Box(tag.x + index * side, tag.y, side, side).inset(0.4))
 
 
 def _off_the_seams(spaces: Sequence[Space], layout: BoardLayout, seams: Seams) -> list[Point]:
@@ -271,13 +307,11 @@ def _off_the_seams(spaces: Sequence[Space], layout: BoardLayout, seams: Seams) -
     return [(centre.real, centre.imag) for centre in centres]
 
 
-def _slide_tag(art: Artwork, centre: Point, pitch: float, seams: Seams) -> Item:
+def _slide_tag(art: Artwork, spaces: int, centre: Point, pitch: float, seams: Seams) -> Item:
     tag = Box.around(centre[0], centre[1] + pitch * 0.48, pitch * 0.42, pitch * 0.24)
     items: list[Item] = [
         art.area(rectangle(tag, tag.height / 2), "ink", WHITE, 0.5),
-        label(
-            f"−{SLIDE_SPACES}", *tag.center, art.type(pitch * 0.55, "bold", art.on_color, "center")
-        ),
+        label(f"−{spaces}", *tag.center, art.type(pitch * 0.55, "bold", art.on_color, "center")),
     ]
     return seams.clear(items, tag, tag.inset(-tag.width))
 

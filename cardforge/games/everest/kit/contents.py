@@ -4,57 +4,99 @@ import math
 from collections.abc import Iterator, Sequence
 
 from cardforge.games.everest.kit.board import HEIGHT, WIDTH, board, lay_out
+from cardforge.games.everest.kit.markers import MOST_TICKS, climber, marker_props, pieces_sheet
 from cardforge.games.everest.kit.pictures import figures, symbol
 from cardforge.games.everest.kit.strips import strips, strips_document
-from cardforge.games.everest.referee.route import played_decks
-from cardforge.games.everest.referee.setup import track
+from cardforge.games.everest.referee.route import route_of
+from cardforge.games.everest.referee.setup import SLIDE, Setup, from_route
+from cardforge.games.everest.referee.state import WON
+from cardforge.games.everest.tuning.simulation import EverestTrial, Expeditions
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, board_documents, board_prop
-from cardforge.kit.pieces import FACE, TOP, figure_prop, fold_up, pieces_document
+from cardforge.kit.pieces import figure_prop
 from cardforge.kit.plan import Contents, KitPlan, Part, Prop
 from cardforge.kit.rulebook import rulebook
+from cardforge.play.config import USUAL_PLAYERS
 from cardforge.printing.graphics.drawing import WHITE, Box, Group, Page, Shape
 from cardforge.printing.graphics.outlines import rectangle
+from cardforge.words.wording import Wording
 
 _BLANKS = {"movers": 2, "equipment": 2}
+_TIMED_GAMES = 150
 
 
 def contents(kit: KitPlan) -> Contents:
-    art, say = kit.art, kit.wording("cardforge.games.everest.kit")
-    decks = {
-        deck.kind.name: deck
-        for deck in played_decks(kit.catalog, [each.name for each in kit.game.tables[:1]])
-    }
-    source = decks["board"].spec.source
-    spaces = track(decks["board"].rows, source)
-    drawn = board(kit, say, spaces, source)
-    pictures = strips(kit, say, spaces, kit.layout_of(decks["equipment"]).size, source)
-    climber = [art.icon("climber", FACE.inset(1.2))]
+    route = route_of(kit.catalog, [spec.name for spec in kit.game.tables[:1]])
+    setup, source = from_route(route, USUAL_PLAYERS), route.board.spec.source
+    art, spaces, say = kit.art, setup.board, kit.wording("cardforge.games.everest.kit")
+    say.values = _route_words(say, setup)
+    drawn = board(kit, say, setup, source)
+    pictures = strips(kit, say, setup, kit.layout_of(route.decks[1]).size, source)
+    ticks = min(sum(bool(space.needs) for space in spaces), MOST_TICKS)
+    markers = ["direction", "goal", *["paid"] * ticks]
     parts: list[Part] = [*board_documents(kit, drawn, say)]
-    listed = [kit.say("rules.board"), say("pieces.contents")]
+    listed = [
+        kit.say("rules.board"),
+        say("pieces.contents"),
+        say("markers.contents", number=len(markers)),
+    ]
     if pictures:
         parts.append(strips_document(kit, say, pictures))
         listed.insert(1, say("strips.contents", number=len(pictures)))
-    pawns = [fold_up(art, climber, art["supply"], x, TOP) for x in (0, 26)]
     (x, y), factor = lay_out(len(spaces)).spaces[0], drawn.enlargement
     base_camp = (x - WIDTH / 2) * factor, (y - HEIGHT / 2) * factor
     beside = drawn.size.width / 2 + 45
+    inventory = kit.inventory(_BLANKS, *listed)
     return Contents(
-        parts=[*parts, pieces_document(kit, say, pawns)],
-        rules=rulebook(kit, say, kit.inventory(_BLANKS, *listed), symbol, figures(art, spaces), 2),
+        parts=[*parts, pieces_sheet(kit, say, markers)],
+        rules=rulebook(kit, say, inventory, symbol, figures(art, setup), 2, _idle_rules(setup)),
         listed=listed,
         also_needed=say("also"),
+        facts=say("facts"),
         language=say.language,
         blanks=_BLANKS,
-        pieces_depth=16,
         cover=_cover(art),
         props=[
             board_prop(kit, drawn),
             *_around(drawn, pictures, say("strips.title")),
-            figure_prop(say("pieces.title"), climber, art["supply"], base_camp),
+            figure_prop(say("pieces.title"), climber(art), art["supply"], base_camp),
+            *marker_props(art, say, markers, -beside - 60),
         ],
         piles={"movers": (-beside, -55), "equipment": (-beside, 55)},
     )
+
+
+def _route_words(say: Wording, setup: Setup) -> dict[str, object]:
+    """Words what differs from route to route, for the placeholders of the board and the rules."""
+    rules = setup.rules
+    limit = "endless" if rules.reshuffles is None else "limited"
+    return {
+        "minutes": _minutes(setup),
+        "supply": say("route.supply", number=rules.supply),
+        "slide": say("route.slide", number=rules.slide),
+        "deal": rules.deal,
+        "short_deal": setup.deal(backpack=True),
+        "reshuffling": say(f"route.{limit}", number=rules.reshuffles),
+        "goal": say(f"route.{rules.retreat}"),
+        "stuck": say(f"route.{rules.stuck}"),
+    }
+
+
+def _minutes(setup: Setup) -> int:
+    """Measures a whole climb: the games that the greedy bot wins, or all if it wins none."""
+    trial = EverestTrial(setup, "greedy", seed=0)
+    games = [*map(trial, range(_TIMED_GAMES))]
+    won = [game for game in games if game.outcome == WON]
+    return max(2, round(Expeditions(trial, won or games).minutes))
+
+
+def _idle_rules(setup: Setup) -> tuple[str, ...]:
+    """Names the entries of the rule sheet that mean nothing on this route."""
+    is_idle = {
+        "rules.spaces.slide": all(space.kind != SLIDE for space in setup.board),
+        "rules.variants.challenge": setup.rules.reshuffles in (0, 1),
+    }
+    return tuple(key for key in is_idle if is_idle[key])
 
 
 def _cover(art: Artwork) -> Page:

@@ -1,16 +1,34 @@
 """Everest's symbols for spaces and items, and the figures of its rule sheet."""
 
+import math
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
-from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE, Space
+from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE, Setup
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.flow import Block
 from cardforge.kit.rulebook import COLUMN
 from cardforge.kit.trail import around
 from cardforge.printing.graphics.colors import mix
-from cardforge.printing.graphics.drawing import MM_PER_POINT, WHITE, Box, Item, Outline, Shape
-from cardforge.printing.graphics.outlines import circle, line, polygon, rectangle, smooth, star
+from cardforge.printing.graphics.drawing import (
+    MM_PER_POINT,
+    WHITE,
+    Box,
+    Group,
+    Item,
+    Outline,
+    Shape,
+    scale,
+)
+from cardforge.printing.graphics.outlines import (
+    circle,
+    line,
+    polygon,
+    polyline,
+    rectangle,
+    smooth,
+    star,
+)
 from cardforge.printing.typesetting.text import fit_text, label
 
 _ICONS = {
@@ -19,11 +37,13 @@ _ICONS = {
     "stuck": "item-whistle",
     "quick": "flag",
     "challenge": "bootprint",
+    "movers": "bootprint",
     "backpack": "backpack",
     "by-the-book": "item-map",
 }
 
-_GALLERY_COLUMNS, _GALLERY_ROWS, _GALLERY_ROW_HEIGHT = 6, 4, 17.0
+_MARKERS = {"direction": "night", "goal": "supply", "paid": "forest"}
+_GALLERY_COLUMNS, _GALLERY_ROW_HEIGHT = 6, 17.0
 
 
 def space_symbol(art: Artwork, kind: str, box: Box, number: int = 0) -> list[Item]:
@@ -56,17 +76,34 @@ def landmark(art: Artwork, outline: Outline, color: str, rim: float) -> Shape:
     return Shape(outline, fill, art["ink"], rim, join="round")
 
 
+def marker(art: Artwork, name: str, box: Box) -> list[Item]:
+    """Draws the arrow for the direction, the flag for a retreat's goal, or a paid star's tick."""
+
+    def stroke(*points: tuple[float, float]) -> Shape:
+        outline = polyline([(box.x + x * box.width, box.y + y * box.height) for x, y in points])
+        return Shape(outline, None, art[art.on_color], box.width / 8, cap="round", join="round")
+
+    ground = art.area(rectangle(box, box.width / 6), _MARKERS[name])
+    if name == "goal":
+        return [ground, art.icon("flag", box.inset(box.width / 8), "ink")]
+    if name == "paid":
+        return [ground, stroke((0.24, 0.54), (0.43, 0.72), (0.76, 0.3))]
+    return [ground, stroke((0.5, 0.8), (0.5, 0.22)), stroke((0.26, 0.45), (0.5, 0.2), (0.74, 0.45))]
+
+
 def item(art: Artwork, name: str, box: Box) -> Item:
     return art.icon(f"item-{name}", box, fallback="item-other")
 
 
 def symbol(art: Artwork, name: str, box: Box) -> list[Item]:
     """Draws the symbol for the entry of that name in the rules."""
+    if name in _MARKERS:
+        return marker(art, name, box.inset(1))
     return [art.icon(_ICONS[name], box, "ink")] if name in _ICONS else space_symbol(art, name, box)
 
 
-def figures(art: Artwork, spaces: Sequence[Space]) -> dict[str, Block]:
-    return {"paying": _payment(art), "retreat": _retreat(art), "equipment": _gallery(art, spaces)}
+def figures(art: Artwork, setup: Setup) -> dict[str, Block]:
+    return {"paying": _payment(art), "retreat": _retreat(art), "equipment": _gallery(art, setup)}
 
 
 def _payment(art: Artwork) -> Block:
@@ -111,16 +148,18 @@ def _hop(art: Artwork, start: float, end: float, mover: str) -> Iterator[Item]:
     yield label(mover, *card.center, art.type(11, "bold", align="center"))
 
 
-def _gallery(art: Artwork, spaces: Sequence[Space]) -> Block:
-    """Draws the items that the board asks for, as far as they have icons of their own."""
-    needed = {"team", "whistle"}.union(*(space.needs for space in spaces))
-    names = [name for name in needed if art.has_icon(f"item-{name}")]
+def _gallery(art: Artwork, setup: Setup) -> Block:
+    """Draws every item of the cards and the stars; many are drawn smaller, in more columns."""
+    lists = (*(space.needs for space in setup.board), *(card.items for card in setup.equipment))
+    names = [*{name.casefold(): name for each in (*lists, ["team"]) for name in each}.values()]
     names.sort(key=lambda name: (normalize("NFD", art.name_of(name)).casefold(), name))
-    width, style = COLUMN / _GALLERY_COLUMNS, art.type(7.5, align="center")._replace(min_size=3)
+    columns = max(_GALLERY_COLUMNS, math.ceil(math.sqrt(1.5 * len(names))))
+    width, style = COLUMN / _GALLERY_COLUMNS, art.type(7.5, align="center")._replace(min_size=1)
     items: list[Item] = []
-    for index, name in enumerate(names[: _GALLERY_COLUMNS * _GALLERY_ROWS]):
-        row, column = divmod(index, _GALLERY_COLUMNS)
+    for index, name in enumerate(names):
+        row, column = divmod(index, columns)
         cell = Box(column * width, row * _GALLERY_ROW_HEIGHT, width, _GALLERY_ROW_HEIGHT)
         items.append(item(art, name, Box.around(cell.center[0], cell.y + 6, 11.5)))
         items.append(fit_text(art.name_of(name), cell._replace(y=cell.y + 12.3, height=3.4), style))
-    return Block(cell.bottom, items)
+    factor = _GALLERY_COLUMNS / columns
+    return Block(cell.bottom * factor, [Group(tuple(items), scale(factor))])

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cardforge.games.everest.kit.board import WIDTH
 from cardforge.games.everest.kit.pictures import item, space_symbol
-from cardforge.games.everest.referee.rules import SLIDE_SPACES
-from cardforge.games.everest.referee.setup import SLIDE, Space
+from cardforge.games.everest.referee.setup import SLIDE, Setup, Space
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.page_frame import centred
 from cardforge.kit.plan import Document, KitPlan
@@ -38,19 +37,17 @@ _NEEDS = Box(3, _SCENE.bottom + 1.5, 57, _PLACE.bottom - _SCENE.bottom - 3)
 _CAPTION = 7.0
 
 
-def strips(
-    kit: KitPlan, say: Wording, spaces: Sequence[Space], card: Size, source: str
-) -> list[Page]:
+def strips(kit: KitPlan, say: Wording, setup: Setup, card: Size, source: str) -> list[Page]:
     """Draws strips no longer than the folded board, their places a card wide if paper allows."""
     short, long = kit.printable
     factor = min(card.width / _PANEL.width, short / _PANEL.height)
     width = _PANEL.width * factor
     count = max(1, math.floor(min(long - _CAPTION, WIDTH / 2 + 3) / width))
-    stars = sorted((space for space in spaces if space.star), key=lambda space: space.star)
+    stars = sorted((space for space in setup.board if space.star), key=lambda space: space.star)
     found = []
     for first in range(0, len(stars), count):
         panels = tuple(
-            moved(_panel(kit.art, say, space, source), index * _PANEL.width, 0)
+            moved(_panel(kit, say, space, setup.rules.slide, source), index * _PANEL.width, 0)
             for index, space in enumerate(stars[first : first + count])
         )
         whole = _PANEL._replace(width=len(panels) * _PANEL.width)
@@ -78,11 +75,14 @@ def strips_document(kit: KitPlan, say: Wording, drawn: Sequence[Page]) -> Docume
     return Document(f"troubles-{kit.language}", say.language, title, note, pages, "card")
 
 
-def _panel(art: Artwork, say: Wording, space: Space, source: str) -> list[Item]:
-    place = rectangle(_PLACE, 3)
+def _panel(kit: KitPlan, say: Wording, space: Space, slide: int, source: str) -> list[Item]:
+    art, place = kit.art, rectangle(_PLACE, 3)
     horizon = line(_SCENE.x, _SCENE.bottom, _SCENE.right, _SCENE.bottom)
     slug = "-".join(re.findall(r"[^\W_]+", space.situation.lower()))
-    names = [f"scenes/{name}" for name in (space.star, slug, space.kind) if name]
+    # A bare number is a star of the first route.
+    is_first = kit.game.tables[:1] == kit.catalog.game(kit.game.name).tables[:1]
+    number = space.star if is_first else f"{kit.place.name}-{space.star}"
+    names = [f"scenes/{name}" for name in (number, slug, space.kind) if name]
     picture = art.scene(names, _SCENE)
     style = art.type(12, "bold", art.on_color)._replace(leading=1, min_size=5.5)
     try:
@@ -92,13 +92,24 @@ def _panel(art: Artwork, say: Wording, space: Space, source: str) -> list[Item]:
             Shape(place, WHITE if art.low_ink else art["sand"]),
             Group((picture,) if picture else (), clip=place),
             Shape(place + horizon, None, art["ink"], 0.3),
-            *(_slide(art, say) if space.kind == SLIDE else _needs(art, space.needs)),
+            *_route_tag(art, kit.subtitle),
+            *(_slide(art, say, slide) if space.kind == SLIDE else _needs(art, space.needs)),
         ]
     except (Overflow, MissingGlyph) as cause:
         raise CardforgeError(
             f"{source}: star {space.star}, {quoted(art.name_of(space.situation))}, cannot be set "
             f"beside its picture: {cause}; shorten or change its situation or needs"
         ) from None
+
+
+def _route_tag(art: Artwork, title: str) -> Iterator[Item]:
+    """Names the route on a picture, so that the strips of several do not get mixed up."""
+    if title:
+        box = Box(_SCENE.x + 2, _SCENE.y + 2, 22, 4.5)
+        yield Shape(rectangle(box, 1.5), WHITE, art["ink"], 0.2)
+        yield fit_text(
+            title, box.inset(0.6), art.type(7, "bold", align="center")._replace(min_size=1)
+        )
 
 
 def _needs(art: Artwork, needs: Sequence[str]) -> Iterator[Item]:
@@ -115,15 +126,17 @@ def _needs(art: Artwork, needs: Sequence[str]) -> Iterator[Item]:
         yield fit_text(art.name_of(name), caption, style)
 
 
-def _slide(art: Artwork, say: Wording) -> Iterator[Item]:
+def _slide(art: Artwork, say: Wording, spaces: int) -> Iterator[Item]:
     """Footprints that lead back, for those who cannot read."""
     x, y = _NEEDS.center
     yield fit_text(
         "←", Box.around(x - 19, y - 3, 16, 16), art.type(32, "bold", "trouble", "center")
     )
-    for step in range(SLIDE_SPACES):
-        foot = Box.around(x - 5 + 12 * step, y - 5.5 + 5 * (step % 2), 6, 11)
+    for step in range(spaces):
+        foot = Box.around(
+            x - 11 + (step + 0.5) * min(12, 38 / spaces), y - 5.5 + 5 * (step % 2), 6, 11
+        )
         yield Group((art.icon("bootprint", foot, "ink"),), rotate(-90, *foot.center))
-    words = say("strips.slide_back", steps=SLIDE_SPACES)
+    words = say("strips.slide_back", number=spaces, steps=spaces)
     room = _NEEDS._replace(y=_NEEDS.bottom - 6, height=6)
     yield fit_text(words, room, art.type(11, "bold", "trouble", "center"))

@@ -29,8 +29,6 @@ from cardforge.games.everest.referee.state import (
 )
 from cardforge.play.referee import Action
 
-SUPPLY_CARDS = 4
-SLIDE_SPACES = 3
 FIRST_CARDS = 4
 """So many equipment cards are drawn at the set-up, on any route (E4)."""
 WEIGHT_LIMIT = {False: 4, True: 12}

@@ -183,10 +183,10 @@ def _as_json(
         notes["changes"] = [{"set": change.typed, "rows": change.rows} for change in changes]
     if worths is not None:
         notes["each_card"] = [*map(_worth_json, worths)]
-    return head | tables_json(simulation, _figures, _differences, **notes)
+    return head | tables_json(simulation, figures_json, _differences, **notes)
 
 
-def _figures(summary: Expeditions) -> Json:
+def figures_json(summary: Expeditions) -> Json:
     return {
         "players": summary.trial.setup.seats,
         "variants": summary.trial.setup.variants,
@@ -246,7 +246,7 @@ def _as_text(
     else:
         yield from _outcomes_text(first)
         if worths is None:
-            yield from _stars_text(first)
+            yield from stars_text(first)
             yield from _cards_text(first)
         else:
             yield from _worths_text(worths)
@@ -274,13 +274,17 @@ def _outcomes_text(row: Expeditions) -> Iterator[str]:
     )
 
 
-def _stars_text(row: Expeditions) -> Iterator[str]:
+def bar(count: int, most: int) -> str:
+    return "█" * round(_BAR_WIDTH * count / max(most, 1))
+
+
+def stars_text(row: Expeditions) -> Iterator[str]:
     if not row.defeats:
         return
     most = max([row.out_of_movers, *(star.defeats for star in row.fatal_stars)])
 
     def cells(count: int) -> tuple[int, str, str]:
-        return count, f"{count / row.defeats:5.0%}", "█" * round(_BAR_WIDTH * count / most)
+        return count, f"{count / row.defeats:5.0%}", bar(count, most)
 
     lines: list[tuple[object, ...]] = [
         (space.star, space.situation, "+".join(space.needs), *cells(defeats))

@@ -1,0 +1,139 @@
+"""Searches for few changes to a route that bring its wins and its length into given ranges.
+
+Each round tries many single changes on few games, the better ones on more, and keeps the best.
+Whatever wins such a race was partly lucky, so no two steps of the search play on the same seeds.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from random import Random
+from statistics import fmean
+
+from cardforge.games.everest.referee.route import Route
+from cardforge.games.everest.referee.setup import SLIDE, from_route
+from cardforge.games.everest.referee.state import WON
+from cardforge.games.everest.tuning import changes as single
+from cardforge.games.everest.tuning.changes import EASIER, HARDER, RouteChange, changed
+from cardforge.games.everest.tuning.simulation import EverestTrial, Expeditions
+from cardforge.play.batches import play_many
+from cardforge.play.config import USUAL_PLAYERS
+from cardforge.play.simulation import BalanceRequest, Span
+
+Proposal = list[RouteChange]
+
+_MOST_ROUNDS, _MOST_VAIN_ROUNDS = 12, 3
+_HEATS = {
+    "greedy": ((36, 40), (8, 150), (2, 500), (1, 1_200)),
+    "planner": ((20, 20), (6, 60), (2, 200), (1, 500)),
+}
+"""How many proposals play how many games. The last is the winner's own test."""
+_POINTS_A_MINUTE = 5
+"""A minute off the target counts as much as so many points of wins."""
+_NEARLY_NONE = 3
+_UNTYPED_SEEDS = 10**18
+"""No seed that `simulate` takes is as large, so the result can be judged on any of those."""
+
+
+class RouteSearch:
+    def __init__(self, route: Route, bot: str, request: BalanceRequest) -> None:
+        self._route, self._bot, self._run = route, bot, request.run
+        self._request = request
+        # It aims well inside the ranges, since a result on the edge is outside half the time.
+        self._wins = _inner(request.wins or Span(0, 100), 3, 100)
+        self._minutes = _inner(request.minutes or Span(0, float("inf")), 0.7, float("inf"))
+        self._heats = _HEATS.get(bot, _HEATS["greedy"])
+        self._random = Random(request.run.seed)
+        self._seeds = count(_UNTYPED_SEEDS * self._random.randrange(1, 10**9))
+        self._label = "Playing the route"
+
+    def best(self) -> Proposal:
+        """Gives the proposal that came nearest; none if the route is on target as it is."""
+        best: Proposal = []
+        (result,) = self._played([best], self._heats[-1][1])
+        if is_on_target(result, self._request):
+            return best
+        vain_rounds = 0
+        for number in range(1, _MOST_ROUNDS + 1):
+            wins = result.rate(WON).value
+            self._label = f"Round {number}: {wins:.0%} won in {result.minutes:.0f} minutes"
+            proposal, its_result = self._race([*self._next_to(best, result)] or [best])
+            # A change that gains less than a point is as likely luck, and not worth making.
+            if self._distance(its_result) <= max(0, self._distance(result) - 1):
+                best, result = proposal, its_result
+            else:
+                vain_rounds += 1
+            if not self._distance(result) or vain_rounds == _MOST_VAIN_ROUNDS:
+                break
+        return best
+
+    def _next_to(self, best: Proposal, result: Expeditions) -> Iterator[Proposal]:
+        """Yields proposals one change away, of all rules and of a sample of the spaces."""
+        route, random, room = self._route, self._random, self._heats[0][0]
+        too_easy = _excess(100 * result.rate(WON).value, self._wins)
+        too_long = _excess(result.minutes, self._minutes)
+        wanted = HARDER if too_easy > 0 else EASIER
+        spaces = [each for each in single.space_changes(route, random) if each.effect == wanted]
+        changes = [*single.rule_changes(route)]
+        if too_long:
+            size = len(changed(route, best).board.rows) * too_long / max(result.minutes, 1)
+            sizes = {round(abs(size) * share) + 1 for share in (0.5, 1, 1.2)}
+            sign = -1 if too_long > 0 else 1
+            stretches = [each for n in sizes for each in single.length_changes(route, sign * n)]
+            changes += _sample(random, stretches, room // 2 if too_easy else room)
+        changes += _sample(random, spaces, room - len(changes) // 2) if too_easy else []
+        yield from ([each for each in best if each is not dropped] for dropped in best)
+        for change in changes:
+            proposal = [*(each for each in best if not each.clashes_with(change)), change]
+            if change not in best and _slides_fit(changed(route, proposal)):
+                yield proposal
+
+    def _race(self, proposals: list[Proposal]) -> tuple[Proposal, Expeditions]:
+        for heat, (room, games) in enumerate(self._heats):
+            proposals = proposals[:room] if heat else proposals
+            results = zip(proposals, self._played(proposals, games), strict=True)
+            ranked = sorted(results, key=lambda pair: (self._distance(pair[1]), len(pair[0])))
+            proposals = [proposal for proposal, _ in ranked]
+        return ranked[0]
+
+    def _distance(self, result: Expeditions) -> float:
+        """Counts the points off target. Where all games end alike, how narrowly shows the way."""
+        wins, games = 100 * result.rate(WON).value, result.expeditions
+        off = abs(excess := _excess(wins, self._wins))
+        if excess > 0 and wins > 100 - _NEARLY_NONE:
+            off += fmean(each.cards_left for each in games)
+        elif excess < 0 and wins < _NEARLY_NONE:
+            off += 2 * result.trial.setup.summit - fmean(each.reached for each in games)
+        return off + _POINTS_A_MINUTE * abs(_excess(result.minutes, self._minutes))
+
+    def _played(self, proposals: Sequence[Proposal], games: int) -> list[Expeditions]:
+        seed, run = next(self._seeds), self._run
+        setups = (from_route(changed(self._route, each), USUAL_PLAYERS) for each in proposals)
+        trials = [EverestTrial(setup, self._bot, seed) for setup in setups]
+        results = play_many(
+            trials, games, run.jobs, lambda _, done, total: run.progress(self._label, done, total)
+        )
+        return [*map(Expeditions, trials, results)]
+
+
+def is_on_target(result: Expeditions, request: BalanceRequest) -> bool:
+    figures = (100 * result.rate(WON).value, request.wins), (result.minutes, request.minutes)
+    return not any(span and _excess(value, span) for value, span in figures)
+
+
+def _excess(value: float, span: Span) -> float:
+    """Says how far a value lies above a span or, if negative, below it."""
+    return value - min(max(value, span.low), span.high)
+
+
+def _inner(span: Span, margin: float, most: float) -> Span:
+    margin = min(margin, (span.high - span.low) / 4)
+    return Span(span.low and span.low + margin, span.high - (margin if span.high < most else 0))
+
+
+def _sample(random: Random, changes: Sequence[RouteChange], size: int) -> list[RouteChange]:
+    return random.sample(changes, min(size, len(changes)))
+
+
+def _slides_fit(route: Route) -> bool:
+    kinds, length = [row["kind"] for row in route.board.rows], route.rules.slide
+    return SLIDE not in kinds[:length] + kinds[-length:]
