@@ -62,7 +62,7 @@ def rulebook(
     placed = [
         flow.spread(each, box, 2 * _GAP) for each, box in zip(columns, places(), strict=False)
     ]
-    head = banner(kit, say("tagline"), say("facts"))
+    head = banner(kit, kit.subtitle or say("tagline"), say("facts"))
     return rule_sheet(kit, head, placed, kit.say("rules.footer"), say.language)
 
 

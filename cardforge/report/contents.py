@@ -26,6 +26,8 @@ class Report:
     codes: Mapping[str, Code]
     games: Sequence[AnyPlaytest]
     """The latest first."""
+    board: str | None = None
+    """The only one to show, of a game that has several."""
 
     @cached_property
     def decks(self) -> list[Deck]:

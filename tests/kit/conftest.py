@@ -1,5 +1,7 @@
 """Reading a kit's PDFs back."""
 
+import re
+
 import pypdfium2
 import pytest
 from PIL import ImageStat
@@ -17,7 +19,8 @@ class Pdf:
         return " ".join(" ".join(each.get_textpage().get_text_range() for each in pages).split())
 
     def numbers(self):
-        return {int(word) for word in self.text().split() if word.isdecimal()}
+        words = re.sub(r"About \d+ minutes", "", self.text()).split()
+        return {int(word) for word in words if word.isdecimal()}
 
     def sizes(self):
         """The pages' sizes in whole millimetres, shorter side first."""

@@ -31,12 +31,13 @@ def test_everest_lies_on_the_table_whole(forge):
     assert [state["Name"] for state in states] == [
         *["Custom_Tile"] * 7,
         "Figurine_Custom",
+        *["Custom_Tile"] * 24,
         *["DeckCustom"] * 2,
         "Custom_PDF",
     ]
     assert set(addresses(states)) == {address(file, None) for file in files}
     assert {file.parent for file in files} == {forge.root / "output/everest/tts"}
-    movers, equipment = states[8:10]
+    movers, equipment = states[-3:-1]
     assert (movers["Nickname"], len(movers["DeckIDs"])) == ("Zugkarten", 30)
     assert len({*movers["DeckIDs"], *equipment["DeckIDs"]}) == 60
     assert {str(number // 100) for number in equipment["DeckIDs"]} == set(equipment["CustomDeck"])

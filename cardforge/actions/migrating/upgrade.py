@@ -1,12 +1,14 @@
 """Moving an old workspace on to the newest format, as one change."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from cardforge.actions.editing.decks import bundled_files
 from cardforge.model.game import NOTE, TAGS, Game, Kind
 from cardforge.model.game_file import FORMAT, GAME_FILE
 from cardforge.store.content.journal import digest
+from cardforge.store.database.history import last_change
 from cardforge.store.draft import Draft
 from cardforge.workspace import Workspace
 
@@ -27,6 +29,8 @@ class Upgrade:
     """Those whose files get the newest format."""
     columns: dict[str, list[str]] = field(default_factory=dict)
     """The new columns of each deck."""
+    boards: list[str] = field(default_factory=list)
+    """The shipped ones that were lacking."""
     added: list[str] = field(default_factory=list)
     replaced: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
@@ -43,6 +47,7 @@ def upgrade(workspace: Workspace, dry_run: bool = False) -> Upgrade:
             for kind in game.kinds.values():
                 if kind.has_four_terms:
                     _add_columns(draft, game, kind, done)
+        _add_boards(draft, done)
         _refresh_files(workspace, draft, done)
     done.change = draft.change.number if draft.change else None
     return done
@@ -81,6 +86,21 @@ def _add_columns(draft: Draft, game: Game, kind: Kind, done: Upgrade) -> None:
             if spec.kind is kind:
                 draft.put(draft.deck(spec.name))
                 done.columns[spec.name] = list(columns)
+
+
+def _add_boards(draft: Draft, done: Upgrade) -> None:
+    """Adds the boards that ship beside a game's first, but none that the user has deleted."""
+    shipped = Workspace(None).declared()
+    for game in (game for name, game in draft.games.items() if name in shipped.games):
+        columns = {spec.kind.name: set(spec.kind.columns) for spec in game.tables}
+        for spec in shipped.game(game.name).tables[1:]:
+            board = shipped.deck(spec.name)
+            past = chain(*draft.history.touches(spec.path, board.by_id).values())
+            was_deleted = (last := last_change([*past], None)) and not last.undoes
+            fits = columns.get(spec.kind.name, set()) >= set(spec.kind.columns)
+            if fits and spec.name not in draft.specs and not was_deleted:
+                draft.copy_table(spec.name, board, spec.title)
+                done.boards.append(spec.name)
 
 
 def _paths_if_received(workspace: Workspace, release: list[str]) -> list[str]:

@@ -17,7 +17,9 @@ from cardforge.workspace import Workspace, bundled_folder
 _ENDINGS = (".html", ".htm")
 
 
-def write_report(ws: Workspace, path: Path, run: Run) -> tuple[Report, list[GameReport]]:
+def write_report(
+    ws: Workspace, path: Path, run: Run, board: str | None = None
+) -> tuple[Report, list[GameReport]]:
     """Writes the page. `run` says how many bot games to play for each variant; 0 for none."""
     # A slip such as `-o cardforge.db` must not cost the file.
     if path.suffix.lower() not in _ENDINGS:
@@ -31,6 +33,7 @@ def write_report(ws: Workspace, path: Path, run: Run) -> tuple[Report, list[Game
         findings=linting.check(ws, catalog, progress=run.progress),
         codes=linting.all_codes(),
         games=list(stored_games(ws))[::-1],
+        board=board,
     )
     games = [part for plugin in all_plugins() if (part := plugin.report(ws, report, run))]
     write_bytes(path, render(report, games).encode("utf-8", "replace"))

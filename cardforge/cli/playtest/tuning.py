@@ -7,6 +7,7 @@ import click
 
 from cardforge.cli.common import (
     command,
+    complete_deck,
     current_workspace,
     deck_argument,
     output_option,
@@ -104,8 +105,11 @@ def simulate(
     metavar="N",
     help=f"Bot games of Everest for each variant ({USUAL_GAMES:,}); 0 for none.",
 )
+@click.option(
+    "--deck", "board", metavar="ROUTE", shell_complete=complete_deck, help="Only this mountain."
+)
 @_seed_option
-def report(output: Path | None, games: int, seed: int) -> Output:
+def report(output: Path | None, games: int, board: str | None, seed: int) -> Output:
     """Write one page with the findings, the balance, the playtests, the mountain and the cards.
 
     It needs no network and no server, so it can be sent round as it is.
@@ -116,7 +120,7 @@ def report(output: Path | None, games: int, seed: int) -> Output:
     path = output or workspace.output_dir / "report.html"
     with progress_bar() as progress:
         run = Run(games, seed, None, all_cores(), progress)
-        written, parts = write_report(workspace, path, run)
+        written, parts = write_report(workspace, path, run, board)
     counts = {
         "card": sum(len(deck.cards) for deck in written.decks),
         "finding": len(written.findings),

@@ -67,7 +67,7 @@ def _measures(route: Route, bot: str, run: Run) -> Output:
         for hidden, games in zip((False, True), _GAMES[kind], strict=False)
     }
     main = plays[bot, False]
-    head = {"route": route.board.name, "rules": route.rules._asdict(), "seed": run.seed}
+    head = {"route": route.board.name, "seed": run.seed}
     json = head | _measures_json(main) | {"plays": map(_measures_json, plays.values())}
     return Output(json, _measures_text(route, [*plays.values()], main))
 
@@ -76,6 +76,7 @@ def _measures_json(play: Expeditions) -> Json:
     return {
         "bot": play.trial.bot,
         "hidden": play.trial.hidden,
+        "rules": play.trial.setup.rules._asdict(),
         **figures_json(play),
         "retreats": round(play.retreats, 3),
         "choice_rate": round(play.choice_rate, 6),

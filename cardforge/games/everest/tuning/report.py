@@ -8,10 +8,11 @@ from typing import cast
 
 from cardforge.games.everest.kit.board import HEIGHT, MOST_SPACES, WIDTH, lay_out, scenery
 from cardforge.games.everest.referee.referee import EverestReferee
-from cardforge.games.everest.referee.route import route_of
+from cardforge.games.everest.referee.route import board_names, route_of
 from cardforge.games.everest.referee.rules import MOVER_LIMIT
 from cardforge.games.everest.referee.setup import (
     BASE,
+    SAFE,
     SLIDE,
     SUMMIT,
     SUPPLY,
@@ -24,7 +25,7 @@ from cardforge.games.everest.tuning.simulate import climb
 from cardforge.games.everest.tuning.simulation import Expeditions
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.trail import around
-from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.errors import CardforgeError, counted, did_you_mean, quoted
 from cardforge.play.config import USUAL_PLAYERS, numbered_players
 from cardforge.play.playtest import Playtest, refereed_by
 from cardforge.play.simulation import Request, Run, rules_name
@@ -120,7 +121,8 @@ def _key(most: int, noun: str) -> Markup:
     scale = [tag(f"i.heat-{level}") for level in range(1, _HEATS + 1)]
     ramp = tag("span.ramp", scale), f"up to {most:,}"
     entries: list[tuple[str, Content]] = [("heat-0", [f"no {noun}", ramp if most else None])]
-    return charts.legend([*entries, ("key-slide", "slide"), ("key-supply", "supply")])
+    spots = [(f"key-{kind}", kind) for kind in (SLIDE, SUPPLY, SAFE)]
+    return charts.legend([*entries, *spots])
 
 
 def game_report(ws: Workspace, report: Report, run: Run) -> GameReport:
@@ -131,20 +133,34 @@ def game_report(ws: Workspace, report: Report, run: Run) -> GameReport:
     part = GameReport(playtest_panels=_remarks(remarks), playtest_news=news, flags=flags)
     if "everest" not in report.catalog.games:
         return part
-    try:
-        board = from_route(route_of(report.catalog), USUAL_PLAYERS).board
-    except CardforgeError as error:  # No reason to withhold the findings, which say why.
-        ws.notify(f"warning: the report has no mountain: {error}")
-        return part
-    configs = Request("everest", run, numbered_players(USUAL_PLAYERS), sweep=True).configs(
-        EverestReferee
-    )
-    climbs = climb(report.catalog, configs, "greedy", run).ours if run.games else []
-    tiles = [
-        Tile("mountain", f"{each.rate(WON).value:.0%}", "of expeditions won", "by the greedy bot")
-        for each in climbs[:1]
-    ]
-    return replace(part, sections={"Mountain": _section(report, board, climbs)}, tiles=tiles)
+    names = board_names(report.catalog)
+    if report.board not in (None, *names):
+        hint = did_you_mean(str(report.board), names)
+        raise CardforgeError(f"--deck: there is no route {quoted(report.board)}; {hint}")
+    views: dict[str, Content] = {}
+    tiles: list[Tile] = []
+    for index, name in enumerate([report.board] if report.board else names):
+        try:
+            route = route_of(report.catalog, [name])
+            board = from_route(route, USUAL_PLAYERS).board
+        except CardforgeError as error:  # No reason to withhold the findings, which say why.
+            ws.notify(f"warning: the report has no mountain for {name}: {error}")
+            continue
+        # Only the first route is played in every variant.
+        request = Request("everest", run, numbered_players(USUAL_PLAYERS), None, not index, (name,))
+        configs = request.configs(EverestReferee)
+        climbs = climb(report.catalog, configs, "greedy", run).ours if run.games else []
+        own = [game for game in games if _route_of_game(game, names) == name]
+        title = route.board.spec.title if route.board.spec.title != "Everest" else name
+        views |= _views(report, "" if name == names[0] else f"{title} · ", board, climbs, own)
+        for wins in (each.rate(WON).value for each in climbs[:1] if not tiles):
+            tiles = [Tile("mountain", f"{wins:.0%}", "of expeditions won", "by the greedy bot")]
+    return replace(part, sections={"Mountain": _section(views)}, tiles=tiles)
+
+
+def _route_of_game(game: Playtest[EverestState], names: Sequence[str]) -> str:
+    """Names a game's route. One that is gone leaves its games to the first."""
+    return next((name for name in game.config.decks if name in names), names[0])
 
 
 def _remarks(remarks: Sequence[tuple[Playtest[EverestState], Remark]]) -> Content:
@@ -174,16 +190,25 @@ def _board(game: Playtest[EverestState]) -> Sequence[Space]:
     return cast(EverestReferee, game.match.referee).setup.board
 
 
-def _section(
-    report: Report, board: Sequence[Space], climbs: Sequence[Expeditions]
-) -> Iterator[Content]:
+def _views(
+    report: Report,
+    prefix: str,
+    board: Sequence[Space],
+    climbs: Sequence[Expeditions],
+    games: Sequence[Playtest[EverestState]],
+) -> dict[str, Content]:
+    """Draws one route's mountain for each row of bots' games, and for people's."""
     mountain = Mountain(board, report.art["everest"], report.gallery)
     views = {
-        f"Bots: {rules_name(summary.trial.setup.variants)}": _bots(summary, mountain)
+        f"{prefix}Bots: {rules_name(summary.trial.setup.variants)}": _bots(summary, mountain)
         for summary in climbs
     }
-    if games := [each for each in refereed_by(EverestReferee, report.games) if each.peoples_part()]:
-        views["People"] = _people(games, board, mountain)
+    if games := [each for each in games if each.peoples_part()]:
+        views[f"{prefix}People"] = _people(games, board, mountain)
+    return views
+
+
+def _section(views: Mapping[str, Content]) -> Iterator[Content]:
     if not views:
         yield panel(
             "No expeditions yet", note("People have played no game, and no bots were sent.")
