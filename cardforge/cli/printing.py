@@ -209,7 +209,7 @@ def _sheets_output(outcome: "PrintOutcome", messages: Iterable[str]) -> Output:
     }
     lines = ["No card is new or changed, so none was printed."]
     if printed:
-        extent = f"{counted(printed.cards, 'card')} on {counted(printed.pages, 'page')}"
+        extent = f"{counted(printed.cards, printed.noun)} on {counted(printed.pages, 'page')}"
         if printed.sheets not in (printed.pages, printed.cards):
             extent += f" ({counted(printed.sheets, 'sheet')})"
         lines = [f"{shortest(printed.path)}: {extent}"]
@@ -313,7 +313,7 @@ def images(
     preflight(workspace, catalog, deck, cards, draft)
     folder = output or workspace.output_dir / deck.spec.game / f"{deck.name}-{target}"
     with progress_bar() as progress:
-        files, leftovers = write_images(
+        files, leftovers, noun = write_images(
             workspace,
             deck,
             cards,
@@ -328,7 +328,7 @@ def images(
     if leftovers:
         older = f"{counted(len(leftovers), 'older image')} of this deck"
         warnings.append(warning(f"{place} also holds {older}, such as {leftovers[0].name}"))
-    lines = [f"{place}: {counted(len(cards), 'card')} in {counted(len(files), 'file')}"]
+    lines = [f"{place}: {counted(len(cards), noun)} in {counted(len(files), 'file')}"]
     if target == "tts" and not base_url:
         lines.append(Aside(HOSTING))
     json = {"folder": str(folder), "cards": len(cards), "files": map(str, files)}

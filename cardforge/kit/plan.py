@@ -96,9 +96,9 @@ class KitPlan:
 
     def with_count(self, deck: Deck) -> str:
         """Words a deck as `Movers: 30 cards`, or as `48 tokens` if its title adds nothing."""
-        key, title = "tokens" if self.layout_of(deck).token else "cards", self.title_of(deck)
+        noun, title = self.layout_of(deck).noun, self.title_of(deck)
         title = "" if says_nothing(title) else title
-        return self.say(f"deck.{key}", title=title, number=len(deck.cards)).lstrip(": \xa0\u202f")
+        return self.say(f"deck.{noun}s", title=title, number=len(deck.cards)).lstrip(": \xa0\u202f")
 
     def inventory(self, blanks: Mapping[str, int], *others: str) -> list[str]:
         """Gives the list of contents: each deck with its count, the blank cards, and `others`."""

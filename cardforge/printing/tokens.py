@@ -37,6 +37,11 @@ class Token(NamedTuple):
         """The diameter, or the distance from corner to corner."""
         return self.narrowest if self.shape == "circle" else self.narrowest / SIN_60
 
+    @property
+    def inner(self) -> Box:
+        """A square that lies wholly on the token."""
+        return Box.around(*Box(0, 0, *self.size).center, self.narrowest / math.sqrt(2))
+
     def outline(self, bleed: float = 0) -> Outline:
         x, y = Box(0, 0, *self.size).center
         radius = self.widest / 2 * (1 + 2 * bleed / self.narrowest)

@@ -33,6 +33,7 @@ class Printed(NamedTuple):
     pages: int
     earlier: Path | None
     """Where the PDF of other cards is kept whose place it took."""
+    noun: str
 
 
 class PrintOutcome(NamedTuple):
@@ -160,7 +161,7 @@ def _write(
         for warning in batch.layout.warnings(for_a_shop=options.layout == "shop"):
             workspace.notify(f"warning: {warning}")
     sides = 2 if options.layout in ("duplex", "shop") else 1
-    return Printed(path, total, sheets, sheets * sides, kept)
+    return Printed(path, total, sheets, sheets * sides, kept, batches[0].layout.noun)
 
 
 def _flat(faces: Faces, size: Size) -> Faces:

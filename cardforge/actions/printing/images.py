@@ -22,12 +22,14 @@ from cardforge.workspace import Workspace
 
 _BATCH = 48
 _MOST_PIXELS = 50_000_000
+_ENDINGS = r"-(\d+|(\d+-)?back|(sheet-\d+|back-\d+|token)-\w{8})\.png"
 
 
 class Written(NamedTuple):
     files: list[Path]
     leftovers: list[Path]
     """Images of this deck that were in the folder before, and are not among `files`."""
+    noun: str
 
 
 def write_images(
@@ -64,9 +66,9 @@ def write_images(
         workspace.notify(
             f"warning: these are poker cards; for the template's own give --size {own}"
         )
-    ours = re.compile(rf"{re.escape(deck.name)}-(\d+|(\d+-)?back|(sheet|back)-\d+-\w{{8}})\.png")
+    ours = re.compile(re.escape(deck.name) + _ENDINGS)
     others = set(folder.iterdir()) - set(files)
-    return Written(files, sorted(path for path in others if ours.fullmatch(path.name)))
+    return Written(files, sorted(p for p in others if ours.fullmatch(p.name)), layout.noun)
 
 
 def _singles(

@@ -261,7 +261,7 @@ class _KitWriter:
 
     def _cards(self, deck: Deck, contents: Contents) -> Cards:
         kit, spec, blanks = self.kit, deck.spec, blanks_of(deck, contents.blanks)
-        title = kit.say("deck.cards", title=kit.title_of(deck), number=len(deck.cards))
+        title = kit.with_count(deck)
         how = kit.say("deck.blanks", number=blanks) if blanks else ""
         if source := spec.derived_from or spec.extends:
             how = kit.say("deck.selection" if spec.derived_from else "deck.expansion", deck=source)

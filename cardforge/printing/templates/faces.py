@@ -78,6 +78,7 @@ class Layout:
         self.own_size = front.size
         self.token = front.token and front.token.resized(size)
         self.size = self.token.size if self.token else size or front.size
+        self.noun = "token" if self.token else "card"
         self._mark_typeface = None if MARK in front.reads else front.family["bold"]
         self._sides = []
         for template, angle in ((front, 90), (back, -90)):
@@ -111,11 +112,12 @@ class Layout:
         scope |= {DRAFT: True} if self.draft else {}
         faces: list[Face] = []
         for side, line_art, turn in self._sides:
+            area = self.token.inner.inset(-SAFE_MARGIN) if self.token else side.card
             scope[MARK] = mark = None if faces else self.deck.spec.mark
             try:
                 items, problems = side.draw(scope)
                 if mark and self._mark_typeface:
-                    items = (*items, _set_mark(mark, self._mark_typeface, side.card, items))
+                    items = (*items, _set_mark(mark, self._mark_typeface, area, items))
             except CardforgeError as error:
                 raise CardforgeError(f"{error} (card {number})" if number else str(error)) from None
             except MissingGlyph as cause:
@@ -124,7 +126,7 @@ class Layout:
             for problem in problems:
                 self._note(problem, number)
             items = line_art(items) if line_art else items
-            items = marked_as_draft(items, side.card) if self.draft else items
+            items = marked_as_draft(items, area) if self.draft else items
             faces.append((Group(tuple(items), turn),) if turn else items)
         return Faces(*faces)
 
