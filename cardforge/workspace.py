@@ -1,7 +1,7 @@
 """Finding a workspace, and opening its content for reading or for one change."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING
 
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
+from cardforge.model.fields import Row
+from cardforge.model.game import DeckSpec
 from cardforge.store.content.folder import ContentFolder
-from cardforge.store.content.journal import DATABASE_FILE, STATE_FOLDER
+from cardforge.store.content.journal import DATABASE_FILE, STATE_FOLDER, FileInUse
+from cardforge.store.content.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from cardforge.store.draft import Draft
@@ -59,7 +62,7 @@ class Workspace:
 
     def declared(self) -> Catalog:
         """Reads the files as they are, without a look at the database."""
-        return self.content_folder.catalog()
+        return Snapshot(self.content_folder, bool(os.environ.get(DATABASE_VARIABLE))).catalog()
 
     def read(self) -> Catalog:
         """Reads the decks from the database, after it has taken in what changed outside."""
@@ -73,10 +76,22 @@ class Workspace:
         return bool(has_database) or os.access(self.root, os.W_OK)
 
     def read_for_printing(self) -> Catalog:
-        """Does as `read`, but without the cost of importing SQLAlchemy where that is safe."""
+        """Does as `read`, but spares the import of SQLAlchemy if the files are as last settled."""
         if os.environ.get(DATABASE_VARIABLE) or self.content_folder.journal.is_unfinished():
             return self.read()
-        return self.declared()
+        files = Snapshot(self.content_folder, is_shared=False)
+        has_database = self.root and (self.root / DATABASE_FILE).exists()
+        if not files.unsettled and (files.is_as_settled() or not has_database):
+            return files.catalog()
+        settled = self.read()
+
+        def rows(spec: DeckSpec) -> Sequence[Row]:
+            try:
+                return settled.deck(spec.name).rows
+            except FileInUse:  # It is sound, and only waits for the ids of its new rows.
+                return files.catalog().deck(spec.name).rows
+
+        return Catalog(settled.games, rows, settled.broken)
 
     def change(self, summary: str, dry_run: bool = False) -> AbstractContextManager["Draft"]:
         """Locks the store and yields a draft, which becomes one logged change if all goes well."""
@@ -95,4 +110,5 @@ class Workspace:
         self.writable_root()
         from cardforge.store.store import Store
 
-        return Store(self.content_folder, os.environ.get(DATABASE_VARIABLE) or None, self.notify)
+        shared_url = os.environ.get(DATABASE_VARIABLE) or None
+        return Store(self.content_folder, shared_url, bundled_folder(), self.notify)

@@ -18,7 +18,7 @@ from cardforge.actions.new_game.declare import planned
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.query import select
-from cardforge.store.content.folder import games_of, parse_file
+from cardforge.store.content.folder import parse_file, parse_game_file
 from cardforge.tables.export import write_table
 from cardforge.tables.read import ReadOptions, read_table
 from cardforge.tables.readings.shapes import SHAPES
@@ -87,7 +87,7 @@ def targets(deck: Deck, folder: Path) -> list[tuple[bytes, Callable[[bytes], obj
         *((word, query) for word in (b"points:1..3", b"^~worm", b"copies:2", b"term:ear")),
         (files[0].read_bytes().replace(b",fing", b"\n"), lambda d: parse_file(deck.spec, d)),
         ((content.read(deck.spec.path) or b"")[:400], lambda d: parse_file(deck.spec, d)),
-        (content.read(game_file) or b"", lambda data: games_of({game_file: data})),
+        (content.read(game_file) or b"", lambda data: parse_game_file(game_file, data)),
     ]
 
 

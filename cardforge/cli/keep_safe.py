@@ -1,5 +1,6 @@
 """The commands under "Keep safe": `sync`, `git-setup`, `backup`, `restore` and `upgrade`."""
 
+import sys
 from itertools import groupby
 from pathlib import Path
 
@@ -19,7 +20,9 @@ from cardforge.cli.common import (
     say,
 )
 from cardforge.cli.results import SHOWN, difference_lines
+from cardforge.cli.settling import asker
 from cardforge.model.errors import counted
+from cardforge.store.content.repository import CONFLICT
 from cardforge.store.sync import Side
 from cardforge.terminal.columns import emphasised
 from cardforge.terminal.output import Aside, Json, Output
@@ -33,13 +36,15 @@ from cardforge.workspace import Workspace, bundled_folder
     help="The side that wins where they clash.",
 )
 def sync(prefer: Side | None) -> Output:
-    """Show how content/ and the database differ or, with --prefer, settle it.
+    """Show how content/ and the database differ, and settle what clashes.
 
-    Other commands take in edited files by themselves. This one is for a file that is damaged or
-    would overrule a colleague. A file that loses is kept in .cardforge/set-aside/.
+    Other commands take in edited files by themselves. This one is for a file that is damaged,
+    looks cut or stale, or would overrule a colleague. At a terminal it asks row by row; a script
+    says --prefer. A file that loses is kept in .cardforge/set-aside/.
     """
     workspace = current_workspace()
-    change = settle(workspace, prefer) if prefer else None
+    ask = asker("database") if sys.stdin.isatty() else None
+    change = settle(workspace, prefer, ask)
     differences, outdated, problems = state = compare_sides(workspace)
     lines = []
     for deck, group in groupby(differences, lambda each: each.deck):
@@ -63,8 +68,8 @@ def git_setup(versions: tuple[Path, Path, Path, Path] | None) -> Output:
     """
     if versions:
         is_clean, notes = git.merge_file(*versions)
-        return Output(None, messages=map(note, notes), exit_code=int(not is_clean))
-    file = git.set_up(current_workspace().writable_root())
+        return Output(None, messages=map(note, notes), exit_code=0 if is_clean else CONFLICT)
+    file = git.set_up(current_workspace().writable_root(), say)
     return Output(
         {"attributes": str(file)},
         [

@@ -10,31 +10,35 @@ from cardforge.model.game import EDITIONS, DeckSpec, Game, editions_name, waiver
 
 class Catalog:
     def __init__(
-        self, games: Mapping[str, Game], load: Callable[[DeckSpec], Sequence[Row]]
+        self,
+        games: Mapping[str, Game],
+        load: Callable[[DeckSpec], Sequence[Row]],
+        broken: Mapping[str, CardforgeError] | None = None,
     ) -> None:
         self.games = games
+        self.broken = broken or {}
+        """The games that cannot be read, and so are not among `games`."""
         self._load = load
         self._decks: dict[str, Deck] = {}
 
     @property
     def specs(self) -> dict[str, DeckSpec]:
         """Every deck and table by name."""
-        specs: dict[str, DeckSpec] = {}
-        for game in self.games.values():
-            for name, spec in game.specs.items():
-                if specs.setdefault(name, spec) is not spec:
-                    raise CardforgeError(
-                        f"content/{game.name}/game.toml: {specs[name].game} has a deck "
-                        f"'{name}' too; rename one of them"
-                    )
-        return specs
+        return {name: spec for game in self.games.values() for name, spec in game.specs.items()}
 
     @property
     def deck_names(self) -> list[str]:
         """The decks of cards, without the tables."""
         return [name for name, spec in self.specs.items() if not spec.is_table]
 
+    def require_whole(self) -> None:
+        """Refuses to go on while a game is broken, for it may have the deck that is looked for."""
+        if self.broken:
+            raise CardforgeError(*(line for each in self.broken.values() for line in each.lines))
+
     def game(self, name: str) -> Game:
+        if name in self.broken:
+            raise self.broken[name]
         if name not in self.games:
             raise CardforgeError(f"there is no game '{name}'; {did_you_mean(name, self.games)}")
         return self.games[name]
@@ -42,6 +46,7 @@ class Catalog:
     def spec(self, name: str) -> DeckSpec:
         specs = self.specs
         if name not in specs:
+            self.require_whole()
             known = (each for each, spec in specs.items() if spec.kind is not EDITIONS)
             raise CardforgeError(f"there is no deck '{name}'; {did_you_mean(name, known)}")
         return specs[name]

@@ -23,6 +23,9 @@ class Cell(NamedTuple):
     field: str | None = None
     """None stands for the whole row: whether it is there or not."""
 
+    def value_in(self, rows: Mapping[str, Row]) -> Value | bool:
+        return rows.get(self.id, {}).get(self.field) if self.field else self.id in rows
+
 
 class RowEdit(NamedTuple):
     id: str
@@ -52,6 +55,9 @@ class FileEdit(NamedTuple):
     rows: Sequence[RowEdit]
     order_before: Sequence[str] | None
     """The old order of the ids, kept only if rows changed places."""
+
+    def cells(self) -> list[Cell]:
+        return [cell for row in self.rows for cell in row.cells()]
 
 
 class Change(NamedTuple):

@@ -35,7 +35,7 @@ def rows_of(spec: DeckSpec, content: StoredFile | None) -> list[Row]:
 
 class Draft(Catalog):
     def __init__(self, session: Session, summary: str) -> None:
-        super().__init__(session.games, self._rows)
+        super().__init__(session.games, self._rows, session.broken)
         self.history = session.history
         self.summary = summary
         self.undoes: int | None = None
@@ -74,6 +74,9 @@ class Draft(Catalog):
         self, name: str, game: str, kind: Kind, language: str | None, **keys: object
     ) -> Deck:
         """Makes an empty deck. `keys` are further keys of its section in `game.toml`."""
+        for broken, problem in self.broken.items():
+            if self._content(f"{broken}/{name}.csv"):
+                raise problem
         refuse_name(name, "deck", self.specs)
         refuse_language(language)
         keys = {"kind": kind.name, "language": language, **keys}

@@ -1,25 +1,27 @@
 """Merges two sides' edits of one file: by row and field, or by section and key."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import NamedTuple
 
 from cardforge.model.change import NO_ROWS, Cell, StoredFile
-from cardforge.model.fields import Row
-from cardforge.model.game import Kind
+from cardforge.model.fields import Row, Value
+from cardforge.model.game import EDITIONS, Kind
 from cardforge.model.merge import merge_row
 from cardforge.store.content import sections
 
 Rows = Mapping[str, Row]
+Cards = Mapping[int, set[str]]
+"""The ids on each card."""
 
 
 class MergedFile(NamedTuple):
     content: StoredFile
     """In a conflict it has our side."""
     conflicts: list[Cell]
-    renumbered: dict[int, int]
-    """Our new cards whose numbers their new cards took, with the numbers that they got."""
+    renamed: list[str]
+    """Says of our new cards and editions whose number or name theirs took what they got."""
 
 
 def merge(
@@ -27,14 +29,25 @@ def merge(
 ) -> MergedFile:
     """Merges what both sides did to `base`. Without a kind, the file is a `game.toml`."""
     base, ours, theirs = (side or NO_ROWS for side in (base, ours, theirs))
-    card = (kind and kind.role("card")) or ""
-    numbers = _free_numbers(card, base.rows, ours.rows, theirs.rows) if card else {}
+    renamed: list[str] = []
+    if kind is EDITIONS:
+        ours, renamed = _with_whole_editions(base, ours, theirs)
+    elif kind and (card := kind.role("card")):
+        old_cards, our_cards, their_cards = (
+            _ids_by_card(card, s.rows) for s in (base, ours, theirs)
+        )
+        numbers = _free_numbers(old_cards, our_cards, their_cards)
+        renamed = [f"card {old} is now {new}" for old, new in numbers.items()]
+        by_us, by_them = (_moved_cards(old_cards, side) for side in (our_cards, their_cards))
+        for_ours = {old: new for old, new in by_them.items() if old not in by_us}
+        for_theirs = {old: numbers.get(n, n) for old, n in by_us.items() if old not in by_them}
+        base = _renumbered(base, card, for_ours | for_theirs)
+        ours = _renumbered(ours, card, for_ours | numbers)
+        theirs = _renumbered(theirs, card, for_theirs)
     rows: dict[str, Row] = {}
     conflicts: list[Cell] = []
     for id in _order(base.rows, ours.rows, theirs.rows):
         old, mine, other = base.rows.get(id), ours.rows.get(id), theirs.rows.get(id)
-        if mine and isinstance(number := mine.get(card), int) and number in numbers:
-            mine = {**mine, card: numbers[number]}
         row, disputes = merge_row(kind.fields if kind else {}, id, old, mine, other)
         if disputes and kind is None and mine and other and "text" in mine:
             row, is_clean = _merged_section(old or {}, mine, other)
@@ -45,7 +58,7 @@ def merge(
     dropped = {name for name in base.columns for side in (ours, theirs) if _lacks(side, name)}
     columns = dict.fromkeys((*theirs.columns, *ours.columns))
     return MergedFile(
-        StoredFile(tuple(n for n in columns if n not in dropped), rows), conflicts, numbers
+        StoredFile(tuple(n for n in columns if n not in dropped), rows), conflicts, renamed
     )
 
 
@@ -89,16 +102,75 @@ def _order(base: Rows, ours: Rows, theirs: Rows) -> list[str]:
     return [*(each for id in leading for each in (*ahead_of.get(id, ()), id)), *waiting]
 
 
-def _free_numbers(card: str, *sides: Rows) -> dict[int, int]:
+def _free_numbers(old: Cards, ours: Cards, theirs: Cards) -> dict[int, int]:
     """Renumbers our new cards whose numbers theirs took, or a card would have eight terms."""
-    old, ours, theirs = (_ids_by_card(card, rows) for rows in sides)
     twice_used = [
         n for n in sorted(ours) if n not in old and theirs.get(n, ours[n]).isdisjoint(ours[n])
     ]
     return dict(zip(twice_used, count(max((0, *ours, *theirs)) + 1), strict=False))
 
 
-def _ids_by_card(card: str, rows: Rows) -> Mapping[int, set[str]]:
+def _moved_cards(old: Cards, new: Cards) -> dict[int, int]:
+    """Finds the cards that gave up their number to another, as in an earlier merge.
+
+    What the other side has done to such a card since belongs under its new number.
+    """
+    was = {id: number for number, ids in old.items() for id in ids}
+    origins = {number: {was[id] for id in ids if id in was} for number, ids in new.items()}
+    uses = Counter(origin for each in origins.values() for origin in each)
+    return {
+        origin: number
+        for number, each in origins.items()
+        for origin in each
+        if len(each) == uses[origin] == 1 and origin != number and origin in new
+    }
+
+
+def _renumbered(file: StoredFile, card: str, numbers: Mapping[int, int]) -> StoredFile:
+    moved = {
+        id: {**row, card: numbers[number]}
+        for id, row in (file.rows.items() if numbers else ())
+        if isinstance(number := row.get(card), int) and number in numbers
+    }
+    return StoredFile(file.columns, {**file.rows, **moved})
+
+
+def _with_whole_editions(
+    base: StoredFile, ours: StoredFile, theirs: StoredFile
+) -> tuple[StoredFile, list[str]]:
+    """Leaves no edition that both sides wrote, since the parts of two make none.
+
+    Ours gets another name, as both may have been printed. If it is the same as theirs, or only
+    the record of a derived deck, theirs will do.
+    """
+    old, mine, others = (_parts_by_edition(side.rows) for side in (base, ours, theirs))
+    rows, renamed = dict(ours.rows), []
+    for (deck, name), parts in mine.items():
+        rivals, before = others.get((deck, name)), old.get((deck, name), {})
+        if (
+            not rivals
+            or parts.keys() == rivals.keys()
+            or before.keys() in (parts.keys(), rivals.keys())
+        ):
+            continue
+        own_data, other_data = ([row["data"] for row in each.values()] for each in (parts, rivals))
+        if own_data == other_data or name.startswith("("):
+            rows = {id: row for id, row in rows.items() if id not in parts}
+        else:
+            free = next(n for n in count(2) if (deck, f"{name}-{n}") not in {*mine, *others})
+            rows |= {id: {**row, "edition": f"{name}-{free}"} for id, row in parts.items()}
+            renamed.append(f"edition {name} of {deck} is now {name}-{free}")
+    return StoredFile(ours.columns, rows), renamed
+
+
+def _parts_by_edition(rows: Rows) -> Mapping[tuple[Value, str], Rows]:
+    parts: defaultdict[tuple[Value, str], dict[str, Row]] = defaultdict(dict)
+    for id, row in rows.items():
+        parts[row.get("deck"), str(row.get("edition"))][id] = row
+    return parts
+
+
+def _ids_by_card(card: str, rows: Rows) -> Cards:
     ids: defaultdict[int, set[str]] = defaultdict(set)
     for id, row in rows.items():
         if isinstance(number := row.get(card), int):

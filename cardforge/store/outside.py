@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import takewhile
 
 from cardforge.model.change import (
     NO_ROWS,
@@ -23,7 +24,12 @@ from cardforge.store.content import sections
 from cardforge.store.database.history import History, RowChange, last_change, states_that_fit
 from cardforge.tables.formula_escaping import is_at_risk
 
+MERGED = ", and merged"
+"""Ends the summary of an outside edit whose file did not have all that the deck then held."""
+
 _NAMED = 10
+_LARGE_LOSS = 10
+_LAST_CARD = 4
 _FOREIGN_LETTERS = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -42,6 +48,7 @@ class OutsideEdit:
         self._stored, self._wanted = (stored or NO_ROWS).rows, (wanted or NO_ROWS).rows
         edit = compare(path, stored, wanted)
         self.rows = edit.rows if edit else ()
+        self.cells = edit.cells() if edit else []
         self.removed = [Cell(row.id) for row in self.rows if row.after is None]
 
     @cached_property
@@ -57,6 +64,46 @@ class OutsideEdit:
     def against_colleagues(self) -> list[Cell]:
         return [cell for cell, past in self.taken_back.items() if not all(t.is_own for t in past)]
 
+    def doubts(self, file: StoredFile | None, data: bytes, base: int) -> dict[Cell, str]:
+        """Finds what is seldom meant, each with how it makes the file look.
+
+        The file's bytes are `data`, and it was last in step at change `base`.
+        """
+        rows = (file or NO_ROWS).rows
+        found = {
+            "looks converted by a spreadsheet": self._converted(data),
+            "has lost all of a column's values": self._emptied_columns(),
+            "looks saved from an old copy": self.stale_cells(rows, base),
+            f"lacks {len(self.removed):,} of its {len(self._stored):,} rows": self._large_loss(),
+        }
+        doubts = {cell: cause for cause, cells in found.items() for cell in cells}
+        return {} if doubts and self.is_earlier_state(rows) else doubts
+
+    def stale_cells(self, rows: Mapping[str, Row], base: int) -> list[Cell]:
+        """Finds what `rows` take back only because they began as an earlier state of the file.
+
+        That state is the one that they are most like. If it is the present one, their editor has
+        seen the changes, and goes back on purpose.
+        """
+        lead, best, first_unseen = 0, 0, base + 1
+        for change, edit in self._history.changes_to(self._path, base) if self.taken_back else ():
+            votes = [_vote(row, cell, rows) for row in edit.rows for cell in row.cells()]
+            # What an old copy itself has brought is no sign that it has seen the rest.
+            lead += votes.count(1) if change.summary.endswith(MERGED) else sum(votes)
+            if lead >= best:
+                best, first_unseen = lead, change.number
+        return [
+            cell
+            for cell, past in self.taken_back.items()
+            if any(t.change.number >= first_unseen and _vote(t.row, cell, rows) > 0 for t in past)
+        ]
+
+    def is_earlier_state(self, rows: Mapping[str, Row]) -> bool:
+        """Tells whether these are just the rows that the deck once had."""
+        states = self._history.states(self._path, self._stored)
+        alike = states_that_fit(states, rows, lambda id, row: same_values(row, rows.get(id)))
+        return bool(rows) and any(alike)
+
     def is_old_copy(
         self,
         file: StoredFile,
@@ -66,24 +113,10 @@ class OutsideEdit:
     ) -> bool:
         """Tells whether the file is just as the deck once was, as when git has brought it back."""
         # Where a colleague has made a change and undone it, the same by hand is likelier.
-        touched = {cell for edit in since for row in edit.rows for cell in row.cells()}
+        touched = {cell for edit in since for cell in edit.cells()}
         net = compare(self._path, base, StoredFile((), self._stored))
-        lasting = {cell for row in (net.rows if net else ()) for cell in row.cells()}
-        if any(cell.field for cell in (touched - lasting).intersection(conflicts)):
-            return False
-        rows, states = file.rows, self._history.states(self._path, self._stored)
-        alike = states_that_fit(states, rows, lambda id, row: same_values(row, rows.get(id)))
-        return bool(rows) and any(alike)
-
-    def conflicts(self, cells: Sequence[Cell], lines: Mapping[str, int]) -> Iterator[str]:
-        if len(cells) > _NAMED and not self._wanted:
-            yield f"content/{self._path}: conflict: has none of the database's {len(cells):,} rows"
-            return
-        for cell in cells[:_NAMED]:
-            line = f":{lines[cell.id]}" if cell.id in lines else ""
-            yield f"content/{self._path}{line}: conflict: {self.disagreement(cell)}"
-        if len(cells) > _NAMED:
-            yield f"content/{self._path}: and {counted(len(cells) - _NAMED, 'more conflict')}"
+        passing = touched.difference(net.cells() if net else ()).intersection(conflicts)
+        return not any(cell.field for cell in passing) and self.is_earlier_state(file.rows)
 
     def disagreement(self, cell: Cell) -> str:
         id, name = cell
@@ -93,35 +126,42 @@ class OutsideEdit:
             by = f" ({change.credit()})" if change else ""
             ours, theirs = _lines_apart(mine, other), _lines_apart(other, mine)
             return f"{label} has {ours} here, but {theirs} in the database{by}"
+        if name and mine and other and not change:
+            here, there = quoted(mine.get(name)), quoted(other.get(name))
+            return f"{name} of {label} is {here} here, but {there} in the database"
         conflict = Conflict(id, [name] if name and self._kind else [], mine, other)
         return conflict.describe(label, "the database", change)
 
     def warnings(self) -> Iterator[str]:
-        """Yields what is seldom meant, once the edit has been taken in."""
+        """Yields what an edit that is meant does besides, once it has been taken in."""
         if self.removed:
             rows = counted(len(self.removed), "row" if self._kind else "section")
             yield f"{rows} removed: {listed_once(self._label(id) for id, _ in self.removed)}"
-        yield from self._emptied_columns()
         if steps := [self._step_back(cell) for cell in self.taken_back if cell.id in self._wanted]:
-            yield f"goes back on logged changes, as an old copy would: {listed_once(steps)}"
-        if converted := [
-            f"{quoted(old)} → {quoted(new)}"
-            for row in (self.rows if self._kind else ())
-            for _, old, new in row.fields()
-            if _looks_converted(old, new)
-        ]:
-            yield f"looks converted by a spreadsheet: {listed_once(converted)}"
+            yield f"goes back on logged changes: {listed_once(steps)}"
         if self._kind is None and self._stored and self._wanted:
             sides = (StoredFile((), self._stored), StoredFile((), self._wanted))
             yield from recoded_kinds(*(sections.to_game(self._path, side) for side in sides))
 
-    def _emptied_columns(self) -> Iterator[str]:
-        cleared = Counter(
-            name for row in self.rows if row.after for name, _, new in row.fields() if new is None
-        )
-        for name, number in cleared.items():
-            if number > 1 and all(row.get(name) is None for row in self._wanted.values()):
-                yield f"the column {name} has lost all its {number:,} values"
+    def _large_loss(self) -> list[Cell]:
+        """Gives the removed rows if they are many or all, or more than a card's at the end."""
+        lost, all_rows = len(self.removed), len(self._stored)
+        end = list(takewhile(lambda id: id not in self._wanted, reversed(list(self._stored))))
+        is_large = lost > max(_LARGE_LOSS, all_rows / 10) or lost == all_rows > 1
+        return self.removed if is_large or len(end) > _LAST_CARD else []
+
+    def _emptied_columns(self) -> Iterator[Cell]:
+        for name in self._kind.fields if self._kind else ():
+            cells = [cell for cell in self.cells if cell.field == name]
+            if len(cells) > _LAST_CARD and all(r.get(name) is None for r in self._wanted.values()):
+                yield from cells
+
+    def _converted(self, data: bytes) -> Iterator[Cell]:
+        for row in self.rows if self._kind else ():
+            for name, old, new in row.fields():
+                # A cell that still has its apostrophe was typed.
+                if _looks_converted(old, new) and f"'{new}".encode() not in data:
+                    yield Cell(row.id, name)
 
     @cached_property
     def _past(self) -> Mapping[str, list[RowChange]]:
@@ -158,6 +198,14 @@ def _lines_apart(section: Row, other: Row) -> str:
     """Names the lines of a section of `game.toml` that another version of it lacks."""
     own, others = (str(each["text"]).splitlines() for each in (section, other))
     return listed_once(f"`{line}`" for line in own if line.strip() and line not in others) or "less"
+
+
+def _vote(edit: RowEdit, cell: Cell, rows: Mapping[str, Row]) -> int:
+    """Gives 1 if `rows` have the cell as it was before this edit, and -1 if as it was after."""
+    if cell.field and cell.id not in rows:
+        return 0
+    before, after = (cell.value_in({cell.id: r} if r else {}) for r in (edit.before, edit.after))
+    return (cell.value_in(rows) == before) - (cell.value_in(rows) == after)
 
 
 def _undone(past: Iterable[RowChange], edit: RowEdit, field: str | None) -> list[RowChange]:

@@ -2,21 +2,19 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
 from sqlalchemy import Connection
 
 from cardforge.model.change import Change, FileEdit, StoredFile, compare
 from cardforge.model.errors import CardforgeError
-from cardforge.model.game import DeckSpec, Game
 from cardforge.model.game_file import game_of
 from cardforge.model.limits import MAX_FILE_BYTES, MAX_ROWS
 from cardforge.store.content import format_1
-from cardforge.store.content.folder import ContentFolder, format_file, games_of
+from cardforge.store.content.folder import ContentFolder, format_file
 from cardforge.store.content.journal import STATE_FOLDER, digest
+from cardforge.store.content.repository import Repository
+from cardforge.store.content.snapshot import LastSync, Snapshot
 from cardforge.store.database.files import StoredFiles
 from cardforge.store.database.history import History
 
@@ -24,56 +22,19 @@ NewContent = Mapping[str, StoredFile | None]
 NewFiles = Mapping[str, bytes | None]
 
 
-@dataclass(frozen=True)
-class LastSync:
-    """What a workspace remembers of its last write."""
-
-    revisions: list[str] = field(default_factory=list)
-    """The revision that the files were written at, then the one before, in case the process
-    died between writing the files and committing."""
-    digests: dict[str, str | None] = field(default_factory=dict)
-    behind: dict[str, str] = field(default_factory=dict)
-    """The files that are unsettled, each with the revision at which it was last in step."""
-
-
-class Session:
+class Session(Snapshot):
     def __init__(
         self, connection: Connection, content_folder: ContentFolder, is_shared: bool
     ) -> None:
         self.connection = connection
         self.stored = StoredFiles(connection, {})
         self.history = History(connection, content_folder.root)
-        self._folder, self._journal = content_folder, content_folder.journal
-        self.is_shared = is_shared
         self.head = self.history.head()
         """As it was when the session began."""
-        self.unsettled: dict[str, CardforgeError] = {}
-        """Why a file cannot be brought into step. It stops only the commands that need it."""
-        self._last_sync_path = f"{STATE_FOLDER}/{'shared' if is_shared else 'local'}.json"
-        self.last_sync = self._read_last_sync()
+        super().__init__(content_folder, is_shared)
         self.behind = self.last_sync.behind
-        self._game_files = content_folder.game_files()
-        self.files = dict(self._game_files)
-        self.specs: dict[str, DeckSpec] = {}
-        """By path, as the files declare them."""
-        for path, data in self._game_files.items():
-            with suppress(CardforgeError):  # `games` will tell, unless `sync` mends it first.
-                (game,) = games_of({path: data}).values()
-                self.specs |= {spec.path: spec for spec in game.specs.values()}
-        self.digests = {path: digest(data) for path, data in self.files.items()}
-        for path in self.specs:
-            self.look_at(path)
-
-    @cached_property
-    def games(self) -> Mapping[str, Game]:
-        return games_of(self._game_files)
-
-    def look_at(self, path: str) -> None:
-        try:
-            if (data := self._folder.read(path)) is not None:
-                self.files[path], self.digests[path] = data, digest(data)
-        except CardforgeError as error:
-            self.unsettled[path] = error
+        self.repository = Repository(content_folder.root)
+        self._journal = content_folder.journal
 
     def is_in_step(self) -> bool:
         return (
@@ -91,10 +52,6 @@ class Session:
         """Lists why files are unsettled, each cause once."""
         return list(dict.fromkeys(line for each in self.unsettled.values() for line in each.lines))
 
-    def require_settled(self, path: str) -> None:
-        if problem := self.unsettled.get(path):
-            raise problem
-
     def edits_for(self, new: NewContent) -> list[FileEdit]:
         return [edit for path in new if (edit := compare(path, self.stored.get(path), new[path]))]
 
@@ -105,16 +62,19 @@ class Session:
         edits: list[FileEdit],
         new: NewContent,
         undoes: int | None = None,
+        author: str | None = None,
     ) -> Change:
         for edit in edits:
             self.stored.save(edit, new[edit.path])
-        return self.history.record(summary, origin, edits, undoes)
+        return self.history.record(summary, origin, edits, undoes, author)
 
     def write_files(self, new: NewContent, other_files: NewFiles) -> list[str]:
         """Writes the files, and returns what to tell. This is the point of no return."""
         new = {path: new[path] for path in new if path not in self.unsettled}
-        old_games = format_1.games_to_migrate(new, self.specs.values(), self.unsettled)
-        old_files = {path: data for path, data in self.files.items() if game_of(path) in old_games}
+        waiting = {path: each for path, each in self.unsettled.items() if path not in self.copies}
+        old_games = format_1.games_to_migrate(new, self.specs.values(), waiting)
+        own = (path for path in self.files if path not in self.copies)
+        old_files = {path: self.files[path] for path in own if game_of(path) in old_games}
         new = {path: self.stored.get(path) for path in old_files} | new
         files = {path: stored and _within_limits(path, stored) for path, stored in new.items()}
         expected = {f"content/{path}": self._digest_to_replace(path, files[path]) for path in files}
@@ -123,10 +83,11 @@ class Session:
             revisions=[each.token for each in (self.history.head(), self.head) if each],
             digests={path: each for path, each in digests.items() if each},
             behind=self.behind,
+            git_moves=self.last_sync.git_moves if self.behind else self.repository.moves,
         )
         writes = {f"content/{path}": data for path, data in files.items()} | dict(other_files)
-        writes |= format_1.copies(self._folder.root, old_files)
-        writes[self._last_sync_path] = json.dumps(vars(last_sync)).encode()
+        writes |= format_1.copies(self.folder.root, old_files)
+        writes[self.last_sync_path] = json.dumps(vars(last_sync)).encode()
         self._journal.write(writes, expected)
         return format_1.notices(old_files)
 
@@ -155,16 +116,10 @@ class Session:
             raise CardforgeError(f"the database names a file outside content/: {path}")
         if path in self.digests:
             return self.digests[path]
-        stranger = self._folder.read(path)
+        stranger = self.folder.read(path)
         if stranger not in (None, data):
             raise CardforgeError(f"content/{path}: is in the way and not a deck; move it elsewhere")
         return digest(stranger)
-
-    def _read_last_sync(self) -> LastSync:
-        try:
-            return LastSync(**json.loads((self._folder.root / self._last_sync_path).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return LastSync()
 
 
 def _within_limits(path: str, content: StoredFile) -> bytes:

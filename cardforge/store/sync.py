@@ -1,35 +1,42 @@
 """Takes in what changed in the files, and writes out what colleagues changed.
 
 Each file is merged with the database from the revision at which the two last agreed. One that
-cannot be read, or that would overrule a colleague, is left unsettled until `sync` is told what
-to prefer.
+cannot be read, that would overrule a colleague, or that looks cut or stale is left unsettled until
+someone says whose values stay.
 """
 
 from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping
 from functools import cached_property, reduce
 from typing import Literal
 
-from cardforge.model.change import FileEdit, StoredFile, compare, revert
-from cardforge.model.errors import CardforgeError
+from cardforge.model.change import NO_ROWS, Cell, FileEdit, StoredFile, compare, revert
+from cardforge.model.errors import CardforgeError, listed
 from cardforge.model.game import DeckSpec, Kind
 from cardforge.model.game_file import game_file_of, game_of, is_game_file
+from cardforge.store.committed import Committed, steps_by_author
 from cardforge.store.content import sections
 from cardforge.store.content.changed_files import ChangedFile, read_changed, with_kept_columns
 from cardforge.store.content.folder import CutFile
 from cardforge.store.content.journal import STATE_FOLDER
+from cardforge.store.content.snapshot import Unsettled
 from cardforge.store.merge import merge, with_theirs
-from cardforge.store.outside import OutsideEdit, listed_once, tally
+from cardforge.store.outside import MERGED, OutsideEdit, listed_once, tally
 from cardforge.store.session import Session
 
 Side = Literal["files", "database"]
 
-_SETTLE = "`cardforge sync --prefer database` or `--prefer files` settles it"
+Answers = Mapping[str, bool]
+"""For each question of an unsettled file, whether the file wins."""
 
 
 class Sync:
-    def __init__(self, session: Session, prefer: Side | None = None) -> None:
+    def __init__(
+        self, session: Session, prefer: Side | None = None, answers: Answers | None = None
+    ) -> None:
         """Works out what is to be done, and writes nothing."""
-        self._session, self._history, self._prefer = session, session.history, prefer
+        self._session, self._history = session, session.history
+        self._prefer, self._answers = prefer, answers or {}
         self.in_files: dict[str, ChangedFile] = {}
         """Those that have changed, and can be read."""
         self.outdated: list[str] = []
@@ -37,7 +44,7 @@ class Sync:
         self._outcome: dict[str, StoredFile | None] = {}
         self._specs: dict[str, DeckSpec] = {}
         """By path, as the outcome declares them."""
-        self._kept: dict[str, bytes] = {}
+        self._kept: dict[str, bytes | None] = {}
         self._notices: list[str] = []
         self._warnings: list[str] = []
 
@@ -53,6 +60,12 @@ class Sync:
                 self._settle(path)
         for path in list(session.unsettled):
             self._hold_old_game(game_of(path), session.unsettled[path])
+        for copy, path in session.copies.items():
+            try:
+                if session.unsettled.keys().isdisjoint((copy, path)) and session.head:
+                    self._merge_copy(copy, path)
+            except CardforgeError as problem:
+                session.unsettled[copy] = problem
 
     def write(self) -> list[str] | None:
         """Writes both sides. Returns what to tell the user, or None if there was nothing to do."""
@@ -60,23 +73,29 @@ class Sync:
         session.behind = {path: self._token(path) for path in session.unsettled}
         edits = session.edits_for(self._outcome)
         stale = {path: content for path, content in self._outcome.items() if self._is_stale(path)}
-        if session.is_in_step() and not (edits or stale):
+        if session.is_in_step() and not (edits or stale or self._kept):
             return None
-        change = None
-        if edits or session.head is None:
-            summary = "edited outside: " + ", ".join(f"content/{edit.path}" for edit in edits)
-            change = session.record(summary, "outside", edits, self._outcome)
+        if session.head is None:
+            session.record("edited outside", "outside", edits, self._outcome)
+        told = list(self._record(edits)) if session.head and edits else []
         self._notices += session.write_files(stale, self._kept)
         if self.outdated:
             files = ", ".join(f"content/{path}" for path in self.outdated)
             self._notices.append(f"Brought up to date from the shared database: {files}")
-        if not (change and session.head):
-            return self._notices
-        number = change.number
-        counts = "; ".join(f"content/{edit.path} ({tally(edit)})" for edit in edits)
-        undo = f"`cardforge undo {number}` takes that back"
-        warnings = (f"warning: {each}; {undo}" for each in self._warnings)
-        return [f"Change {number}, edited outside: {counts}", *warnings, *self._notices]
+        return [*told, *self._notices]
+
+    def _record(self, edits: list[FileEdit]) -> Iterator[str]:
+        """Logs a change for each author whose commits brought edits, and one for the rest."""
+        session, undos = self._session, list[str]()
+        for author, step in steps_by_author(session, edits, self._outcome, self._specs):
+            own = session.edits_for(step)
+            summary = "edited outside: " + ", ".join(f"content/{edit.path}" for edit in own)
+            summary += MERGED if any(map(self._is_merged, step)) else ""
+            number = session.record(summary, "outside", own, step, author=author).number
+            undos.insert(0, f"`cardforge undo {number}`")
+            counts = "; ".join(f"content/{edit.path} ({tally(edit)})" for edit in own)
+            yield f"Change {number}, edited outside{f' by {author}' if author else ''}: {counts}"
+        yield from (f"warning: {each}; {listed(undos)} takes that back" for each in self._warnings)
 
     def _settle(self, path: str) -> None:
         session = self._session
@@ -140,7 +159,7 @@ class Sync:
             return self._set_aside(path, None) if ours and compare(path, base, ours) else None
         if compare(path, base, ours) is None:
             return stored
-        return self._merged(path, base, ours, stored, since)
+        return self._merged(path, base, ours, stored, since, number or 0)
 
     def _merged(
         self,
@@ -149,44 +168,115 @@ class Sync:
         ours: StoredFile | None,
         stored: StoredFile | None,
         since: list[FileEdit],
+        base_number: int,
     ) -> StoredFile | None:
-        kind = self._specs[path].kind if path in self._specs else None
-        content, clashes, renumbered = merge(base, ours, stored, kind)
+        session, kind = self._session, self._kind(path)
+        content, conflicts, renamed = merge(base, ours, stored, kind)
         content = _with_columns(content, kind)
         edit = OutsideEdit(path, kind, stored, content, self._history)
-        if self._session.is_shared and not self._is_own_write(path):
-            is_drastic = kind is None or not (ours and ours.rows)
-            clashes += [*edit.against_colleagues(), *(edit.removed if is_drastic else ())]
-        conflicts = list(dict.fromkeys(clashes))
-        if self._prefer == "database" and edit.rows:
-            if not conflicts:
-                return self._set_aside(path, stored)
-            content = with_theirs(content, stored, [*conflicts, *edit.removed])
+        doubts: dict[Cell, str] = {}
+        if not self._is_own_write(path):
+            if session.is_shared:
+                is_drastic = kind is None or not (ours and ours.rows)
+                conflicts += [*edit.against_colleagues(), *(edit.removed if is_drastic else ())]
+            doubts = edit.doubts(ours, session.files.get(path, b""), base_number)
+        if (
+            conflicts
+            and self._prefer is None
+            and self._gives_way(path, edit, base, since, conflicts)
+        ):
+            return stored
+        unsure = list(doubts)
+        if unsure:
+            committed = Committed(session, path, self._specs.get(path))
+            unsure = committed.without_gits_own(unsure, ours, stored)
+        conflicts = list(dict.fromkeys([*conflicts, *unsure]))
+        if self._prefer == "database" and edit.rows and not conflicts:
+            return self._set_aside(path, stored)
+        causes = "".join(f"{cause}, and " for cause in dict.fromkeys(map(doubts.get, unsure)))
+        verdict = f"{causes if ours else 'is gone, and '}was not taken in"
+        if lost := self._lost(path, edit, conflicts, self.in_files[path].lines, verdict):
+            lacking = edit.removed if self._prefer else ()
+            content = with_theirs(content, stored, [*lost, *lacking])
+            content = content._replace(columns=content.columns or (stored or NO_ROWS).columns)
             self._set_aside(path, content)
             edit = OutsideEdit(path, kind, stored, content, self._history)
-        elif conflicts and self._prefer is None:
-            if ours is None:
-                self._notices.append(
-                    f"warning: content/{path}: was gone, and is back from the shared database; "
-                    "`cardforge decks delete` removes a deck for everyone"
-                )
-                return stored
-            if not edit.is_old_copy(ours, base, since, conflicts):
-                lines = edit.conflicts(conflicts, self.in_files[path].lines)
-                raise CardforgeError(*lines, f"content/{path}: was not taken in; {_SETTLE}")
-            self._notices.append(
-                f"warning: content/{path}: was an old copy, and now follows the shared database "
-                f"again: {listed_once(edit.disagreement(cell) for cell in conflicts)}; "
+        self._warnings += (f"content/{path}: {each}" for each in edit.warnings())
+        if renamed:
+            moves = listed_once(f"your new {each}" for each in renamed)
+            self._notices.append(f"content/{path}: a colleague came first, so {moves}")
+        return content if content.rows or (ours and (stored or not base)) else None
+
+    def _gives_way(
+        self,
+        path: str,
+        edit: OutsideEdit,
+        base: StoredFile | None,
+        since: list[FileEdit],
+        conflicts: list[Cell],
+    ) -> bool:
+        """Tells whether a file that clashes with colleagues has nothing of its own, and says so."""
+        if not self._session.is_shared:
+            return False
+        if (ours := self.in_files[path].content) is None:
+            cause = "was gone, and is back from the shared database; `cardforge decks delete` "
+            cause += "removes a deck for everyone"
+        elif edit.is_old_copy(ours, base, since, conflicts):
+            cause = (
+                "was an old copy, and now follows the shared database again: "
+                f"{listed_once(edit.disagreement(cell) for cell in conflicts)}; "
                 "if you meant that, do it with `cardforge set`, `remove` or `undo`"
             )
-            return stored
-        self._warnings += (f"content/{path}: {each}" for each in edit.warnings())
-        if renumbered:
-            moves = listed_once(f"{old} → {new}" for old, new in renumbered.items())
-            self._notices.append(
-                f"content/{path}: a colleague took your new cards' numbers: {moves}"
-            )
-        return content if content.rows or (ours and (stored or not base)) else None
+        else:
+            return False
+        self._notices.append(f"warning: content/{path}: {cause}")
+        return True
+
+    def _lost(
+        self,
+        path: str,
+        edit: OutsideEdit,
+        cells: list[Cell],
+        lines: Mapping[str, int],
+        verdict: str,
+    ) -> list[Cell]:
+        """Gives those of the cells that the database wins. An open question is an error."""
+        if self._prefer:
+            return cells if self._prefer == "database" else []
+        places = (f":{lines[cell.id]}" if cell.id in lines else "" for cell in cells)
+        questions = [
+            f"content/{path}{place}: conflict: {edit.disagreement(cell)}"
+            for cell, place in zip(cells, places, strict=True)
+        ]
+        if not self._answers.keys() >= set(questions):
+            raise Unsettled(f"content/{path}", verdict, questions)
+        return [cell for cell, q in zip(cells, questions, strict=True) if not self._answers[q]]
+
+    def _merge_copy(self, copy: str, path: str) -> None:
+        """Takes the edits of a cloud folder's conflicted copy, once they are answered for."""
+        session, kind = self._session, self._kind(path)
+        current, data = self._outcome.get(path, session.stored.get(path)), session.files[copy]
+        spec = session.specs.get(path)
+        named = spec and spec._replace(file=copy.partition("/")[2])
+        content, lines, *_ = with_kept_columns(
+            read_changed(copy, named, data, current), current or NO_ROWS
+        )
+        edit = OutsideEdit(path, kind, current, content, self._history)
+        old = edit.stale_cells(
+            (content or NO_ROWS).rows, session.head.number if session.head else 0
+        )
+        lacking = {*old, *edit.removed}
+        if not (content and (own := [cell for cell in edit.cells if cell not in lacking])):
+            return
+        verdict = f"is a conflicted copy with edits that content/{path} lacks"
+        lost = self._lost(copy, edit, own, lines, verdict)
+        base, wanted = with_theirs(content, current, own), with_theirs(content, current, lost)
+        self._outcome[path] = _with_columns(merge(base, wanted, current, kind).content, kind)
+        self._kept |= {f"content/{copy}": None, (kept := f"{STATE_FOLDER}/set-aside/{copy}"): data}
+        self._notices.append(f"content/{copy} is settled, and kept as {kept}")
+
+    def _kind(self, path: str) -> Kind | None:
+        return self._specs[path].kind if path in self._specs else None
 
     def _read(self, path: str, stored: StoredFile | None) -> ChangedFile:
         data, is_accepted = self._session.files.get(path), self._prefer == "files"
@@ -194,7 +284,7 @@ class Sync:
         if spec and path not in self._session.specs and (data or b"").startswith(BOM_UTF8):
             spec = spec._replace(is_escaped=True)  # The database's `game.toml` may still say 1.
         try:
-            file = read_changed(path, spec, data, None if is_accepted else stored)
+            file = read_changed(path, spec, data, stored, is_accepted)
         except CutFile as cut:
             if not is_accepted and (stored or (data or b"").strip()):
                 raise
@@ -231,6 +321,12 @@ class Sync:
         file = self.in_files.get(path)
         return (
             not file or file.needs_writing or bool(compare(path, file.content, self._outcome[path]))
+        )
+
+    def _is_merged(self, path: str) -> bool:
+        file = self.in_files.get(path)
+        return bool(
+            file and (edit := compare(path, file.content, self._outcome[path])) and edit.rows
         )
 
     def _is_edited(self, path: str) -> bool:

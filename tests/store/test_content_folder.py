@@ -65,19 +65,20 @@ def test_a_broken_file_stops_the_command_and_changes_nothing(forge, old, new, me
 def test_a_broken_game_file_is_named(forge, old, new, message):
     game_file = forge.root / "content/activity/game.toml"
     game_file.write_text(game_file.read_text("utf-8").replace(old, new), "utf-8")
-    (line,) = forge.refused("decks").splitlines()
+    (line,) = forge.refused("list", "small").splitlines()
     assert "content/activity/game.toml" in line and message in line
+    forge("set", "everest-movers", "steps:1", "copies=3")
 
 
-def test_a_deleted_file_comes_back_with_undo_or_for_a_team_by_itself(forge):
+def test_a_deleted_file_comes_back_with_sync_or_for_a_team_by_itself(forge):
     forge("decks")
     before = forge.files()
     forge.file("small").unlink()
     if "CARDFORGE_DB" in os.environ:
         assert "was gone" in forge("decks").stderr
     else:
-        assert forge.json("list", "small") == []
-        forge("undo", 1)
+        assert "small.csv: is gone" in forge.refused("list", "small")
+        forge("sync", "--prefer", "database")
     assert forge.files() == before
 
 

@@ -1,6 +1,11 @@
 """Two branches, merged by git with the driver that `git-setup` names."""
 
-from tests.store.git import commit, git, needs_git, repository
+import re
+
+import pytest
+
+from tests.conftest import Forge
+from tests.store.git import clone, commit, git, needs_git, repository
 
 pytestmark = needs_git
 
@@ -60,3 +65,165 @@ def test_setting_up_needs_a_repository_and_can_be_repeated(forge):
     assert "git init" in forge.refused("git-setup")
     repository(forge)("git-setup")
     assert git(forge, "status", "--porcelain").stdout == ""
+
+
+PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\r\n"
+
+
+def committed_size(forge):
+    (forge.root / "content/activity/map.png").write_bytes(PICTURE)
+    commit(forge)
+    return int(git(forge, "cat-file", "-s", "HEAD:content/activity/map.png").stdout)
+
+
+def test_a_new_workspace_commits_pictures_whole(forge, tmp_path):
+    forge("init", tmp_path / "new")
+    assert committed_size(repository(Forge(tmp_path / "new"))) == len(PICTURE)
+
+
+@pytest.mark.parametrize("command", [("git-setup",), ("upgrade",), ("remove", "small", "juggler")])
+def test_the_settings_of_an_older_release_are_mended(forge, command):
+    driver = git(repository(forge), "config", "merge.cardforge.driver").stdout
+    git(forge, "config", "merge.cardforge.driver", driver.partition(";")[0])
+    (forge.root / ".gitattributes").write_bytes(b"*.md text\r\ncontent/** text eol=lf\r\n")
+    assert "mended .gitattributes" in forge(*command).stderr
+    assert committed_size(forge) == len(PICTURE)
+    assert git(forge, "config", "merge.cardforge.driver").stdout == driver
+
+
+@pytest.mark.parametrize("damage", [(" -P -m", "-moved -P -m"), ("-m cardforge", "-m removed")])
+def test_a_driver_that_cannot_start_leaves_an_ordinary_conflict(forge, damage):
+    def work(is_main):
+        forge("set", "small", "earworm", "category=ours" if is_main else "note=theirs")
+        if is_main:
+            driver = git(forge, "config", "merge.cardforge.driver").stdout.strip()
+            git(forge, "config", "merge.cardforge.driver", driver.replace(*damage))
+
+    assert merged(forge, work).returncode == 1
+    assert re.search(
+        r"<<<< ours\n.*ours.*\n=+\n.*theirs\n>>>>", forge.file("small").read_text("utf-8")
+    )
+
+
+@pytest.mark.parametrize("is_same", [True, False])
+def test_an_edition_that_both_branches_name_stays_whole(forge, is_same):
+    def work(is_main):
+        if not (is_main or is_same):
+            forge("set", "small", "earworm", "points=5")
+        forge("edition", "small", "spring")
+
+    assert merged(forge, work).returncode == 0
+    names = [each["edition"] for each in forge.json("edition", "small")]
+    assert names == (["spring"] if is_same else ["spring", "spring-2"])
+    since = [forge("diff", "small", "--since", name).stdout for name in names]
+    assert ["earworm" in each for each in since] == ([False] if is_same else [True, False])
+
+
+def test_both_branches_derive(forge):
+    forge("derive", "easy", "--from", "small", "points:1..2")
+
+    def work(is_main):
+        forge("set", "small", "juggler" if is_main else "penguin", "category=new")
+        forge("derive", "easy")
+
+    assert merged(forge, work).returncode == 0
+    forge("set", "small", "snowman", "category=new")
+    forge("derive", "easy")
+    assert forge.column("easy", "category").count("new") == 3
+
+
+def add_term(forge, term, card):
+    forge("add", "small", f"term={term}", f"split={term}", "mode=draw", "points=1", f"card={card}")
+    commit(forge)
+
+
+def terms_by_card(forge):
+    cards = {}
+    for row in forge.json("list", "small")[12:]:
+        cards.setdefault(row["card"], set()).add(row["term"])
+    return cards
+
+
+def test_later_commits_follow_a_card_that_a_rebase_has_renumbered(forge):
+    git(repository(forge), "branch", "mine")
+    add_term(forge, "owl", 4)
+    git(forge, "switch", "mine")
+    for term, card in (("kite", 4), ("lamp", 4), ("drum", 5), ("tent", 4), ("sled", 5)):
+        add_term(forge, term, card)
+    git(forge, "rebase", "main")
+    assert terms_by_card(forge) == {4: {"owl"}, 5: {"kite", "lamp", "tent"}, 6: {"drum", "sled"}}
+
+
+def test_a_term_follows_its_card_when_the_renumbering_comes_back(forge):
+    git(repository(forge), "branch", "mine")
+    add_term(forge, "owl", 4)
+    git(forge, "switch", "mine")
+    add_term(forge, "kite", 4)
+    git(forge, "switch", "main")
+    git(forge, "merge", "mine")
+    git(forge, "switch", "mine")
+    add_term(forge, "lamp", 4)
+    git(forge, "merge", "main")
+    assert terms_by_card(forge) == {4: {"owl"}, 5: {"kite", "lamp"}}
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+@pytest.mark.parametrize("way", [("switch", "old"), ("stash",), ("revert", "--no-edit", "HEAD")])
+def test_what_git_takes_away_meets_no_question(forge, way, is_edited):
+    git(repository(forge), "branch", "old")
+    forge("set", "small", "earworm", "points=5")
+    with forge.file("small").open("a", encoding="utf-8") as file:
+        file.writelines(f",,kite {n}\n" for n in range(30))
+    forge("decks")
+    if way != ("stash",):
+        commit(forge)
+    git(forge, *way)
+    if is_edited:
+        forge.retype("small", "music", "tunes")
+    assert forge.column("small", "points")[2:] == [4, 5, 1, 2, 4, 5, 1, 2, 4, 5]
+
+
+def test_a_branch_without_a_game_meets_no_question(forge):
+    repository(forge)("decks")
+    git(forge, "switch", "--create", "lean")
+    git(forge, "rm", "-r", "content/everest")
+    commit(forge)
+    assert "not taken in" not in forge("decks").stderr and len(forge.json("decks")) == 1
+    git(forge, "switch", "main")
+    assert len(forge.json("decks")) == 3
+
+
+def test_a_cut_file_is_meant_once_it_is_committed(forge):
+    repository(forge)("decks")
+    forge.file("small").write_bytes(forge.file("small").read_bytes().partition(b"t5,")[0])
+    forge.refused("list", "small")
+    commit(forge)
+    assert len(forge.json("list", "small")) == 4
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_stale_buffer_is_asked_about_in_a_repository_too(forge, is_committed):
+    buffer = repository(forge).file("small").read_bytes()
+    forge("set", "small", "earworm", "points=5")
+    if is_committed:
+        commit(forge)
+    forge.file("small").write_bytes(buffer.replace(b"weather", b"winter"))
+    assert "points of 'earworm'" in forge.refused("list", "small")
+
+
+def test_pulled_edits_are_credited_to_their_authors(forge, tmp_path, monkeypatch):
+    mine = clone(repository(forge), tmp_path / "mine")
+    monkeypatch.setenv("CARDFORGE_AUTHOR", "Cy")
+    mine("set", "small", "earworm", "note=mine")
+    commit(mine)
+    for author, edit in (("Ann", "points=5"), ("Ben Ó", "mode=draw")):
+        forge("set", "small", "earworm", edit)
+        git(forge, "commit", "--all", "--message", "work", f"--author={author} <a@example.org>")
+    git(mine, "pull", "--no-rebase")
+    mine.retype("small", "weather", "winter")
+    found = {
+        (entry["author"], *difference["after"])
+        for entry in mine.json("log")
+        for difference in entry["differences"]
+    }
+    assert found == {("Ann", "points"), ("Ben Ó", "mode"), ("Cy", "category"), ("Cy", "note")}

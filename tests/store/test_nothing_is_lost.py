@@ -93,8 +93,8 @@ def test_with_content_deleted_the_user_is_told_how_to_get_it_back(forge):
     forge("decks")
     before = forge.files()
     shutil.rmtree(forge.root / "content")
-    assert "`cardforge undo 1` takes that back" in forge("decks").stderr
-    forge("undo", 1)
+    assert "game.toml: is gone, and was not taken in" in forge("decks").stderr
+    forge("sync", "--prefer", "database")
     assert forge.files() == before
 
 

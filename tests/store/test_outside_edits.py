@@ -126,10 +126,11 @@ def test_a_change_to_several_files_of_which_one_is_open_changes_none(forge, monk
     ("term", "saved"),
     [("24/7", "24-Jul"), ("007", "7"), ("Łódź", "?ód?"), ("Froschkönig", "FroschkÃ¶nig")],
 )
-def test_a_spreadsheets_conversion_is_named(forge, term, saved):
+def test_a_spreadsheets_conversion_is_asked_about(forge, term, saved):
     forge("set", "small", "earworm", f"category={term}")
     forge.retype("small", f"'{term}" if term.isascii() else term, saved)
-    assert f"converted by a spreadsheet: '{term}' → '{saved}'" in forge("decks").stderr
+    told = forge.refused("list", "small")
+    assert "converted by a spreadsheet" in told and f"'{saved}' here, but became '{term}'" in told
 
 
 def test_a_whole_file_in_the_wrong_code_page_is_refused(forge):
@@ -226,7 +227,7 @@ def test_a_full_screen_spells_out_direction_characters():
     assert padded([("bold", "a\u202eb\x1b[2J")], 18)[0] == ("bold", r"a\u202eb\u001b[2J")
 
 
-def test_a_column_that_loses_its_values_is_named(forge):
+def test_a_column_that_loses_its_values_is_asked_about(forge):
     file = forge.file("small")
     file.write_text(re.sub(r"(?m)(?<=\d,)[a-z ]+(?=,,,,$)", "", file.read_text("utf-8")), "utf-8")
-    assert "the column category has lost all its 12 values" in forge("list", "small").stderr
+    assert "has lost all of a column's values" in forge.refused("list", "small")

@@ -200,3 +200,66 @@ def test_a_stray_file_does_not_join_a_colleagues_new_deck(team):
     ann("import", "copy", ann.file("small"), "--lang", "en")
     assert "set-aside" in ben("decks").stderr
     assert len(ann.json("list", "copy")) == 12 and ann.files() == ben.files()
+
+
+def test_a_cut_file_removes_nothing_for_anyone(team):
+    ann, ben = team
+    ben.file("small").write_bytes(ben.file("small").read_bytes().partition(b"t5,")[0])
+    assert "lacks 8 of its 12 rows" in ben.refused("list", "small")
+    assert len(ann.json("list", "small")) == 12
+
+
+def test_a_new_game_travels_with_its_templates_and_wording(team, tmp_path):
+    ann, ben = team
+    (tmp_path / "pond.csv").write_text("name,cost\nOtter,1\nHeron,2\n")
+    ann("new", "pond", tmp_path / "pond.csv")
+    ben("check", "pond")
+    ben("translate", "pond", "--lang", "es")
+    ben("build", "pond", "--lang", "en")
+    ann("decks")
+    assert ann.files() == ben.files() and (ann.root / "content/pond/wording/es.toml").exists()
+    ann("undo")
+    ben("decks")
+    assert not [*ann.root.glob("templates/pond*"), *ben.root.glob("templates/pond*")]
+
+
+def annotate(forge, comment):
+    with (forge.root / "templates/activity-front.toml").open("a", encoding="utf-8") as file:
+        file.write(f"# {comment}\n")
+
+
+def last_line(forge, folder="templates"):
+    forge("decks")
+    return (forge.root / folder / "activity-front.toml").read_text("utf-8").splitlines()[-1]
+
+
+@pytest.mark.parametrize(("prefer", "winner"), [("files", "# Ben"), ("database", "# Ann")])
+def test_a_template_that_two_have_changed_waits_for_an_answer(team, prefer, winner):
+    ann, ben = team
+    annotate(ann, "Ann")
+    annotate(ben, "Ben")
+    assert (last_line(ann), last_line(ben)) == ("# Ann", "# Ben")
+    assert "activity-front.toml: a colleague has" in ben.json("sync")["problems"][0]
+    ben("sync", "--prefer", prefer)
+    assert last_line(ann) == last_line(ben) == winner
+    loser = ann if prefer == "files" else ben
+    assert last_line(loser, ".cardforge/set-aside/templates") in {"# Ann", "# Ben"} - {winner}
+
+
+def test_a_newcomer_gets_the_teams_templates_and_deleted_ones_come_back(team, tmp_path):
+    ann, _ = team
+    annotate(ann, "Ann")
+    ann("decks")
+    assert last_line(small_workspace(tmp_path / "cy")) == "# Ann"
+    shutil.rmtree(ann.root / "templates")
+    assert last_line(ann) == "# Ann"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="links need a privilege")
+def test_what_lies_behind_a_link_out_of_the_workspace_is_not_shared(team, tmp_path):
+    ann, ben = team
+    (tmp_path / "diary.txt").write_text("private")
+    (ann.root / "templates/notes.txt").symlink_to(tmp_path / "diary.txt")
+    ann("decks")
+    ben("decks")
+    assert not (ben.root / "templates/notes.txt").exists()

@@ -8,12 +8,11 @@ from cardforge.model.errors import CardforgeError
 from cardforge.model.files import replacing
 from cardforge.model.game import DeckSpec
 from cardforge.model.game_file import GAME_FILE
+from cardforge.store.content.repository import LINE_ENDS
 from cardforge.store.draft import Draft
 from cardforge.workspace import Workspace, bundled_folder, is_workspace
 
 _IGNORED_BY_GIT = "cardforge.db*\n.cardforge/\noutput/\n"
-# The same bytes on every system, so that a change touches only its own lines.
-_GIT_ATTRIBUTES = "content/** text eol=lf\n"
 
 
 def bundled_files() -> dict[str, Path]:
@@ -34,7 +33,7 @@ def init(folder: Path) -> Workspace:
         if target.exists() and target.read_bytes() != source.read_bytes():
             raise CardforgeError(f"{target}: is in the way; move it, or choose another folder")
     (folder / "output").mkdir(parents=True, exist_ok=True)
-    for name, text in ((".gitignore", _IGNORED_BY_GIT), (".gitattributes", _GIT_ATTRIBUTES)):
+    for name, text in ((".gitignore", _IGNORED_BY_GIT), (".gitattributes", f"{LINE_ENDS}\n")):
         if not (folder / name).exists():
             (folder / name).write_text(text, "utf-8")
     for target, source in copies.items():

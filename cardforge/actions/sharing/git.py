@@ -1,10 +1,9 @@
 """Lets git merge the files under `content/` as the store does."""
 
 import shlex
-import subprocess
 import sys
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -16,25 +15,29 @@ from cardforge.model.game import DeckSpec, Kind
 from cardforge.model.game_file import GAME_FILE, parse_game
 from cardforge.store.content import sections
 from cardforge.store.content.folder import decode_deck
+from cardforge.store.content.repository import DRIVER, OR_BY_LINES, Repository, git
 from cardforge.store.merge import merge, with_theirs
 from cardforge.tables.formats.delimited import read_delimited, write_delimited
 
 _ATTRIBUTES = ("content/*/*.csv merge=cardforge", f"content/*/{GAME_FILE} merge=cardforge")
 
 
-def set_up(root: Path) -> Path:
+def set_up(root: Path, notify: Callable[[str], None]) -> Path:
     """Names the driver in this clone's settings, and returns the file that says where it holds."""
-    if _git(root, "rev-parse", "--show-toplevel").returncode:
+    if git(root, "rev-parse", "--show-toplevel").returncode:
         raise CardforgeError(f"{root}: is not in a git repository; run `git init` there first")
     # By its whole path, since an editor's git may not have cardforge on its own.
     python = shlex.quote(Path(sys.executable).as_posix())
     settings = {
-        "name": "cardforge: by row, field and section",
-        "driver": f"{python} -P -m cardforge git-setup --merge %O %A %B %P",
+        "merge.cardforge.name": "cardforge: by row, field and section",
+        DRIVER: f"{python} -P -m cardforge git-setup --merge %O %A %B %P{OR_BY_LINES}",
     }
     for key, value in settings.items():
-        if (done := _git(root, "config", "--local", f"merge.cardforge.{key}", value)).returncode:
-            raise CardforgeError(f"git config failed: {done.stderr.strip()}")
+        if (done := git(root, "config", "--local", key, value)).returncode:
+            cause = done.stderr.decode(errors="replace").strip()
+            raise CardforgeError(f"git config failed: {cause}")
+    for notice in Repository(root).mend_settings():
+        notify(notice)
     file = root / ".gitattributes"
     lines = read_bytes(file).splitlines() if file.exists() else []
     if lacking := [line for line in map(str.encode, _ATTRIBUTES) if line not in lines]:
@@ -49,7 +52,7 @@ def merge_file(base: Path, current: Path, incoming: Path, path: Path) -> tuple[b
         data, is_clean, notes = _merged(path, sides)
     except CardforgeError as error:
         labels = ("-L", "ours", "-L", "base", "-L", "theirs")
-        done = _git(Path(), "merge-file", *labels, str(current), str(base), str(incoming))
+        done = git(Path(), "merge-file", *labels, str(current), str(base), str(incoming))
         return done.returncode == 0, [f"{error.lines[0]}; merged line by line instead"]
     current.write_bytes(data)
     return is_clean, notes
@@ -61,7 +64,7 @@ def _merged(path: Path, sides: list[bytes]) -> tuple[bytes, bool, list[str]]:
     spec = None if path.name == GAME_FILE else _spec_of(path)
     kind = spec.kind if spec else None
     base, incoming, current = (_content(data, source, spec) for data in sides)
-    content, clashes, renumbered = merge(base, incoming, current, kind)
+    content, clashes, renamed = merge(base, incoming, current, kind)
     ours, theirs = _text(with_theirs(content, current, clashes), kind), _text(content, kind)
     if kind is None:
         if clashes:  # Merged the other way round, only the keys that clash differ.
@@ -73,7 +76,7 @@ def _merged(path: Path, sides: list[bytes]) -> tuple[bytes, bool, list[str]]:
     had_mark, *marks = (data.startswith(BOM_UTF8) for data in sides)
     mark = BOM_UTF8 if kind and (all(marks) if had_mark else any(marks)) else b""
     text = "".join(_with_markers(ours, theirs)) if clashes else theirs
-    notes = [f"{source}: their new card {old} is now {new}" for old, new in renumbered.items()]
+    notes = [f"{source}: their new {each}" for each in renamed]
     return mark + text.encode(), not clashes, notes
 
 
@@ -135,12 +138,3 @@ def _with_markers(ours: str, theirs: str) -> Iterator[str]:
         else:
             yield from ("<<<<<<< ours\n", *our_lines[start:end], "=======\n")
             yield from (*their_lines[their_start:their_end], ">>>>>>> theirs\n")
-
-
-def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
-    try:
-        return subprocess.run(
-            ["git", *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
-        )
-    except FileNotFoundError:
-        raise CardforgeError("git is not installed, or not on the PATH") from None

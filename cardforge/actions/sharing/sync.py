@@ -1,13 +1,16 @@
 """Showing and settling how `content/` and the database differ."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from cardforge.actions.history.differences import Difference, differences
-from cardforge.model.catalog import Catalog
 from cardforge.model.change import compare
 from cardforge.model.errors import CardforgeError
+from cardforge.store.content.snapshot import Unsettled
 from cardforge.store.sync import Side, Sync
 from cardforge.workspace import Workspace
+
+Ask = Callable[[str], bool]
 
 
 class SyncState(NamedTuple):
@@ -26,20 +29,31 @@ def compare_sides(workspace: Workspace) -> SyncState:
             (path, session.stored.get(path), file.content) for path, file in plan.in_files.items()
         )
         edits = [edit for pair in pairs if (edit := compare(*pair))] if session.head else []
-        try:
-            catalog = Catalog(session.games, lambda spec: ())
-        except CardforgeError:
-            catalog = Catalog({}, lambda spec: ())  # It is among the problems.
-    outdated = [f"content/{path}" for path in plan.outdated]
-    return SyncState(differences(edits, catalog), outdated, session.problems())
+        outdated, problems = [f"content/{path}" for path in plan.outdated], session.problems()
+        if workspace.store.is_shared:
+            files = workspace.store.shared_files(session.connection)
+            outdated, problems = outdated + files.to_fetch, problems + files.problems()
+    return SyncState(differences(edits, session.catalog()), outdated, problems)
 
 
-def settle(workspace: Workspace, prefer: Side) -> int | None:
-    """Brings all files into step. Returns the number of the change that did, if one did."""
-    with workspace.store.history() as history:
-        before = history.head()
-    with workspace.store.in_step(prefer) as session:
-        problems, head = session.problems(), session.head
-    if problems:
-        raise CardforgeError(*problems)
-    return head.number if head and before and head != before else None
+def settle(workspace: Workspace, prefer: Side | None, ask: Ask | None) -> int | None:
+    """Settles the files as preferred, or else as answered. Returns the last change that did."""
+    store = workspace.store
+    with store.locked() as session:
+        before = session.head
+        if ask and not prefer:
+            Sync(session)  # Finds the questions.
+    if prefer:
+        store.share_files(prefer)
+        with store.in_step(prefer) as session:
+            problems = session.problems()
+        if problems:
+            raise CardforgeError(*problems)
+    answers: dict[str, bool] = {}
+    # No lock is held while someone thinks, so each round may bring further questions.
+    while ask and (waiting := [e for e in session.unsettled.values() if isinstance(e, Unsettled)]):
+        workspace.notify(waiting[0].verdict)
+        answers |= {question: ask(question) for question in waiting[0].questions}
+        with store.in_step(answers=answers) as session:
+            pass
+    return session.head.number if session.head and before and session.head != before else None

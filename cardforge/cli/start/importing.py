@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from cardforge.cli.common import (
 )
 from cardforge.cli.questions import ask
 from cardforge.cli.results import change_output, findings_after
+from cardforge.cli.settling import asker
 from cardforge.model.errors import counted, listed, quoted
 from cardforge.tables.read import ReadOptions, read_table
 from cardforge.tables.readings.shapes import SHAPES
@@ -162,19 +163,4 @@ def _settler(prefer: str | None) -> Settle | None:
     """Settles conflicts as --prefer says, or else by asking at a terminal."""
     if prefer:
         return lambda conflict: prefer == "file"
-    if not sys.stdin.isatty():
-        return None
-    for_the_rest: list[bool] = []
-
-    @cache  # A merge is repeated if someone writes meanwhile.
-    def ask(conflict: str) -> bool:
-        if for_the_rest:
-            return for_the_rest[0]
-        say(conflict)
-        question = "Keep the (f)ile's or the (d)eck's? F or D: for all the rest too"
-        answer = click.prompt(question, type=click.Choice([*"fdFD"]), show_choices=False, err=True)
-        if answer.isupper():
-            for_the_rest.append(answer == "F")
-        return answer in ("f", "F")
-
-    return ask
+    return asker("deck") if sys.stdin.isatty() else None

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cardforge.model.change import NO_ROWS, StoredFile
+from cardforge.model.fields import Row
 from cardforge.model.files import decode_toml
 from cardforge.model.game import DeckSpec
 from cardforge.store.content import format_1, sections
@@ -28,20 +29,25 @@ class ChangedFile(NamedTuple):
 
 
 def read_changed(
-    path: str, spec: DeckSpec | None, data: bytes | None, stored: StoredFile | None
+    path: str,
+    spec: DeckSpec | None,
+    data: bytes | None,
+    stored: StoredFile | None,
+    is_accepted: bool = False,
 ) -> ChangedFile:
+    """Reads a deck's file or a `game.toml`. One that `is_accepted` may look damaged."""
     if data is None:
         return ChangedFile(None)
     if spec is None:
-        return _read_game_file(path, data, stored)
-    if stored:
+        return _read_game_file(path, data, None if is_accepted else stored)
+    if stored and not is_accepted:
         _refuse_cut(spec, data, stored)
     header, rows = parse_file(spec, data)
-    if stored and not spec.is_escaped:
+    if stored and not (is_accepted or spec.is_escaped):
         format_1.refuse_failed_formulas(spec, rows, stored)
-    content = with_ids(spec, rows)
-    lines = dict(zip(content.rows, (line for line, _ in rows), strict=True))
     lacks_ids = any(row[spec.kind.key] is None for _, row in rows)
+    content = with_ids(spec, _with_former_ids(spec, rows, stored) if lacks_ids and stored else rows)
+    lines = dict(zip(content.rows, (line for line, _ in rows), strict=True))
     left_out = [name for name in editorial_columns(spec) if name not in header]
     return ChangedFile(content, lines, lacks_ids, left_out)
 
@@ -57,6 +63,16 @@ def with_kept_columns(file: ChangedFile, base: StoredFile) -> ChangedFile:
         return file
     rows = {id: {**row, **kept.get(id, {})} for id, row in file.content.rows.items()}
     return file._replace(content=StoredFile(file.content.columns, rows), needs_writing=True)
+
+
+def _with_former_ids(
+    spec: DeckSpec, rows: Sequence[tuple[int, Row]], stored: StoredFile
+) -> list[tuple[int, Row]]:
+    """Knows typed rows again, since an editor that stays open never sees the ids that they got."""
+    key, label = spec.kind.key, spec.kind.label
+    present = {row[key] for _, row in rows}
+    missing = {row.get(label): id for id, row in stored.rows.items() if id not in present}
+    return [(line, {**row, key: row[key] or missing.pop(row[label], None)}) for line, row in rows]
 
 
 def _read_game_file(path: str, data: bytes, stored: StoredFile | None) -> ChangedFile:

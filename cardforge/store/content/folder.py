@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from cardforge.model.catalog import Catalog
 from cardforge.model.change import StoredFile
 from cardforge.model.deck import new_id
 from cardforge.model.errors import CardforgeError, counted, did_you_mean, quoted
@@ -86,14 +85,6 @@ class ContentFolder:
         self.path = root / "content"
         self.journal = Journal(root)
 
-    def catalog(self) -> Catalog:
-        return Catalog(games_of(self.game_files()), self._rows)
-
-    def game_files(self) -> dict[str, bytes]:
-        """Reads the bytes of each `game.toml`, by its path under `content/`."""
-        paths = (f"{file.parent.name}/{GAME_FILE}" for file in self.path.glob(f"*/{GAME_FILE}"))
-        return {path: self.read(path) or b"" for path in sorted(paths)}
-
     def read(self, path: str) -> bytes | None:
         file = self.path / path
         if file.is_symlink() and not file.exists():
@@ -102,22 +93,13 @@ class ContentFolder:
 
     def lines(self, spec: DeckSpec) -> dict[str, int]:
         """Finds the line on which each row stands, by id."""
-        return {str(row[spec.kind.key]): number for number, row in self._parsed(spec)}
-
-    def _parsed(self, spec: DeckSpec) -> list[tuple[int, Row]]:
         data = self.read(spec.path)
-        return [] if data is None else parse_file(spec, data)[1]
-
-    def _rows(self, spec: DeckSpec) -> list[Row]:
-        return list(with_ids(spec, self._parsed(spec)).rows.values())
+        rows = [] if data is None else parse_file(spec, data)[1]
+        return {str(row[spec.kind.key]): number for number, row in rows}
 
 
-def games_of(game_files: Mapping[str, bytes]) -> dict[str, Game]:
-    games = (
-        parse_game(game_of(path), decode_toml(data, f"content/{path}"))
-        for path, data in sorted(game_files.items())
-    )
-    return {game.name: game for game in games}
+def parse_game_file(path: str, data: bytes) -> Game:
+    return parse_game(game_of(path), decode_toml(data, f"content/{path}"))
 
 
 def format_file(path: str, content: StoredFile) -> bytes:

@@ -187,7 +187,8 @@ class Database:
 @lru_cache(maxsize=8)  # An engine holds no connection here, only its compiled statements.
 def _engine(url: URL, lock_wait: float) -> Engine:
     is_sqlite = url.get_backend_name() == "sqlite"
-    postgres = {"connect_timeout": 10, "client_encoding": "utf8"}
+    # A pooler such as PgBouncer passes a connection on, and prepared statements with it.
+    postgres = {"connect_timeout": 10, "client_encoding": "utf8", "prepare_threshold": None}
     options = {"timeout": lock_wait} if is_sqlite else postgres
     # Transactions are begun by hand: SQLite's driver would let schema changes outlive them.
     return create_engine(

@@ -10,7 +10,8 @@ from cardforge.store.database import schema
 from cardforge.store.database.files import to_json
 from cardforge.store.database.history import START
 
-_TABLES = [table for table in schema.metadata.sorted_tables if table is not schema.schema_versions]
+_LEFT_OUT = (schema.schema_versions, schema.shared_files)  # A backup has those files themselves.
+_TABLES = [table for table in schema.metadata.sorted_tables if table not in _LEFT_OUT]
 
 
 def dumped(connection: Connection) -> Iterator[tuple[str, Iterable[bytes]]]:

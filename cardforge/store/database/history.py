@@ -37,7 +37,7 @@ class RowChange(NamedTuple):
 
     change: Change
     is_own: bool
-    """Made by this author, in this workspace."""
+    """Made in this workspace: by this author, or in its files."""
     row: RowEdit
 
 
@@ -90,6 +90,11 @@ class History:
         """Yields what has been done to one file after change `after`, newest first."""
         return (edit for _, _, edit in self._entries(after, path) if edit.path == path)
 
+    def changes_to(self, path: str, until: int) -> Iterator[tuple[Change, FileEdit]]:
+        """Yields what was done to one file up to change `until`, newest first."""
+        entries = self._entries(START, path, until)
+        return ((change, edit) for change, _, edit in entries if edit.path == path)
+
     def states(self, path: str, now: Mapping[str, Row], after: int = START) -> Iterator[PastState]:
         """Yields what a file holds now and held before each change, back to just after `after`."""
         rows, order = dict(now), list(now)
@@ -117,7 +122,8 @@ class History:
         found: defaultdict[str, list[RowChange]] = defaultdict(list)
         me = author()
         for change, token, edit in self._entries(START, path) if ids else ():
-            is_own = change.author == me and token.startswith(self._place)
+            is_mine = change.author == me or change.origin == "outside"
+            is_own = is_mine and token.startswith(self._place)
             for row in edit.rows if edit.path == path else ():
                 if row.id in ids:
                     found[row.id].append(RowChange(change, is_own, row))
@@ -143,11 +149,14 @@ class History:
         origin: Literal["command", "outside", "undo"],
         edits: Sequence[FileEdit],
         undoes: int | None = None,
+        by: str | None = None,
     ) -> Change:
         head = self.head()
         now = datetime.now(UTC).isoformat(timespec="seconds")
         number = head.number + 1 if head else START
-        change = Change(number, now, author(), _printable(summary), origin, undoes)
+        change = Change(
+            number, now, _printable(by or author()), _printable(summary), origin, undoes
+        )
         token, stored = self._place + uuid.uuid4().hex[8:], to_json(edits if head else [])
         self._connection.execute(
             changes.insert().values(**change._asdict(), revision=token, edits=stored)

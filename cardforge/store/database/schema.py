@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import Column, Connection, ForeignKey, Integer, MetaData, Table, Text
+from sqlalchemy import Column, Connection, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -52,6 +52,15 @@ spreadsheets = Table(
     Column("notes", Text, nullable=False),
 )
 
+shared_files = Table(
+    "shared_files",
+    metadata,
+    Column("path", Text, primary_key=True),
+    # Both are empty for a file that was deleted.
+    Column("digest", Text),
+    Column("data", LargeBinary),
+)
+
 playtests = Table(
     "playtests",
     metadata,
@@ -72,11 +81,12 @@ playtest_actions = Table(
 )
 
 
-def _add_spreadsheets(connection: Connection) -> None:
+def _to_version_2(connection: Connection) -> None:
     spreadsheets.create(connection, checkfirst=True)  # Release 1.1 made it on first need.
+    shared_files.create(connection, checkfirst=True)
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_add_spreadsheets]
+MIGRATIONS: list[Callable[[Connection], None]] = [_to_version_2]
 """The first turns version 1 into 2, and so on. Each commits together with its record."""
 
 READABLE_SINCE = 1
