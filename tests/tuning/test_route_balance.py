@@ -94,8 +94,7 @@ def test_a_changed_rule_joins_those_that_the_route_has(short, monkeypatch, decla
     line = 'file = "board.csv"\n'
     file.write_text(file.read_text("utf-8").replace(line, line + declared), "utf-8")
     monkeypatch.setattr(search.single, "space_changes", lambda *_: ())
-    short("set", "everest-movers", "not:steps:1", "steps=1")
-    short("set", "everest-movers", "copies:11", "copies=0")
+    short.file("everest-movers", "everest").write_text("id,steps,copies\na,1,15\n", "utf-8")
     done = searched(short, "--wins", "..5", "--apply")
     rules = short.json("simulate", "everest", "--games", 1)["rules"]
     assert rules == done["before"]["rules"] | {

@@ -59,7 +59,7 @@ def contents(kit: KitPlan) -> Contents:
         props=[
             board_prop(kit, drawn),
             *_around(drawn, pictures, say("strips.title")),
-            figure_prop(say("pieces.title"), climber(art), art["supply"], base_camp),
+            figure_prop(say("pieces.pawn"), climber(art), art["supply"], base_camp),
             *marker_props(art, say, markers, -beside - 60),
         ],
         piles={"movers": (-beside, -55), "equipment": (-beside, 55)},

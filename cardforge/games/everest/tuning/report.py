@@ -8,7 +8,7 @@ from typing import cast
 
 from cardforge.games.everest.kit.board import HEIGHT, MOST_SPACES, WIDTH, lay_out, scenery
 from cardforge.games.everest.referee.referee import EverestReferee
-from cardforge.games.everest.referee.route import board_names, route_of
+from cardforge.games.everest.referee.route import Route, board_names, route_of
 from cardforge.games.everest.referee.rules import MOVER_LIMIT
 from cardforge.games.everest.referee.setup import (
     BASE,
@@ -137,25 +137,33 @@ def game_report(ws: Workspace, report: Report, run: Run) -> GameReport:
     if report.board not in (None, *names):
         hint = did_you_mean(str(report.board), names)
         raise CardforgeError(f"--deck: there is no route {quoted(report.board)}; {hint}")
+    routes = [*_playable(ws, report, [report.board] if report.board else names)]
     views: dict[str, Content] = {}
-    tiles: list[Tile] = []
-    for index, name in enumerate([report.board] if report.board else names):
-        try:
-            route = route_of(report.catalog, [name])
-            board = from_route(route, USUAL_PLAYERS).board
-        except CardforgeError as error:  # No reason to withhold the findings, which say why.
-            ws.notify(f"warning: the report has no mountain for {name}: {error}")
-            continue
-        # Only the first route is played in every variant.
-        request = Request("everest", run, numbered_players(USUAL_PLAYERS), None, not index, (name,))
+    tiles = []
+    for route in routes:
+        name, title, is_main = route.board.name, route.board.spec.title, route is routes[0]
+        request = Request(
+            "everest", run, numbered_players(USUAL_PLAYERS), sweep=is_main, decks=(name,)
+        )
         configs = request.configs(EverestReferee)
         climbs = climb(report.catalog, configs, "greedy", run).ours if run.games else []
         own = [game for game in games if _route_of_game(game, names) == name]
-        title = route.board.spec.title if route.board.spec.title != "Everest" else name
-        views |= _views(report, "" if name == names[0] else f"{title} · ", board, climbs, own)
-        for wins in (each.rate(WON).value for each in climbs[:1] if not tiles):
-            tiles = [Tile("mountain", f"{wins:.0%}", "of expeditions won", "by the greedy bot")]
-    return replace(part, sections={"Mountain": _section(views)}, tiles=tiles)
+        prefix = "" if name == names[0] else f"{name if title == 'Everest' else title} · "
+        views |= _views(report, prefix, from_route(route, USUAL_PLAYERS).board, climbs, own)
+        if is_main and climbs:
+            wins = f"{climbs[0].rate(WON).value:.0%}"
+            tiles.append(Tile("mountain", wins, "of expeditions won", "by the greedy bot"))
+    return replace(part, sections={"Mountain": _section(views)}, tiles=tiles) if routes else part
+
+
+def _playable(ws: Workspace, report: Report, names: Sequence[str]) -> Iterator[Route]:
+    for name in names:
+        try:
+            from_route(route := route_of(report.catalog, [name]), USUAL_PLAYERS)
+        except CardforgeError as error:  # No reason to withhold the findings, which say why.
+            ws.notify(f"warning: the report has no mountain for {name}: {error}")
+        else:
+            yield route
 
 
 def _route_of_game(game: Playtest[EverestState], names: Sequence[str]) -> str:
