@@ -140,7 +140,9 @@ def _saved_object_lines(files: Sequence["KitFile"], base_url: str | None) -> Ite
 
 def _finding_messages(findings: Sequence[Finding], is_refused: bool) -> Iterator[str]:
     errors = [finding for finding in findings if finding.severity == "error"]
-    yield from map(finding_line, errors[:_MOST_ERRORS_SHOWN])
+    for error in errors[:_MOST_ERRORS_SHOWN]:
+        cure = error.cure.replace("DECK", error.deck)
+        yield finding_line(error) + (f"; {cure}" if cure else "")
     if is_refused:
         yield (
             f"Nothing was built: the check found {counted(len(errors), 'error')}. "
