@@ -22,6 +22,15 @@ _CLOSE_CALL = 0.25
 _CARDS_SHOWING_INTENT = 3
 
 
+class Rating(NamedTuple):
+    mode: str | None
+    points: int | None
+
+
+Mix = Counter[Rating]
+"""How many terms have each mode and points."""
+
+
 class Faults(NamedTuple):
     """How a full card misses the targets. A blank field is taken to be whatever the card needs."""
 
@@ -98,6 +107,17 @@ class Targets:
 
     def mode_of(self, row: Row) -> str | None:
         return None if (mode := row.get(self.mode_field)) is None else str(mode)
+
+    def rating_of(self, row: Row) -> Rating:
+        return Rating(self.mode_of(row), self.points_of(row))
+
+    def values_of(self, rating: Rating) -> Row:
+        """Gives the fields of a row that has this rating."""
+        points = {self.points_field: rating.points}
+        return {self.mode_field: rating.mode, **points} if self.mode_field else points
+
+    def mix_of(self, rows: Iterable[Row]) -> Mix:
+        return Counter(map(self.rating_of, rows))
 
     def total_of(self, rows: Iterable[Row]) -> int:
         return sum(self.points_of(row) or 0 for row in rows)

@@ -1,8 +1,12 @@
 """The section on each deck's balance."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
+from cardforge.balance.coverage import Coverage
+from cardforge.balance.plan import plan_title
 from cardforge.checks.balance_summary import BalanceSummary
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted, listed
@@ -12,12 +16,14 @@ from cardforge.report.charts import Bar
 from cardforge.report.contents import Report
 from cardforge.report.gallery import Gallery
 from cardforge.report.markup import (
+    MOST_ROWS,
     Content,
     Markup,
     badge,
     card_link,
     command,
     figure,
+    folded,
     note,
     own_words,
     panel,
@@ -26,6 +32,7 @@ from cardforge.report.markup import (
 )
 
 _MOST_COLUMNS = 40
+_SHADES = 5
 
 
 def section(report: Report, gallery: Gallery) -> Iterator[Content]:
@@ -45,25 +52,27 @@ def _balanced_deck(deck: Deck, summary: BalanceSummary, gallery: Gallery) -> Mar
     figures = [
         _totals(summary) if summary.card_totals else None,
         _points(deck, summary, gallery) if any(m.by_points for m in summary.modes) else None,
-        _ranked("Terms by category", Counter(summary.categories)) if summary.categories else None,
     ]
+    if summary.categories and not summary.coverage.columns:
+        figures.append(_ranked("Terms by category", Counter(summary.categories)))
     return panel(
         deck.name,
         tag("div.figures", figures),
+        _heat_map(summary.coverage) if summary.coverage.columns else None,
         _off_target(summary) if summary.off_target else None,
         note(f"Too few or too many terms: card {listed(summary.incomplete_cards)}.")
         if summary.incomplete_cards
         else None,
-        figure("What no swap can mend", table(["Advice"], zip(summary.advice), shown=3))
-        if summary.advice
-        else None,
+        _plan(summary) if summary.shortages or summary.plan else None,
         aside=tag("span", tag("span.quiet", sizes + pool), _verdict(summary)),
     )
 
 
 def _verdict(summary: BalanceSummary) -> Content:
-    if faulty := len(summary.off_target) + len(summary.incomplete_cards):
-        return badge("warning", f"{counted(faulty, 'card')} off target")
+    if summary.off_target:
+        return badge("warning", f"{counted(len(summary.off_target), 'card')} off target")
+    if summary.incomplete_cards:
+        return badge("warning", f"{counted(len(summary.incomplete_cards), 'card')} incomplete")
     return badge("good", "every card on target") if summary.cards else None
 
 
@@ -90,6 +99,44 @@ def _points(deck: Deck, summary: BalanceSummary, gallery: Gallery) -> Markup:
     ]
     title = "Terms by points and mode"
     return figure(title, charts.columns(title, groups), charts.legend(key))
+
+
+def _heat_map(coverage: Coverage) -> Markup:
+    most = max(map(max, coverage.terms.values())) or 1
+    modes = Counter(column.mode or "" for column in coverage.columns)
+    head = [
+        [tag("td"), (tag("th", own_words(mode), colspan=n) for mode, n in modes.items())],
+        [
+            tag("td", "points"),
+            (tag("th", each.points) for each in coverage.columns),
+            tag("th", "all"),
+        ],
+    ]
+    rows = [
+        tag(
+            "tr.extra" if place >= _MOST_COLUMNS else "tr",
+            tag("th", own_words(name or "(none)"), scope="row"),
+            (tag(f"td.shade-{math.ceil(_SHADES * n / most)}", n) for n in counts),
+            tag("td", sum(counts)),
+        )
+        for place, (name, counts) in enumerate(islice(coverage.terms.items(), MOST_ROWS))
+    ]
+    grid = tag("table", tag("thead", (tag("tr", each) for each in head)), tag("tbody", rows))
+    thin = own_words("; ".join(coverage.thin_spots))
+    return figure(
+        "Terms by category, mode and points",
+        folded(len(rows) - _MOST_COLUMNS, tag("div.heat-map", grid)),
+        note("What to write next: ", thin, ".") if coverage.thin_spots else None,
+    )
+
+
+def _plan(summary: BalanceSummary) -> Markup:
+    steps = ([tag("code", line)] for line in summary.advice)
+    return figure(
+        "What no swap can mend",
+        map(note, summary.shortages),
+        table([f"{plan_title(summary.plan)}|wide"], steps, shown=3) if summary.plan else None,
+    )
 
 
 def _off_target(summary: BalanceSummary) -> Markup:

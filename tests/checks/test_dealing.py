@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections import Counter, defaultdict
 from random import Random
 
@@ -116,14 +117,14 @@ def test_the_total_follows_the_mean_of_a_users_deck(forge):
     assert all(is_fair(rows, (7, 8, 9)) for rows in cards(forge, "party").values())
 
 
-def test_impossible_targets_are_neared_and_the_advice_works(forge):
+def test_impossible_targets_are_neared_and_named(forge):
     terms = pool(40, points=(2, 3, 3, 3, 2, 3, 3, 5), modes=MODES[:2])
     forge.write_terms("party", terms)
 
     result = forge("deal", "party")
 
-    assert "add 10 terms with the mode pantomime" in result.stderr
-    assert "add 5 terms of at least 4 points" in result.stderr
+    assert "0 pantomime terms for 10 cards" in result.stderr
+    assert "5 hard terms (of at least 4 points) for 10 cards" in result.stderr
     made = cards(forge, "party").values()
     assert sum(max(row["points"] for row in rows) == 5 for rows in made) == 5
     added = [("", f"new{n}", "pantomime", 4 if n < 5 else 2) for n in range(10)]
@@ -135,7 +136,7 @@ def test_impossible_targets_are_neared_and_the_advice_works(forge):
 def test_a_total_out_of_reach_is_missed_evenly(forge):
     forge.write_terms("party", pool(48, points=(1, 1, 2, 4, 1, 2, 1, 4)))
     set_targets(forge, "party", "card_total = [11, 13]\n")
-    assert "at most 8.0 points, not 11: add 9 terms of 5 points" in forge("deal", "party").stderr
+    assert "at most 8.0 points, not 11" in forge("deal", "party").stderr
     assert forge.json("balance", "party")["card_totals"] == {"8": 12}
 
 
@@ -277,16 +278,15 @@ def test_too_many_dear_terms_are_named_as_the_cause(forge):
     forge.write_terms("party", on_cards(*["d1 e1 p1 d5"] * 3, *["d1 e1 p5 d5"] * 3))
     message = forge("balance", "party", "--apply").stderr
     assert "9 terms of at least 5 points for 6 cards" in message
-    assert "add 3 terms of fewer than 5 points" in message
 
 
 def test_terms_that_only_fail_in_combination_get_advice_that_works(forge):
     terms = on_cards("e1 p3 p3 e4", "d2 d2 p3 e4")
     forge.write_terms("party", terms)
     set_targets(forge, "party", "card_total = [11, 13]\n")
-    (advice,) = forge.json("balance", "party", "--apply")["advice"]
-    points, mode = re.search(r"add 1 term of (\d) points? with the mode (\w+)", advice).groups()
-    forge("add", "party", "term=owl", f"mode={mode}", f"points={points}")
+    assert "`cardforge balance party` plans" in forge("balance", "party", "--apply").stderr
+    replacement, _ = forge.json("balance", "party")["advice"]
+    forge(*shlex.split(replacement)[1:])
     assert forge.json("balance", "party", "--apply")["cards_off_target"] == []
 
 

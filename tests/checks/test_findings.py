@@ -111,7 +111,7 @@ def lopsided(forge):
 def test_a_lopsided_word_list_gets_a_few_hints(forge):
     lopsided(forge)
     text = forge("check", "party", "--strict").stdout
-    assert "add 30 terms with the mode pantomime" in text
+    assert "pantomime terms for 30 cards" in text
     assert "... and 27 more; --all lists them" in text
     assert len(text.splitlines()) < 30
     assert forge("check", "party", "--all").stdout.count("hint mode-mix") == 30

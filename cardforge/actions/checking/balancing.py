@@ -1,15 +1,16 @@
 """A deck's balance: its report, and dealing and mending, each as one change."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardforge.actions.checking.linting import run, unwaived
+from cardforge.actions.editing.rows import matching
 from cardforge.balance import dealing, mending
-from cardforge.balance.shortages import Shortage, replacements, shortages
+from cardforge.balance.shortages import shortages
 from cardforge.balance.targets import Targets
 from cardforge.checks.balance_summary import BalanceSummary, summarise
-from cardforge.checks.lints import card_balance, counts
+from cardforge.checks.lints import card_balance, counts, deck_balance
 from cardforge.checks.scope import Scope
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Value
@@ -35,17 +36,11 @@ class DealOutcome:
     removed_cards: list[int]
     incomplete_cards: list[int]
     cards_off_target: list[int]
-    shortages: list[Shortage]
+    shortages: list[str]
 
 
-def outcome(
-    before: Deck, after: Deck, accepted: Collection[int] = (), *, is_final: bool = True
-) -> DealOutcome:
-    """Says what a dealing changed, and what is still amiss.
-
-    The `accepted` cards count as good, whatever their faults. An outcome is not final if swaps
-    with cards that were left alone may still help.
-    """
+def outcome(before: Deck, after: Deck, accepted: Collection[int] = ()) -> DealOutcome:
+    """Says what a dealing changed, and what is still amiss. The `accepted` cards count as good."""
     column, size = str(after.kind.role("card")), after.kind.rows_per_card
     moves = [
         Move(after.id_of(new), after.label_of(new), old[column], new[column])
@@ -62,8 +57,6 @@ def outcome(
     missed = card_balance.misses(after, targets, judged) if targets else ()
     off_target = sorted({finding.card for finding in missed if finding.card is not None})
     lacking = shortages(after, targets) if targets and off_target else []
-    if targets and off_target and is_final and not lacking:
-        lacking = replacements(targets, (card for card in judged if len(card.rows) == size))
     return DealOutcome(
         deck=after,
         moves=moves,
@@ -72,14 +65,24 @@ def outcome(
         removed_cards=sorted(touched - remaining),
         incomplete_cards=[card.number for card in judged if len(card.rows) < size],
         cards_off_target=off_target,
-        shortages=lacking,
+        shortages=[each.message for each in lacking if each.spoils],
     )
 
 
-def summary(workspace: Workspace, deck_name: str) -> BalanceSummary:
+def summary(workspace: Workspace, deck_name: str, query: Sequence[str] = ()) -> BalanceSummary:
     catalog = workspace.read()
     deck = catalog.deck(deck_name)
-    return summarise(deck, _accepted_cards(Scope(catalog, deck, workspace.templates_dir)))
+    if query:
+        matching(deck.in_play, query)
+    scope = Scope(catalog, deck, workspace.templates_dir)
+    found = run(scope, [deck_balance.find])
+    waived = {each.code for each in found} - {each.code for each in unwaived(catalog, found)}
+    return summarise(deck, _accepted_cards(scope), waived, query)
+
+
+def was_printed(workspace: Workspace, deck: Deck) -> bool:
+    """Tells whether `print` or `build` has left the deck's PDF in its usual place."""
+    return any((workspace.output_dir / deck.spec.game).rglob(f"{deck.name}.pdf"))
 
 
 def deal(
@@ -98,7 +101,7 @@ def deal(
             before, everything=everything, seed=seed, taken=taken, progress=progress
         )
         draft.put(after)
-    return outcome(before, after, is_final=everything or not before.cards)
+    return outcome(before, after)
 
 
 def mend(

@@ -135,7 +135,7 @@ def _outcome(before: Deck, after: Deck) -> DealOutcome:
     undealt = after.with_rows({**row, card_column(after): None} for row in after.rows)
     old, new = ({card.number: card.fingerprint for card in each.cards} for each in (before, after))
     return replace(
-        outcome(undealt, after, is_final=not before.cards),
+        outcome(undealt, after),
         new_cards=[number for number in new if number not in old],
         changed_cards=[number for number in new if old.get(number, new[number]) != new[number]],
         removed_cards=[number for number in old if number not in new],

@@ -83,9 +83,11 @@ def _softened(deck: Deck, targets: Targets, findings: list[Finding]) -> Iterator
     """Makes hints of the many cards that fail for one shortage, which is what needs mending."""
     counts = Counter(finding.code for finding in findings)
     many = {code for code, count in counts.items() if count > _A_HANDFUL}
-    unavoidable = many and many & {code for each in shortages(deck, targets) for code in each.codes}
+    unavoidable = many and many & {
+        code for each in shortages(deck, targets) for code in each.spoils
+    }
     for finding in findings:
         if finding.code in unavoidable:
-            yield replace(finding, severity="hint", cure="do what `shortage` says")
+            yield replace(finding, severity="hint", cure="follow the plan of `balance DECK`")
         else:
             yield finding

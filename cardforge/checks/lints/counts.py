@@ -12,7 +12,7 @@ CARD_SIZE = Code(
     "card-size",
     "error",
     "A card has too few or too many terms.",
-    "`deal DECK` fills holes from the pool; `balance DECK --apply` evens all cards out",
+    "`balance DECK --apply` evens the cards out; without targets, `deal DECK` fills holes",
 )
 DECK_SIZE = Code(
     "deck-size", "warning", "A deck of dealt terms has more or fewer `cards` than declared."

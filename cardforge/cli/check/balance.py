@@ -18,6 +18,7 @@ from cardforge.cli.common import (
     deck_argument,
     dry_run_option,
     progress_bar,
+    query_argument,
     warning,
 )
 from cardforge.model.errors import CardforgeError, and_more, counted, listed, quoted
@@ -49,8 +50,9 @@ def _span(_ctx: click.Context, param: click.Parameter, typed: str | None) -> Spa
     raise click.BadParameter(f"{quoted(typed)} is no range of {unit}, such as 20..30 or ..25")
 
 
-@command("balance", example="activity-en --apply")
+@command("balance", example="activity-en category:food", explains_queries=True)
 @deck_argument
+@query_argument
 @click.option(
     "--apply", is_flag=True, help="Mend the cards that are off target; or change the route."
 )
@@ -65,9 +67,15 @@ def _span(_ctx: click.Context, param: click.Parameter, typed: str | None) -> Spa
 @_seed_option
 @dry_run_option
 def balance(
-    deck_name: str, apply: bool, games: int | None, seed: int, dry_run: bool, **sought: Any
+    deck_name: str,
+    query: tuple[str, ...],
+    apply: bool,
+    games: int | None,
+    seed: int,
+    dry_run: bool,
+    **sought: Any,
 ) -> Output:
-    """Report on the balance of a deck or a route, or mend it.
+    """Report on the balance of a deck, its matching terms or a route, or mend it.
 
     Mending a deck only moves terms: it changes no points and no modes.
     """
@@ -75,6 +83,8 @@ def balance(
     if dry_run and not apply:
         raise CardforgeError("--dry-run goes with --apply; by itself, balance changes nothing")
     deck = workspace.read().deck(deck_name)
+    if query and (apply or deck.spec.is_table):
+        raise CardforgeError("a query picks terms to report on; --apply and routes take none")
     if not deck.spec.is_table and (games or any(sought.values())):
         raise CardforgeError(
             f"--wins, --minutes, --bot and --games are for a route; {deck_name} is a deck"
@@ -85,12 +95,17 @@ def balance(
         if own := plugin_of(deck.spec.game).balance(workspace, deck, request):
             return own
     if not apply:
-        summary = balancing.summary(workspace, deck_name)
+        summary = balancing.summary(workspace, deck_name, query)
         return Output(asdict(summary), summary_lines(summary))
     with progress_bar() as progress:
         done = balancing.mend(workspace, deck_name, seed=seed, dry_run=dry_run, progress=progress)
     messages = chain(pool_messages(done) if done.moves else (), fault_messages(done))
-    return Output(_as_json(done), _mended_lines(done, dry_run), messages)
+    lines = list(_mended_lines(done, dry_run))
+    is_few = 0 < len(done.changed_cards) <= _MOST_MOVES_SHOWN
+    if is_few and not dry_run and balancing.was_printed(workspace, deck):
+        numbers = ",".join(map(str, done.changed_cards))
+        lines.append(Aside(f"To print just those: cardforge print {deck_name} --cards {numbers}"))
+    return Output(_as_json(done), lines, messages)
 
 
 @command("deal", example="activity-en --all --seed 7")
@@ -112,7 +127,7 @@ def deal(deck_name: str, everything: bool, seed: int, dry_run: bool) -> Output:
             dry_run=dry_run,
             progress=progress,
         )
-    messages = [*pool_messages(done), *fault_messages(done, bool(done.moves) and not everything)]
+    messages = [*pool_messages(done), *fault_messages(done, may_swap=not everything)]
     if done.new_cards and (declared := done.deck.spec.cards) and done.deck.card_count > declared:
         excess = f"that is more than the {declared:,} cards that game.toml declares"
         messages.append(warning(f"deck-size: {excess}"))
@@ -133,7 +148,7 @@ def _as_json(done: DealOutcome) -> Json:
             {"id": move.id, "term": move.term, "from": move.source, "to": move.target}
             for move in done.moves
         ],
-        "advice": [shortage.message for shortage in done.shortages],
+        "advice": [*done.shortages, *_next_step(done)],
     }
 
 
@@ -160,16 +175,13 @@ def _mended_lines(done: DealOutcome, dry_run: bool) -> Iterator[str]:
         return
     moves = sorted(done.moves, key=lambda move: int(move.source or 0))
     rows = [[move.term, move.source or "pool", move.target or "pool"] for move in moves]
-    yield table(["term", "from", "to"], rows[:_MOST_MOVES_SHOWN])
-    yield from and_more(len(rows), _MOST_MOVES_SHOWN)
     verb = "Would move" if dry_run else "Moved"
     changed = counted(len(done.changed_cards), "card")
     yield f"{verb} {counted(len(moves), 'term')}, which changes {changed}."
     if done.removed_cards:
         yield f"Broken up for lack of terms: {_cards(done.removed_cards)}."
-    if not dry_run and 0 < len(done.changed_cards) <= _MOST_MOVES_SHOWN:
-        numbers = ",".join(map(str, done.changed_cards))
-        yield Aside(f"To print just those: cardforge print {done.deck.name} --cards {numbers}")
+    yield table(["term", "from", "to"], rows[:_MOST_MOVES_SHOWN])
+    yield from and_more(len(rows), _MOST_MOVES_SHOWN)
 
 
 def pool_messages(done: DealOutcome) -> Iterator[str]:
@@ -188,11 +200,15 @@ def fault_messages(done: DealOutcome, may_swap: bool = False) -> Iterator[str]:
         yield warning(f"the pool has too few terms to fill {_cards(done.incomplete_cards)}")
     if done.cards_off_target:
         yield warning(f"off target: {_cards(done.cards_off_target)}")
-    yield from (warning(shortage.message) for shortage in done.shortages)
-    if done.shortages:
-        yield f"After that, `cardforge balance {done.deck.name} --apply` mends the cards."
-    elif may_swap and done.cards_off_target:
+    yield from map(warning, done.shortages)
+    yield from _next_step(done, may_swap)
+
+
+def _next_step(done: DealOutcome, may_swap: bool = False) -> Iterator[str]:
+    if may_swap and not done.shortages and (done.cards_off_target or done.incomplete_cards):
         yield f"`cardforge balance {done.deck.name} --apply` swaps with the other cards."
+    elif done.cards_off_target or done.incomplete_cards:
+        yield f"`cardforge balance {done.deck.name}` plans which terms to change."
 
 
 def _cards(numbers: Sequence[int]) -> str:

@@ -1,17 +1,21 @@
 """Draws a deck's balance as bar charts."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from cardforge.balance.modes import ModeFigures
+from cardforge.balance.plan import plan_title
 from cardforge.checks.balance_summary import BalanceSummary
 from cardforge.model.errors import and_more, counted, listed
-from cardforge.terminal.columns import emphasised, width_of
+from cardforge.terminal.columns import emphasised, table, width_of
 from cardforge.terminal.safe import styled
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _BAR_WIDTH = 36
 _MOST_CATEGORIES = 40
-_MOST_ADVICE = 8
+_MOST_ADVICE = 30
+_MOST_COLUMNS = 20
 _MODES_SIDE_BY_SIDE = 3
 _MOST_CARDS = 10
 
@@ -20,20 +24,23 @@ def summary_lines(summary: BalanceSummary) -> Iterator[str]:
     sizes = f"{counted(summary.cards, 'card')}, {counted(summary.terms, 'term')}"
     pool = f", {summary.pool:,} of them in the pool" if summary.pool else ""
     yield f"{emphasised(summary.deck)}: {sizes}{pool}"
+    yield _verdict(summary)
     target = " to ".join(map(str, dict.fromkeys(summary.target_total)))
     for title, body in {
         f"Card totals (target {target})": _totals(summary),
         f"Terms by {summary.mode_field}": _modes(summary),
         f"Points by {summary.mode_field}": _points_by_mode(summary),
         "Points": [] if summary.modes else _points(summary),
-        "Categories": _categories(summary),
+        "Categories": _coverage(summary) or _categories(summary),
+        "Thin spots: what to write next": summary.coverage.thin_spots,
         "Furthest off": _furthest_off(summary),
-        "What no swap can mend": summary.advice[:_MOST_ADVICE]
-        + and_more(len(summary.advice), _MOST_ADVICE),
+        "What no swap can mend": summary.shortages[:_MOST_CARDS]
+        + and_more(len(summary.shortages), _MOST_CARDS),
+        plan_title(summary.plan): summary.advice[:_MOST_ADVICE]
+        + and_more(len(summary.advice), _MOST_ADVICE, hint="; ask again after these"),
     }.items():
         if body:
             yield from ["", emphasised(title), *(f"  {line}".rstrip() for line in body)]
-    yield from ["", _verdict(summary)]
 
 
 def _totals(summary: BalanceSummary) -> list[str]:
@@ -77,6 +84,24 @@ def _side_by_side(modes: Sequence[ModeFigures], most: int) -> list[str]:
     return [*lines, "mean  " + "  ".join(_padded(f"{mode.mean:.2f}", width) for mode in modes)]
 
 
+def _coverage(summary: BalanceSummary) -> list[str]:
+    """Tables the terms of each category by mode and points."""
+    columns, terms = summary.coverage.columns, summary.coverage.terms
+    if not (summary.categories and 0 < len(columns) <= _MOST_COLUMNS):
+        return []
+    digits = len(str(max(map(max, terms.values()))))
+    modes = Counter(column.mode or "" for column in columns)
+
+    def by_mode(numbers: Iterable[int | None]) -> list[str]:
+        cells = (f"{number or '·':>{digits}}" for number in numbers)
+        return [" ".join(islice(cells, count)) for count in modes.values()]
+
+    rows: list[list[object]] = [["points", *by_mode(column.points for column in columns), None]]
+    rows += ([name or "(none)", *by_mode(row), sum(row)] for name, row in terms.items())
+    lines = table(["", *modes, "all"], rows[: _MOST_CATEGORIES + 1]).splitlines()
+    return lines + and_more(len(terms), _MOST_CATEGORIES)
+
+
 def _categories(summary: BalanceSummary) -> list[str]:
     categories = list(summary.categories.items())
     shown, rest = categories[:_MOST_CATEGORIES], categories[_MOST_CATEGORIES:]
@@ -102,8 +127,10 @@ def _verdict(summary: BalanceSummary) -> str:
     if summary.incomplete_cards:
         faults.append(f"Too few or too many terms: card {listed(summary.incomplete_cards)}.")
     if not faults:
-        return "Every card meets the targets."
-    return " ".join([*faults, f"`cardforge balance {summary.deck} --apply` mends what it can."])
+        whole = ", but the deck as a whole does not" if summary.shortages else ""
+        return f"Every card meets the targets{whole}."
+    swaps = f"`cardforge balance {summary.deck} --apply` mends the cards by swaps."
+    return " ".join([*faults, "Swaps are not enough: see the plan." if summary.plan else swaps])
 
 
 def _chart(bars: Sequence[tuple[str, int, str]], flag_notes: bool = False) -> list[str]:
