@@ -94,7 +94,8 @@ def _statistics(deck: Deck, cost: str) -> list[str]:
     names = []
     for name in deck.kind.printed:
         values = [value for row in deck.rows if isinstance(value := row[name], int | float)]
-        is_serial = len(values) == len(deck.rows) > 9 and all(a < b for a, b in pairwise(values))
+        is_unique = len(set(values)) == len(deck.rows) > 9
+        is_serial = is_unique and max(values) - min(values) < 1.2 * len(values)
         is_number = deck.kind.fields[name].type in ("integer", "number") and name != cost
         if is_number and sum(map(bool, values)) >= _FEWEST_OF_A_TYPE and not is_serial:
             names.append(name)
