@@ -128,6 +128,10 @@ class Referee(ABC, Generic[S]):
     @abstractmethod
     def is_over(self, state: S) -> bool: ...
 
+    def names(self, state: S) -> tuple[str, ...]:
+        """Names all who have played, by seat."""
+        return self.players
+
     def is_chance(self, state: S) -> bool:
         """Tells whether a shuffle or a draw is due."""
         return False

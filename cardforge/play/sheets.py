@@ -1,6 +1,7 @@
 """What a game needs to be tested on paper."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,3 +44,12 @@ class ScoreSheets(ABC):
 def members_of(group: str) -> tuple[str, ...]:
     """Splits `Ann, Ben, Cy` into the people of a refereed game; any other name is one."""
     return tuple(filter(None, map(tidy, group.split(",")))) or (group,)
+
+
+def name_key(name: str) -> str:
+    """Gives what two spellings of one name share, such as `Friday` and `friday.`."""
+    return name.casefold().strip(" .,;:!?…'\"„“”‘’«»") or name
+
+
+def group_key(names: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(name_key, names))

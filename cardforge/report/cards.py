@@ -43,7 +43,7 @@ def _search(report: Report) -> Markup:
     rows = [row for deck in report.decks for row in deck.rows]
     modes = {as_text(row.get("mode")) for row in rows} - {""}
     points = {each for row in rows if isinstance(each := row.get("points"), int)}
-    hint = "A term, a category or a card's number"
+    hint = "A term, a category, or a card's number or code"
     return tag(
         "form.search.scripted",
         tag("input", type="search", name="words", placeholder=hint, aria_label="Search the cards"),
@@ -83,7 +83,7 @@ class _Faces:
         deck = self._deck
         if deck.kind.role("card"):
             for card in deck.cards:
-                yield self._card(card.rows, f"{card.number} · {card.code}", card.number)
+                yield self._card(card.rows, f"{card.number} · {card.code}", card.number, card.code)
         else:
             yield from (
                 self._card([row], counted(deck.copies_of(row), "card")) for row in deck.rows
@@ -105,13 +105,16 @@ class _Faces:
             for row_id, remark in game.remarks.get(self._deck.name, ()):
                 self._remarks[row_id][remark] = "hint"
 
-    def _card(self, rows: Sequence[Row], footer: str, number: int | None = None) -> Markup:
+    def _card(
+        self, rows: Sequence[Row], footer: str, number: int | None = None, code: str | None = None
+    ) -> Markup:
         return tag(
             "article.card",
             tag("ul", map(self._row, rows)),
             tag("footer", _badges(self._card_remarks.get(number, {})), tag("span", footer)),
             id=None if number is None else card_anchor(self._deck.name, number),
             data_number=number,
+            data_code=code,
         )
 
     def _row(self, row: Row) -> Markup:

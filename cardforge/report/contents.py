@@ -1,17 +1,20 @@
 """Everything that the page shows."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from cardforge.checks.balance_summary import BalanceSummary, summarise
+from cardforge.checks.balance_summary import BalanceSummary
 from cardforge.checks.findings import Code, Finding
 from cardforge.kit.artwork import Artwork
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
+from cardforge.play.config import are_numbered
 from cardforge.play.playtest import AnyPlaytest
+from cardforge.play.sheets import group_key
 from cardforge.report.gallery import Gallery
 from cardforge.report.markup import Content
 
@@ -26,6 +29,9 @@ class Report:
     codes: Mapping[str, Code]
     games: Sequence[AnyPlaytest]
     """The latest first."""
+    balances: Mapping[str, BalanceSummary]
+    """By deck, as `balance` reports them."""
+    shows_names: bool = False
     board: str | None = None
     """The only one to show, of a game that has several."""
 
@@ -34,8 +40,28 @@ class Report:
         return [self.catalog.deck(name) for name in self.catalog.deck_names]
 
     @cached_property
-    def balances(self) -> dict[str, BalanceSummary]:
-        return {deck.name: summarise(deck) for deck in self.decks if deck.kind.balance}
+    def _groups(self) -> dict[frozenset[str], int]:
+        tables = (game.config.players for game in reversed(self.games))
+        keys = dict.fromkeys(group_key(players) for players in tables if not are_numbered(players))
+        return {key: number for number, key in enumerate(keys, 1)}
+
+    def group_of(self, game: AnyPlaytest) -> str:
+        """Numbers those who played, in the order in which the groups first did."""
+        return f"group {self._groups[group_key(game.config.players)]}"
+
+    def discreet(self, game: AnyPlaytest, text: str) -> str:
+        """Puts numbers for the players' names in a result or a note, unless names are shown."""
+        names = game.match.referee.names(game.match.state)
+        if self.shows_names or are_numbered(names):
+            return text
+        # The longest first, for Ann Lee beside Ann.
+        for seat, name in sorted(enumerate(names, 1), key=lambda each: -len(each[1])):
+            number = self.group_of(game) if len(names) == 1 else f"seat\xa0{seat}"
+            # In small letters, a name such as A or An is another word.
+            case = re.IGNORECASE if len(name) > 2 else re.NOFLAG
+            if not name.isdecimal():
+                text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", number, text, flags=case)
+        return text
 
     @cached_property
     def gallery(self) -> Gallery:

@@ -16,6 +16,11 @@ function fold(text) {
   return plain.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("ς", "σ");
 }
 
+/** Text as it may be typed: also with ae, oe and ue for umlauts. */
+function spellings(text) {
+  return [fold(text), fold(text.normalize("NFD").replace(/([aou])\u0308/gi, "$1e"))];
+}
+
 function unfoldOnClick() {
   for (const button of all("button.unfold")) {
     button.addEventListener("click", () => button.parentElement.classList.add("unfolded"));
@@ -39,25 +44,27 @@ function readRow(element) {
   return {
     element,
     name: parts[0],
-    text: fold([...parts, element.title].join("\n")),
+    text: spellings([...parts, element.title].join("\n")).join("\n"),
     mode: element.title,
     points: element.querySelector("em")?.textContent,
     marked: badges.length > 0,
   };
 }
 
-/** All the words must hold for one row. A number finds that card; after a # it finds only that. */
+/** All the words must hold for one row. A number or code finds that card; "card 7" or #7 only that. */
 function rowTest({ words, mode, points, marked }) {
-  const wanted = fold(words.value).split(/\s+/).filter(Boolean);
-  const tests = wanted.map((word) =>
-    /^#?\d+$/.test(word)
-      ? (row, number) => number === word.replace("#", "") || row.name.includes(word)
-      : (row) => row.text.includes(word),
-  );
+  const typed = words.value.replace(/\b(?:card|karte)\s*#?(?=\d+\b)/gi, "#");
+  const tests = (typed.match(/[^\s·]+/g) ?? []).map((word) => {
+    const forms = spellings(word);
+    const isInRow = /^#?\d+$/.test(word)
+      ? (row, card) => card.number === word.replace(/^#?0*/, "") || row.name.includes(word)
+      : (row) => forms.some((form) => row.text.includes(form));
+    return (row, card) => card.code === word.toUpperCase() || isInRow(row, card);
+  });
   if (mode?.value) tests.push((row) => row.mode === mode.value);
   if (points?.value) tests.push((row) => row.points === points.value);
   if (marked.checked) tests.push((row) => row.marked);
-  return tests.length ? (row, number) => tests.every((test) => test(row, number)) : null;
+  return tests.length ? (row, card) => tests.every((test) => test(row, card)) : null;
 }
 
 class DeckList {
@@ -75,7 +82,7 @@ class DeckList {
     for (const card of this.matches.slice(0, this.shown)) card.element.classList.remove("shown");
     const rows = (card) => (card.rows ??= all("li", card.element).map(readRow));
     const cards = !deck || deck === this.element.dataset.deck ? this.cards : [];
-    const passes = (card) => rows(card).some((row) => test(row, card.element.dataset.number));
+    const passes = (card) => rows(card).some((row) => test(row, card.element.dataset));
     Object.assign(this, { test, shown: 0, matches: test ? cards.filter(passes) : cards });
     this.element.hidden = !this.matches.length;
     this.reveal(test || deck ? FIRST_MATCHES : FIRST_CARDS);
@@ -87,7 +94,7 @@ class DeckList {
     for (const { element, rows = [] } of matches.slice(this.shown, this.shown + count)) {
       element.classList.add("shown");
       for (const row of rows) {
-        row.element.classList.toggle("aside", !!test && !test(row, element.dataset.number));
+        row.element.classList.toggle("aside", !!test && !test(row, element.dataset));
       }
     }
     this.shown = Math.min(this.shown + count, matches.length);

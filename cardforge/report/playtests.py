@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from cardforge.play.config import BOTS, SCRIPT
+from cardforge.model.errors import counted
+from cardforge.play.config import BOTS, SCRIPT, are_numbered
 from cardforge.play.playtest import AnyPlaytest
 from cardforge.report.contents import GameReport, Report
 from cardforge.report.markup import Content, badge, command, note, own_words, panel, table, tag
@@ -17,9 +18,10 @@ def section(report: Report, games: Iterable[GameReport]) -> Iterator[Content]:
         yield panel("No games yet", note(how))
         return
     yield (each.playtest_panels for each in games)
+    rows = (_game(report, game) for game in report.games)
     yield panel(
         "Games",
-        table(["Game", "Date|quiet", "Players", "Result|wide"], map(_game, report.games), shown=5),
+        table(["Game", "Date|quiet", "Players", "Result|wide"], rows, shown=5),
         note(
             "Scripted games and games with bots never count towards times, points or the mountain."
         )
@@ -29,7 +31,7 @@ def section(report: Report, games: Iterable[GameReport]) -> Iterator[Content]:
     )
 
 
-def _game(game: AnyPlaytest) -> list[Content]:
+def _game(report: Report, game: AnyPlaytest) -> list[Content]:
     config, match = game.config, game.match
     started = datetime.fromisoformat(game.started).astimezone()
     return [
@@ -40,9 +42,19 @@ def _game(game: AnyPlaytest) -> list[Content]:
             source_badge(game),
         ],
         started.date().isoformat(),
-        [[", " if seat else "", own_words(name)] for seat, name in enumerate(config.players)],
-        match.referee.standing(match.state),
+        _players(report, game),
+        report.discreet(game, match.referee.standing(match.state)),
     ]
+
+
+def _players(report: Report, game: AnyPlaytest) -> Content:
+    players = game.config.players
+    if report.shows_names:
+        return [[", " if seat else "", own_words(name)] for seat, name in enumerate(players)]
+    if are_numbered(players):
+        return counted(len(players), "player")
+    size = f", {len(players)} players" if len(players) > 1 else ""
+    return report.group_of(game) + size
 
 
 def source_badge(game: AnyPlaytest) -> Content:

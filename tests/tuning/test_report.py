@@ -89,6 +89,39 @@ def test_playtests_show_notes_and_proposals_and_outlive_their_terms(forge, peopl
     assert re.search("snowman[^→]*1 → [345]", text)
 
 
+def test_every_rating_and_flag_is_on_its_card_and_in_calibrate(forge, people_play):
+    # The second game's people have seen the card, so their rating is no evidence.
+    for _ in range(2):
+        people_play("rate 1 easy\nflag 2 Too odd\nend", players="Ann,Ben,Cy")
+    assert re.search(
+        "snowman.*2× too easy.*juggler.*flagged: Too odd", report(forge).texts["cards"]
+    )
+    assert re.search("snowman.*2× too easy", forge("calibrate", "small").stdout)
+
+
+def test_players_are_numbered_unless_names_are_asked_for(forge, tmp_path):
+    script = "join Zelda\nadjust Zelda 60\nflag 1 quentin never heard of it\nend\nend\nend\nend"
+    forge("play", "activity", "--players", "Xaver,Quentin,Yvonne", "--script", "-", input=script)
+    (sheet := tmp_path / "sheet.csv").write_text("group,term,note\nThe Vogts,snowman,x\n", "utf-8")
+    forge("playtests", "import", sheet, "--deck", "small")
+    page = report(forge)
+    assert not re.search(
+        "xaver|quentin|yvonne|zelda|vogts", re.sub(r"url\(.*?\)", "", page.source), re.I
+    )
+    for words in ("group 1, 3 players", "seat\xa04 wins", "seat\xa02 never heard", "group 2"):
+        assert words in page.texts["playtests"]
+    forge("report", "--games", 0, "--names")
+    assert "Xaver, Quentin, Yvonne" in Page(forge.root / "output/report.html").texts["playtests"]
+
+
+def test_a_waived_card_is_no_more_off_target_than_in_balance(forge):
+    forge.write_terms("small", [*SMALL_DECK[:-1], (3, "kite", "draw", 1)])
+    assert "1 card off target" in report(forge).texts["balance"]
+    forge("waive", "small", "card-total", "card:3", "--reason", "An easy card")
+    assert forge.json("balance", "small")["off_target"] == []
+    assert "card off target" not in report(forge).texts["balance"]
+
+
 def test_the_mountain_is_hottest_where_simulate_says_that_teams_fail(forge):
     stars = forge.json("simulate", "everest", "--games", 20)["stars"]
     standard, *variants = report(forge, games=20).heats()
@@ -123,7 +156,9 @@ addEventListener("load", () => {
   const words = document.querySelector("[name=words]");
   const seen = () => [...document.querySelectorAll(".card li:not(.aside) b")]
     .filter((term) => term.offsetParent).map((term) => term.textContent);
-  const found = ["STRASSE", "cafe", "draw sayings", "#2 house", "yeti"].map((query) => {
+  const code = document.querySelector('[data-number="4"]').dataset.code.toLowerCase();
+  const queries = ["STRASSE", "cafe", "draw sayings", "#2 house", "yeti"];
+  const found = [...queries, "Card 2 house", `${code} cafe`, "traeger"].map((query) => {
     words.value = query;
     words.dispatchEvent(new Event("input", { bubbles: true }));
     return seen();
@@ -137,6 +172,7 @@ addEventListener("load", () => {
 @pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
 def test_a_browser_searches_the_cards_and_fits_them_to_a_narrow_window(forge, tmp_path):
     more = [(4, "Straßen|café", "draw", 1), (4, "W" * 200, "draw", 2, "M" * 200)]
+    more.append((4, "Brief|träger", "draw", 3))
     forge.write_terms("small", SMALL_DECK + more)
     digest = b64encode(sha256(SEARCHES.encode()).digest()).decode()
     source = report(forge, games=2).source.replace("script-src", f"script-src 'sha256-{digest}'")
@@ -156,6 +192,9 @@ def test_a_browser_searches_the_cards_and_fits_them_to_a_narrow_window(forge, tm
             ["piece of cake", "couch potato"],
             ["lighthouse"],
             [],
+            ["lighthouse"],
+            ["Straßencafé"],
+            ["Briefträger"],
         ],
         "overflow": 0,
     }

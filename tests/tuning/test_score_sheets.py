@@ -166,3 +166,9 @@ def test_only_group_and_term_are_required(forge, hand_in):
     assert '"earworm": played' in forge("replay", 1).stdout
     hand_in(HEAD + "Friday,snowman,12,guessed,,\n")
     assert len(forge.json("playtests")) == 2
+
+
+def test_a_full_stop_makes_no_other_group(forge, tmp_path):
+    rows = "group,term,seconds\nFriday,snowman,12\nfriday.,juggler,9\n"
+    (sheet := tmp_path / "sheet.csv").write_text(rows, "utf-8")
+    assert "2 rows of 1 group" in forge("playtests", "import", sheet, "--deck", "small").stdout

@@ -3,7 +3,7 @@
 from datetime import date
 from pathlib import Path
 
-from cardforge.actions.checking import linting
+from cardforge.actions.checking import balancing, linting
 from cardforge.actions.playtesting.playtests import stored_games
 from cardforge.kit.artwork import Artwork
 from cardforge.model.errors import CardforgeError
@@ -18,7 +18,7 @@ _ENDINGS = (".html", ".htm")
 
 
 def write_report(
-    ws: Workspace, path: Path, run: Run, board: str | None = None
+    ws: Workspace, path: Path, run: Run, board: str | None = None, shows_names: bool = False
 ) -> tuple[Report, list[GameReport]]:
     """Writes the page. `run` says how many bot games to play for each variant; 0 for none."""
     # A slip such as `-o cardforge.db` must not cost the file.
@@ -34,6 +34,12 @@ def write_report(
         codes=linting.all_codes(),
         games=list(stored_games(ws))[::-1],
         board=board,
+        balances={
+            name: balancing.summary(ws, name)
+            for name, spec in catalog.specs.items()
+            if spec.kind.balance
+        },
+        shows_names=shows_names,
     )
     games = [part for plugin in all_plugins() if (part := plugin.report(ws, report, run))]
     write_bytes(path, render(report, games).encode("utf-8", "replace"))

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,7 +13,7 @@ from cardforge.model.errors import CardforgeError
 from cardforge.play.config import GameConfig
 from cardforge.play.match import MOST_STEPS, as_stored
 from cardforge.play.referee import Action
-from cardforge.play.sheets import ScoreSheets, SheetOrder, members_of
+from cardforge.play.sheets import ScoreSheets, SheetOrder, group_key, members_of
 from cardforge.plugins import plugin_names, plugin_of
 from cardforge.store.database.playtests import MergedGames, SavedGame
 from cardforge.tables.read import ReadOptions
@@ -47,11 +46,11 @@ def import_sheet(
     options = options._replace(language=deck.spec.language)
     groups: dict[frozenset[str], tuple[tuple[str, ...], list[Action]]] = {}
     for name, rows in sheets.read(deck, path, options, group).items():
-        groups.setdefault(_key(members_of(name)), (members_of(name), []))[1].extend(rows)
+        groups.setdefault(group_key(members_of(name)), (members_of(name), []))[1].extend(rows)
     earlier = defaultdict(list)
     for each in stored_games(ws, game):
         if each.config.paper:
-            earlier[_key(each.config.players)].append(each)
+            earlier[group_key(each.config.players)].append(each)
     records, skipped, started = [], [], datetime.now(UTC).isoformat(timespec="seconds")
     for key, (players, rows) in groups.items():
         if len(rows) > MOST_STEPS:
@@ -69,10 +68,6 @@ def import_sheet(
     added, taken = store.merge(records).added, sum(len(record.actions) for record in records)
     known = sum(len(rows) for _, rows in groups.values()) - taken
     return ImportedSheet(added, skipped=skipped, rows=taken, known_rows=known)
-
-
-def _key(players: Iterable[str]) -> frozenset[str]:
-    return frozenset(name.casefold() for name in players)
 
 
 def _sheets_for(ws: Workspace, deck: Deck) -> tuple[str, ScoreSheets]:

@@ -109,7 +109,8 @@ def simulate(
     "--deck", "board", metavar="ROUTE", shell_complete=complete_deck, help="Only this mountain."
 )
 @_seed_option
-def report(output: Path | None, games: int, board: str | None, seed: int) -> Output:
+@click.option("--names", is_flag=True, help="Show the players' names, in place of numbers.")
+def report(output: Path | None, games: int, board: str | None, seed: int, names: bool) -> Output:
     """Write one page with the findings, the balance, the playtests, the mountain and the cards.
 
     It needs no network and no server, so it can be sent round as it is.
@@ -120,7 +121,7 @@ def report(output: Path | None, games: int, board: str | None, seed: int) -> Out
     path = output or workspace.output_dir / "report.html"
     with progress_bar() as progress:
         run = Run(games, seed, None, all_cores(), progress)
-        written, parts = write_report(workspace, path, run, board)
+        written, parts = write_report(workspace, path, run, board, names)
     counts = {
         "card": sum(len(deck.cards) for deck in written.decks),
         "finding": len(written.findings),

@@ -115,7 +115,6 @@ class ActivityReferee(Referee[ActivityState]):
         return super().refusal(error)
 
     def names(self, state: ActivityState) -> tuple[str, ...]:
-        """Names all who have played, by seat."""
         return self.players + state.joined
 
     def seats_of(self, state: ActivityState, typed: str) -> tuple[int, ...]:

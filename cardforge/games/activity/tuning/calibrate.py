@@ -64,9 +64,7 @@ def calibrated(
         in_doubt = any(each.chance > CLEARED for each in found.suspects)
         if found.evidence.timed and (all_times or not in_doubt):
             yield from _times_text(found, None if all_times else _TIMES_SHOWN)
-        if flagged := found.evidence.flagged:
-            flags = ((*_cells(deck, each)[:2], *flag) for each in flagged for flag in each.flags)
-            yield "\n" + table(["Card", "Flagged term", "Game", "Note"], flags)
+        yield from _remarks_text(found)
         yield from _outlooks_text(deck, outlooks, ranges)
         if found.proposals:
             yield from _next_steps(found, change, reprint, rebalance, _last_print(ws, deck))
@@ -208,6 +206,14 @@ def _suspects_text(found: Calibration, most: int | None) -> Iterator[str]:
         "Suspects need more games before a change. Chance: that the term is two points off, "
         f"or more.{legend}{rest}"
     )
+
+
+def _remarks_text(found: Calibration) -> Iterator[str]:
+    deck, records = found.evidence.deck, found.evidence.remarked
+    if rated := [(*_cells(deck, r), ", ".join(r.verdicts)) for r in records if r.verdicts]:
+        yield "\n" + table(["Card", "Rated term", "Mode", "Points", "Ratings"], rated)
+    if flags := [(*_cells(deck, each)[:2], *flag) for each in records for flag in each.flags]:
+        yield "\n" + table(["Card", "Flagged term", "Game", "Note"], flags)
 
 
 def _outlooks_text(deck: Deck, outlooks: Mapping[str, Outlook], ranges: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cardforge.games.activity.referee.state import GUESSED, HARD, UNTRIED, Attempt
+from cardforge.games.activity.referee.state import EASY, GUESSED, HARD, UNTRIED, Attempt
 from cardforge.games.activity.tuning.guess_times import Opinion, Performance
 from cardforge.games.activity.tuning.seen_terms import PeoplesGame, SeenTerms, word_of
 from cardforge.model.deck import Deck
@@ -31,6 +31,8 @@ class TermHistory:
     untimed: list[bool] = field(default_factory=list)
     """From score sheets: whether it was guessed, where no time is given."""
     opinions: list[Opinion] = field(default_factory=list)
+    ratings: dict[str, int] = field(default_factory=lambda: {EASY: 0, HARD: 0})
+    """All of them, also those that are no evidence, as by people who had seen the term."""
     showings: int = 0
     """How often fresh players had it on their card, tried or not."""
 
@@ -45,9 +47,8 @@ class TermHistory:
         return (len(self.performances) + len(self.untimed) + 2) / (self.showings + 2.5)
 
     @property
-    def ratings(self) -> dict[str, int]:
-        hard = sum(opinion.too_hard for opinion in self.opinions)
-        return {"easy": len(self.opinions) - hard, "hard": hard}
+    def verdicts(self) -> list[str]:
+        return [f"{count}× too {how}" for how, count in self.ratings.items() if count]
 
     @property
     def said(self) -> str:
@@ -106,8 +107,8 @@ class Evidence:
         return [record for record in self.records if record.performances]
 
     @property
-    def flagged(self) -> list[TermHistory]:
-        return [record for record in self.records if record.flags]
+    def remarked(self) -> list[TermHistory]:
+        return [record for record in self.records if record.flags or record.verdicts]
 
 
 def gather(deck: Deck, games: Iterable[PeoplesGame]) -> Evidence:
@@ -128,15 +129,18 @@ def gather(deck: Deck, games: Iterable[PeoplesGame]) -> Evidence:
             continue
         record = records.setdefault(row_id, TermHistory(deck.by_id[row_id]))
         record.flags += [Flag(game.number, note) for note in attempt.flags]
+        if attempt.rating:
+            record.ratings[attempt.rating] += 1
         signs = record.signs
         if not is_fresh:
             remembered += attempt.seconds > 0
         elif attempt.term.mode == as_text(record.row["mode"]):
             _take_in(record, attempt, group, game.config.paper)
-        if attempt.flags or record.signs > signs:
+        if attempt.flags or attempt.rating or record.signs > signs:
             counted_games.add(game.number)
     known = (records[row_id] for row_id in deck.by_id if row_id in records)
-    return Evidence(deck, len(counted_games), [r for r in known if r.signs or r.flags], remembered)
+    noted = [record for record in known if record.signs or record.flags or record.verdicts]
+    return Evidence(deck, len(counted_games), noted, remembered)
 
 
 def _take_in(record: TermHistory, attempt: Attempt, group: Hashable, on_paper: bool) -> None:

@@ -56,25 +56,31 @@ class FlaggedTerm(NamedTuple):
 def game_report(ws: Workspace, report: Report) -> GameReport:
     # Those of scripted games too: a note is worth reading, though a time does not count.
     flags = [
-        FlaggedTerm(game, attempt.term, text)
+        FlaggedTerm(game, attempt.term, report.discreet(game, text))
         for game in refereed_by(ActivityReferee, report.games)
         for turn in game.match.state.turns
         for attempt in turn.noteworthy
         for text in attempt.flags
     ]
     calibrations = list(_calibrations(ws, report))
-    remarks = {deck.name: [(flag.term.id, "flagged") for flag in flags] for deck in report.decks}
-    results = {}
+    flagged = [(f.term.id, f"flagged: {f.note}" if f.note else "flagged") for f in flags]
+    remarks = {deck.name: [*flagged] for deck in report.decks}
+    flagged_ids, results = {flag.term.id for flag in flags}, {}
     for found in calibrations:
         deck = found.evidence.deck
         results[deck.name] = {deck.id_of(each.row): each.score for each in found.evidence.timed}
+        for record in found.evidence.remarked:
+            row_id = deck.id_of(record.row)
+            is_unlisted = record.flags and row_id not in flagged_ids
+            words = [*record.verdicts, *(["flagged"] if is_unlisted else [])]
+            remarks[deck.name] += [(row_id, each) for each in words]
         remarks[deck.name] += [
             (deck.id_of(each.record.row), f"plays like {each.proposed}") for each in found.proposals
         ]
     return GameReport(
         playtest_panels=[_flags(report, flags), map(_calibration, calibrations)],
         playtest_news=[
-            counted(len({flag.term.id for flag in flags}), "flagged term"),
+            counted(len(flagged_ids), "flagged term"),
             counted(sum(len(each.proposals) for each in calibrations), "proposed point change"),
         ],
         flags=len(flags),
@@ -200,6 +206,7 @@ def _suspects(found: Calibration) -> Content:
     return figure(
         "Suspects, which need more games",
         table([*_TERM, "Points|number", "Chance|number", *_RESULTS], rows, shown=6),
+        _key(("key-usual", "usual for its points")),
         note("Chance: that the term is two points off, or more."),
     )
 

@@ -10,6 +10,7 @@ from cardforge.games.activity.referee.state import ActivityState, Attempt
 from cardforge.model.terms import spelled
 from cardforge.play.config import are_numbered
 from cardforge.play.referee import PastGame
+from cardforge.play.sheets import group_key, name_key
 
 PeoplesGame = PastGame[ActivityState]
 Person = tuple[int, str]
@@ -43,7 +44,7 @@ class SeenTerms:
         evenings = {0}
         if are_numbered(players):
             evenings = {n for game, n in self._unnamed if now - game.started < _AN_EVENING}
-        names = {name.casefold() for name in players}
+        names = group_key(players)
         return {
             word: len({name for evening, name in people if evening in evenings} & names)
             / len(names)
@@ -52,7 +53,7 @@ class SeenTerms:
 
     def _showings(self, game: PeoplesGame) -> Iterator[Showing]:
         evening = self._evening(game)
-        people = [(evening, name.casefold()) for name in game.config.players + game.state.joined]
+        people = [(evening, name_key(name)) for name in game.config.players + game.state.joined]
         group = evening or frozenset(people[: len(game.config.players)])
         for turn in game.state.turns:
             table = {people[seat] for seat in turn.seated}
