@@ -129,6 +129,18 @@ class Bench:
         yield "`list`", *listed.cells()
         yield "`set`", *middle(changed).cells()
 
+    def stored_games(self) -> Iterator[Row]:
+        yield "Command", "CPU s", "Against", "CPU s", "Times as long"
+        cardforge, file = self._ready(), self.folder / "games.json"
+        measure((sys.executable, HERE / "make_games.py", 2_000, file))
+        measure((*cardforge, "playtests", "import", file))
+        start = "activity", "--script", os.devnull
+        for names, more in ((("playtests", "decks"), ()), (("play --focus", "play"), start)):
+            commands = [(*cardforge, *name.split(), *more) for name in names]
+            slow, quick = side_by_side(commands, self.options.runs)
+            cells = f"`{names[0]}`", f"{slow.cpu:.2f}", f"`{names[1]}`", f"{quick.cpu:.2f}"
+            yield *cells, f"{slow.cpu / quick.cpu:.1f}"
+
     def refusing(self) -> Iterator[Row]:
         yield "The worst by", "Files", "File", "CPU s", "Wall s", "Peak MB"
         cardforge, costs = self._ready(), {}
@@ -201,6 +213,7 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Iterator[Row]]]] = {
     "edit": ("Importing, dealing and checking", Bench.editing),
     "german": ("Importing German", Bench.german),
     "row": ("One row among 22,000", Bench.one_row),
+    "games": ("With 2,000 stored games of three turns", Bench.stored_games),
     "refuse": ("Refusing files past the limits", Bench.refusing),
     "simulate": ("Bot games", Bench.simulating),
 }

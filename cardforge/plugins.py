@@ -6,6 +6,7 @@ a command loads nothing that it does not use.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
@@ -73,7 +74,12 @@ class GamePlugin:
 
 
 def plugin_names() -> list[str]:
-    return sorted(each.name for each in iter_modules(import_module(_GAMES).__path__) if each.ispkg)
+    return _packages_in(*import_module(_GAMES).__path__)
+
+
+@cache
+def _packages_in(*folders: str) -> list[str]:
+    return sorted(each.name for each in iter_modules(folders) if each.ispkg)
 
 
 def plugin_of(game: str) -> GamePlugin:

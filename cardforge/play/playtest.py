@@ -9,6 +9,9 @@ from cardforge.play.config import PEOPLE, GameConfig
 from cardforge.play.match import Match
 from cardforge.play.referee import PastGame, Referee, S
 
+Overview = dict[str, Any]
+"""One game, as `playtests` lists it."""
+
 
 @dataclass(frozen=True)
 class Playtest(Generic[S]):
@@ -33,7 +36,7 @@ class Playtest(Generic[S]):
         state = self.match.state if self.by_people else steps[-1].after
         return PastGame(self.number, datetime.fromisoformat(self.started), self.config, state)
 
-    def overview(self) -> dict[str, object]:
+    def overview(self) -> Overview:
         config, match = self.config, self.match
         return {
             "number": self.number,

@@ -19,7 +19,7 @@ def disk_cached(package: str, key: bytes, make: Callable[[], bytes]) -> bytes:
 
     An empty result is not kept.
     """
-    digest = hashlib.sha256(_code_checksum(package) + key).hexdigest()[:32]
+    digest = hashlib.sha256(code_checksum(package) + key).hexdigest()[:32]
     name = f"{Path(package).name}/{digest}"
     kept = read_cached(name)
     if (data := kept[4:]) and kept[:4] == _checksum(data):
@@ -48,9 +48,9 @@ def _folder() -> Path:
 
 
 @cache
-def _code_checksum(package: str) -> bytes:
-    files = sorted((Path(__file__).parents[1] / package).iterdir())
-    return _checksum(b"".join(file.read_bytes() for file in files if file.suffix == ".py"))
+def code_checksum(package: str) -> bytes:
+    files = sorted((Path(__file__).parents[1] / package).glob("*.py"))
+    return _checksum(b"".join(file.read_bytes() for file in files))
 
 
 def _checksum(data: bytes) -> bytes:

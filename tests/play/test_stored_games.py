@@ -45,6 +45,15 @@ def test_games_are_listed_with_who_played_them(forge, activity):
     assert "unfinished in round 1" in forge("playtests").stdout
 
 
+def test_the_list_follows_a_game_that_goes_on(forge, activity):
+    activity("adjust Ann 51; end; end; perform 1; guessed Ben")
+    assert forge.json("playtests")[0]["result"] == "unfinished in round 1"
+    go_on(forge, "end")
+    assert forge.json("playtests")[0]["result"] == "Ann wins with 51"
+    go_on(forge, "undo\nundo\nguessed Ann\nend", 1)
+    assert forge.json("playtests")[0]["result"] == "Ann wins with 52"
+
+
 def test_the_record_holds_each_terms_time_ending_and_flags(forge, activity):
     activity(f"{TURN}; flag-last 4 nobody knows it")
     attempts = forge.json("replay", 1)["attempts"]

@@ -7,7 +7,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from cardforge.actions.checking import linting
-from cardforge.actions.playtesting.playtests import playtest_store, stored_game, stored_games
+from cardforge.actions.playtesting.playtests import (
+    overviews,
+    playtest_store,
+    stored_game,
+    stored_games,
+)
 from cardforge.checks.findings import SEVERITIES, Finding
 from cardforge.checks.lints import counts
 from cardforge.checks.scope import Scope
@@ -152,14 +157,13 @@ def resumed_game(
     """Resumes game `number`, or the latest unfinished one, people's own before a trial."""
     catalog = ws.read()
     if number is None:
-        unfinished = [each for each in stored_games(ws, game) if not each.match.is_over]
+        unfinished = [each for each in overviews(ws, game) if not each["over"]]
         if not unfinished:
             which = f"game of {game}" if game else "game"
             raise CardforgeError(f"there is no unfinished {which} to resume")
-        own = [each for each in unfinished if not by_script and each.config.source != SCRIPT]
-        stored = (own or unfinished)[-1]
-    else:
-        stored = stored_game(ws, number)
+        own = [each for each in unfinished if not by_script and each["source"] != SCRIPT]
+        number = (own or unfinished)[-1]["number"]
+    stored = stored_game(ws, number)
     if game not in (None, stored.config.game):
         raise CardforgeError(f"game {number} is one of {stored.config.game}, not of {game}")
     if stored.config.paper:

@@ -1,13 +1,17 @@
 """Stored games, played through again so that their states can be read."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from cardforge.model.errors import CardforgeError
 from cardforge.play.config import GameConfig
 from cardforge.play.match import AnyMatch, Match
-from cardforge.play.playtest import AnyPlaytest, Playtest
-from cardforge.plugins import plugin_of, referee_of
+from cardforge.play.playtest import AnyPlaytest, Overview, Playtest
+from cardforge.plugins import plugin_names, plugin_of, referee_of
+from cardforge.system.cache import code_checksum, read_cached, write_cached
 from cardforge.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -16,7 +20,30 @@ if TYPE_CHECKING:
 
 def stored_games(ws: Workspace, game: str | None = None) -> Iterator[AnyPlaytest]:
     """Replays the stored games, oldest first. One that fails is named and left out."""
-    for record in playtest_store(ws).all(game) if ws.root else ():
+    return _replay_all(ws, playtest_store(ws).all(game) if ws.root else ())
+
+
+def overviews(ws: Workspace, game: str | None = None) -> list[Overview]:
+    """Sums up the stored games, oldest first. Only those that the cache lacks are replayed."""
+    if ws.root is None:
+        return []
+    store, known = playtest_store(ws), {}
+    code = b"".join(code_checksum(f"games/{name}/referee") for name in plugin_names())
+    name = f"playtests/{crc32(bytes(ws.root) + code):08x}"
+    with suppress(ValueError):
+        known = json.loads(read_cached(name))
+    digests = store.digests()
+    if new := {number for number, digest in digests.items() if digest not in known}:
+        records = (each for each in store.all(first=min(new)) if each.number in new)
+        known |= {digests[each.number]: each.overview() for each in _replay_all(ws, records)}
+    current = {digest: known[digest] for digest in digests.values() if digest in known}
+    if new or len(current) < len(known):
+        write_cached(name, json.dumps(current).encode())
+    return [each for each in current.values() if game in (None, each["game"])]
+
+
+def _replay_all(ws: Workspace, records: Iterable["SavedGame"]) -> Iterator[AnyPlaytest]:
+    for record in records:
         try:
             yield _replayed(record)
         except CardforgeError as error:

@@ -13,7 +13,7 @@ import click
 import wcwidth
 
 from cardforge.actions.playtesting.playing import speak
-from cardforge.actions.playtesting.playtests import playtest_store, stored_game, stored_games
+from cardforge.actions.playtesting.playtests import overviews, playtest_store, stored_game
 from cardforge.cli.common import (
     FILE,
     Decorator,
@@ -35,7 +35,7 @@ from cardforge.cli.playtest.options import (
 from cardforge.model.errors import counted
 from cardforge.model.fields import Field
 from cardforge.play.match import as_stored
-from cardforge.play.playtest import AnyPlaytest
+from cardforge.play.playtest import Overview
 from cardforge.plugins import plugin_of, referee_of
 from cardforge.terminal.columns import table
 from cardforge.terminal.output import Aside, Output, shortest
@@ -54,8 +54,8 @@ def playtests(game: str | None) -> Output:
     """List the stored games; delete, export or import some, or make a score sheet."""
     if game is not None:
         referee_of(game)
-    games = list(stored_games(current_workspace(), game))
-    return Output((each.overview() for each in games), _game_lines(games))
+    games = overviews(current_workspace(), game)
+    return Output(games, _game_lines(games))
 
 
 @command("delete", example="3", parent=playtests)
@@ -186,7 +186,7 @@ def replay(number: int, at_once: bool, language: str | None) -> Output:
     return Output(json, show())
 
 
-def _game_lines(games: Sequence[AnyPlaytest]) -> Iterator[str]:
+def _game_lines(games: Sequence[Overview]) -> Iterator[str]:
     """Lists the games. In a terminal that is too narrow, long cells go on in the line below."""
     if not games:
         yield Aside("No game is stored yet; `cardforge play GAME` plays one.")
@@ -206,14 +206,13 @@ def _wrapped(cell: object, width: int) -> Sequence[object]:
     return wcwidth.wrap(cell, width) if isinstance(cell, str) else [cell]
 
 
-def _row(playtest: AnyPlaytest) -> Sequence[object]:
-    config, match = playtest.config, playtest.match
-    started = datetime.fromisoformat(playtest.started).astimezone()
+def _row(game: Overview) -> Sequence[object]:
+    started = datetime.fromisoformat(game["started"]).astimezone()
     return [
-        playtest.number,
-        " ".join((config.game, *config.variants)),
+        game["number"],
+        " ".join((game["game"], *game["variants"])),
         f"{started:%Y-%m-%d}",
-        config.source,
-        match.referee.standing(match.state),
-        ", ".join(config.players),
+        game["source"],
+        game["result"],
+        ", ".join(game["players"]),
     ]

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -42,9 +43,20 @@ class Playtests:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def all(self, game: str | None = None) -> list[SavedGame]:
+    def all(self, game: str | None = None, first: int = 0) -> list[SavedGame]:
+        """Reads the games, or one game's, from number `first` on."""
+        own = [playtests.c.game == game] if game else []
         with self._database.reading() as connection:
-            return _read(connection, *([playtests.c.game == game] if game else []))
+            return _read(connection, playtests.c.number >= first, *own)
+
+    def digests(self) -> dict[int, str]:
+        """Gives, by number, a text that changes with anything in that game. It is quick."""
+        actions = select(func.aggregate_strings(playtest_actions.c.action, ""))
+        actions = actions.where(playtest_actions.c.playtest == playtests.c.number)
+        query = select(playtests, actions.scalar_subquery()).order_by(playtests.c.number)
+        with self._database.reading() as connection:
+            rows = connection.execute(query).all()
+        return {row.number: blake2b(repr(tuple(row)).encode()).hexdigest()[:24] for row in rows}
 
     def numbered(self, number: int) -> SavedGame:
         with self._database.reading() as connection:
@@ -114,12 +126,13 @@ def _require(connection: Connection, number: int) -> None:
 
 
 def _read(connection: Connection, *conditions: Any) -> list[SavedGame]:
-    steps = select(playtest_actions).join(
+    steps = select(playtest_actions.c["playtest", "action"]).join(
         playtests, playtests.c.number == playtest_actions.c.playtest
     )
     actions = defaultdict(list)
-    for row in connection.execute(steps.where(*conditions).order_by(playtest_actions.c.step)):
-        actions[row.playtest].append(row.action)
+    in_order = steps.where(*conditions).order_by(*playtest_actions.primary_key)
+    for number, action in connection.execute(in_order).all():
+        actions[number].append(action)
     games = connection.execute(select(playtests).where(*conditions).order_by(playtests.c.number))
     return [_record(row, actions[row.number]) for row in games]
 

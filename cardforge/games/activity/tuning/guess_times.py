@@ -10,6 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from operator import mul
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -54,7 +55,7 @@ class Performance:
     guessed: bool
     """If not, `seconds` is a lower bound."""
 
-    @property
+    @cached_property
     def log_seconds(self) -> float:
         return math.log(max(self.seconds, _LEAST_SECONDS))
 
@@ -132,8 +133,14 @@ def fit(terms: Sequence[TimedTerm], scale: range) -> GuessTimes:
     return model
 
 
-def _difficulties(scale: range) -> list[float]:
+@cache
+def _difficulties(scale: range) -> Sequence[float]:
     return [points + offset for points in scale for offset in _WITHIN_A_POINT]
+
+
+@cache
+def _priors(editors_points: int, scale: range) -> Sequence[float]:
+    return [prior_odds(round(each), editors_points, scale) for each in _difficulties(scale)]
 
 
 def _fine_likelihoods(model: GuessTimes, term: TimedTerm, grid: Sequence[float]) -> list[float]:
@@ -149,14 +156,15 @@ def _factors(model: GuessTimes, term: TimedTerm, grid: Sequence[float]) -> Itera
     """Says how likely each thing known of the term is at each difficulty."""
     unit = model.sigma * math.sqrt(2)
     shifts = [model.slope * difficulty / unit for difficulty in grid]
+    easiest = model.log_median(0, term.mode)
     for each in term.performances:
-        z = (each.log_seconds - model.log_median(0, term.mode, each.group)) / unit
+        z = (each.log_seconds - easiest - model.group_pace.get(each.group, 0.0)) / unit
         if each.guessed:
             yield [math.exp(-(z - shift) * (z - shift)) + _FLUKES for shift in shifts]
         else:
             yield [math.erfc(z - shift) / 2 + _FLUKES for shift in shifts]
     for guessed in term.untimed:
-        z = (math.log(_UNTIMED_SECONDS[guessed]) - model.log_median(0, term.mode)) / unit
+        z = (math.log(_UNTIMED_SECONDS[guessed]) - easiest) / unit
         yield [math.erfc(shift - z if guessed else z - shift) / 2 + _FLUKES for shift in shifts]
     for points, too_hard in term.opinions:
         gaps = (each - points if too_hard else points - each for each in grid)
@@ -167,10 +175,7 @@ def _factors(model: GuessTimes, term: TimedTerm, grid: Sequence[float]) -> Itera
 def _difficulty(model: GuessTimes, term: TimedTerm, scale: range) -> tuple[float, float]:
     """Estimates the mean and variance of the term's difficulty, given its points and its times."""
     grid = _difficulties(scale)
-    weights = [
-        likelihood * prior_odds(round(difficulty), term.points, scale)
-        for difficulty, likelihood in zip(grid, _fine_likelihoods(model, term, grid), strict=True)
-    ]
+    weights = list(map(mul, _fine_likelihoods(model, term, grid), _priors(term.points, scale)))
     total = sum(weights)
     mean = sum(map(mul, weights, grid)) / total
     return mean, sum(w * (x - mean) ** 2 for w, x in zip(weights, grid, strict=True)) / total
@@ -194,8 +199,9 @@ def _residuals(
     model: GuessTimes, terms: Sequence[TimedTerm], estimates: Sequence[tuple[float, float]]
 ) -> Iterable[_Residual]:
     for term, (difficulty, doubt) in zip(terms, estimates, strict=True):
+        usual = model.log_median(difficulty, term.mode)
         for each in term.performances:
-            error = each.log_seconds - model.log_median(difficulty, term.mode, each.group)
+            error = each.log_seconds - usual - model.group_pace.get(each.group, 0.0)
             residual = _Residual(each.group, term.mode, difficulty - MIDDLE_POINTS, doubt, error)
             if not each.guessed:
                 bound = min(error / model.sigma, 6.0)
