@@ -1,6 +1,6 @@
 """Reads the log, of a workspace, a deck or some rows, and takes changes back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,13 +22,15 @@ class LogEntry(NamedTuple):
 
 
 def log(
-    workspace: Workspace, number: int | None = None, limit: int | None = None
+    workspace: Workspace,
+    number: int | None = None,
+    limit: int | None = None,
+    ids: Collection[str] = (),
 ) -> Iterator[LogEntry]:
-    """Yields every change, newest first, or the one with this number."""
+    """Yields every change, newest first, or the one with this number, or those that name an id."""
     catalog = workspace.store.read()
     with workspace.store.history() as history:
-        changes = history.changes()
-    undos = undone_by(changes)
+        changes, undos = history.changes(ids), history.undone()
     for change in islice(changes if number is None else [_numbered(changes, number)], limit):
         # One by one, so that a pager at the end of a pipe does not hold the database.
         with workspace.store.history() as history:
@@ -79,21 +81,28 @@ def log_of(workspace: Workspace, deck_name: str, query: Sequence[str]) -> Iterat
     deck = workspace.store.read().deck(deck_name)
     ids = None
     if query:
-        ever = deck.with_rows([*deck.rows, *_former_rows(workspace, deck)])
-        ids = set(map(deck.id_of, select(ever, query)))
-    for entry in log(workspace):
+        ever = deck.with_rows([*deck.rows, *_former_rows(workspace, deck, query)])
+        if not (ids := set(map(deck.id_of, select(ever, query)))):
+            return
+    for entry in log(workspace, ids=ids or ()):
         if differences := [each for each in entry.differences if _concerns(each, deck, ids)]:
             yield entry._replace(differences=differences)
 
 
-def _former_rows(workspace: Workspace, deck: Deck) -> list[Row]:
-    """Lists the rows that were removed or renamed, as they were just before."""
-    label = deck.kind.label
+def _former_rows(workspace: Workspace, deck: Deck, query: Sequence[str]) -> list[Row]:
+    """Lists the rows that were removed or renamed, as they were just before.
+
+    If the query spells out one row's id or name, only that row's namesakes are looked for.
+    """
+    label, typed = deck.kind.label, query[0].rpartition(":")[2].casefold()
+    found = select(deck, query) if len(query) == 1 else []
+    names = (deck.id_of(found[0]), deck.label_of(found[0])) if len(found) == 1 else ()
+    name = next((each for each in names if each.casefold() == typed), "")
     with workspace.store.history() as history:
         return [
             new_row(deck.kind, before)
-            for state in history.states(deck.spec.path, deck.by_id)
-            for _, before, after, _ in state.next_edits
+            for edit in history.edits_of(deck.spec.path, naming=name)
+            for _, before, after, _ in edit.rows
             if before and (after is None or after.get(label) != before.get(label))
         ]
 

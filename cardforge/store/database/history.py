@@ -7,13 +7,13 @@ import socket
 import uuid
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, or_, select
 
 from cardforge.model.change import Change, FileEdit, RowEdit, step_back
 from cardforge.model.fields import Row
@@ -24,7 +24,7 @@ START = 0
 """The number of the entry that marks a database's first filling; it is no change to anyone."""
 
 _ENTRY = changes.c["number", "time", "author", "summary", "origin", "undoes"]
-_PAGE = 100
+_PAGE, _FEW_ROWS = 100, 20
 
 
 class Revision(NamedTuple):
@@ -73,22 +73,28 @@ class History:
         )
         return token
 
-    def undone(self) -> Container[int]:
+    def undone(self) -> Mapping[int, int]:
         undos = select(*_ENTRY).where(changes.c.undoes > START).order_by(changes.c.number.desc())
         return undone_by([Change(*found) for found in self._connection.execute(undos)])
 
-    def changes(self) -> list[Change]:
-        """Lists the log, newest first."""
+    def changes(self, ids: Collection[str] = ()) -> list[Change]:
+        """Lists the log, newest first. Given a few rows' ids, it skips what names none of them."""
         query = select(*_ENTRY).where(changes.c.number > START).order_by(changes.c.number.desc())
+        if 0 < len(ids) <= _FEW_ROWS:
+            naming = (changes.c.edits.contains(to_json(id), autoescape=True) for id in ids)
+            query = query.where(or_(*naming))
         return [Change(*found) for found in self._connection.execute(query)]
 
     def edits(self, number: int) -> list[FileEdit]:
         stored = self._connection.scalar(select(changes.c.edits).where(changes.c.number == number))
         return _parsed(stored or "[]")
 
-    def edits_of(self, path: str, after: int = START) -> Iterator[FileEdit]:
-        """Yields what has been done to one file after change `after`, newest first."""
-        return (edit for _, _, edit in self._entries(after, path) if edit.path == path)
+    def edits_of(self, path: str, after: int = START, naming: str = "") -> Iterator[FileEdit]:
+        """Yields what has been done to one file after change `after`, newest first.
+
+        Changes in which no cell begins with `naming` are skipped unread.
+        """
+        return (edit for _, _, edit in self._entries(after, naming or path) if edit.path == path)
 
     def changes_to(self, path: str, until: int) -> Iterator[tuple[Change, FileEdit]]:
         """Yields what was done to one file up to change `until`, newest first."""

@@ -126,7 +126,7 @@ def _require(connection: Connection, number: int) -> None:
 
 
 def _read(connection: Connection, *conditions: Any) -> list[SavedGame]:
-    steps = select(playtest_actions.c["playtest", "action"]).join(
+    steps = select(playtest_actions.c.playtest, playtest_actions.c.action).join(
         playtests, playtests.c.number == playtest_actions.c.playtest
     )
     actions = defaultdict(list)

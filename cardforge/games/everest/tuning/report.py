@@ -127,7 +127,11 @@ def _key(most: int, noun: str) -> Markup:
 
 def game_report(ws: Workspace, report: Report, run: Run) -> GameReport:
     games = refereed_by(EverestReferee, report.games)
-    remarks = [(game, remark) for game in games for remark in game.match.state.remarks]
+    remarks = [
+        (game, remark._replace(text=report.discreet(game, remark.text)))
+        for game in games
+        for remark in game.match.state.remarks
+    ]
     flags = sum(remark.is_flag for _, remark in remarks)
     news = [f"{counted(len(remarks), 'remark')} on Everest"] if remarks else []
     part = GameReport(playtest_panels=_remarks(remarks), playtest_news=news, flags=flags)
