@@ -1,12 +1,14 @@
 """The commands under "Keep safe": `sync`, `git-setup`, `backup`, `restore` and `upgrade`."""
 
 import sys
+from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from cardforge.actions.migrating.upgrade import upgrade
 from cardforge.actions.sharing import git
 from cardforge.actions.sharing.backup import BackupContents, back_up, restore
 from cardforge.actions.sharing.sync import compare_sides, settle
@@ -21,12 +23,15 @@ from cardforge.cli.common import (
 )
 from cardforge.cli.results import SHOWN, difference_lines
 from cardforge.cli.settling import asker
-from cardforge.model.errors import counted
+from cardforge.model.errors import and_more, counted, listed
 from cardforge.store.content.repository import CONFLICT
 from cardforge.store.sync import Side
 from cardforge.terminal.columns import emphasised
 from cardforge.terminal.output import Aside, Json, Output
 from cardforge.workspace import Workspace, bundled_folder
+
+if TYPE_CHECKING:
+    from cardforge.actions.migrating.newer_terms import NewerTerms
 
 
 @command("sync", example="--prefer database")
@@ -104,26 +109,60 @@ def _contents_output(contents: BackupContents, start: str, place: Json) -> Outpu
     return Output(place | contents._asdict(), [f"{start} {files}, {changes} and {games}."])
 
 
-@command("upgrade", example="--dry-run")
+@command("upgrade", example="--terms --dry-run")
+@click.option("--terms", is_flag=True, help="Merge the shipped decks' newer terms into yours too.")
+@click.option(
+    "--prefer",
+    type=click.Choice(["deck", "shipped"]),
+    help="The side that wins where both have changed a term. [default: deck]",
+)
 @dry_run_option
-def upgrade_workspace(dry_run: bool) -> Output:
+def upgrade_workspace(terms: bool, prefer: str | None, dry_run: bool) -> Output:
     """Move an old workspace on to the newest format, as one change that can be undone.
 
     Deck files become safe in spreadsheets, four-term decks gain status, tags and note, and shipped
-    templates and art that you have not changed are renewed. No card's code changes.
+    templates and art that you have not changed are renewed. Only --terms changes cards.
     """
-    done = upgrade(current_workspace(), dry_run)
+    from cardforge.actions.migrating.upgrade import upgrade
+
+    if prefer and not terms:
+        raise click.UsageError("--prefer goes with --terms")
+    done = upgrade(current_workspace(), dry_run, terms, shipped_wins=prefer == "shipped")
     lines = [f"content/{game}: in the newest format" for game in done.games]
     lines += (f"{deck}: new columns {', '.join(new)}" for deck, new in done.columns.items())
     if done.replaced or done.added:
         renewed = counted(len(done.replaced), "file")
         lines.append(f"templates and art: {renewed} renewed, {len(done.added):,} added")
+    for deck, news in done.terms.items():
+        lines += _newer_terms_lines(deck, news, prefer == "shipped", dry_run)
     if not lines:
-        lines.append("The workspace is up to date.")
+        lines.append(f"The {'format' if done.began_as else 'workspace'} is up to date.")
     elif dry_run:
         lines.append("Dry run: nothing was written.")
     else:
         lines.append(f"Change {done.change}: upgraded; `cardforge undo` takes it back.")
+    for deck, edition in done.began_as.items() if not terms else ():
+        lines.append(
+            f"{deck} began as the edition {edition}, and newer terms exist; "
+            "`cardforge upgrade --terms` merges them, and keeps your edits."
+        )
     kept = [f"kept your {path}; the new one is {bundled_folder() / path}" for path in done.kept]
-    json = {key: value for key, value in vars(done).items() if key != "notes"}
+    json = {key: value for key, value in asdict(done).items() if key != "notes"}
     return Output(json, lines, map(note, [*kept, *done.notes]))
+
+
+def _newer_terms_lines(
+    deck: str, news: "NewerTerms", shipped_wins: bool, dry_run: bool
+) -> Iterator[str]:
+    yield emphasised(f"{deck}: newer terms on {counted(news.cards, 'card')}")
+    kinds = {"new": news.added, "taken out": news.taken_out, "changed": news.changed}
+    yield from (
+        f"  {len(terms):,} {what}: {listed(terms)}" for what, terms in kinds.items() if terms
+    )
+    if news.conflicts:
+        winner = "the shipped deck wins" if shipped_wins else "yours stand, unless --prefer shipped"
+        yield f"  {counted(len(news.conflicts), 'conflict')} with your edits; {winner}:"
+        yield from (f"    {line}" for line in news.conflicts[:SHOWN])
+        yield from (f"    {line}" for line in and_more(len(news.conflicts), SHOWN))
+    if news.cards and not dry_run:
+        yield f"  The update pack: cardforge print {deck} --since {news.before}"

@@ -1,10 +1,14 @@
 """Moving an old workspace on to the newest format, as one change."""
 
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 from cardforge.actions.editing.decks import bundled_files
+from cardforge.actions.history.editions import edition_dates, with_edition
+from cardforge.actions.migrating.newer_terms import NewerTerms, merged, outdated_decks, take_waivers
+from cardforge.actions.printing.record import printing_of
+from cardforge.model.catalog import Catalog
 from cardforge.model.game import NOTE, TAGS, Game, Kind
 from cardforge.model.game_file import FORMAT, GAME_FILE
 from cardforge.store.content.journal import digest
@@ -15,6 +19,7 @@ from cardforge.workspace import Workspace
 RELEASED = Path(__file__).with_name("released.txt")
 """A paragraph a release: the `release_line` of each template and picture that was new in it."""
 
+_BEFORE = "before-upgrade"
 _NEW_COLUMNS = {
     "status": {"type": "status"},
     TAGS: {"type": "list", "printed": False},
@@ -35,19 +40,32 @@ class Upgrade:
     replaced: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     """Shipped files that have a newer version, but that the user has changed."""
+    began_as: dict[str, str] = field(default_factory=dict)
+    """The shipped edition of each deck for which newer terms exist."""
+    terms: dict[str, NewerTerms] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
-def upgrade(workspace: Workspace, dry_run: bool = False) -> Upgrade:
-    done = Upgrade()
-    with workspace.change("upgrade", dry_run) as draft:
+def upgrade(
+    workspace: Workspace, dry_run: bool = False, terms: bool = False, shipped_wins: bool = False
+) -> Upgrade:
+    done, shipped = Upgrade(), Workspace(None).declared()
+    with workspace.change("upgrade --terms" if terms else "upgrade", dry_run) as draft:
         for game in draft.games.values():
             if _raise_format(draft, game):
                 done.games.append(game.name)
             for kind in game.kinds.values():
                 if kind.has_four_terms:
                     _add_columns(draft, game, kind, done)
-        _add_boards(draft, done)
+        _add_boards(draft, shipped, done)
+        for outdated in list(outdated_decks(draft, shipped)):
+            done.began_as[outdated.name] = outdated.edition
+            if terms:
+                deck, news = merged(draft, outdated, shipped_wins)
+                news.before = _keep_as_edition(workspace, draft, deck.name)
+                draft.put(deck)
+                take_waivers(draft, shipped, outdated, {*news.added, *news.changed})
+                done.terms[deck.name] = news
         _refresh_files(workspace, draft, done)
     done.change = draft.change.number if draft.change else None
     return done
@@ -57,6 +75,16 @@ def release_line(path: str, data: bytes) -> str:
     """Gives a file's line in `released.txt`, whatever git has done to its line ends."""
     plain = data.replace(b"\r\n", b"\n")
     return f"{digest(plain)} {path}"
+
+
+def _keep_as_edition(workspace: Workspace, draft: Draft, deck_name: str) -> str:
+    """Names the deck as it is, so that `print --since` can give its update pack."""
+    deck, taken = draft.deck(deck_name), edition_dates(draft, deck_name)
+    names = chain([_BEFORE], (f"{_BEFORE}-{number}" for number in count(2)))
+    name = next(each for each in names if each not in taken)
+    table = draft.editions(deck.spec.game)
+    draft.put(with_edition(table, deck, name, printing_of(workspace, deck)))
+    return name
 
 
 def _raise_format(draft: Draft, game: Game) -> bool:
@@ -88,9 +116,8 @@ def _add_columns(draft: Draft, game: Game, kind: Kind, done: Upgrade) -> None:
                 done.columns[spec.name] = list(columns)
 
 
-def _add_boards(draft: Draft, done: Upgrade) -> None:
+def _add_boards(draft: Draft, shipped: Catalog, done: Upgrade) -> None:
     """Adds the boards that ship beside a game's first, but none that the user has deleted."""
-    shipped = Workspace(None).declared()
     for game in (game for name, game in draft.games.items() if name in shipped.games):
         columns = {spec.kind.name: set(spec.kind.columns) for spec in game.tables}
         for spec in shipped.game(game.name).tables[1:]:
