@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cardforge.actions.importing.plan import ImportPlanner
-from cardforge.actions.new_game.declare import planned
+from cardforge.actions.new_game.plans import NewOptions, planned
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.query import select
@@ -66,7 +66,7 @@ def targets(deck: Deck, folder: Path) -> list[tuple[bytes, Callable[[bytes], obj
             )
             options = ReadOptions("de", None, None, maps, shape, header)
             if random.random() < 0.2:
-                return planned("game", data, name, options)
+                return planned("game", data, name, NewOptions(options))
             table = read_table(data, name, deck.kind, options)
             return ImportPlanner(deck, table).plan(prune=True)
 

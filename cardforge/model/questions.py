@@ -49,7 +49,7 @@ def with_tried_choices(
         try:
             return [choice._replace(sample=attempt(choice.options)[:SAMPLE_SIZE])]
         except OpenQuestion as further:
-            fresh = (each for each in further.choices if each.options[0] not in choice.options)
+            fresh = (each for each in further.choices if _is_fresh(each.options, choice.options))
             joined = (
                 Offer(choice.options + each.options, f"{choice.meaning}, {each.meaning}")
                 for each in fresh
@@ -68,6 +68,11 @@ def with_tried_choices(
     if not firsts:
         raise faults[0] if faults else CardforgeError(question.text)
     return OpenQuestion(question.text, [*firsts, *others][:MOST_CHOICES])
+
+
+def _is_fresh(further: Answer, given: Answer) -> bool:
+    """Tells whether an answer says something new. Only `--map` may be given twice."""
+    return further[0] not in given or (further[0] == "--map" and further[1] not in given)
 
 
 def as_typed(answer: Answer) -> str:

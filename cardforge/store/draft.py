@@ -61,14 +61,16 @@ class Draft(Catalog):
             self.new_content[deck.spec.path] = StoredFile(deck.kind.columns, rows)
         self._decks[deck.name] = deck
 
-    def create_game(self, name: str, declarations: str) -> None:
-        """Makes a game and its empty decks from the text of its `game.toml`."""
-        refuse_name(name, "game", self.games)
-        self._declare(name, sections.from_text(declarations))
-        for spec in self.games[name].decks:
-            others = (deck for deck, each in self.specs.items() if each.game != name)
-            refuse_name(spec.name, "deck", others)
-            self.put(Deck(spec, []))
+    def declare_decks(self, game: str, declarations: str) -> None:
+        """Adds text to a game's `game.toml`, making the game if need be, and the decks in it."""
+        others = list(self.specs)
+        earlier = sections.to_text(self._declarations(game))
+        known = set(self.games[game].specs) if game in self.games else set()
+        self._declare(game, sections.from_text(earlier + declarations))
+        for spec in self.games[game].decks:
+            if spec.name not in known:
+                refuse_name(spec.name, "deck", others)
+                self.put(Deck(spec, []))
 
     def create_deck(
         self, name: str, game: str, kind: Kind, language: str | None, **keys: object

@@ -49,6 +49,10 @@ class NumberCell(str):
     """The number alone, for a field that holds numbers."""
 
 
+class SpannedCell(str):
+    """An empty cell that is merged with the one to its left."""
+
+
 class GridRow(NamedTuple):
     number: int
     cells: Sequence[str]
@@ -65,8 +69,8 @@ class GridRow(NamedTuple):
 class Worksheet(NamedTuple):
     name: str
     lines: list[GridRow]
-    merged: list[tuple[int, int, int]]
-    """The first row, last row and place of each merged cell."""
+    merged: list[tuple[int, int, int, int]]
+    """The first row, last row, place and width of each merged cell."""
     comments: list[tuple[int, str]]
     """Each with its row."""
 

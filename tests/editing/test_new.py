@@ -5,6 +5,7 @@ import json
 import tomllib
 from pathlib import Path
 
+import openpyxl
 import pypdfium2
 import pytest
 from PIL import Image, ImageColor
@@ -33,6 +34,27 @@ def sheet(rows, name="cards.csv"):
     with Path(name).open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
     return name
+
+
+def workbook(sheets, merged=()):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        page = book.create_sheet(name)
+        for row in rows:
+            page.append(row)
+    for area in merged:
+        page.merge_cells(area)
+    book.save("cards.xlsx")
+    return "cards.xlsx"
+
+
+def faces(forge, rows):
+    """The words on both sides of the first card."""
+    forge("new", "mine", sheet(rows), "--lang", "en")
+    forge("print", "mine", "--layout", "shop", "-o", "shop.pdf")
+    pages = pypdfium2.PdfDocument("shop.pdf")
+    return [" ".join(pages[at].get_textpage().get_text_range().split()) for at in (0, 1)]
 
 
 def types(forge):
@@ -96,19 +118,122 @@ def test_any_shape_becomes_a_game(forge, name, fields, words):
     assert words in printed(forge)
 
 
-def test_what_has_no_room_is_stored_and_named(forge):
-    titles = [f"{kind} {a}{b}" for kind in ("stat", "text") for a in "abcd" for b in "klmnopq"]
-    cells = [*range(28), *["A rule that goes on for a good while. " * 3] * 27, "W" * 900]
-    told = forge("new", "mine", sheet([["name", *titles], ["Moon", *cells]]), "--lang", "en").stderr
-    assert "has no room for" in told and "stat_dq" in told and "text_dq" in told
-    assert forge.column("mine", "stat_dq") == [27]
-    assert "A rule that goes on" in printed(forge)
+def test_every_number_and_text_is_on_the_card_under_its_title(forge):
+    stats = [f"stat {a}{b}" for a in "ab" for b in "klmnopq"]
+    titles = ["name", *stats, "💰", "Trade", "Flee"]
+    cells = [
+        "Moon",
+        *range(100, 115),
+        "Give two fish to take a lantern.",
+        "Lose a gem 🎉 and go back.",
+    ]
+    text, _ = faces(forge, [titles, cells])
+    assert all(f"{title.capitalize()} {n}" in text for n, title in enumerate(stats, 100))
+    assert "💰 114" in text and "Trade: Give two" in text and "Flee: Lose a gem 🎉" in text
+    assert forge.json("import", "mine", "cards.csv")["change"] is None
 
 
-def test_a_field_that_the_fonts_cannot_set_is_hidden_and_named(forge):
-    rows = [["name", "rules"], ["Idea", "Gain two 💡 and draw a card, then rest."]]
-    assert "lack characters of rules" in forge("new", "mine", sheet(rows), "--lang", "en").stderr
-    assert "Idea" in printed(forge)
+def test_one_hard_card_is_named_and_many_get_larger_cards(forge):
+    rows = [["name", "rules"], ["Lamb", "Gain wool."], ["Dragon", "Roar.\n" * 45]]
+    assert "card 2" in forge("new", "mine", sheet(rows), "--lang", "en").stderr
+    forge("remove", "mine", "Dragon")
+    assert "Gain wool." in printed(forge)
+    rows = [rows[0], *([f"Dragon {n}", "Roar.\n" * 35] for n in range(5))]
+    forge("new", "large", sheet(rows), "--lang", "en")
+    forge("print", "large")
+    assert "size = [69.85, 120.65]" in (forge.root / "templates/large-front.toml").read_text(
+        "utf-8"
+    )
+
+
+def test_a_header_of_two_rows_keeps_its_meaning_and_sums_stay_off(forge):
+    rows = [
+        [None, "Costs", None, "Yields", None],
+        ["Name", "Wood", "Stone", "Wood", "Stone", "Points", None, "Totals by type"],
+        ["Hut", 2, 1, 0, 1, 7, None, "Houses", 2],
+        ["Quarry", 3, 0, 0, 2, 8],
+        ["Sawmill", 1, 2, 3, 0, 9],
+        ["Total", 6, 3, 3, 3, 24.5],
+        [],
+        ["Ask Sam about stone"],
+    ]
+    file = workbook({"Cards": rows}, merged=("B1:C1", "D1:E1"))
+    assert "with 3 cards" in forge("new", "mine", file, "--lang", "en").stdout
+    groups = [f"{a}_{b}" for a in ("costs", "yields") for b in ("wood", "stone")]
+    assert list(types(forge)) == ["name", *groups, "points", "copies"]
+    text = printed(forge)
+    assert "Costs Wood 2 Stone 1 Yields Wood 0 Stone 1" in text and "Houses" not in text
+    assert forge.json("import", "mine", file)["change"] is None
+
+
+def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
+    rows = [["File", "Reminder", "Move", "Back text"], ["a.png", "", "wait", "The answer."]]
+    front, back = faces(forge, [*rows, ["b.png", "Hit the nearest foe.", "slash", ""]])
+    assert front.startswith("wait") and "answer" not in front and back == "The answer."
+
+
+@pytest.mark.parametrize(
+    ("title", "numbers", "cards"),
+    [
+        ("Card Quantity", [4, 2, 1, 1], 8),
+        ("#", [4, 2, 2, 1], 9),
+        ("#", [1, 2, 3, 4], 4),
+        ("Number", [4, 2, 2, 1], [9, 4]),
+        ("Count", [1, 2, 3, 4], [10, 4]),
+    ],
+)
+def test_a_count_is_known_by_title_and_numbers_or_asked_about(forge, title, numbers, cards):
+    file = sheet([["Name", title], *zip(("Ant", "Bee", "Cat", "Dog"), numbers, strict=True)])
+    answers = [([], cards)]
+    if isinstance(cards, list):
+        choices = forge.json("new", "mine", file, exit_code=2)["choices"]
+        answers = zip([each["options"] for each in choices], cards, strict=True)
+    for options, count in answers:
+        assert f"with {count} cards" in forge("new", "mine", file, *options).stdout
+        assert forge.json("import", "mine", file)["change"] is None
+        forge("undo")
+
+
+def test_sheets_become_decks_and_a_later_file_adds_tokens(forge):
+    lands = [["name", "food"], ["Lake", 2], ["Hill", 0]]
+    events = [["name", "text"], ["Frost", "Every player loses two food."], ["Fair", "All trade."]]
+    file = workbook({"Lands": lands, "Big events": events})
+    first = forge.json("new", "mine", file, exit_code=2)["choices"][0]
+    assert first["options"] == ["--sheet", "Lands", "--sheet", "Big events"]
+    forge("new", "mine", file, *first["options"])
+    assert forge.column("mine-big-events", "name") == ["Frost", "Fair"]
+    before = forge.files()
+    coins = sheet([["Name", "Value", "Art", "Qty"], ["Coin", 1, "coin", 5]])
+    assert "--deck NAME" in forge.refused("new", "mine", coins)
+    forge("new", "mine", coins, "--deck", "coins", "--token", "hexagon")
+    assert "5 tokens" in forge("print", "coins").stdout
+    assert "No findings" in forge("check", "mine").stdout
+    forge("undo")
+    assert forge.files() == before
+
+
+def test_markup_icons_and_a_cost_of_x(forge):
+    rows = [
+        ["Name", "Cost", "Rules", "Flavour", "Art"],
+        ["Cook", 2, "**Scout:** gain 1 :coin: and 2 :ruby:.", "", "Item-Stove"],
+        ["Mutiny", "X", "Take a card.", "Arr.", "flag"],
+    ]
+    front, _ = faces(forge, rows)
+    assert "Scout: gain 1 and 2 ruby." in front and "*" not in front and "Stove" not in front
+    forge("add", "mine", "name=Raid", "cost=7")
+    assert [row["name"] for row in forge.json("list", "mine", "cost:2..")] == ["Cook", "Raid"]
+    assert [row["cost"] for row in forge.json("list", "mine", "cost:x")] == ["X"]
+    assert 'cost = "cost"' in (forge.root / "content/mine/game.toml").read_text("utf-8")
+
+
+def test_the_picture_that_varies_is_shown_whatever_its_case(forge):
+    Path("Img").mkdir()
+    for name in ("Heron.png", "otter.PNG", "frame.png"):
+        Image.new("RGB", (900, 600), "green").save(f"Img/{name}", "PNG")
+    rows = [["name", "frame", "art"], *([n, "frame.png", f"{n}.png"] for n in ("heron", "otter"))]
+    told = forge("new", "mine", sheet(rows), "--lang", "en").stderr
+    assert "copied 2 pictures" in told and "pictures: frame" in told
+    assert "No findings" in forge("check", "mine").stdout
 
 
 def test_odd_titles_and_values_stay_text(forge):
@@ -154,5 +279,5 @@ def test_nested_values_are_columns_and_a_colour_is_its_own(forge):
     forge("new", "mine", "cards.json", "--lang", "en")
     assert forge.column("mine", "stats_attack") == [0, 1, 2, 3]
     front = tomllib.loads((forge.root / "templates/mine-front.toml").read_text("utf-8"))
-    red, _, blue = ImageColor.getrgb(front["draw"]["top-band"]["fill"]["red"])
+    red, _, blue = ImageColor.getrgb(front["draw"]["frame"]["fill"]["red"])
     assert red > 2 * blue

@@ -1,203 +1,143 @@
-"""A spreadsheet becomes a game: its declaration, its first deck and templates that print it."""
+"""A spreadsheet becomes a game, or more decks of one: their declarations, cards and templates."""
 
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import tomlkit
-
 from cardforge.actions.history.differences import Result
-from cardforge.actions.importing.run import language_told_by
+from cardforge.actions.new_game import templates
+from cardforge.actions.new_game.contents import BACK, Content, Places
 from cardforge.actions.new_game.pictures import SheetPictures
-from cardforge.actions.new_game.templates import Content, starter_back, starter_front
-from cardforge.model.deck import Deck, new_row
-from cardforge.model.errors import CardforgeError, counted, quoted
-from cardforge.model.fields import Field, as_text
-from cardforge.model.game_file import FORMAT, NAME_RULE, is_language, is_name, parse_game
+from cardforge.actions.new_game.plans import NewOptions, Plan, game_heading, planned
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError
+from cardforge.model.fields import as_text
 from cardforge.model.questions import Answer, Ask, OpenQuestion, unanswered, with_tried_choices
+from cardforge.printing.sizes import CARD_SIZES, Size
 from cardforge.printing.templates.faces import find_problems
-from cardforge.tables.formats.toml import toml_item, toml_key
-from cardforge.tables.read import ReadOptions, read_file
-from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
-from cardforge.tables.readings.column_matcher import ANY_CARD, Column
-from cardforge.tables.readings.inference import Inferred, infer
-from cardforge.tables.records import Table, read_records
+from cardforge.store.draft import refuse_name
 from cardforge.workspace import Workspace
 
-_MOST_CARDS_TRIED = 2_000
+_SIZES = (CARD_SIZES["standard"], CARD_SIZES["tarot"], Size(89, 127))
+_CARDS_TRIED, _FEW = 12, 3
+_ART_TITLES = re.compile(r".*(art|artwork|image|img|icon|picture|pic|illustration|sprite|bild).*")
 
 
 def new_game(
     workspace: Workspace,
-    name: str,
+    game: str,
     data: bytes,
     source: str,
-    options: ReadOptions,
+    options: NewOptions,
     dry_run: bool,
     ask: Ask = unanswered,
-) -> tuple[Result, Table]:
-    """Makes the game as one change. Pictures are looked for beside the file `source`."""
-    _refuse_name(workspace, name)
-
-    def sample(answer: Answer) -> list[str]:
-        deck = planned(name, data, source, options.with_answer(answer))[1]
-        return [*map(deck.label_of, deck.rows)]
-
-    try:
-        declarations, deck, found, table = planned(name, data, source, options)
-    except OpenQuestion as question:
-        answer = ask(with_tried_choices(question, sample))
-        declarations, deck, found, table = planned(name, data, source, options.with_answer(answer))
-    pictures = SheetPictures(workspace.templates_dir, name, Path(source).parent)
-    contents = [
-        Content(
-            each.field,
-            each.title,
-            values,
-            pictures.keys(each.field, values) if each.is_picture else None,
+) -> tuple[Result, list[Plan]]:
+    """Makes the game or its decks as one change. Pictures are looked for near the file `source`."""
+    catalog = workspace.store.read()
+    if not (is_known := game in catalog.games):
+        refuse_name(game, "game", catalog.games)
+    elif not options.deck and not options.sheets[1:]:
+        raise CardforgeError(
+            f"there is a game '{game}' already",
+            cure="--deck NAME adds a deck, and `cardforge import DECK FILE` takes in changes",
         )
-        for each in found
-        if each.field.printed and each.field.type != "copies"
-        if (values := sorted({as_text(row[each.field.name]) for row in deck.rows} - {""}))
-    ]
-    front, shown = _front_that_fits(deck, contents)
-    files = {f"{name}-front.toml": front.encode(), f"{name}-back.toml": starter_back().encode()}
-    files |= pictures.placeholder()
-    with workspace.change(f"new {name} {source}", dry_run) as draft:
-        draft.create_game(name, declarations)
-        draft.put(draft.deck(name).with_rows(deck.rows))
-        for path, content in files.items():
+    if options.deck:
+        refuse_name(options.deck, "deck", catalog.specs)
+    plans = _answered(game, data, source, options, ask)
+    pictures = SheetPictures(workspace.templates_dir, game, Path(source).parent)
+    notes: list[str] = []
+    with workspace.change(f"new {game} {source}", dry_run) as draft:
+        heading = "" if is_known else game_heading(game)
+        decks = len(draft.games[game].decks) if is_known else 0
+        draft.declare_decks(game, heading + "".join(each.declarations for each in plans))
+        for number, plan in enumerate(plans, decks):
+            draft.put(draft.deck(plan.deck.name).with_rows(plan.deck.rows))
+            contents = _contents(plan, pictures)
+            accent = templates.PALETTE[number % len(templates.PALETTE)]
+            for name, text in _templates(plan, contents, options.token, accent):
+                if (workspace.templates_dir / f"{name}.toml").exists():
+                    raise CardforgeError(
+                        f"templates/{name}.toml is in the way; choose another name"
+                    )
+                draft.write_file(f"templates/{name}.toml", text.encode())
+            place = f"{source}, {plan.table.grid.sheet}" if plans[1:] else source
+            notes += [f"{place}: {note}" for note in (*plan.table.notes, *_unshown(plan, contents))]
+        for path, content in pictures.files.items():
             draft.write_file(f"templates/{path}", content)
         if not dry_run:
             pictures.copy()
-    notes = [f"{source}: {note}" for note in table.notes] + pictures.notes
-    notes += _left_out(name, found, contents, shown)
-    return replace(Result.of(draft), counts={"cards": deck.card_count}, notes=notes), table
+    counts = {"cards": sum(each.deck.card_count for each in plans)}
+    return replace(Result.of(draft), counts=counts, notes=notes + pictures.notes), plans
 
 
-def planned(
-    name: str, data: bytes, source: str, options: ReadOptions
-) -> tuple[str, Deck, list[Inferred], Table]:
-    """The text of game.toml, the first deck, its fields, and what was read."""
-    if options.language is not None and not is_language(options.language):
-        raise CardforgeError(f"{quoted(options.language)} is not a language code such as en or de")
-    found, table = _read(name, data, source, options)
-    declarations = _declarations(name, found, options.language or _language(found, table))
-    spec = parse_game(name, declarations).specs[name]
-    deck = Deck(spec, [new_row(spec.kind, record.values) for record in table.records])
-    return declarations, deck, found, table
+def _answered(game: str, data: bytes, source: str, options: NewOptions, ask: Ask) -> list[Plan]:
+    def sample(answer: Answer) -> list[str]:
+        """Gives the first name of each deck, and then the next."""
+        decks = [each.deck for each in planned(game, data, source, options.with_answer(answer))]
+        return [
+            each.label_of(row) for at in range(5) for each in decks for row in each.rows[at:][:1]
+        ]
+
+    try:
+        return planned(game, data, source, options)
+    except OpenQuestion as question:
+        answer = ask(with_tried_choices(question, sample))
+        return planned(game, data, source, options.with_answer(answer))
 
 
-def _refuse_name(workspace: Workspace, name: str) -> None:
-    if not is_name(name):
-        raise CardforgeError(f"{quoted(name)} cannot be a game's name; {NAME_RULE}")
-    if name in workspace.store.read().games:
-        raise CardforgeError(
-            f"there is a game '{name}' already; choose another name, "
-            "or bring the file's changes in with `cardforge import DECK FILE`"
-        )
-    for side in ("front", "back"):
-        if (workspace.templates_dir / f"{name}-{side}.toml").exists():
-            raise CardforgeError(f"templates/{name}-{side}.toml is in the way; choose another name")
+def _contents(plan: Plan, pictures: SheetPictures) -> list[Content]:
+    """Lists what the cards show. Of several pictures, a front has the one that varies most."""
+    contents, files = list[Content](), set[str]()
+    for each in plan.found:
+        values = dict.fromkeys(as_text(row[each.field.name]) for row in plan.deck.rows)
+        if each.field.printed and each.field.type != "copies" and any(values):
+            filled = list(filter(None, values))
+            contents.append(Content(each.field, each.title, filled, is_name=not contents))
+            files |= {each.field.name} if each.is_picture else set()
+    shown, has_picture = {each: each for each in contents}, False
+    for content in sorted(contents, key=lambda each: -len(each.values)):
+        name, is_back = content.field.name, content.is_titled(BACK)
+        if name in files or (content.is_titled(_ART_TITLES) and not content.is_name):
+            keys = pictures.keys(name, content.values) if is_back or not has_picture else None
+            if keys:
+                shown[content] = replace(content, picture=keys)
+                has_picture |= not is_back
+            elif name in files and shown.keys() != {content}:
+                del shown[content]
+    return list(shown.values())
 
 
-def _read(
-    name: str, data: bytes, source: str, options: ReadOptions
-) -> tuple[list[Inferred], Table]:
-    found, reading = infer(read_file(data, source, ANY_CARD, options))
-    kind = parse_game(name, _declarations(name, found, None)).specs[name].kind
-    columns = {at: Column(kind.fields[each.field.name]) for at, each in reading.columns.items()}
-    reading = lists_divided(categories_filled_down(replace(reading, columns=columns)))
-    table = read_records(reading, kind)
-    table.refuse_if_faulty()
-    return found, table
+def _templates(
+    plan: Plan, contents: Sequence[Content], token: str | None, accent: str
+) -> Iterator[tuple[str, str]]:
+    kind, places = plan.deck.kind, Places(contents)
+    if token:
+        front = [each for each in contents if each not in places.back]
+        width = max(map(templates.token_width, (front, places.back)))
+        for name, side in ((kind.front, front), (kind.back, places.back or front)):
+            if name:
+                yield name, templates.token_side(token, side, width, accent)
+    else:
+        fronts = [templates.card_front(places, accent, size) for size in _SIZES]
+        yield str(kind.front), next((x for x in fronts if _mostly_fits(plan.deck, x)), fronts[0])
+        yield str(kind.back), templates.card_back(places.back, accent)
 
 
-def _language(found: Sequence[Inferred], table: Table) -> str | None:
-    """Made-up names tell none, and a game prints without."""
-    worded = [e.field.name for e in found if not e.field.is_numeric and not e.is_picture]
-    texts = [as_text(record.values[name]) for record in table.records[:200] for name in worded]
-    with suppress(CardforgeError):
-        return language_told_by([text[:200] for text in texts if text], table)
-    table.notes.append("could not tell its language, and so gave it none (--lang names one)")
-    return None
-
-
-def _declarations(name: str, found: Sequence[Inferred], language: str | None) -> str:
-    fields = [each.field for each in sorted(found, key=lambda each: each.places)]
-    fields += [] if any(each.type == "copies" for each in fields) else [Field("copies", "copies")]
-    words = name.replace("-", " ").replace("_", " ").split()
-    title = " ".join(word[0].upper() + word[1:] for word in words)
-    label = found[0].field.name
-    lines = [
-        tomlkit.dumps({"format": FORMAT, "title": title}),
-        "# A kind of deck: its look (two files in templates/), and the field that names a card.",
-        "[kinds.card]",
-        tomlkit.dumps({"front": f"{name}-front", "back": f"{name}-back", "label": label}),
-        "# The columns. A type is text (if none is given), integer, number, choice, or list, whose",
-        "# entries are joined by +. A choice takes only the values listed: add new ones here.",
-        "# `copies` says how often a card is printed, and `aliases` are other titles for `import`.",
-        "[kinds.card.fields]",
-        tomlkit.dumps({each.name: toml_item(_settings(each)) for each in fields}),
-        f"# A deck of that kind. Its cards are in {name}.csv, beside this file.",
-        f"[decks.{toml_key(name)}]",
-        tomlkit.dumps({"kind": "card"} | ({"language": language} if language else {})),
-    ]
-    return "\n".join(lines)
-
-
-def _settings(field: Field) -> dict[str, object]:
-    settings: dict[str, object] = {} if field.type == "text" else {"type": field.type}
-    settings |= {"choices": list(field.choices)} if field.choices else {}
-    settings |= {"aliases": list(field.aliases)} if field.aliases else {}
-    return settings if field.printed else settings | {"printed": False}
-
-
-def _front_that_fits(deck: Deck, contents: list[Content]) -> tuple[str, list[Content]]:
-    """The starter only estimates, so the real layout has the last word. May hide `contents`."""
-    crowded: set[str] = set()
-    by_length = sorted(deck.rows, key=lambda row: -sum(map(len, map(as_text, row.values()))))
-    blank = dict.fromkeys(deck.kind.fields) | {"copies": 1}
+def _mostly_fits(deck: Deck, front: str) -> bool:
+    """Tells whether at most a few cards overflow, which is no reason for larger ones."""
+    rows = sorted(deck.rows, key=lambda row: -sum(map(len, map(as_text, row.values()))))
+    fullest = deck.with_rows({**row, "copies": 1} for row in rows[:_CARDS_TRIED])
     with tempfile.TemporaryDirectory() as folder:
-
-        def faults(shown: Sequence[Content]) -> set[str]:
-            names = ["id", *(each.field.name for each in shown if not each.picture)]
-            rows = (blank | {n: row[n] for n in names} for row in by_length[:_MOST_CARDS_TRIED])
-            return {problem.code for problem in find_problems(deck.with_rows(rows), Path(folder))}
-
-        Path(folder, f"{deck.name}-back.toml").write_text(starter_back(), "utf-8")
-        while True:
-            kept = [each for each in contents if each.field.name not in crowded]
-            front, shown = starter_front(kept, contents)
-            Path(folder, f"{deck.name}-front.toml").write_text(front, "utf-8")
-            by_content = {each: faults([each]) for each in shown} if faults(shown) else {}
-            overflowing = [each for each in by_content if "overflow" in by_content[each]]
-            unsettable = [each for each in by_content if "missing-glyph" in by_content[each]]
-            if overflowing:
-                crowded.add(overflowing[-1].field.name)
-            elif unsettable and contents[0] not in unsettable and not faults([]):
-                contents[:] = [
-                    replace(e, is_hidden=True) if e in unsettable else e for e in contents
-                ]
-            else:  # Cards without their names are no use, so `print` is left to ask for a font.
-                return front, shown
+        Path(folder, f"{deck.kind.front}.toml").write_text(front, "utf-8")
+        Path(folder, f"{deck.kind.back}.toml").write_text(templates.card_back([], "black"), "utf-8")
+        problems = find_problems(fullest, Path(folder))
+    return len({each.card for each in problems if each.code == "overflow"}) <= _FEW
 
 
-def _left_out(
-    name: str, found: Sequence[Inferred], contents: Sequence[Content], shown: Sequence[Content]
-) -> Iterator[str]:
-    if crowded := [each.field.name for each in contents if each not in shown]:
-        yield (
-            f"templates/{name}-front.toml has no room for {counted(len(crowded), 'field')}, "
-            f"stored but not shown: {', '.join(crowded)}"
-        )
-    if hidden := [each.field.name for each in shown if each.is_hidden]:
-        yield (
-            f"the fonts lack characters of {', '.join(hidden)}, so templates/{name}-front.toml "
-            "hides it; name a fallback font or [symbols] there, and delete `hidden = true`"
-        )
-    printable = {"copies", *(each.field.name for each in contents)}
-    if silent := [each.field.name for each in found if each.field.name not in printable]:
-        yield f"stored but not shown, being empty or for the designer alone: {', '.join(silent)}"
+def _unshown(plan: Plan, contents: Sequence[Content]) -> Iterator[str]:
+    shown = {"copies", *(each.field.name for each in contents)}
+    left = (each.field.name for each in plan.found if each.field.name not in shown)
+    if names := [name for name in left if any(row[name] for row in plan.deck.rows)]:
+        yield f"stored but not shown, being remarks, links or more pictures: {', '.join(names)}"

@@ -2,285 +2,299 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from itertools import cycle, groupby
 from math import ceil
 from textwrap import wrap
 from typing import Any
 
 import tomlkit
 
-from cardforge.model.fields import Field, members
+from cardforge.actions.new_game.contents import Content, Places
+from cardforge.printing.sizes import Size
+from cardforge.printing.templates.properties import BY_TYPE, COMMON
 from cardforge.tables.formats.toml import toml_item
+from cardforge.tables.readings.card_table import GROUP_MARK
+
+Element = dict[str, Any]
+Elements = Iterator[tuple[str, Element]]
 
 _COLOR_WORDS = {
     "#1f5f8b": "blue blau water wasser",
-    "#b23a2e": "red rot fire feuer",
-    "#2b7a4b": "green grün nature",
-    "#6b3f98": "purple violet lila",
-    "#a85f00": "orange brown braun",
+    "#a8382c": "red rot fire feuer",
+    "#2b7350": "green grün nature",
+    "#64408f": "purple violet lila",
+    "#b5601a": "orange",
     "#14747c": "teal türkis",
     "#a3336d": "pink rosa",
-    "#4f5866": "grey gray grau white weiß",
-    "#9a7b00": "yellow gelb gold",
-    "#23272e": "black schwarz",
+    "#5d6673": "grey gray grau",
+    "#a88408": "yellow gelb gold",
+    "#6b4a32": "brown braun earth erde",
+    "#8b9099": "white weiß",
+    "#2e323b": "black schwarz",
 }
-_PALETTE = tuple(_COLOR_WORDS)
+PALETTE = tuple(_COLOR_WORDS)
 _NAMED_COLORS = {word: color for color, words in _COLOR_WORDS.items() for word in words.split()}
-_MARGIN, _WIDTH, _TOP, _BOTTOM, _GAP = 5, 53, 19.5, 80.5, 1.5
-_TILE, _TILES_A_ROW, _MOST_TILES, _LABELS_HEIGHT, _LEAST_PICTURE = 10, 4, 8, 4, 16
-_LONGEST_TITLE, _LONGEST_VALUE, _LONGEST_LINE = 48, 6, 26
-_SIZES = (20, 14, 12, 10, 9, 8, 7, 6)
-_MM_A_POINT = 0.353
-_FLAVOUR = re.compile("flavou?r|lore|quote|zitat")
-
-Element = dict[str, Any]
-
-
-@dataclass(frozen=True, eq=False)
-class Content:
-    """A field, and what the cards hold in it."""
-
-    field: Field
-    caption: str
-    values: Sequence[str]
-    picture: Mapping[str, str] | None = None
-    """For a field that names pictures, the `file` and `fallback` of its element."""
-    is_hidden: bool = False
-
-    @property
-    def longest(self) -> int:
-        return max(map(len, self.values))
-
-    def height(self, size: float) -> float:
-        """About what its fullest value needs, in mm."""
-        if self.picture:
-            return _LEAST_PICTURE
-        if self.field.type == "list":
-            return max(len(members(each)) for each in self.values) * size * _MM_A_POINT * 1.45
-        letters = int(_WIDTH / (size * _MM_A_POINT * 0.53))
-        fullest = sorted(self.values, key=lambda each: len(each) + letters * each.count("\n"))[-20:]
-        lines = (sum(len(wrap(line, letters)) or 1 for line in e.split("\n")) for e in fullest)
-        return max(lines) * size * _MM_A_POINT * 1.25 + 0.5
+_COLORS = {"ink": "#23272e", "quiet": "#5c5446", "paper": "#fffcf4", "tint": "#f1e9d6"}
+_COLORS |= {"rule": "#d6c9a8", "gold": "#f6cf5c"}
+_MOST_COLORS = 40
+_TAGS = re.compile(r"</?(b|i|br|em|strong|p|span|color)\b[^<>]*>|%n|&\w+;", re.IGNORECASE)
+_MARKUP = re.compile(r"(?<![\w*])\*+[^\s*][^*]*\*|:[^\W\d][\w/#-]*:|\\n")
+_HEXAGON, _DIAMOND = "M25 0H75L100 50 75 100H25L0 50Z", "M50 0 100 50 50 100 0 50Z"
+_KEYS = {*COMMON, *BY_TYPE["stack"], *BY_TYPE["grid"], "type", "when", "unless", "by"}
+_HOW_TO = (
+    "Each [draw.NAME] is one element, drawn in this order. Measures are millimetres from the "
+    "edges, and sizes are points. {name} stands for a field. A stack fits its elements to each "
+    "card. With markup = true, a text takes **bold**, *italic* and :icon:."
+)
 
 
-def starter_front(
-    contents: Sequence[Content], all_there_are: Sequence[Content]
-) -> tuple[str, list[Content]]:
-    """The template, and those of `contents` that it shows. The very first names the card."""
-    title = next((each for each in all_there_are[:1] if each in contents and _is_title(each)), None)
-    title = title if len(contents) > 1 else None  # Alone, it fills the card.
-    rest = [each for each in contents if each is not title]
-    tiles = [each for each in rest if _is_value(each) and contents[1:]][:_MOST_TILES]
-    labels = [each for each in rest if each.field.choices and not _is_value(each)][:3]
-    top = _TOP + (_LABELS_HEIGHT + _GAP if labels else 0)
-    bottom = _BOTTOM - ceil(len(tiles) / _TILES_A_ROW) * (_TILE + _GAP)
-    others = [
-        each for each in rest if each not in tiles + labels and not (tiles and _is_value(each))
-    ]
-    blocks, size = _fitting(others, bottom - top)
-    choices = [each for each in labels[0].field.choices if each != "by"] if labels else []
-    colors = _colors(choices)
-    fill = {"by": labels[0].field.name, **colors, "else": "accent"} if labels else "accent"
-    heading = (
-        _text(title, size=15)
-        if title
-        else {"type": "text", "text": "{deck.title}", "size": 13, "min_size": 5}
-    )
+def card_front(places: Places, accent: str, size: Size) -> str:
+    name, cost, kind = places.name, places.cost, places.type
+    if kind and kind.is_type and not name and not places.subtype:
+        name, kind = kind, None
+    top = 19 if kind else 17.5 if name or cost else 4.5
+    panel = {"left": 3.5, "right": 3.5, "top": top, "bottom": 7}
+    heading = {"left": 5, "right": 5, "top": 3.8, "height": 11.8, "font": "bold", "color": "white"}
+    if cost:
+        heading |= {"left": {"by": cost.field.name, "": 5, "else": 17.5}, "align": "start"}
+    body = {"type": "stack", "inset": 6.4, "top": top + (4.6 if kind else 3), "bottom": 9.8}
+    elements: dict[str, Element | None] = {
+        "frame": {"type": "rect", "bleed": True, "fill": _fill(places.color)},
+        "panel": {"type": "rect", **panel, "radius": 2.6, "fill": "paper"},
+        "keyline": {"type": "rect", "inset": 4.5, "top": top + 1, "bottom": 8, "radius": 1.8}
+        | {"stroke": "rule", "stroke_width": 0.2},
+        "name": _field_text(name, 16) | heading | {"leading": 1.05} if name else None,
+        "cost": _badge(cost) if cost else None,
+        "type-line": _type_line(kind, places.subtype) if kind else None,
+        "body": body | {"gap": 1.8} | dict(_body(places.body)),
+        "footer": {"type": "grid", "left": 5, "right": 5, "bottom": 3.4, "height": 3}
+        | dict(_footer(places.footnotes)),
+    }
+    return _toml(f"The front of a card. {_HOW_TO}", {"size": list(size)}, accent, elements)
+
+
+def card_back(contents: Sequence[Content], accent: str) -> str:
+    texts = [each for each in contents if not each.picture]
+    edged = {"type": "rect", "radius": 2.6, "stroke": "gold", "stroke_width": 0.6}
+    diamond = {"type": "path", "d": _DIAMOND, "stroke": "gold", "stroke_width": 0.12}
+    title = {"left": 11, "right": 11, "height": 22, "font": "bold", "color": "accent"}
     elements = {
-        "top-band": {"type": "rect", "top": 0, "height": 17.5, "bleed": True, "fill": fill},
-        "card-title": heading
-        | _box(4, 11.5)
-        | {"font": "bold", "color": "white", "align": "center"},
-        **dict(_labels(labels)),
-        **dict(_blocks(blocks, size, top, bottom)),
-        **dict(_tiles(tiles, bottom + _GAP)),
-        "card-code": {"type": "text", "text": "{card.number} · {card.code}", **_box(81.5, 2.8)}
-        | {"size": 5.5, "color": "quiet", "align": "end"},
-    }
-    for name in elements.keys() & {each.field.name for each in contents if each.is_hidden}:
-        elements[name]["hidden"] = True
-    shown = [each for each in contents if each is title or each in tiles + labels + blocks]
-    unshown = ", ".join(f"{{{each.field.name}}}" for each in all_there_are if each not in shown)
-    comment = (
-        "The front of a card of 63 × 88 mm. Each [draw.NAME] is one element, drawn in this order. "
-        "Measures are millimetres from the card's edges, and sizes are points; text shrinks to "
-        "its min_size if it must. {name} stands for a field of the card. With markup = true, a "
-        "text takes **bold**, *italic* and :icon:."
-    )
-    return _toml(
-        f"{comment} No room was left for {unshown}." if unshown else comment, elements
-    ), shown
-
-
-def starter_back() -> str:
-    frame = {"type": "rect", "inset": 5, "radius": 3, "stroke": "white", "stroke_width": 0.5}
-    title = {"type": "text", "text": "{deck.title}", "inset": 9, "font": "bold", "size": 26}
-    elements: dict[str, Element] = {
         "ground": {"type": "rect", "bleed": True, "fill": "accent"},
-        "frame": frame,
-        "title": title | {"min_size": 5, "color": "white", "align": "center"},
+        "lattice": {"type": "pattern", "inset": 4.5, "radius": 2.6, "tile": [9, 13.2]}
+        | {"diamond": diamond},
+        "frame": edged | {"inset": 4.5},
+        "plate": edged | {"inset": 9, "fill": "paper"} | ({} if texts else {"height": 26}),
+        "title": _text("{deck.title}", 22) | title,
     }
-    return _toml("The back, the same for every card. Its title is the one in game.toml.", elements)
+    if texts:
+        elements["title"]["when"] = _if_any(*texts)["unless"]
+        elements["body"] = {"type": "stack", "inset": 12, "gap": 1.8, **dict(_body(texts))}
+    for each in contents:
+        if each.picture:
+            art = {"type": "picture", **each.picture, "fit": "cover", "bleed": True}
+            elements[f"{each.field.name}-picture"] = art | _if_any(each)
+    return _toml("The back. Its title is the deck's, from game.toml.", {}, accent, elements)
 
 
-def _colors(choices: Sequence[str]) -> dict[str, str]:
-    """A choice that names a colour gets it, and the others share what is left."""
-    named = {each: _NAMED_COLORS[each.lower()] for each in choices if each.lower() in _NAMED_COLORS}
-    free = (color for color in _PALETTE if color not in named.values())
-    return {each: named.get(each) or next(free, "accent") for each in choices}
+def token_side(shape: str, contents: Sequence[Content], width: int, accent: str) -> str:
+    """Draws a token as a coloured rim round all that it says. The first content is its name."""
+    kinds = [each for each in contents if each.field.choices and not each.picture]
+    face: Element = {"type": "ellipse"} if shape == "circle" else {"type": "path", "d": _HEXAGON}
+    size = [width, width if shape == "circle" else round(width * 0.866, 2)]
+    body: Element = {"type": "stack", "width": "60%", "height": "62%", "gap": 0.4}
+    points = 7 + width // 12
+    for each in sorted(contents, key=lambda each: not each.picture):
+        if each.picture:
+            element = {"type": "picture", **each.picture, "height": width / 3.5}
+        elif each is contents[0]:
+            element = _field_text(each, points) | {"font": "bold", "leading": 1}
+        else:
+            element = _field_text(each, points - 2, is_labelled=not each.is_rules)
+        body[_key(each)] = element | _if_any(each)
+    elements = {
+        "rim": {"type": "rect", "bleed": True, "fill": _fill([*kinds, *contents][0])},
+        "face": face | {"inset": "7%", "fill": "paper", "stroke": "gold", "stroke_width": 0.4},
+        "body": body,
+    }
+    return _toml(f"A token. {_HOW_TO}", {"shape": shape, "size": size}, accent, elements)
 
 
-def _is_title(content: Content) -> bool:
-    return (
-        content.longest <= _LONGEST_TITLE and not content.picture and content.field.type != "list"
-    )
+def token_width(contents: Sequence[Content]) -> int:
+    """Chooses the smallest usual size that has room for the fullest token."""
+    letters = sum(30 if each.picture else max(each.longest, 12) for each in contents)
+    return next((width for width in (25, 32, 40, 50) if letters <= width**2 / 10), 63)
 
 
-def _is_value(content: Content) -> bool:
-    """A number or the like, which says nothing without its caption."""
-    if content.field.choices and not {each.lower() for each in content.values} & {"yes", "true"}:
-        return content.longest < 3
-    is_short = content.longest <= _LONGEST_VALUE and content.field.type != "list"
-    return content.field.is_numeric or (is_short and not content.picture)
+def _badge(cost: Content) -> Element:
+    return {
+        "type": "group",
+        "left": 3.6,
+        "top": 3.6,
+        "width": 12,
+        "height": 12,
+        **_if_any(cost),
+        "disc": {"type": "ellipse", "fill": "gold", "stroke": "white", "stroke_width": 0.5},
+        "value": _field_text(cost, 18) | {"inset": 1.4, "top": 1, "bottom": 3.6, "font": "bold"},
+        "caption": _text(_caption(cost.title), 5.2, 3.5)
+        | {"inset": 2, "top": 7.7, "bottom": 1.2, "font": "bold", "leading": 0.9},
+    }
 
 
-def _is_line(content: Content) -> bool:
-    return content.longest <= _LONGEST_LINE and content.field.type != "list" and not content.picture
+def _type_line(kind: Content, subtype: Content | None) -> Element:
+    words: object = (alone := _phrase(kind, not kind.is_type or kind.longest < 3))
+    if subtype:
+        words = {"by": subtype.field.name, "": alone, "else": f"{alone} — {_phrase(subtype)}"}
+    pill = {"type": "rect", "radius": 2.5, "fill": "ink", "stroke": "gold", "stroke_width": 0.3}
+    style = {"left": 2, "right": 2, "font": "bold", "color": "white"}
+    return {
+        "type": "group",
+        "left": 8,
+        "right": 8,
+        "top": 16.7,
+        "height": 5,
+        **_if_any(kind, subtype),
+        "pill": pill,
+        "words": _text("", 8.5, 4.5) | {"text": words, "markup": True, **style},
+    }
 
 
-def _fitting(contents: Sequence[Content], room: float) -> tuple[list[Content], float]:
-    """As many as have room, in the largest type at which they do. Short lines yield first."""
-
-    def need(chosen: Sequence[Content], size: float) -> float:
-        return sum(each.height(_size_of(each, size, chosen)) + _GAP for each in chosen) - _GAP
-
-    chosen: list[Content] = []
-    for each in sorted(contents, key=_is_line):
-        is_second_picture = each.picture and any(other.picture for other in chosen)
-        if not is_second_picture and need([*chosen, each], 7 if _is_line(each) else 6) <= room:
-            chosen.append(each)
-    # A picture is to have more than its least height, and a card of several texts small type.
-    spare = 10 if any(each.picture for each in chosen) else 0
-    sizes = _SIZES[3 if spare or chosen[2:] else 2 if chosen[1:] else 1 :]
-    sizes = _SIZES if len(chosen) == 1 and _is_line(chosen[0]) else sizes
-    size = next((each for each in sizes if need(chosen, each) + spare <= room), _SIZES[-1])
-    return sorted((e for e in contents if e in chosen), key=lambda each: not each.picture), size
-
-
-def _labels(labels: Sequence[Content]) -> Iterator[tuple[str, Element]]:
-    aligns = (["center"], ["start", "end"], ["start", "center", "end"])[len(labels) - 1]
-    for index, each in enumerate(labels):
-        width = _WIDTH / len(labels)
-        box = {
-            "left": _MARGIN + index * width,
-            "width": width,
-            "top": _TOP,
-            "height": _LABELS_HEIGHT,
-        }
-        style = {"font": "bold", "color": "quiet", "align": aligns[index]}
-        yield each.field.name, _text(each, size=8, min_size=4) | box | style
-
-
-def _blocks(
-    blocks: Sequence[Content], size: float, top: float, bottom: float
-) -> Iterator[tuple[str, Element]]:
-    """Spare room goes to the picture, or else is shared by the longer texts."""
-    heights = [each.height(_size_of(each, size, blocks)) for each in blocks]
-    growing = [e for e in blocks if e.picture] or [e for e in blocks if not _is_line(e)] or blocks
-    spare = bottom - top - sum(heights) - _GAP * (len(blocks) - 1)
-    for each, least in zip(blocks, heights, strict=True):
-        height = least + (spare / len(growing) if each in growing else 0)
-        yield (
-            each.field.name,
-            _block(each, _size_of(each, size, blocks), len(blocks) == 1, _box(top, height)),
-        )
-        top += height + _GAP
+def _body(contents: Sequence[Content]) -> Elements:
+    """Yields the picture, the texts in the sheet's order, the flavour, and the numbers."""
+    stats = [each for each in contents if each.is_stat and not each.is_name]
+    texts = [each for each in contents if each not in stats and not each.picture]
+    prose = [each for each in texts if each.is_prose and not each.is_flavour]
+    is_alone = len(contents) == 1
+    for each in contents:
+        if each.picture:
+            height = 8 if "fallback" in each.picture else 20
+            yield _key(each), {"type": "picture", **each.picture, "height": height, **_if_any(each)}
+    size = 10 if prose[1:] else 13 if is_alone else 11
+    size = 22 if is_alone and contents[0].is_name and contents[0].longest < 30 else size
+    for each in sorted(texts, key=lambda each: each.is_flavour):
+        is_plain = each.is_flavour or (each.is_rules and not prose[1:]) or each.is_name
+        if each.field.type == "list" and len(texts) == 1:
+            entries = {"type": "group", "repeat": each.field.name, "cell": [50, 9]}
+            yield _key(each), entries | {"entry": _text("{item}", 14)}
+            continue
+        is_aside = each.is_flavour or (prose and each not in prose)
+        element = _field_text(each, 9 if is_aside else size, is_labelled=not is_plain)
+        element |= {"leading": 1.2, "paragraph_gap": 0.4}
+        if each.is_flavour:
+            element |= {"font": "italic", "color": "quiet"}
+        elif prose[1:] or texts[3:] or max(e.longest for e in texts) > 250:
+            element |= {"align": "start"}
+        yield _key(each), element | _if_any(each)
+    foot = {} if len(stats) == len(contents) else {"bottom": 0}
+    groups = groupby(stats, lambda each: each.title.rpartition(GROUP_MARK)[0])
+    for number, (heading, alike) in enumerate(groups, 1):
+        group = list(alike)
+        if heading:
+            caption = _text(_caption(heading), 8.5) | {"font": "bold", **foot}
+            yield f"heading-{number}", caption | _if_any(*group)
+        yield f"numbers-{number}", _grid(group, 1.4 if not foot and len(stats) <= 9 else 1) | foot
 
 
-def _block(content: Content, size: float, is_alone: bool, box: Element) -> Element:
-    style, unless = {"color": "ink", "align": "center"}, {"unless": {content.field.name: ""}}
-    if content.picture:
-        return {"type": "picture", **content.picture, **box, "fit": "contain", **unless}
-    if content.field.type == "list":
-        entry = {"type": "text", "text": "{item}", "size": size, "min_size": 5, **style}
-        return {
+def _grid(stats: Sequence[Content], zoom: float) -> Element:
+    """Lays out numbers on plates, each under its title."""
+    columns = max(round(4 / zoom), ceil(len(stats) / 6))
+    cell = [round(16 * zoom), round(10.5 * zoom, 1)]
+    grid: Element = {"type": "grid", "columns": columns, "gap": 1.2, "cell": cell}
+    for each in stats:
+        caption = _caption(each.title.rpartition(GROUP_MARK)[2])
+        is_sign = not any(map(str.isalnum, caption[1:])) and not caption.isascii()
+        is_word = each.longest > 3 and not each.field.is_numeric
+        grid[_key(each)] = {
             "type": "group",
-            "repeat": content.field.name,
-            **box,
-            "cell": [_WIDTH, 10],
-            "entry": entry,
+            **_if_any(each),
+            "plate": {"type": "rect", "radius": 1.6, "fill": "tint"},
+            "caption": _text(caption, round((11 if is_sign else 6) * zoom), 4)
+            | {"inset": 0.5, "bottom": "56%", "leading": 0.95}
+            | ({"font": "bold"} if is_sign else {"color": "quiet"}),
+            "value": _field_text(each, round((10 if is_word else 14) * zoom), 4)
+            | {"inset": 0.5, "top": "42%", "font": "bold", "leading": 0.95},
         }
-    if _is_line(content) and not is_alone and not _FLAVOUR.search(content.field.name):
-        captioned = {"text": f"{_caption(content, 20)}: {{{content.field.name}}}"}
-        return _text(content, size=size) | captioned | box | style | unless
-    flavour = {"font": "italic", "color": "quiet"} if _FLAVOUR.search(content.field.name) else {}
-    return _text(content, size=size) | box | style | flavour
+    return grid
 
 
-def _size_of(content: Content, size: float, blocks: Sequence[Content]) -> float:
-    is_aside = _is_line(content) or _FLAVOUR.search(content.field.name)
-    return min(size, 8) if is_aside and len(blocks) > 1 else size
+def _footer(footnotes: Sequence[Content]) -> Elements:
+    style = {"color": "white", "align": "start"}
+    for each in footnotes:
+        words = f"{_caption(each.title)} {_phrase(each)}"
+        yield _key(each), _text(words, 5.5, 3.5) | style | _if_any(each)
+    yield "card-code", _text("{card.number} · {card.code}", 5.5) | style | {"align": "end"}
 
 
-def _tiles(tiles: Sequence[Content], top: float) -> Iterator[tuple[str, Element]]:
-    across = ceil(len(tiles) / ceil(len(tiles) / _TILES_A_ROW)) if tiles else 1
-    width = min((_WIDTH + _GAP) / across - _GAP, 17)
-    for index, each in enumerate(tiles):
-        row, column = divmod(index, across)
-        in_row = min(across, len(tiles) - row * across)
-        left = _MARGIN + (_WIDTH + _GAP - in_row * (width + _GAP)) / 2 + column * (width + _GAP)
-        caption = {
-            "type": "text",
-            "text": _caption(each, 13),
-            "inset": 0.4,
-            "top": 0.8,
-            "height": 3,
+def _fill(content: Content | None) -> object:
+    """Gives each value a colour: the one that it names, or else one that no other has."""
+    if content is None or not 1 < len(content.values) <= _MOST_COLORS:
+        return "accent"
+    values = [each for each in content.values if each not in ("by", "else")]
+    named = {each: _NAMED_COLORS.get(each.lower()) or _darkened(each) for each in values}
+    free = cycle([color for color in PALETTE if color not in named.values()] or PALETTE)
+    colors = {each: color or next(free) for each, color in named.items()}
+    return {"by": content.field.name, **colors, "else": "accent"}
+
+
+def _darkened(code: str) -> str | None:
+    """Makes a colour such as `#ffcc00` dark enough for white letters."""
+    if not re.fullmatch("#[0-9A-Fa-f]{6}", code):
+        return None
+    red, green, blue = parts = bytes.fromhex(code[1:])
+    factor = 140 / max(140, 0.3 * red + 0.59 * green + 0.11 * blue)
+    return "#" + bytes(round(part * factor) for part in parts).hex()
+
+
+def _text(words: str, size: float, min_size: float = 5) -> Element:
+    element = {"type": "text", "text": words, "size": size, "min_size": min_size}
+    return element | {"break_words": True, "color": "ink", "align": "center"}
+
+
+def _field_text(
+    content: Content, size: float, min_size: float = 5, is_labelled: bool = False
+) -> Element:
+    element = _text(words := _phrase(content, is_labelled), size, min_size)
+    has_markup = is_labelled or ":html" in words or any(map(_MARKUP.search, content.values))
+    return element | ({"markup": True, "spell_icons": True} if has_markup else {})
+
+
+def _phrase(content: Content, is_labelled: bool = False) -> str:
+    """Words a column's value, after its title in bold if it needs one."""
+    filters = ":words" if content.field.type == "list" else ""
+    filters += ":html" if any(map(_TAGS.search, content.values)) else ""
+    label = re.sub(r"([*\\])", r"\\\1", _caption(content.title))
+    return f"**{label}:** " * is_labelled + f"{{{content.field.name}{filters}}}"
+
+
+def _caption(title: str) -> str:
+    words = re.sub(r"_+|(?<=[a-z]{2})(?=[A-Z])", " ", title).strip(" :@")[:40] or title
+    return (words[0].upper() + words[1:]).replace("{", "{{").replace("}", "}}")
+
+
+def _key(content: Content) -> str:
+    """Names a column's element, never as a key that its parent might have."""
+    name = content.field.name
+    return f"{name}-field" if name in _KEYS else name
+
+
+def _if_any(*contents: Content | None) -> Element:
+    return {"unless": {each.field.name: "" for each in contents if each}}
+
+
+def _toml(comment: str, top: Element, accent: str, elements: Mapping[str, Element | None]) -> str:
+    def table(element: Element) -> Element:
+        """Makes a table of each inner element, and leaves other values on one line."""
+        return {
+            key: table(value) if _is_element(key, value) else toml_item(value)
+            for key, value in element.items()
         }
-        yield (
-            each.field.name,
-            {
-                "type": "group",
-                "unless": {each.field.name: ""},
-                "left": left,
-                "width": width,
-                "top": top + row * (_TILE + _GAP),
-                "height": _TILE,
-                "plate": {"type": "rect", "radius": 1.5, "fill": "tint"},
-                "caption": caption
-                | {"size": 6, "min_size": 4, "color": "quiet", "align": "center"},
-                "value": _text(each, size=13, min_size=4)
-                | {"top": 3.5, "font": "bold", "color": "ink", "align": "center"},
-            },
-        )
 
-
-def _text(content: Content, size: float, min_size: float = 5) -> Element:
-    return {"type": "text", "text": f"{{{content.field.name}}}", "size": size, "min_size": min_size}
-
-
-def _caption(content: Content, longest: int) -> str:
-    caption = re.sub(r"[^\w%#/.+-]+|_", " ", content.caption).strip() or content.field.name
-    return caption if len(caption) <= longest else f"{caption[: longest - 1].rstrip()}…"
-
-
-def _box(top: float, height: float) -> Element:
-    return {"left": _MARGIN, "right": _MARGIN, "top": top, "height": height}
-
-
-def _toml(comment: str, elements: Mapping[str, Element]) -> str:
-    colors = {"accent": _PALETTE[0], "ink": "#23272e", "quiet": "#5d6570", "tint": "#edf0f4"}
     heading = "".join(f"# {line}\n" for line in wrap(comment, 96))
-    draw = {
-        name: {key: toml_item(_rounded(value)) for key, value in element.items()}
-        for name, element in elements.items()
-    }
-    return f"{heading}\n{tomlkit.dumps({'colors': colors, 'draw': draw})}"
+    draw = {name: table(element) for name, element in elements.items() if element}
+    colors = {"accent": accent, **_COLORS}
+    settings = top | {"colors": colors, "fonts": {"fallback": ["emoji"]}, "draw": draw}
+    return f"{heading}\n{tomlkit.dumps(settings)}"
 
 
-def _rounded(value: object) -> object:
-    """Rounds every measure in a value to a tenth of a millimetre."""
-    if isinstance(value, dict):
-        return {key: _rounded(each) for key, each in value.items()}
-    if isinstance(value, float):
-        return int(tenths) if (tenths := round(value, 1)).is_integer() else tenths
-    return value
+def _is_element(key: str, value: object) -> bool:
+    is_table = isinstance(value, dict) and "type" in value and "by" not in value
+    return is_table and key not in ("when", "unless")

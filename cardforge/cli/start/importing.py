@@ -12,6 +12,7 @@ from cardforge.actions.history.differences import Result
 from cardforge.actions.importing.plan import Settle
 from cardforge.actions.importing.run import ImportOptions, import_table
 from cardforge.actions.new_game.declare import new_game
+from cardforge.actions.new_game.plans import NewOptions
 from cardforge.cli.common import (
     command,
     current_workspace,
@@ -26,6 +27,7 @@ from cardforge.cli.questions import ask
 from cardforge.cli.results import change_output, findings_after
 from cardforge.cli.settling import asker
 from cardforge.model.errors import counted, listed, quoted
+from cardforge.printing.tokens import SHAPES as TOKEN_SHAPES
 from cardforge.tables.read import ReadOptions, read_table
 from cardforge.tables.readings.shapes import SHAPES
 from cardforge.tables.records import Table
@@ -36,7 +38,6 @@ _ROWS_SHOWN, _FIELDS_SHOWN, _COLUMNS_SHOWN = 3, 6, 16
 _FILE_OPTIONS = (
     click.argument("file", type=click.Path(allow_dash=True, path_type=Path)),
     click.option("--lang", metavar="CODE", help="The deck's language, such as en, de or pl."),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
     click.option("--key", metavar="NAME", help="The branch of a JSON or YAML file to read."),
     click.option(
         "--separator",
@@ -70,6 +71,7 @@ def _file_options(function: Callable[..., Output]) -> Callable[..., Output]:
 @command("import", example="party words.txt --lang en")
 @deck_argument
 @_file_options
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
 @click.option(
     "--map",
     "mappings",
@@ -114,29 +116,40 @@ def import_file(
 @command("new", example="dungeon cards.xlsx")
 @click.argument("game")
 @_file_options
+@click.option(
+    "--sheet", "sheets", metavar="NAME", multiple=True, help="A deck from this sheet. Repeatable."
+)
+@click.option(
+    "--map",
+    "mappings",
+    metavar="COLUMN=FIELD",
+    multiple=True,
+    help="Name a column: name, copies, back, cost, or nothing to leave it out. Repeatable.",
+)
+@click.option("--deck", metavar="NAME", help="The deck's name; it may join a game that exists.")
+@click.option("--token", type=click.Choice(TOKEN_SHAPES), help="Make tokens of this shape.")
 @dry_run_option
 def new(game: str, file: Path, lang: str | None, dry_run: bool, **how: Any) -> Output:
-    """Make a game from a spreadsheet's own columns, ready to print.
-
-    Writes content/GAME/, with a first deck named GAME, and two templates to start from. A column
-    such as qty says how many copies a card has.
-    """
+    """Make a game, or another deck of one, from a spreadsheet's own columns, ready to print."""
     workspace = current_workspace()
-    result, table = new_game(
-        workspace, game, *read_file(file), ReadOptions(lang, **how), dry_run, ask
-    )
-    _say_reading(table)
-    output = change_output(result, dry_run, _warnings(workspace, game, result, table))
-    if dry_run:
-        return output
-    lines = [
-        f"Change {result.change}: made {game}, with {counted(result.counts['cards'], 'card')}.",
-        f"  its fields  content/{game}/game.toml",
-        f"  its cards   content/{game}/{game}.csv",
-        f"  its look    templates/{game}-front.toml, templates/{game}-back.toml",
-        f"Next: cardforge print {game}",
-    ]
-    return output._replace(text=lines)
+    own = {key: how.pop(key) for key in ("sheets", "deck", "token")}
+    options = NewOptions(ReadOptions(lang, **how), **own)
+    result, plans = new_game(workspace, game, *read_file(file), options, dry_run, ask)
+    warnings, lines = list[str](), list[str]()
+    for _, deck, _, table in plans:
+        _say_reading(table)
+        warnings += _warnings(workspace, deck.name, result, table)
+        pieces = counted(deck.card_count, "token" if options.token else "card")
+        look = [f"templates/{side}.toml" for side in (deck.kind.front, deck.kind.back) if side]
+        lines += [
+            f"Change {result.change}: made {deck.name}, with {pieces}.",
+            f"  its fields  content/{game}/game.toml",
+            f"  its cards   {deck.spec.source}",
+            f"  its look    {', '.join(look)}",
+        ]
+    output = change_output(result, dry_run, warnings)
+    printed = game if plans[1:] else plans[0].deck.name
+    return output if dry_run else output._replace(text=[*lines, f"Next: cardforge print {printed}"])
 
 
 def _say_reading(table: Table) -> None:

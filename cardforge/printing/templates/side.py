@@ -149,10 +149,13 @@ class Side:
         alignment = VERTICAL_ALIGNMENTS[properties.get("valign", "middle")]
         slots = stacked([layer for _, _, layer in layers], box.height, gap, alignment)
         items: list[Item] = []
+        problems, known = self._drawers.problems, len(self._drawers.problems)
         for (child, own, _), (top, height, scale) in zip(layers, slots, strict=True):
             own = {key: value for key, value in own.items() if key not in _DOWNWARD_KEYS}
             slot = place._replace(box=box._replace(y=box.y + top, height=height))
             items += self._variant(child, own | {SCALE: scale}, slot)(scope)
+        for overflow in [each for each in problems[known:] if each.code == "overflow"][1:]:
+            problems.remove(overflow)  # They have one cause.
         return items
 
     def _layer(self, element: Element, properties: Properties, stack: Box, scope: Scope) -> Layer:

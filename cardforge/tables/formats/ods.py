@@ -69,8 +69,9 @@ def _cells(row: Element, number: int, sheet: Worksheet, source: str) -> list[str
         repeats = int(cell.get("table:number-columns-repeated", 1))
         for comment in (each for each in cell if each.tag == "office:annotation"):
             sheet.comments.append((number, _paragraphs(comment)))
-        if (height := int(cell.get("table:number-rows-spanned", 1))) > 1:
-            sheet.merged.append((number, number + height - 1, place))
+        height, width = (int(cell.get(f"table:number-{x}-spanned", 1)) for x in ("rows", "columns"))
+        if height > 1 or width > 1:
+            sheet.merged.append((number, number + height - 1, place, width))
         if cell.tag == "table:table-cell" and (text := _shown(cell)):
             if place + repeats > MAX_COLUMNS:
                 raise CardforgeError(f"{source}: row {number}: {MANY_COLUMNS}")

@@ -32,6 +32,6 @@ def sheets(data: bytes) -> Iterator[Worksheet]:
     for sheet in book.sheets():
         if not sheet.visibility:
             lines = [GridRow(at, list(map(text, row))) for at, row in enumerate(sheet, 1)]
-            merged = [(top + 1, end, place) for top, end, place, _ in sheet.merged_cells]
+            merged = [(top + 1, end, at, stop - at) for top, end, at, stop in sheet.merged_cells]
             comments = [(row + 1, note.text) for (row, _), note in sheet.cell_note_map.items()]
             yield Worksheet(sheet.name, lines, merged, comments)

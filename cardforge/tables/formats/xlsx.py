@@ -82,7 +82,8 @@ def _sheet(book: Any, name: str, part: str, formats: dict[int, str], source: str
             element.clear()
         elif element.tag.endswith("}mergeCell"):
             area = CellRange(element.attrib["ref"])
-            sheet.merged.append((area.min_row, area.max_row, area.min_col - 1))
+            width = area.size["columns"]
+            sheet.merged.append((area.min_row, area.max_row, area.min_col - 1, width))
     return sheet
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
-from cardforge.model.fields import Field
+from cardforge.model.fields import Field, tidy
 from cardforge.model.game import Kind
 from cardforge.model.terms import fold
 
@@ -87,6 +87,8 @@ class ColumnMatcher:
             for word in (*each.aliases, each.name)
             if not (ending and each.type == "card")  # "cards" is a count, not a number.
         }
+        self._exact = {x: each for each in fields for x in each.aliases if not x.isalnum()}
+        """Titles such as `#` and `💰` have no plain form."""
         self.maps_rest = f"*={kind.label}" in mappings
         """Whether every column that is not named otherwise holds terms."""
         self.mapped = dict(self._mapping(each) for each in mappings if each != f"*={kind.label}")
@@ -109,6 +111,8 @@ class ColumnMatcher:
         for name in map(plain, (title, _REMARK.sub("", title), numbered)):
             if name in self.mapped and not name.isdecimal():
                 return self.mapped[name]
+            if field := self._exact.get(tidy(title)):
+                return Column(field)
             if column := self._known_column(name):
                 return column
         return None

@@ -13,6 +13,7 @@ from cardforge.model.game import Kind
 from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.model.terms import spelled
 from cardforge.tables.grid import TRIAL_ROWS, Grid, ReadOptions, View, columns_of
+from cardforge.tables.readings.card_table import card_table
 from cardforge.tables.readings.cell_cleanup import cleaned, with_odd_terms_named, without_total
 from cardforge.tables.readings.column_matcher import (
     ANY_CARD,
@@ -70,7 +71,11 @@ def decide(views: Sequence[View], kind: Kind, options: ReadOptions) -> Reading:
     if rivals[1:] or (is_junk and not is_told and best.terms):
         raise _question(trials, len(rivals), kind, options)
     grid = best.view.whole() if best.view.whole else best.view.grid
-    rows = without_total(under_header(grid, best.header))
+    rows = under_header(grid, best.header)
+    is_export = FINGERPRINT.name in rows.titles
+    if kind.rows_per_card == 1 and kind.key == "id" and best.way.shape == "table" and not is_export:
+        rows = card_table(rows)
+    rows = without_total(rows)
     _, reading = _read(rows, best.way, kind, options)
     if rows.body and not reading.body:
         raise CardforgeError(f"{grid.source}: holds nothing that looks like a {kind.label}")

@@ -1,25 +1,42 @@
 """Tells from a table's own titles and cells which fields a new kind of deck needs."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from cardforge.model.errors import CardforgeError
+from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import JOINER, Field, tidy
+from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.model.terms import fold
-from cardforge.tables.grid import UnusableCell, columns_of
+from cardforge.tables.grid import NumberCell, UnusableCell, columns_of
 from cardforge.tables.readings.cell_cleanup import are_lists
 from cardforge.tables.readings.column_matcher import QUANTITY_TITLES, TERM_TITLES, Column, plain
 from cardforge.tables.readings.reading import Reading
 
-_NAME_TITLES = ("name", "title", "cardname", "cardtitle", "titel", "nom", "nombre", *TERM_TITLES)
-_REMARK_TITLES = re.compile(r"(design(er)?)?(notes?|comments?)|todo|status|notiz(en)?|kommentar|id")
+_NAME_TITLES = re.compile(
+    r"(card|karten)?(name|title|titel)|naam|namn|navn|nom|nombre|nome|titre|titulo|nazwa|название"
+    rf"|имя|名称|名前|card|karte|{'|'.join(TERM_TITLES)}"
+)
+_REMARK_TITLES = re.compile(
+    r"(design(er)?|dev|art|balance|playtest)?(notes?|comments?)|todo|status|notiz(en)?|kommentar"
+)
+_COUNT_TITLES = re.compile(
+    r"(card|deck|total)?(quantity|qty|count|copies|amount|number|num|no|)(of)?"
+    r"(cards|copies|(in|per)(the)?deck|toprint)|(card|deck|print)(quantity|qty|count|copies|amount)"
+    rf"|qt|qte|quantite|quantidade|cantidad|aantal|{'|'.join(QUANTITY_TITLES)}"
+)
+_COUNT_OR_NUMBER_TITLES = re.compile(r"#|n[or]?|num(ber)?|amount|amt|freq(uency)?|total")
 _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]0)?")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]0)?")
+_VARIABLE = re.compile(r"[XYNxyn*?∞–—-]")
 _PICTURE = re.compile(r"(?!\w+://).+\.(png|jpe?g|svg)", re.IGNORECASE)
+_LINK = re.compile(r"\w+://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
 _MOST_CHOICES, _LONGEST_CHOICE, _LONGEST_ENTRY, _LONGEST_NAME = 8, 24, 40, 40
+_MOST_USUAL_COPIES = 60
 
 
 @dataclass(frozen=True)
@@ -30,8 +47,11 @@ class Inferred:
     is_picture: bool = False
 
 
-def infer(reading: Reading) -> tuple[list[Inferred], Reading]:
-    """The fields, the one that names a card first; and the columns that fill them."""
+def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], Reading]:
+    """Gives the fields, the one that names a card first, and the columns that fill them.
+
+    `mapped` holds the names that the user gives to columns; an empty one leaves its column out.
+    """
     titles, body = list(map(tidy, reading.titles)), reading.body
     cells = {place: list[str]() for place, title in enumerate(titles) if title} | columns_of(body)
     filled = {at: [c for c in cells[at] if c.strip()] for at in sorted(cells) if at < len(titles)}
@@ -40,65 +60,116 @@ def infer(reading: Reading) -> tuple[list[Inferred], Reading]:
             at: each for at, each in filled.items() if titles[at] not in ("id", "fingerprint")
         }
     usable = {
-        place: [cell.strip() for cell in each]
+        place: [cell if isinstance(cell, NumberCell) else cell.strip() for cell in each]
         for place, each in filled.items()
         if not (each and all(isinstance(cell, UnusableCell) for cell in each))
+        and mapped.get(place) != ""
     }
     if not any(usable.values()):
         raise CardforgeError(f"{reading.grid.source}: has a header but no rows")
-    found = _with_distinct_names(_fields(titles, usable))
-    label = min(found, key=lambda each: _unfitness_as_name(each, usable[each.places[0]]))
+    if "copies" not in mapped.values():
+        unmapped = {at: each for at, each in usable.items() if at not in mapped}
+        mapped = {**mapped, **dict.fromkeys(_count_column(reading, unmapped), "copies")}
+    found = _with_distinct_names(_fields(titles, usable, mapped))
+    label = min(found, key=lambda each: _unfitness_as_name(each, usable[each.places[0]], len(body)))
     found.sort(key=lambda each: each is not label)
     terms = usable[label.places[0]]
     if plain(label.title) in TERM_TITLES and len(terms) == len(body) and _are_short(terms, 200):
         found[0] = replace(label, field=Field(label.field.name, "term", required=True))
+    elif label.field.choices:  # The next card may have a new name.
+        found[0] = replace(label, field=replace(label.field, type="text", choices={}))
     columns = {place: Column(each.field) for each in found for place in each.places}
     return found, replace(reading, columns=columns, told=tuple(map(_described, found)))
 
 
-def _fields(titles: Sequence[str], cells: dict[int, list[str]]) -> list[Inferred]:
+def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list[int]:
+    """Finds the column that says how many copies a card has, if any. Asks where in doubt."""
+    titles = {at: tidy(reading.titles[at]) for at in columns}
+    for place in sorted(columns, key=lambda at: not _COUNT_TITLES.fullmatch(plain(titles[at]))):
+        title, cells = titles[place], columns[place]
+        is_titled = bool(_COUNT_TITLES.fullmatch(plain(title)))
+        may_be = is_titled or _COUNT_OR_NUMBER_TITLES.fullmatch(plain(title) or title)
+        if not (may_be and cells and all(map(_WHOLE.fullmatch, cells))):
+            continue
+        numbers = [int(float(cell.replace(",", "."))) for cell in cells]
+        steps = [after - before for before, after in pairwise(numbers)]
+        counts_up = len(steps) > 1 and steps.count(1) * 2 > len(steps)
+        if min(numbers) < 0 or (not is_titled and max(numbers) > _MOST_USUAL_COPIES):
+            continue
+        if not is_titled and len(steps) > 2 and counts_up and min(steps) > 0:
+            continue
+        repeats = len(set(numbers)) < len(numbers)
+        if not counts_up and (is_titled or (title == "#" and repeats)):
+            return [place]
+        own = "number" if is_titled or title == "#" else _name(title)
+        choices = [
+            Offer(("--map", f"{title}=copies"), f"how many copies, {sum(numbers):,} cards in all"),
+            Offer(("--map", f"{title}={own}"), "a number on the card, one card a row"),
+        ]
+        text = f"{reading.grid.source}: is {quoted(title)} ({', '.join(cells[:5])}) a count?"
+        raise OpenQuestion(text, choices[:: -1 if counts_up and not is_titled else 1])
+    return []
+
+
+def _fields(
+    titles: Sequence[str], cells: dict[int, list[str]], mapped: Mapping[int, str]
+) -> list[Inferred]:
     numbered: defaultdict[str, list[int]] = defaultdict(list)
     for place in cells:
-        if match := _NUMBERED.fullmatch(titles[place]):
+        if place not in mapped and (match := _NUMBERED.fullmatch(titles[place])):
             numbered[match[1]].append(place)
     found = [
         Inferred(Field(_name(stem), "list"), stem, tuple(places))
         for stem, places in numbered.items()
-        if len(places) > 1 and _are_entries([cell for at in places for cell in cells[at]])
+        if len(places) > 2 and _are_entries([cell for at in places for cell in cells[at]])
     ]
     in_lists = {place for each in found for place in each.places}
     for place in [each for each in cells if each not in in_lists]:
-        title, own = titles[place] or f"column {place + 1}", cells[place]
-        has_copies = any(each.field.type == "copies" for each in found)
-        is_picture = sum(bool(_PICTURE.fullmatch(cell[:300])) for cell in own) * 2 > len(own)
-        field = Field(_name(title)) if is_picture else _field(title, own, not has_copies)
+        title, own = titles[place] or mapped.get(place, f"column {place + 1}"), cells[place]
+        name, is_picture = _name(mapped.get(place, title)), _are_mostly(_PICTURE, own)
+        if mapped.get(place) == "copies":
+            field = Field("copies", "copies")
+        elif place not in mapped and (
+            _REMARK_TITLES.fullmatch(plain(title)) or _are_mostly(_LINK, own)
+        ):
+            field = Field(name, printed=not own)
+        else:
+            field = Field(name) if is_picture else _field(name, own)
         found.append(Inferred(field, title, (place,), is_picture))
     return sorted(found, key=lambda each: each.places)
 
 
-def _field(title: str, cells: Sequence[str], may_be_copies: bool) -> Field:
-    name, are_whole = _name(title), all(map(_WHOLE.fullmatch, cells))
-    if may_be_copies and are_whole and plain(title) in QUANTITY_TITLES:
-        return Field("copies", "copies")
-    if _REMARK_TITLES.fullmatch(plain(title)) or not cells:
-        return Field(name, printed=not cells)
-    if are_whole:
-        return Field(name, "integer")
-    if all(_DECIMAL.fullmatch(cell) and Field(name, "number").accepts(cell) for cell in cells):
-        return Field(name, "number")
-    if title == "entries" or are_lists(cells):
+def _field(name: str, cells: Sequence[str]) -> Field:
+    if not cells or name == "ref":
+        return Field(name)
+    words = {cell.lower(): cell for cell in cells if _VARIABLE.fullmatch(cell)}
+    numbers = [cell for cell in cells if cell.lower() not in words]
+    # A number that its sheet shows rounded is kept as shown.
+    if numbers and all(_is_exact(cell) for cell in numbers):
+        field = Field(name, "integer" if all(map(_WHOLE.fullmatch, numbers)) else "number")
+        if all(_DECIMAL.fullmatch(cell) and field.accepts(cell) for cell in numbers):
+            return replace(field, also=tuple(words.values()))
+    if name == "entries" or are_lists(cells):
         return Field(name, "list")
     choices = {fold(tidy(cell)): tidy(cell) for cell in reversed(cells)}
     are_few = 1 < len(choices) <= min(_MOST_CHOICES, len(cells) * 2 // 3)
-    if are_few and _are_short(cells, _LONGEST_CHOICE) and plain(title) not in _NAME_TITLES:
+    if are_few and _are_short(cells, _LONGEST_CHOICE):
         in_order = dict.fromkeys((choices[fold(tidy(cell))] for cell in cells), ())
         if len({choice.lower() for choice in map(tidy, cells)}) == len(choices):
             return Field(name, "choice", choices=in_order)
     return Field(name)
 
 
+def _is_exact(cell: str) -> bool:
+    return not isinstance(cell, NumberCell) or cell.bare == cell.removesuffix(".0")
+
+
+def _are_mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    return sum(bool(pattern.fullmatch(cell[:2000])) for cell in cells) * 2 > len(cells)
+
+
 def _are_entries(cells: Sequence[str]) -> bool:
-    """Numbered columns of numbers, sentences or pictures each mean something else."""
+    """Tells whether numbered columns make one list, as numbers, sentences and pictures do not."""
     are_words = not all(map(_DECIMAL.fullmatch, cells)) and not any(map(_PICTURE.fullmatch, cells))
     return are_words and _are_short(cells, _LONGEST_ENTRY) and JOINER not in "".join(cells)
 
@@ -108,36 +179,43 @@ def _are_short(cells: Sequence[str], longest: int) -> bool:
 
 
 def _name(title: str) -> str:
-    """A name that a template and a query can use. A sheet's own `id` is kept as `ref`."""
-    name = re.sub(r"[\W_]+", "_", title.lower()[:_LONGEST_NAME]).strip("_")
+    """Makes a name that a template and a query can use. A sheet's own `id` is kept as `ref`."""
+    spelled = (f" {unicodedata.name(c)} " if unicodedata.category(c) == "So" else c for c in title)
+    words = title if sum(map(str.isalpha, title)) > 2 else "".join(spelled)
+    name = re.sub(r"[\W_]+", "_", words.lower()[:_LONGEST_NAME]).strip("_")
     name = {"id": "ref", "fingerprint": "ref", "": "column"}.get(name, name)
-    return name if name[0].isalpha() else f"column_{name}"
+    return "number" if title == "#" else name if name[0].isalpha() else f"column_{name}"
 
 
 def _with_distinct_names(found: Sequence[Inferred]) -> list[Inferred]:
-    has_copies = any(each.field.type == "copies" for each in found)
-    seen, named = Counter({"copies": 1}), []
+    seen, named = Counter({"copies": 1}), list[Inferred]()
     for each in found:
         name = each.field.name
-        while seen[name] and not (has_copies and each.field.type == "copies"):
+        while seen[name] and each.field.type != "copies":
             seen[each.field.name] += 1
             name = f"{each.field.name}_{seen[each.field.name]}"
         seen[name] += 1
-        is_known = plain(each.title) in (plain(name), "") or name != each.field.name
+        usual = QUANTITY_TITLES if each.field.type == "copies" else (plain(name),)
+        is_repeated = any(each.title == other.title for other in named)
         alias = "id" if plain(each.title) == "id" else each.title
-        aliases = () if is_known or each.field.type == "copies" else (alias,)
+        aliases = () if plain(each.title) in usual or is_repeated else (alias,)
         named.append(replace(each, field=replace(each.field, name=name, aliases=aliases)))
     return named
 
 
-def _unfitness_as_name(each: Inferred, cells: Sequence[str]) -> tuple[bool, ...]:
-    is_text = each.field.type == "text" and each.field.printed and not each.is_picture
+def _unfitness_as_name(each: Inferred, cells: Sequence[str], rows: int) -> tuple[bool, ...]:
+    field, is_varied = each.field, len(set(cells)) * 2 >= len(cells)
+    is_text = field.type in ("text", "choice") and field.printed and not each.is_picture
+    is_usable = is_text and len(cells) * 3 > rows * 2
+    is_code = all(re.fullmatch(r"[\w-]*\d", cell) for cell in cells) or field.name.endswith("_id")
     return (
         not cells,
-        plain(each.title) not in _NAME_TITLES or each.field.type == "list",
         not is_text,
-        not any(sum(map(str.isalpha, cell)) > 2 for cell in cells),
-        len(set(cells)) * 2 <= len(cells),
+        not (is_usable and _NAME_TITLES.fullmatch(plain(field.name))),
+        not (is_usable and is_varied and re.search("name|title", field.name)),
+        is_code or field.name == "ref" or not any(sum(map(str.isalpha, c)) > 2 for c in cells),
+        len(cells) < rows,
+        not is_varied,
     )
 
 

@@ -1,0 +1,190 @@
+"""Reads a file as the decks of a new game: which sheets, which fields, and their declarations."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import tomlkit
+
+from cardforge.actions.importing.run import language_told_by
+from cardforge.actions.new_game.contents import BACK, COST
+from cardforge.model.deck import Deck, new_row
+from cardforge.model.errors import CardforgeError, did_you_mean, listed, quoted
+from cardforge.model.fields import Field, as_text, tidy
+from cardforge.model.game_file import FORMAT, parse_game
+from cardforge.model.questions import Answer, Offer, OpenQuestion
+from cardforge.store.draft import refuse_language
+from cardforge.tables.formats.toml import toml_item, toml_key
+from cardforge.tables.formats.workbook import sheet_grids
+from cardforge.tables.read import ReadOptions, read_file
+from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
+from cardforge.tables.readings.column_matcher import ANY_CARD, Column, plain
+from cardforge.tables.readings.inference import Inferred, infer
+from cardforge.tables.readings.reading import Reading
+from cardforge.tables.records import Table, read_records
+
+_CARD_SHEETS = re.compile("card|deck|karte|carte|carta", re.IGNORECASE)
+_SCRATCH_SHEETS = re.compile(
+    r"idea|note|scratch|stat(s\b|istic)|playtest|\bold\b|calc|todo|change|readme|rules|balanc",
+    re.IGNORECASE,
+)
+
+
+class NewOptions(NamedTuple):
+    reading: ReadOptions = ReadOptions()
+    sheets: Sequence[str] = ()
+    deck: str | None = None
+    token: str | None = None
+    """The shape of its pieces, if they are no cards."""
+
+    def with_answer(self, answer: Answer) -> "NewOptions":
+        pairs = zip(answer[::2], answer[1::2], strict=True)
+        sheets = self.sheets or [value for flag, value in pairs if flag == "--sheet"]
+        return self._replace(reading=self.reading.with_answer(answer), sheets=sheets)
+
+
+class Plan(NamedTuple):
+    """One deck, with a kind of its own."""
+
+    declarations: str
+    deck: Deck
+    found: list[Inferred]
+    table: Table
+
+
+def planned(game: str, data: bytes, source: str, options: NewOptions) -> list[Plan]:
+    """Plans a deck for each sheet, or raises a `OpenQuestion`."""
+    refuse_language(options.reading.language)
+    sheets: Sequence[str | None] = [*dict.fromkeys(options.sheets)] or [
+        _only_sheet(data, source, options)
+    ]
+    if options.deck and sheets[1:]:
+        raise CardforgeError("--deck names one deck", cure="give it one --sheet at a time")
+    how = options.reading._replace(mappings=())
+    readings = [read_file(data, source, ANY_CARD, how._replace(sheet=each)) for each in sheets]
+    titles = [tidy(title) for each in readings for title in each.titles]
+    for text in options.reading.mappings:
+        if not any(_mapped(each, [text]) for each in readings):
+            hint = did_you_mean(column := text.rpartition("=")[0], filter(None, titles))
+            cause = f"has no column {quoted(column)}; {hint}" if "=" in text else "needs a ="
+            raise CardforgeError(f"{source}: --map {quoted(text)}: {cause}")
+    names: list[tuple[str, str | None]]
+    if sheets[1:]:
+        own = ["-".join(re.findall(r"[^\W_]+", (each or "").lower())) for each in sheets]
+        own = [each if own.count(each) == 1 else f"{each}{n}" for n, each in enumerate(own, 1)]
+        names = [(f"{game}-{each}"[:60], sheet) for each, sheet in zip(own, sheets, strict=True)]
+    else:
+        deck = options.deck or game
+        names = [(deck, None if deck == game else _title(deck.removeprefix(f"{game}-")))]
+    pairs = zip(names, readings, strict=True)
+    return [_plan(game, name, title, reading, options) for (name, title), reading in pairs]
+
+
+def game_heading(game: str) -> str:
+    """Writes the top of `game.toml`."""
+    return tomlkit.dumps({"format": FORMAT, "title": _title(game)})
+
+
+def _only_sheet(data: bytes, source: str, options: NewOptions) -> str | None:
+    """Names the one sheet that holds a table of cards, or asks which of several are meant."""
+    grids = sheet_grids(data, source)
+    words = {
+        name: sum(
+            map(str.isalpha, "".join(c[:200] for line in grid.lines[:30] for c in line.cells))
+        )
+        for name, grid in grids.items()
+        if sum(len(line.filled) > 1 for line in grid.lines[:20]) > 2
+    }
+    tables = [name for name in words if not _SCRATCH_SHEETS.search(name)] or list(words)
+    if len(tables) < 2:
+        return tables[0] if tables else None
+    least = max(map(words.__getitem__, tables)) / 3
+    ranked = sorted(tables, key=lambda name: (not _CARD_SHEETS.match(name), words[name] < least))
+    choices = [Offer(("--sheet", name), f"the sheet {quoted(name)}") for name in ranked]
+    if not options.deck:
+        every = tuple(word for name in tables for word in ("--sheet", name))
+        # Sheets with the same cards are versions of one deck.
+        firsts = [{min(line.filled.items()) for line in grids[name].lines[2:]} for name in tables]
+        are_versions = len(set().union(*firsts)) < 0.8 * sum(map(len, firsts))
+        is_second = are_versions or tables[6:] or _CARD_SHEETS.search(ranked[0])
+        choices.insert(1 if is_second else 0, Offer(every, "a deck from each sheet"))
+    text = (
+        f"{source}: which of its sheets hold the cards? It has {listed(list(map(quoted, grids)))}"
+    )
+    raise OpenQuestion(text, choices)
+
+
+def _mapped(reading: Reading, mappings: Sequence[str]) -> dict[int, str]:
+    """Finds the places of the columns that each `COLUMN=FIELD` names, by title or number."""
+    return {
+        place: name.strip()
+        for column, _, name in (each.rpartition("=") for each in mappings)
+        for place, title in enumerate(reading.titles)
+        if column and tidy(column).lower() in (tidy(title).lower(), str(place + 1))
+    }
+
+
+def _plan(game: str, name: str, title: str | None, reading: Reading, options: NewOptions) -> Plan:
+    found, reading = infer(reading, _mapped(reading, options.reading.mappings))
+    kind_name = (options.token and "token") or "card" if name == game else name
+    declared = _kind_declared(kind_name, name, found, options.token)
+    kind = parse_game(game, declared).kinds[kind_name]
+    columns = {at: Column(kind.fields[each.field.name]) for at, each in reading.columns.items()}
+    reading = lists_divided(categories_filled_down(replace(reading, columns=columns)))
+    table = read_records(reading, kind)
+    table.refuse_if_faulty()
+    language = options.reading.language or _language(found, table)
+    keys = {"kind": kind_name, "title": title, "language": language}
+    declared += (
+        f"\n# A deck of that kind. Its cards are in {name}.csv, beside this file.\n"
+        f"[decks.{toml_key(name)}]\n{tomlkit.dumps({k: v for k, v in keys.items() if v})}"
+    )
+    spec = parse_game(game, declared).specs[name]
+    rows = [new_row(spec.kind, record.values) for record in table.records]
+    return Plan(declared, Deck(spec, rows), found, table)
+
+
+def _language(found: Sequence[Inferred], table: Table) -> str | None:
+    """Tells the cards' language. Made-up names tell none, and a game prints without."""
+    worded = [e.field.name for e in found if not e.field.is_numeric and not e.is_picture]
+    texts = [as_text(record.values[name]) for record in table.records[:200] for name in worded]
+    with suppress(CardforgeError):
+        return language_told_by([text[:200] for text in texts if text], table)
+    table.notes.append("could not tell its language, and so gave it none (--lang names one)")
+    return None
+
+
+def _kind_declared(kind: str, deck: str, found: Sequence[Inferred], token: str | None) -> str:
+    fields = [each.field for each in sorted(found, key=lambda each: each.places)]
+    fields += [] if any(each.type == "copies" for each in fields) else [Field("copies", "copies")]
+    look = {"front": f"{deck}-front"}
+    if not token or any(BACK.fullmatch(plain(each.field.name)) for each in found[1:]):
+        look["back"] = f"{deck}-back"
+    lines = [
+        "\n# A kind of deck: its look (files in templates/), and the field that names a card.",
+        f"[kinds.{toml_key(kind)}]",
+        tomlkit.dumps(look | {"label": found[0].field.name}),
+        "# The columns. A type is text (if none is given), integer, number, choice, or list, whose",
+        "# entries are joined by +. A choice takes only the values listed: add new ones here.",
+        "# `copies` says how often a card is printed, and `aliases` are other titles for `import`.",
+        f"[kinds.{toml_key(kind)}.fields]",
+        tomlkit.dumps({each.name: toml_item(_settings(each)) for each in fields}),
+    ]
+    if costs := [
+        each.name for each in fields if each.is_numeric and COST.fullmatch(plain(each.name))
+    ]:
+        lines += [f"[kinds.{toml_key(kind)}.balance]", tomlkit.dumps({"cost": costs[0]})]
+    return "\n".join(lines)
+
+
+def _settings(field: Field) -> dict[str, object]:
+    settings: dict[str, object] = {} if field.type == "text" else {"type": field.type}
+    lists = {"choices": field.choices, "also": field.also, "aliases": field.aliases}
+    settings |= {key: list(entries) for key, entries in lists.items() if entries}
+    return settings if field.printed else settings | {"printed": False}
+
+
+def _title(name: str) -> str:
+    return " ".join(word[0].upper() + word[1:] for word in re.findall(r"[^-_]+", name))

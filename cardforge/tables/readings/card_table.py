@@ -1,0 +1,138 @@
+"""Finds the table of cards in a designer's sheet, under one row of titles and without its sums."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from statistics import median
+
+from cardforge.model.fields import tidy
+from cardforge.tables.grid import GridRow, SpannedCell, UnusableCell, columns_of, skipped
+from cardforge.tables.readings.column_matcher import plain
+from cardforge.tables.readings.reading import Reading
+
+GROUP_MARK = ": "
+"""Stands between the two titles of a column under a header of two rows."""
+
+_NUMBER = re.compile(r"\W{0,2}\d[\d.,]*\W{0,2}")
+_TOTAL = re.compile(
+    r"(grand|deck|cards?)?(totals?|sums?|summe|gesamt|insgesamt|averages?|avg|mean|durchschnitt)"
+    r"(of)?(cards?|count|qty|copies|karten|indeck|by\w+)?\d*"
+)
+_LONGEST_GROUP, _LONGEST_STAT = 30, 8
+
+
+def card_table(reading: Reading) -> Reading:
+    """Joins a header of two rows, and leaves out what stands beside and below the cards."""
+    if not reading.header_line or len(reading.titles) < 2 or not reading.body:
+        return reading
+    if reading.grid.sheet:  # In a text file, a cell past the last title is a fault.
+        lacking = max(len(line.cells) for line in reading.body) - len(reading.titles)
+        reading = replace(reading, titles=[*reading.titles, *[""] * lacking])
+    return _without_other_rows(_without_side_cells(_under_both_headers(reading)))
+
+
+def _under_both_headers(reading: Reading) -> Reading:
+    lines, header = reading.grid.lines, GridRow(reading.header_line or 0, reading.titles)
+    index = next(at for at, line in enumerate(lines) if line.number == header.number)
+    first, *rest = reading.body
+    is_merged_down = any(cell == header.at(at) for at, cell in first.filled.items())
+    fills_gaps = not first.at(min(header.filled)) and first.filled.keys() - header.filled.keys()
+    if (is_merged_down or fills_gaps) and (titles := _joined_titles(header, first, rest)):
+        return replace(reading, titles=titles, body=rest)
+    upper = lines[index - 1]
+    if not index or not (titles := _joined_titles(upper, header, reading.body)):
+        return reading
+    above = [" ".join(line.filled.values()) for line in lines[: index - 1]]
+    notes = [note for note in reading.grid.notes if not note.endswith("above the header")]
+    grid = replace(reading.grid, notes=(*notes, *skipped(above, "above the header")))
+    return replace(reading, titles=titles, grid=grid)
+
+
+def _joined_titles(upper: GridRow, lower: GridRow, body: Sequence[GridRow]) -> list[str] | None:
+    """Puts each group's title before those under it. None if the upper row names no groups."""
+    cells = [*upper.filled.values(), *lower.filled.values()]
+    if upper.number + 1 != lower.number or any(map(_NUMBER.fullmatch, cells)):
+        return None
+    own = [tidy(lower.at(at)) for at in range(max(len(upper.cells), len(lower.cells)))]
+    has_merges = any(isinstance(cell, SpannedCell) for cell in upper.cells)
+    groups: list[str] = []
+    for at, title in enumerate(own):
+        is_stat = title and all(len(line.at(at)) <= _LONGEST_STAT for line in body[:200])
+        goes_on = is_stat or (title and own.count(title) > 1)
+        goes_on = isinstance(upper.at(at), SpannedCell) if has_merges else goes_on
+        groups.append(tidy(upper.at(at)) or (groups[-1] if at and goes_on else ""))
+    spans = {group for group, following in pairwise(groups) if group and group == following}
+    is_caption = len(upper.filled) == 1 and min(upper.filled) <= min(lower.filled)
+    if not spans or is_caption or max(map(len, spans)) > _LONGEST_GROUP:
+        return None
+    pairs = zip(groups, own, strict=True)
+    return [GROUP_MARK.join(filter(None, dict.fromkeys(pair))) for pair in pairs]
+
+
+def _without_side_cells(reading: Reading) -> Reading:
+    """Empties sparse columns without a title, and any small table beyond an empty column."""
+    titles, body = reading.titles, reading.body
+    columns = {at: cells for at, cells in columns_of(body).items() if at < len(titles)}
+    rows = {
+        at: {n for n, cell in enumerate(cells) if cell.strip()} for at, cells in columns.items()
+    }
+    runs = groupby(range(len(titles)), lambda at: at in rows or bool(titles[at].strip()))
+    blocks = [list(block) for is_used, block in runs if is_used]
+    main = max(blocks, key=lambda block: sum(len(rows.get(at, ())) for at in block))
+    cards = set().union(*(rows.get(at, ()) for at in main if titles[at].strip()))
+    aside = {at for at in rows if not titles[at].strip() and len(rows[at]) * 2 <= len(cards)}
+    for block in blocks:
+        own = set().union(*(rows.get(at, ()) for at in block))
+        is_apart = len(own - cards) > 1 or max(own, default=0) < 0.67 * max(cards, default=0)
+        cells = (cell for at in block for cell in [titles[at], *columns.get(at, ())])
+        is_untitled = any(not titles[at].strip() for at in block)
+        if block is not main and (
+            is_apart or (own != cards and (is_untitled or any(map(_is_total, cells))))
+        ):
+            aside |= set(block)
+    if not aside:
+        return reading
+
+    def kept(cells: Sequence[str]) -> list[str]:
+        return ["" if at in aside else cell for at, cell in enumerate(cells)]
+
+    gone = [c for at in sorted(aside) for c in [titles[at], *columns.get(at, ())] if c.strip()]
+    body = [line for each in body if (line := GridRow(each.number, kept(each.cells))).filled]
+    return replace(reading, titles=kept(titles), body=body).noting(
+        *skipped(gone, "beside the cards")
+    )
+
+
+def _without_other_rows(reading: Reading) -> Reading:
+    """Drops sums, rows that a formula alone fills, headings, and remarks below the table."""
+    body = reading.body
+    usual = median([len(line.filled) for line in body] or [0])
+    columns = columns_of(body)
+    worded = {at: sum(map(_is_worded, cells)) for at, cells in columns.items()}
+    named = [at for at, count in worded.items() if count >= max(*worded.values(), 2) * 0.8]
+    has_names = bool(named) and worded[named[0]] * 2 > len(body)
+    cards: list[GridRow] = []
+    others: list[GridRow] = []
+    is_past_the_end = False
+    for before, line in pairwise([GridRow(reading.header_line or 0, ()), *body]):
+        words = [cell for cell in line.filled.values() if _is_worded(cell)]
+        is_set_off = line.number > before.number + 1 and bool(reading.grid.sheet)
+        is_sparse = len(line.filled) * 2 <= usual or (len(line.filled) == 2 < usual)
+        is_total = len(words) == 1 and _is_total(words[0]) and len(body) > 2 and bool(cards)
+        is_nameless = has_names and not any(_is_worded(line.at(at)) for at in named)
+        is_lone = len(line.filled) == 1 and usual > 2
+        is_past_the_end = is_total or (is_sparse and (is_past_the_end or is_set_off))
+        is_figures = is_nameless and not words and not line.at(named[0]).strip()
+        is_other = is_past_the_end or is_lone or is_figures or (is_nameless and is_sparse)
+        (others if is_other else cards).append(line)
+    texts = [" ".join(line.filled.values()) for line in others]
+    return replace(reading, body=cards).noting(*skipped(texts, "among the rows, as no cards"))
+
+
+def _is_worded(cell: str) -> bool:
+    return not isinstance(cell, UnusableCell) and any(map(str.isalpha, cell))
+
+
+def _is_total(cell: str) -> bool:
+    return len(cell) < 40 and bool(_TOTAL.fullmatch(plain(cell)))
