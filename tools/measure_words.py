@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from operator import eq
 from pathlib import Path
 from statistics import correlation
 
@@ -9,6 +10,7 @@ from cardforge.model.terms import BAR, spelled
 from cardforge.words.duplicates.finder import find_duplicates
 from cardforge.words.duplicates.synonyms import Synonyms, Thesaurus
 from cardforge.words.languages import language_of
+from cardforge.words.misspellings import Speller
 from cardforge.words.splits.splitter import cut_places, suggest_split
 from cardforge.words.suggestions.modes_and_points import suggest_modes_and_points
 from tools.word_data import (
@@ -17,6 +19,8 @@ from tools.word_data import (
     TRAINED,
     folder_argument,
     is_held_out,
+    labelled_lists,
+    listed_lines,
     own_splits,
     public_splits,
     read_table,
@@ -65,6 +69,32 @@ def own_rows() -> Iterator[str]:
         long = read_without_comments(HELD_OUT / f"long-{code}.txt").splitlines()
         exact = share(suggest_split(spelled(split), code) == split for split in long)
         yield table_row(f"{language_of(code).name}, three and four parts, cut exactly", exact, "")
+    yield from point_rows()
+    yield from misspelling_rows()
+
+
+def point_rows(folder: Path = HELD_OUT) -> Iterator[str]:
+    """Rates each labelled list as an import would, and compares."""
+    for code, name, labels in labelled_lists(folder):
+        splits, blank = [suggest_split(term, code) for term in labels], [None] * len(labels)
+        modes, points = zip(*suggest_modes_and_points(splits, code, blank, blank), strict=True)
+        true_modes, true_points = zip(*labels.values(), strict=True)
+        yield table_row(
+            f"{language_of(code).name}, {name}",
+            share(abs(one - other) >= 2 for one, other in zip(points, true_points, strict=True)),
+            f"{correlation(ranks(points), ranks(true_points)):.2f}",
+            share(map(eq, modes, true_modes)),
+        )
+
+
+def misspelling_rows(folder: Path = HELD_OUT) -> Iterator[str]:
+    """Counts the slips named with the right word, and the right terms that raise an alarm."""
+    for code, items in listed_lines(read_without_comments(folder / "misspellings.txt")):
+        speller, found, alarms = Speller(language_of(code)), [], []
+        for term, _, right in (item.partition(" > ") for item in items):
+            meant = [word for _, word in speller.slips_in(term)]
+            (found if right else alarms).append(meant == [right] if right else bool(meant))
+        yield table_row(language_of(code).name, share(found), share(alarms))
 
 
 def table_row(*cells: str) -> str:

@@ -4,6 +4,7 @@ import argparse
 import csv
 import re
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from cardforge.model.terms import spelled
@@ -51,3 +52,27 @@ def own_splits(language: str) -> dict[str, str]:
     """Split by word, with every cut."""
     splits = read_without_comments(EXAMPLES / f"splits-{language}.txt").split()
     return {spelled(split): split for split in splits}
+
+
+def listed_lines(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Each `label: one, another` with its items. An indented line continues the one above."""
+    for label, items in re.findall(r"^([\w ]+): (.*(?:\n .*)*)", text, re.MULTILINE):
+        yield label, [item.strip() for item in items.split(",")]
+
+
+def labelled_lists(folder: Path) -> Iterator[tuple[str, str, dict[str, tuple[str, int]]]]:
+    """Gives each list's language, name and labels, without terms that are labelled elsewhere."""
+    text = read_without_comments(folder / "points.txt")
+    tuned_on = [] if folder == EXAMPLES else list(labelled_lists(EXAMPLES))
+    for language, name, lines in re.findall(r"\[(\w+) (\w+)\]([^\[]+)", text):
+        trained = {term.lower() for code, _, each in tuned_on if code == language for term in each}
+        if language in TRAINED:
+            trained |= {row["term"].lower() for row in shipped_deck(language)}
+            trained |= {*read_without_comments(EXAMPLES / f"terms-{language}.txt").lower().split()}
+        labels = {
+            term: (label.split()[0], int(label.split()[1]))
+            for label, terms in listed_lines(lines)
+            for term in terms
+            if term.lower() not in trained
+        }
+        yield language, name, labels

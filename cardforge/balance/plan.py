@@ -18,8 +18,7 @@ from cardforge.balance.targets import Mix, Rating, Targets, word_parts
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import counted, listed
 from cardforge.model.fields import Row
-from cardforge.words.suggestions.modes_and_points import MODES
-from cardforge.words.suggestions.traits import Traits, traits_of
+from cardforge.words.suggestions.traits import MODES, Traits, traits_of
 
 _FREE, _UNCONFIRMED, _CONFIRMED, _NEW_TERM = 0.1, 1, 5, 12
 _WORST_MISFIT = 0.3

@@ -1,9 +1,10 @@
 """Looks up how common a word is (in wordfreq) and what its base form is (in simplemma)."""
 
 import zlib
-from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, lru_cache, partial
 from importlib.util import find_spec
+from math import log10
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ class Spellings(NamedTuple):
 
 
 _UNSEEN = Spellings(0.0, {})
+_FILED_UNDER = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 
 
 class Lexicon:
@@ -84,6 +86,20 @@ class Lexicon:
 @cache
 def lexicon_of(language: Language) -> Lexicon:
     return Lexicon(language)
+
+
+@cache
+def frequencies_of(code: str) -> Callable[[str], float] | None:
+    """Gives `Lexicon.frequency` for a language without a lexicon, if wordfreq knows it."""
+    from wordfreq import available_languages, get_frequency_dict
+    from wordfreq.preprocess import preprocess_text
+
+    # Asked for a language that it lacks, wordfreq would answer with a neighbour's words.
+    if (listed := _FILED_UNDER.get(code, code)) not in available_languages():
+        return None
+    shares = get_frequency_dict(listed)
+    spelled = partial(preprocess_text, language=code)  # type: ignore[arg-type]
+    return lambda word: 9 + log10(shares.get(spelled(word), 1e-9))
 
 
 def _data_sizes(package: str, pattern: str) -> list[int]:

@@ -6,7 +6,6 @@ from cardforge.model.errors import CardforgeError
 from cardforge.words import languages
 from cardforge.words.languages import level_of
 from cardforge.words.languages.recognition import recognise
-from cardforge.words.suggestions.modes_and_points import suggest_modes_and_points
 
 
 def reported(forge, language, terms):
@@ -65,14 +64,6 @@ def test_a_language_is_recognised_or_left_open(terms, language):
 def test_levels_in_words():
     words = ["Very_Easy", "leicht", " MITTEL ", "moeilijk", "sehr schwer", "animals"]
     assert list(map(level_of, words)) == [1, 2, 3, 4, 5, None]
-
-
-def test_without_meanings_length_is_no_judgement():
-    terms = [f"{'a' * length}{number}" for length in (2, 20) for number in range(100)]
-    rated = suggest_modes_and_points(terms, "nl", [None] * 200, [None] * 200)
-    for half in rated[:100], rated[100:]:
-        assert 2.6 < sum(points for _, points in half) / 100 < 3.4
-        assert 20 < [mode for mode, _ in half].count("explain") < 47
 
 
 @pytest.fixture

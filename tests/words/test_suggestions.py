@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardforge.words.suggestions.modes_and_points import MODES, suggest_modes_and_points
+from cardforge.words.suggestions.modes_and_points import suggest_modes_and_points
+from cardforge.words.suggestions.traits import MODES
 
 # The model was trained on none of these as a single word.
 BY_MODE = {
@@ -41,23 +42,42 @@ def test_things_are_drawn_actions_mimed_and_ideas_explained(forge, language):
     assert {row["suggested"] for row in rows.values()} == {"split+mode+points"}
 
 
+def test_a_one_sided_list_still_has_every_mode_on_each_card(forge):
+    terms = "jug mug pot pan vase bowl plate kettle ladle whisk sieve colander"
+    rows = imported(forge, terms.split(), "en").values()
+    assert Counter(row["card"] for row in rows) == {1: 4, 2: 4, 3: 4}
+    assert len({(row["card"], row["mode"]) for row in rows}) == 9
+    assert max(row["points"] for row in rows) <= 3
+
+
+def points_of(terms, language):
+    blank = [None] * len(terms)
+    return [points for _, points in suggest_modes_and_points(terms, language, blank, blank)]
+
+
+def test_a_term_has_the_same_points_in_any_list():
+    assert points_of(["jug", "capitalism"], "en") == [1, 5]
+    assert points_of(["jug", "cup", "hat", "sun", "capitalism"], "en")[-1] == 5
+    assert points_of(["jug", "irony", "paradox", "inflation", "nostalgia"], "en")[0] == 1
+
+
 @pytest.mark.parametrize(
-    ("language", "terms"),
+    ("language", "easy", "hard"),
     [
-        ("en", "jug mug pot pan vase bowl plate kettle ladle whisk sieve colander"),
-        ("pl", "kot pies żółw łódka parasol księżyc ser dom przyjaźń rower samolot sprawiedliwość"),
+        ("pl", "kot", "sprawiedliwość"),
+        ("hr", "kuća", "birokracija"),
+        ("sr", "кућа", "бирократија"),
+        ("tr", "IŞIK", "küreselleşme"),
+        ("zh", "猫", "通货膨胀"),
     ],
 )
-def test_a_one_sided_or_foreign_list_still_makes_fair_cards(forge, language, terms):
-    rows = imported(forge, terms.split(), language)
-    assert Counter(row["card"] for row in rows.values()) == {1: 4, 2: 4, 3: 4}
-    findings = forge.json("check", "party")["findings"]
-    assert [finding for finding in findings if finding["severity"] != "hint"] == []
+def test_other_languages_are_rated_by_frequency_and_length(language, easy, hard):
+    low, high = points_of([easy, hard], language)
+    assert low <= 2 < high
 
 
-def test_one_term_is_judged_on_the_usual_scale():
-    assert suggest_modes_and_points(["jug"], "en", [None], [None])[0][1] <= 2
-    assert suggest_modes_and_points(["capitalism"], "en", [None], [None]) == [("explain", 5)]
+def test_without_any_data_every_term_has_the_middle_value():
+    assert points_of(["ci", "cyfiawnder cymdeithasol", "cath", "haul"], "cy") == [3] * 4
 
 
 ROWS = st.tuples(

@@ -1,6 +1,7 @@
-"""How hard a term is to get across, and how well each mode suits it."""
+"""Rates how hard a term is to get across, and how well each mode suits it."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from hashlib import blake2s
@@ -8,16 +9,20 @@ from math import log
 from operator import mul
 from struct import Struct
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from cardforge.model.terms import parts, spelled
-from cardforge.words.languages import language_of
-from cardforge.words.lexicon import Lexicon, lexicon_of
+from cardforge.words.languages import Language, language_of
+from cardforge.words.lexicon import Lexicon, frequencies_of, lexicon_of
 from cardforge.words.network import MODELS
+
+MODES = ("draw", "explain", "pantomime")
 
 RECORD = Struct("4s4b")
 """A word's hash, and what the word adds to each trait."""
 STEPS_PER_UNIT = 32
-_EDGE_MARKS = ".,;:!?\"'’“”„()[]"
+_EDGE_MARKS = ".,;:!?¿¡\"'’“”„()[]"
+_ELISION = re.compile(r"^[dl]['’]")
 
 
 class TermShape(NamedTuple):
@@ -36,27 +41,36 @@ class TermShape(NamedTuple):
 
 class Traits(NamedTuple):
     hardness: float
-    """About 1 to 5."""
+    """The points, before they are rounded and kept within 1 to 5."""
     draw: float
     explain: float
     pantomime: float
 
     def fit(self, mode: str) -> float:
-        """About 0 to 1."""
+        """Says how well a mode suits the term, from about 0 to 1."""
         return self[self._fields.index(mode)]
 
+    @property
+    def points(self) -> int:
+        return min(max(round(self.hardness), 1), 5)
 
-def traits_of(split: str, language: str | None) -> Traits:
-    """Of a language without a model of meanings, every term is as hard and as fit as any other."""
-    lexicon = lexicon_of(language_of(language))
-    if not lexicon.language.has_meanings:
+    @property
+    def best_mode(self) -> str:
+        return max(MODES, key=self.fit)
+
+
+def traits_of(split: str, code: str | None) -> Traits:
+    """Rates a term by its meaning and shape, or by its shape alone, or as middling in every way."""
+    language = language_of(code)
+    rows = []
+    if language.has_meanings:
+        table = _table(language.code)
+        rows = list(map(table.scores, known_words(split, lexicon_of(language), table.scores)))
+    elif not (language.has_lexicon or frequencies_of(language.code)):
         return Traits(3, 0, 0, 0)
-    table, weights = _model(lexicon.language.code)
-    rows = [table.scores(word) for word in known_words(split, lexicon, table.scores)]
-    shape = (*shape_of(split, lexicon, len(rows)), 1)
-    meaning = [sum(column) / len(rows) for column in zip(*rows, strict=True)] or [0.0] * len(
-        weights
-    )
+    weights = _weights(language.code if language.has_meanings else "any")
+    meaning = [sum(column) / len(rows) for column in zip(*rows, strict=True)] or [0] * len(weights)
+    shape = (*shape_of(split, language, len(rows)), 1)
     return Traits(
         *(
             score / STEPS_PER_UNIT + sum(map(mul, shape, row))
@@ -66,7 +80,7 @@ def traits_of(split: str, language: str | None) -> Traits:
 
 
 def known_words(split: str, lexicon: Lexicon, is_known: Callable[[str], object]) -> list[str]:
-    """The words that carry a term's meaning; an unknown compound stands for its parts."""
+    """Lists the words that carry a term's meaning; an unknown compound stands for its parts."""
     found = []
     for word in split.replace("-", " ").split():
         if not lexicon.language.is_function_word(word):
@@ -78,20 +92,23 @@ def known_words(split: str, lexicon: Lexicon, is_known: Callable[[str], object])
     return found
 
 
-def shape_of(split: str, lexicon: Lexicon, known: int) -> TermShape:
-    words = parts(spelled(split).lower()) or [""]
-    rarest = min(_familiarity(word.strip(_EDGE_MARKS), lexicon) for word in words)
-    endings = lexicon.language.action_endings
+def shape_of(split: str, language: Language, known: int) -> TermShape:
+    """Measures a term, of whose words the model of meanings knows so many."""
+    words = parts(language.lower(spelled(split))) or [""]
+    rarest = min(_familiarity(word.strip(_EDGE_MARKS), language) for word in words)
+    # A Chinese or Korean character stands for a syllable.
+    letters = sum(3 if east_asian_width(letter) == "W" else 1 for letter in split)
+    endings = language.action_endings
     return TermShape(
         words=log(len(words)),
         parts=log(len(parts(split)) or 1),
-        length=log(min(len(split), 30) + 1),
+        length=log(min(letters, 30) + 1),
         familiarity=max(rarest, 2) / 2,
         is_unknown=known == 0,
-        has_function_word=any(map(lexicon.language.is_function_word, words)),
+        has_function_word=any(map(language.is_function_word, words)),
         begins_with_an_action=words[0].endswith(endings),
         ends_with_an_action=words[-1].endswith(endings),
-        ends_with_a_doer=words[-1].endswith(lexicon.language.doer_endings),
+        ends_with_a_doer=words[-1].endswith(language.doer_endings),
     )
 
 
@@ -104,12 +121,17 @@ def _known_form(word: str, lexicon: Lexicon, is_known: Callable[[str], object]) 
     return next(filter(is_known, _forms(word, lexicon)), None)
 
 
-def _familiarity(word: str, lexicon: Lexicon) -> float:
+def _familiarity(word: str, language: Language) -> float:
+    word = _ELISION.sub("", word)
+    if not language.has_lexicon:
+        frequency = frequencies_of(language.code)
+        return frequency(word) if frequency else 0
+    lexicon = lexicon_of(language)
     return max(map(lexicon.frequency, {word, *lexicon.lemmas(word)}))
 
 
 def _forms(word: str, lexicon: Lexicon) -> Iterator[str]:
-    """Likeliest first: as typed, in another case, as a base form, without a linking letter."""
+    """Gives a word as typed, in another case, as a base form, and without a linking letter."""
     yield from dict.fromkeys((word, word.lower(), word.capitalize()))
     for lemma in sorted(lexicon.lemmas(word)):
         yield from (lemma.capitalize(), lemma)
@@ -124,11 +146,17 @@ class _Table:
         self._scores = {record[0]: record[1:] for record in RECORD.iter_unpack(data)}
 
     def scores(self, word: str) -> tuple[int, ...]:
-        """Empty for an unknown word."""
+        """Gives a word's scores, or none for an unknown word."""
         return self._scores.get(word_hash(word), ())
 
 
 @cache
-def _model(language: str) -> tuple[_Table, list[list[float]]]:
-    table = _Table((MODELS / f"traits-{language}.bin").read_bytes())
-    return table, json.loads((MODELS / f"traits-{language}.json").read_bytes())
+def _table(code: str) -> _Table:
+    return _Table((MODELS / f"traits-{code}.bin").read_bytes())
+
+
+@cache
+def _weights(name: str) -> list[list[float]]:
+    """Reads what each measure of a term's shape adds to each trait, and last the constant."""
+    weights: list[list[float]] = json.loads((MODELS / f"traits-{name}.json").read_bytes())
+    return weights
