@@ -25,6 +25,7 @@ CHECKOUT = Path(__file__).parent.parent
 # Apart from the user's own, but lasting: the German lexicon takes seconds to build.
 _CACHE = Path(tempfile.gettempdir(), f"cardforge-tests-{getpass.getuser()}")
 os.environ.setdefault("CARDFORGE_CACHE", str(_CACHE))
+os.environ["CARDFORGE_THESAURI"] = str(CHECKOUT / "tests")  # The system's would change results.
 
 gc.set_threshold(200_000)  # As in the real command, whose `main` these tests bypass.
 

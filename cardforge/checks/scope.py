@@ -25,6 +25,8 @@ class Scope:
     progress: Progress = silent
     thesaurus: Path | None = None
     """A MyThes file in the deck's language."""
+    all_synonyms: bool = False
+    """Whether to look for those of settled terms too."""
     only_errors: bool = False
     """Whether a lint may spare itself the search for anything less grave."""
 

@@ -107,7 +107,7 @@ thesaurus_option = click.option(
     "--thesaurus",
     metavar="FILE",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A MyThes .dat file, to compare meanings too. [default: from cardforge.toml]",
+    help="A MyThes .dat file. [default: from cardforge.toml, or the system's]",
 )
 
 

@@ -59,7 +59,7 @@ from cardforge.workspace import Workspace
 
 _ASSIGNMENT = re.compile(r"\w[\w -]*\+?=")
 _SHOWN_BEFORE_ASKING = 30
-_NEAREST_SHOWN = 3
+_NEAREST_SHOWN = 5
 
 
 @command("add", example='activity-en "term=snow|globe" mode=draw points=2')
@@ -76,22 +76,23 @@ def add_row(deck_name: str, assignments: tuple[str, ...]) -> Output:
     row = new_row(deck.kind, result.differences[0].after)
     if deck.with_rows([row]).pool:
         result.notes.append(f"it waits in the pool; `cardforge deal {deck_name}` makes cards")
-    nearest = _nearest_terms(workspace, deck, row, result.differences[0].id)
+    nearest = _nearest_terms(workspace, deck, {**row, deck.kind.key: result.differences[0].id})
     warnings = findings_after(workspace, deck_name, result)
     return change_output(result, messages=chain(warnings, nearest))
 
 
-def _nearest_terms(workspace: Workspace, deck: Deck, row: Row, id: str) -> Iterator[str]:
+def _nearest_terms(workspace: Workspace, deck: Deck, row: Row) -> Iterator[str]:
     if not deck.kind.role("term"):
         return
     from cardforge.actions.checking.nearest import Neighbours
 
     try:
-        neighbours = Neighbours(workspace, workspace.read(), deck.name)
+        catalog = workspace.read()
+        neighbours = Neighbours(workspace, [catalog.deck(deck.name), *catalog.family(deck.name)])
     except CardforgeError as error:
         yield warning(f"the change is saved, but could not be compared: {error}")
         return
-    if found := neighbours.of(deck.split_of(row), _NEAREST_SHOWN, but=id):
+    if found := neighbours.of_row(row, _NEAREST_SHOWN):
         names = dict.fromkeys(f"{each.term} ({each.why})" for each in found)
         yield note(f"nearest are {', '.join(names)}")
 

@@ -159,11 +159,17 @@ def similar(deck_name: str, terms: tuple[str, ...], limit: int, thesaurus: Path 
     from cardforge.actions.checking.nearest import Neighbours
 
     workspace = current_workspace()
-    neighbours = Neighbours(workspace, workspace.read(), deck_name, thesaurus)
-    nearest = {term: neighbours.of(str(_TERM.parse(term)), limit) for term in terms}
+    catalog = workspace.read()
+    decks = [catalog.deck(deck_name), *catalog.family(deck_name)]
+    neighbours, nearest, places = Neighbours(workspace, decks, thesaurus), {}, []
+    for term in terms:
+        itself, nearest[term] = neighbours.of_term(str(_TERM.parse(term)), limit)
+        if itself:
+            place = f" ({itself.place})" if itself.place else ""
+            places.append(f"{quoted(itself.term)} itself is in {itself.deck}{place}.")
     found = [(term, each) for term in nearest for each in nearest[term]]
     rows = [[term, each.term, each.deck, each.place, each.why] for term, each in found]
     lines = [table(["for", "term", "deck", "place", "why"], rows)] if rows else []
     alone = (term for term in nearest if not nearest[term])
     lines += (Aside(f"Nothing in {deck_name} is near {quoted(term)}.") for term in alone)
-    return Output([{"for": term, **each._asdict()} for term, each in found], lines)
+    return Output([{"for": term, **each._asdict()} for term, each in found], lines, places)

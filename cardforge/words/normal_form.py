@@ -19,6 +19,7 @@ class NormalForm(NamedTuple):
     """In the case typed."""
     key: str
     """Equal for duplicates."""
+    article: str = ""
 
 
 def normal_form(term: str, language: Language) -> NormalForm:
@@ -27,9 +28,11 @@ def normal_form(term: str, language: Language) -> NormalForm:
     text = _STRAY_SIGNS.sub("", _APOSTROPHES.sub("'", term))
     text = unicodedata.normalize("NFKC", text).strip()
     ampersand = next(iter(language.conjunctions), "&")
+    article = _article_pattern(language).search(text)
     text = _article_pattern(language).sub("", text).replace("&", f" {ampersand} ")
     words = tuple(_DECIMAL_MARK.sub("∙", text).translate(_PUNCTUATION).split()) or (term,)
-    return NormalForm(term, words, plain("".join(words), language))
+    key = plain("".join(words), language)
+    return NormalForm(term, words, key, article[0].strip(" ,()'").lower() if article else "")
 
 
 def plain(word: str, language: Language) -> str:

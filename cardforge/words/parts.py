@@ -4,13 +4,14 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from cardforge.model.terms import BAR
+from cardforge.model.terms import BAR, fold
 from cardforge.words.duplicates.plurals import is_plural, stem
 from cardforge.words.duplicates.spellings import standard
 from cardforge.words.languages import Language
 from cardforge.words.lexicon import lexicon_of
 from cardforge.words.normal_form import normal_form, plain
 
+_IN_USE = 3.0
 _POSSESSIVE = re.compile(r"['’]s\b")
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w\w\w)")
 
@@ -37,6 +38,28 @@ class WordForms:
         self._lexicon = lexicon_of(language)
         self._spelled = cache(lambda word: standard(plain(word, language), language))
         self.stems = cache(self._stems)
+        self.base = cache(self._base)
+        self.roots = cache(self._roots)
+
+    def _base(self, word: str) -> str:
+        """Gives one form for all of a word's: `spill` for `spilt` and `spilled`."""
+        language, lemma = self._language, self._lexicon.lemma
+        if not language.has_lexicon:
+            return stem(self._spelled(word), language)
+        as_typed = word if language.capitalises_nouns else word.lower()
+        return self._spelled(lemma(as_typed) or lemma(word.lower()) or lemma(word.title()) or word)
+
+    def _roots(self, word: str) -> set[str]:
+        """Gives a word and those it derives from: `waitress`, `waiter`, `waiting` and `wait`."""
+        found = {self.base(word)}
+        sources = [word.lower(), *self._lexicon.lemmas(word)] if self._language.roots.pairs else []
+        for source in sources:  # The list grows as it is read.
+            for root, _, _ in self._language.roots.bases(source, shortest_stem=3):
+                for form in dict.fromkeys((root, fold(root))):  # `Köchin` comes from `Koch`.
+                    is_word = self._lexicon.frequency(form) >= _IN_USE
+                    if is_word and self._lexicon.lemmas(form) and form not in sources:
+                        sources.append(form)
+        return found.union(map(self._spelled, sources))
 
     def _stems(self, word: str) -> set[str]:
         """Gives a word's stems, of which its forms have one in common."""

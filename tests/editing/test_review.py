@@ -42,3 +42,16 @@ def test_a_killed_sitting_is_saved_by_the_next(forge):
     terminal.kill()
     assert [row["term"] for row in forge.json("review", "small")] == ["owl"]
     assert "needs a terminal" in forge.refused("review", "small")
+
+
+def test_a_guessed_mode_takes_one_key_a_term(forge):
+    forge("import", "fiesta", "-", "--lang", "es", input="gato\nnadar\nlibertad\nsol\n")
+    queue = [row["term"] for row in forge.json("review", "fiesta")]
+    terminal = Terminal(forge.root, "review", "fiesta")
+    terminal.press("", "1 of 4", "accept as draw")
+    terminal.press("dep5d", "That was the last term")
+    assert terminal.leave() == 0
+    rows = {row["term"]: row for row in forge.json("list", "fiesta")}
+    assert [rows[term]["mode"] for term in queue] == ["draw", "explain", "pantomime", "draw"]
+    assert rows[queue[3]]["points"] == 5
+    assert not any(row["suggested"] for row in rows.values())

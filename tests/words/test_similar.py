@@ -56,7 +56,7 @@ def test_a_synonym_in_another_deck(forge, thesaurus):
     forge.write_terms("party", [("", "cab", "draw", 1)])
     forge.write_terms("base", [("", term, "draw", 1) for term in ("taxi", "café", "coffee shop")])
     (hint,) = hints(forge, "--thesaurus", thesaurus, "--against", "base")
-    assert hint["message"] == "'cab' and, in base, 'taxi' may mean the same"
+    assert hint["message"] == "'cab' and 'taxi' (in base) may mean the same"
 
 
 @pytest.mark.parametrize("text", ["", "UTF-8\n1\ncab|6\n", "term|points\ncab|1\n", "\0\1\n\2|3"])

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cardforge.actions.checking.thesauri import kept_thesaurus
+from cardforge.actions.checking.thesauri import thesaurus_for
 from cardforge.checks.findings import SEVERITIES, Code, Finding
-from cardforge.checks.lints import LINTS, counts, load_lints, synonyms
+from cardforge.checks.lints import LINTS, counts, load_lints, same_idea
 from cardforge.checks.scope import Lint, Scope
 from cardforge.checks.waivers import STALE_WAIVER, Waivers
 from cardforge.model.catalog import Catalog
@@ -25,6 +25,7 @@ def check(
     *,
     against: Iterable[str] = (),
     thesaurus: Path | None = None,
+    all_synonyms: bool = False,
     progress: Progress = silent,
 ) -> list[Finding]:
     """Finds what no waiver covers, by deck, gravest first, then by code and line.
@@ -34,7 +35,11 @@ def check(
     names = _expanded(catalog, deck_names) or list(catalog.specs)
     others = [_deck_of_terms(catalog, name) for name in dict.fromkeys(against)]
     scopes = [
-        replace(whole_scope(workspace, catalog, name, others, thesaurus), progress=progress)
+        replace(
+            whole_scope(workspace, catalog, name, others, thesaurus),
+            progress=progress,
+            all_synonyms=all_synonyms,
+        )
         for name in names
         if catalog.spec(name).kind not in (WAIVERS, EDITIONS)
     ]
@@ -54,7 +59,7 @@ def whole_scope(
     deck = catalog.deck(deck_name)
     family = catalog.family(deck_name) if deck.spec.extends else []
     against = {each.name: each for each in (*family, *others) if each.name != deck_name}
-    thesaurus = thesaurus or kept_thesaurus(workspace, deck)
+    thesaurus = thesaurus_for(workspace, deck, thesaurus)
     return Scope(catalog, deck, workspace.templates_dir, [*against.values()], thesaurus=thesaurus)
 
 
@@ -139,8 +144,12 @@ def _stale_waivers(
     catalog: Catalog, names: Sequence[str], scopes: Sequence[Scope], found: Sequence[Finding]
 ) -> list[Finding]:
     compared = {scope.deck.name: [each.name for each in scope.against] for scope in scopes}
-    # Without a thesaurus, nothing tells whether a waived synonym is still one.
-    unasked = [(s.deck.name, synonyms.SYNONYM.name) for s in scopes if not s.thesaurus]
+    # Without a thesaurus and `--all`, nothing tells whether a waived synonym is still one.
+    unasked = [
+        (s.deck.name, same_idea.SYNONYM.name)
+        for s in scopes
+        if not (s.thesaurus and s.all_synonyms)
+    ]
     stale: list[Finding] = []
     for game in dict.fromkeys(catalog.spec(name).game for name in names):
         table, judged = catalog.waivers(game), dict(compared)

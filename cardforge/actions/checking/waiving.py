@@ -7,7 +7,7 @@ from pathlib import Path
 from cardforge.actions.checking.linting import all_codes, lints_for, run, whole_scope
 from cardforge.checks.findings import Code, Finding
 from cardforge.checks.lints import duplicates
-from cardforge.checks.lints.synonyms import SYNONYM
+from cardforge.checks.lints.same_idea import CONTAINED_TERM, SYNONYM
 from cardforge.checks.scope import Scope
 from cardforge.checks.waivers import Waivers
 from cardforge.model.catalog import Catalog
@@ -32,8 +32,9 @@ def waive(
     with workspace.change(" ".join(["waive", deck_name, code.name, *query])) as draft:
         deck = draft.deck(deck_name)
         scope = whole_scope(workspace, draft, deck_name, thesaurus=thesaurus)
+        scope = replace(scope, all_synonyms=code is SYNONYM)
         findings = _matching(scope, code, query)
-        if not findings and code in (*duplicates.find.codes, SYNONYM):
+        if not findings and code in (*duplicates.find.codes, CONTAINED_TERM, SYNONYM):
             findings = _matching(replace(scope, against=_siblings(draft, deck)), code, query)
         if code is SYNONYM and not scope.thesaurus:
             raise CardforgeError("name the thesaurus that found it, with --thesaurus FILE")
@@ -53,7 +54,8 @@ def _waivable(name: str) -> Code:
             f"there is no finding code {quoted(name)}; {did_you_mean(name, codes)}"
         )
     if not codes[name].waivable:
-        cure = "`check --fix` repairs it" if codes[name].fixable else "the card would not print"
+        cure = codes[name].cure or "the card would not print"
+        cure = "`check --fix` repairs it" if codes[name].fixable else cure
         raise CardforgeError(f"{name} cannot be waived: {cure}")
     return codes[name]
 

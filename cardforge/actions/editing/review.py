@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cardforge.actions.checking.linting import findings_about, run, unwaived
@@ -13,6 +13,7 @@ from cardforge.actions.history.differences import Result, net_differences
 from cardforge.balance.targets import Targets
 from cardforge.checks.findings import Finding
 from cardforge.checks.lints import card_balance, splits
+from cardforge.checks.lints.unconfirmed import GUESSED_MODE
 from cardforge.checks.scope import Scope
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, counted
@@ -22,8 +23,7 @@ from cardforge.model.game import APPROVED, HELD, STATUS
 from cardforge.model.terms import BAR
 from cardforge.store.content.journal import STATE_FOLDER
 from cardforge.words.splits.splitter import suggest_split
-from cardforge.words.suggestions.modes_and_points import MODES
-from cardforge.words.suggestions.traits import traits_of
+from cardforge.words.suggestions.traits import MODES, traits_of
 from cardforge.workspace import Workspace
 
 # Quick enough to ask again after every key; no key changes what the other lints look at.
@@ -46,7 +46,7 @@ class Review:
         self._findings: defaultdict[str, list[Finding]] = defaultdict(list)
         ids = list(map(self.deck.id_of, rows))
         for finding in findings_about(workspace, catalog, deck_name, ids):
-            if finding.code not in _LIVE_CODES:
+            if finding.code not in (*_LIVE_CODES, GUESSED_MODE.name):
                 for id in finding.ids:
                     self._findings[id].append(finding)
         self.queue = [self.deck.id_of(row) for row in sorted(rows, key=self._certainty)]
@@ -65,7 +65,7 @@ class Review:
         if self.deck.by_id[id] != before:
             self._steps.append(before)
 
-    def accept(self, id: str) -> None:
+    def accept(self, id: str, chosen: Mapping[str, Value] = {}) -> None:
         """Confirms what is suggested. A term set aside in this sitting goes back to its card."""
         kind = self.deck.kind
         values: dict[str | None, Value] = {
@@ -74,7 +74,7 @@ class Review:
         }
         if card := kind.role("card"):
             values[card] = self._start.by_id[id][card]
-        self.change(id, {name: value for name, value in values.items() if name})
+        self.change(id, {name: value for name, value in values.items() if name} | {**chosen})
 
     def hold(self, id: str) -> None:
         self.change(id, {needed(self.deck, STATUS): HELD})

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from cardforge.actions.editing.reject import rejecting, spare_duplicates
-from cardforge.actions.editing.suggest import completed, edited, placeholder_note
+from cardforge.actions.editing.suggest import completed, edited
 from cardforge.actions.history.differences import Result, net_differences
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, nearest, quoted
@@ -102,7 +102,7 @@ def add(workspace: Workspace, deck: Deck, values: Row, summary: str) -> Result:
         if is_track(deck):
             after, notes = with_space(deck, row)
         else:
-            after, notes = deck.with_rows([*deck.rows, row]), placeholder_note(deck.spec, [row])
+            after, notes = deck.with_rows([*deck.rows, row]), []
         draft.put(after)
     added = net_differences(deck.with_rows([]), deck.with_rows([row]))
     return replace(Result.of(draft), differences=added, notes=notes)

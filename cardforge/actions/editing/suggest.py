@@ -9,7 +9,7 @@ from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import JOINER, Row, Value, as_text, members
-from cardforge.model.game import DeckSpec, Kind
+from cardforge.model.game import APPROVED, DeckSpec, Kind
 from cardforge.model.progress import Progress, silent
 from cardforge.model.terms import BAR, fold, spelled
 
@@ -41,15 +41,21 @@ def completed(
 
 
 def edited(spec: DeckSpec, row: Row, values: Row) -> Row:
-    """Gives a row an editor's values, which count as confirmed. Its split stays true."""
+    """Gives a row an editor's values, which count as confirmed. Its split stays true.
+
+    What was judged of a term does not hold for another that takes its place.
+    """
     kind = spec.kind
     result = {**row, **values}
     term, split, suggested = kind.role("term"), kind.role("split"), kind.role("suggested")
     if suggested and suggested not in values:
         result[suggested] = _listed(kind.columns, set(members(row[suggested])) - set(values))
-    if term and suggested and _is_scored(kind) and _is_other_word(spec, row[term], result[term]):
-        unjudged = {name for name in _JUDGED if name not in values and result[name] is not None}
-        result[suggested] = _with_names(kind.columns, result[suggested], *unjudged)
+    if term and _is_other_word(spec, row[term], result[term]):
+        if suggested and _is_scored(kind):
+            unjudged = {name for name in _JUDGED if name not in values and result[name] is not None}
+            result[suggested] = _with_names(kind.columns, result[suggested], *unjudged)
+        if (status := kind.role("status")) and status not in values and row[status] == APPROVED:
+            result[status] = None
     if term and split and result[term] != row[term] and result[split] == row[split]:
         result[split] = _carried_over(as_text(row[split]), as_text(result[term]))
     return _with_split(spec, result) if term in values or split in values else result
@@ -75,26 +81,6 @@ def reference_decks(catalog: Catalog, spec: DeckSpec) -> list[Deck]:
     return decks
 
 
-def placeholder_note(spec: DeckSpec, rows: Sequence[Row]) -> list[str]:
-    """Says so if new rows got modes or points in a language whose meanings are unknown."""
-
-    def is_open(row: Row, name: str) -> bool:
-        return row.get(name) is None or name in members(row.get(spec.kind.role("suggested") or ""))
-
-    names = [name for name in _JUDGED if any(is_open(row, name) for row in rows)]
-    if not (names and _is_scored(spec.kind) and spec.kind.role("term")):
-        return []
-    from cardforge.words.languages import language_of
-
-    if (language := language_of(spec.language)).has_meanings:
-        return []
-    what = " and ".join(name.removesuffix("s") + "s" for name in names)
-    return [
-        f"cardforge knows no meanings in {language.name}, so the suggested {what} are "
-        f"placeholders; go through them with `cardforge review {spec.name}`"
-    ]
-
-
 def _is_scored(kind: Kind) -> bool:
     return kind.balance is not None and (kind.balance.mode, kind.balance.points) == _JUDGED
 
@@ -107,7 +93,7 @@ def _is_other_word(spec: DeckSpec, old: Value, new: Value) -> bool:
     from rapidfuzz.distance import OSA
 
     from cardforge.words.duplicates.finder import find_duplicates
-    from cardforge.words.duplicates.word import Word
+    from cardforge.words.duplicates.spellings import Word
     from cardforge.words.languages import language_of
 
     if find_duplicates([before, after], spec.language):

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count, groupby
 
-from cardforge.actions.editing.suggest import completed, edited, placeholder_note
+from cardforge.actions.checking.nearest import notes_on_new_terms
+from cardforge.actions.editing.suggest import completed, edited
 from cardforge.actions.history.differences import Result
 from cardforge.actions.importing.answers import settled
 from cardforge.actions.importing.plan import ImportPlan, ImportPlanner, Settle
@@ -84,10 +85,16 @@ def import_table(
         if plan.remember:
             plan.remember(draft, after)
     table.warnings += _still_rejected(after, table)
+    new = [row for id, row in after.by_id.items() if id not in before[0].by_id]
+    related = notes_on_new_terms(workspace, [after, *seen.family(deck_name)], new)
     result = replace(
         Result.of(draft),
         counts={"repeated": plan.repeats, "missing": plan.missing, "pool": len(after.pool)},
-        notes=[*(f"{table.grid.source}: {note}" for note in table.notes), *_notes(after, plan)],
+        notes=[
+            *(f"{table.grid.source}: {note}" for note in table.notes),
+            *_notes(after, plan),
+            *related,
+        ],
     )
     return result, table
 
@@ -272,7 +279,6 @@ def _notes(deck: Deck, plan: ImportPlan) -> Iterator[str]:
     if plan.new_ids:
         yield f"gave {counted(plan.new_ids, 'row')} a new id in place of the file's"
     yield from plan.notes
-    yield from placeholder_note(deck.spec, [record.values for record in plan.additions])
     if plan.additions and deck.pool:
         can_deal = len(deck.pool) >= deck.kind.rows_per_card
         hint = f"`cardforge deal {deck.name}` makes cards" if can_deal else "too few for a card"

@@ -12,7 +12,9 @@ from cardforge.checks.scope import Lint
 LINTS = [
     "garbled",
     "duplicates",
-    "synonyms",
+    "same_idea",
+    "misspelt",
+    "unconfirmed",
     "unwanted",
     "splits",
     "counts",
@@ -21,7 +23,7 @@ LINTS = [
     "print_fit",
     "wording",
 ]
-PREFLIGHT = ["garbled", "duplicates", "splits", "counts"]
+PREFLIGHT = ["garbled", "duplicates", "unconfirmed", "splits", "counts"]
 """Those that can find an error, but for `print_fit`, whose errors drawing finds anyway.
 
 They run before every print, so they import what is slow only where they need it.

@@ -7,6 +7,7 @@ from dataclasses import replace
 from cardforge.balance.shortages import shortages
 from cardforge.balance.targets import Targets, word_parts
 from cardforge.checks.findings import Code, Finding, subject_of
+from cardforge.checks.lints.unconfirmed import is_unconfirmed
 from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import counted, listed, quoted
@@ -80,14 +81,17 @@ def _shared_parts(deck: Deck, card: Card) -> Iterator[Finding]:
 
 
 def _softened(deck: Deck, targets: Targets, findings: list[Finding]) -> Iterator[Finding]:
-    """Makes hints of the many cards that fail for one shortage, which is what needs mending."""
+    """Makes hints of faults that rest on suggested values, or that a shortage gives many cards."""
     counts = Counter(finding.code for finding in findings)
     many = {code for code, count in counts.items() if count > _A_HANDFUL}
     unavoidable = many and many & {
         code for each in shortages(deck, targets) for code in each.spoils
     }
     for finding in findings:
-        if finding.code in unavoidable:
+        rows = map(deck.by_id.__getitem__, finding.ids)
+        if finding.code != SHARED_PART.name and any(is_unconfirmed(deck, row) for row in rows):
+            yield replace(finding, severity="hint", cure="first confirm its values: `review DECK`")
+        elif finding.code in unavoidable:
             yield replace(finding, severity="hint", cure="follow the plan of `balance DECK`")
         else:
             yield finding

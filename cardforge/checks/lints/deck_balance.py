@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cardforge.balance.shortages import shortages
 from cardforge.balance.targets import Targets
 from cardforge.checks.findings import Code, Finding
+from cardforge.checks.lints.unconfirmed import is_unconfirmed
 from cardforge.checks.scope import Scope, lint
 
 _PLAN = "`balance DECK` plans which terms to change"
@@ -23,12 +24,14 @@ _CODES = {code.name: code for code in (SHORTAGE, MODE_SHARE, MODE_POINTS, OVERUS
 def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck
     if scope.is_whole and (targets := Targets.of(deck)):
+        # A word list gets hints, and so does a mix that is mostly cardforge's own suggestion.
+        unconfirmed = sum(is_unconfirmed(deck, row) for row in deck.rows)
+        is_warned = deck.spec.card_total and unconfirmed <= len(deck.rows) / 2
         for each in shortages(deck, targets):
             yield _CODES[each.code].finding(
                 deck,
                 each.rows if each.code == OVERUSED_PART.name else [],
                 each.message,
-                # Only a deck that sets its own `card_total` is warned; a word list gets hints.
-                severity="warning" if deck.spec.card_total else "hint",
+                severity="warning" if is_warned else "hint",
                 subject=each.subject,
             )

@@ -14,6 +14,7 @@ from cardforge.model.settings import refuse_conflict_markers
 from cardforge.tables.encoding import decode
 from cardforge.words.avoiding import AvoidedWords
 from cardforge.words.duplicates.finder import matches_between
+from cardforge.words.languages import language_of
 
 REJECTED_TERM = Code(
     "rejected-term",
@@ -29,6 +30,7 @@ AVOIDED_WORD = Code(
 )
 
 _COMMENT = re.compile(r"(?:^|\s)#")
+_SECTION = re.compile(r"\[([A-Za-z]{2,3})\]")
 
 
 @lint(REJECTED_TERM, AVOIDED_WORD, reads=("term", "split", "text", "list", "status"))
@@ -77,7 +79,7 @@ def _avoided(scope: Scope, rows: list[Row]) -> Iterator[Finding]:
 
 
 def _reasons(scope: Scope) -> dict[str, str]:
-    """Reads each entry of `avoid.txt`, with the comment on its line."""
+    """Reads each entry of `avoid.txt` for the deck's language, with the comment on its line."""
     source = f"content/{scope.deck.spec.game}/avoid.txt"
     if not (file := scope.templates_dir.parent / source).exists():
         return {}
@@ -85,5 +87,11 @@ def _reasons(scope: Scope) -> dict[str, str]:
         read_bytes(file, source), source, scope.deck.spec.language, wanted="UTF-8 text"
     )
     refuse_conflict_markers(text, source)
-    lines = ([*_COMMENT.split(line, maxsplit=1), ""] for line in text.splitlines())
-    return {tidy(entry): tidy(reason) for entry, reason, *_ in lines if tidy(entry)}
+    reasons, holds = {}, True
+    for line in text.splitlines():
+        entry, reason, *_ = map(tidy, [*_COMMENT.split(line, maxsplit=1), ""])
+        if section := _SECTION.fullmatch(entry):
+            holds = language_of(section[1]) is language_of(scope.deck.spec.language)
+        elif entry and holds:
+            reasons[entry] = reason
+    return reasons

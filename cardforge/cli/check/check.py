@@ -39,7 +39,9 @@ from cardforge.terminal.output import Output
     help="Also look for duplicates in this deck. Repeatable.",
 )
 @thesaurus_option
-@click.option("--all", "in_full", is_flag=True, help="Do not shorten long runs of one code.")
+@click.option(
+    "--all", "in_full", is_flag=True, help="Shorten nothing, and hint at all terms' synonyms."
+)
 @click.option("--codes", is_flag=True, help="List the finding codes, and check nothing.")
 def check(
     deck_names: tuple[str, ...],
@@ -66,6 +68,7 @@ def check(
             deck_names=deck_names,
             against=against,
             thesaurus=thesaurus,
+            all_synonyms=in_full,
             progress=progress,
         )
         if repairs:

@@ -57,7 +57,8 @@ def _sit(
     from cardforge.actions.checking.nearest import Neighbours
     from cardforge.cli.review.screen import ReviewScreen
 
-    screen = ReviewScreen(sitting, Neighbours(workspace, catalog, deck_name, thesaurus))
+    decks = [sitting.deck, *catalog.family(deck_name)]
+    screen = ReviewScreen(sitting, Neighbours(workspace, decks, thesaurus))
     try:
         screen.run()
     finally:

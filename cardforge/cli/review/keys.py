@@ -9,6 +9,7 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import JOINER, Row, as_text
 from cardforge.model.game import NOTE, TAGS
 from cardforge.model.terms import BAR, clean_split, spelled
+from cardforge.words.languages import language_of
 from cardforge.words.splits.splitter import cut_places
 
 _TAKEN_LETTERS = "ahmnqrstu"
@@ -38,6 +39,8 @@ class ReviewKeys:
             for letter, mode in zip(letters, self.modes, strict=True)
             if letters.count(letter) == 1 and letter.isalpha() and letter not in _TAKEN_LETTERS
         }
+        self.mode_accepts = not language_of(review.deck.spec.language).has_meanings
+        """Where modes are mere guesses, every term needs one, so its key accepts the term too."""
 
     @property
     def is_at_the_end(self) -> bool:
@@ -63,6 +66,9 @@ class ReviewKeys:
             pass
         elif key in ("enter", "space", "a", "h"):
             (self.review.hold if key == "h" else self.review.accept)(self.id)
+            self._go(1)
+        elif key in self.mode_keys and self.mode_accepts:
+            self.review.accept(self.id, {self.mode: self.mode_keys[key]})
             self._go(1)
         elif key in self.mode_keys:
             self._set(self.mode, self.mode_keys[key])

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
-from cardforge.actions.checking.nearest import Neighbour, Neighbours
+from cardforge.actions.checking.nearest import Neighbours
 from cardforge.actions.editing.review import Review
 from cardforge.checks.findings import card_of, place_of
 from cardforge.cli.review.keys import Question, ReviewKeys
@@ -37,9 +37,7 @@ _LINES_A_PANEL = 5
 class ReviewScreen:
     def __init__(self, review: Review, neighbours: Neighbours) -> None:
         self._review, self._keys = review, ReviewKeys(review)
-        self._nearest: Callable[[str, str], list[Neighbour]] = cache(
-            lambda split, id: neighbours.of(split, _LINES_A_PANEL, but=id)
-        )
+        self._neighbours = neighbours
         self._refusal = ""
         self._terminal = FullScreen(self._draw, self._on_key)
 
@@ -111,7 +109,7 @@ class ReviewScreen:
             plain(f"  {remarks}", FAINT),
             [],
         ]
-        card, nearest = self._card(row, half), self._neighbours(row, width - half - 2)
+        card, nearest = self._card(row, half), self._nearest(row, width - half - 2)
         for left, right in zip(
             sized(card, _LINES_A_PANEL + 1), sized(nearest, _LINES_A_PANEL + 1), strict=True
         ):
@@ -151,9 +149,9 @@ class ReviewScreen:
             lines.append(spread(term, plain(f"{values}  "), width))
         return lines
 
-    def _neighbours(self, row: Row, width: int) -> list[Line]:
-        deck, lines = self._review.deck, [ruled(plain("Nearest terms"), width)]
-        for each in self._nearest(deck.split_of(row), self._keys.id):
+    def _nearest(self, row: Row, width: int) -> list[Line]:
+        lines = [ruled(plain("Nearest terms"), width)]
+        for each in self._neighbours.of_row(row, _LINES_A_PANEL):
             rejected = " (rejected)" if each.place == "rejected" else ""
             lines.append([("", f"  {each.term}{rejected}"), (FAINT, f"  {each.why}")])
         return lines if lines[1:] else [*lines, plain("  none", FAINT)]
@@ -163,6 +161,8 @@ class ReviewScreen:
         if keys.is_at_the_end:
             return [("↑", "back"), *ending]
         hints = [("Enter", "accept"), *keys.mode_keys.items()]
+        if keys.mode_accepts:
+            hints[1:] = [(key, f"accept as {mode}") for key, mode in keys.mode_keys.items()]
         if len(keys.mode_keys) < len(keys.modes):
             hints.append(("m", keys.mode))
         if keys.points:

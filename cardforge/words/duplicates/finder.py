@@ -26,6 +26,7 @@ _SHORTEST = 4
 
 _ACTIVITY = "Looking for duplicates"
 _MOST_MATCHES_A_TERM = 3
+_MOST_VARIANTS = 30
 _FEW, _MANY = 10, 5_000
 _SHORT = 8
 # Another number is no typo. With each digit written twice, it is never one letter away.
@@ -33,7 +34,7 @@ _DIGITS_TWICE = str.maketrans({digit: digit * 2 for digit in "0123456789"})
 
 
 def groups(keys: Iterable[Hashable]) -> list[list[int]]:
-    """The positions of each distinct key, in the order of first appearance."""
+    """Lists the positions of each distinct key, in the order of first appearance."""
     positions = defaultdict(list)
     for position, key in enumerate(keys):
         positions[key].append(position)
@@ -41,7 +42,7 @@ def groups(keys: Iterable[Hashable]) -> list[list[int]]:
 
 
 def sharing_a_key(keys: Sequence[Hashable]) -> Iterator[Pair]:
-    """Pairs of positions with equal keys; in a crowd, each only with its nearest neighbours."""
+    """Pairs the positions with equal keys; in a crowd, each only with its nearest neighbours."""
     for crowd in _crowds(keys):
         for place, position in enumerate(crowd):
             for earlier in crowd[max(0, place - _NEIGHBOURS) : place]:
@@ -49,7 +50,7 @@ def sharing_a_key(keys: Sequence[Hashable]) -> Iterator[Pair]:
 
 
 def slips_sharing_a_key(keys: Sequence[Hashable], rank: Rank) -> Iterator[Pair]:
-    """As above, but each only with the best known of its crowd, which a slip is a slip for."""
+    """Pairs each position with the best known of its crowd, which a slip is a slip for."""
     for crowd in _crowds(keys):
         if len(crowd) > _LIKELIEST + 1:
             crowd.sort(key=rank, reverse=True)
@@ -59,7 +60,7 @@ def slips_sharing_a_key(keys: Sequence[Hashable], rank: Rank) -> Iterator[Pair]:
 
 
 def _crowds(keys: Sequence[Hashable]) -> Iterable[list[int]]:
-    """Like `groups`, but without the keys that stand alone, which are most."""
+    """Does as `groups`, but without the keys that stand alone, which are most."""
     first_by_key: dict[Hashable, int] = {}
     firsts = list(map(first_by_key.setdefault, keys, count()))
     crowds: dict[int, list[int]] = {}
@@ -79,11 +80,11 @@ class EditIndex:
             self._by_length[len(key)][key] = position
 
     def lengths(self) -> dict[int, int]:
-        """How many keys there are of each length that is worth searching."""
+        """Counts the keys of each length that is worth searching."""
         return {size: len(keys) for size, keys in self._by_length.items() if size >= _SHORTEST}
 
     def pairs(self, length: int) -> Iterator[Pair]:
-        """Keys of this length with a letter changed, a letter dropped or two swapped."""
+        """Pairs the keys of this length with a letter changed, a letter dropped or two swapped."""
         keys, shorter = self._by_length[length], self._by_length.get(length - 1, {})
         positions = list(keys.values())
         before: list[str] = []
@@ -117,7 +118,7 @@ def find_duplicates(
     progress: Progress = silent,
     among: Collection[int] | None = None,
 ) -> list[Duplicate]:
-    """One match for each group of duplicates, and one for each near pair with its repeats.
+    """Finds a match for each group of duplicates, and one for each near pair with its repeats.
 
     With `among`, only the matches that involve one of those indexes.
     """
@@ -147,7 +148,7 @@ def find_duplicates(
 def matches_between(
     terms: Sequence[str], known: Sequence[str], language: str | None
 ) -> Iterator[tuple[int, int, str]]:
-    """Each term that repeats a known one in any spelling: both indexes, and how they differ."""
+    """Finds each term that repeats a known one in any spelling: both indexes, and how."""
     size, seen = len(terms), set()
     among = range(size, size + len(known))
     matches = find_duplicates([*terms, *known], language, among=among) if terms and known else []
@@ -159,7 +160,7 @@ def matches_between(
 
 
 def _worth_comparing(terms: Sequence[str], among: Collection[int] | None) -> Iterable[int]:
-    """After an edit in a large deck, most terms can be ruled out without taking them apart.
+    """Rules out most terms of a large deck after an edit, without taking them apart.
 
     Two that are alike share three letters in a row, unless both are short: `mouse` and `mice`.
     """
@@ -174,13 +175,18 @@ def _worth_comparing(terms: Sequence[str], among: Collection[int] | None) -> Ite
 
 
 def _repeats(forms: Sequence[NormalForm], judge: Judge, asked: set[int]) -> Iterator[list[int]]:
-    """The places of each distinct term."""
+    """Gives the places of each distinct term.
+
+    Forms with one key are one term only if the same others are in doubt beside them. So `Band` is
+    no repeat of `der Band` where there is `das Band` too.
+    """
     for group in groups(form.key for form in forms):
-        first = forms[group[0]]
         if len(group) == 1 or asked.isdisjoint(group):
             yield group
             continue
-        for same in groups(judge.are_two_words(first, forms[index]) for index in group):
+        variants = list(dict.fromkeys(forms[place] for place in group))[:_MOST_VARIANTS]
+        doubts = (tuple(not judge.doubt(forms[at], each) for each in variants) for at in group)
+        for same in groups(doubts):
             yield [group[position] for position in same]
 
 
@@ -209,7 +215,7 @@ def _candidates(
     judge: Judge,
     progress: Progress,
 ) -> Iterator[Pair]:
-    """Plurals and spellings come first, so that typos never crowd them out.
+    """Gives the pairs to judge: plurals and spellings first, lest typos crowd them out.
 
     `matches` counts each term's matches so far: a slip that is explained needs no second guess.
     """

@@ -8,8 +8,8 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from cardforge.words.compounds import is_first_part, is_last_part, is_made_of_words
 from cardforge.words.duplicates.plurals import is_plural, stem
+from cardforge.words.duplicates.spellings import Standing, Word
 from cardforge.words.duplicates.typos import is_beyond_doubt, is_typo, is_typo_in_a_phrase
-from cardforge.words.duplicates.word import Standing, Word
 from cardforge.words.languages import Language
 from cardforge.words.lexicon import lexicon_of
 from cardforge.words.normal_form import NormalForm
@@ -36,7 +36,7 @@ class Judge:
         self.word = cache(lambda typed: Word(typed, language))
 
     def bag_of_stems(self, form: NormalForm) -> str:
-        """What a phrase shares with its other word orders, endings and little words."""
+        """Gives what a phrase shares with its other word orders, endings and little words."""
         telling, of = self._telling_words(form), self.language.possessives
         words = [self.word(word).standard for word in telling if word not in of]
         if len(words) == 1:
@@ -45,18 +45,18 @@ class Judge:
         return " ".join(sorted(stems))
 
     def as_one_word(self, form: NormalForm) -> str:
-        """`rowboat` for `rowing boat`, and `dollhouse` for `doll's house`."""
+        """Closes two words up: `rowboat` for `rowing boat`, `dollhouse` for `doll's house`."""
         if not self.language.verb_endings or len(form.words) != 2:
             return form.key
         first, last = self._plain(form.words)
         return re.sub("(?<=..[^s])s$", "", self._verb_ending.sub("", first)) + last
 
     def standing(self, form: NormalForm) -> Standing:
-        """That of a term's least known word."""
+        """Gives the standing of a term's least known word."""
         return min(self.word(word).standing for word in form.words)
 
     def _telling_words(self, form: NormalForm) -> Sequence[str]:
-        """The words without articles and the like: `walk dog` for `to walk your dog`."""
+        """Drops articles and the like: `walk dog` for `to walk your dog`."""
         words = form.words
         if len(words) == 1:
             return words
@@ -64,7 +64,7 @@ class Judge:
         return [*(word for word in words[:-1] if word.lower() not in self._fillers), words[-1]]
 
     def sameness(self, forms: Sequence[NormalForm]) -> str:
-        """How forms with one key differ."""
+        """Says how forms with one key differ."""
         lower, terms = self.language.lower, {form.term for form in forms}
         if len(terms) == 1:
             return "the same term"
@@ -77,8 +77,12 @@ class Judge:
         return "other accents or umlaut spelling"
 
     def difference(self, first: NormalForm, second: NormalForm) -> str | None:
-        """How two forms of one term differ; None if they are different terms."""
-        if len(first.words) == len(second.words) == 1 and first.key != second.key:
+        """Says how two forms of one term differ; None if they are different terms."""
+        if first.key == second.key:
+            if self._are_told_apart_by_sharp_s(first, second):
+                return None
+            return self.doubt(first, second) or self.sameness([first, second])
+        if len(first.words) == len(second.words) == 1:
             return self._word_difference(first.words[0], second.words[0], is_last=True)
         one, other = self._telling_words(first), self._telling_words(second)
         plain_one, plain_other = self._plain(one), self._plain(other)
@@ -100,14 +104,46 @@ class Judge:
         return reasons[-1] if all(reasons) else None
 
     def may_be_mistyped(self, form: NormalForm) -> bool:
-        """False for a short, well-known word: two such, a letter apart, are two words."""
+        """Rules out a short, well-known word: two such, a letter apart, are two words."""
         may_be_linked = self.language.optional_links and len(form.key) > _SHORTEST_LINKED
         if may_be_linked or not self.language.has_lexicon:
             return True
         return len(form.words) > 1 or not is_beyond_doubt(self.word(form.words[0]))
 
-    def are_two_words(self, first: NormalForm, second: NormalForm) -> bool:
-        """`Maße` and `Masse` have one key, yet neither is a spelling of the other."""
+    def doubt(self, first: NormalForm, second: NormalForm) -> str | None:
+        """Says why two forms with one key may be two words; None if they are surely one."""
+        if self._are_told_apart_by_sharp_s(first, second):
+            return "ß or ss makes another word"
+        if self._may_differ_in_gender(first, second):
+            return "the article may make another word"
+        if self.language.has_lexicon and self._may_differ_by_a_capital(first, second):
+            return "the capital may make another word"
+        return None
+
+    def _may_differ_in_gender(self, first: NormalForm, second: NormalForm) -> bool:
+        """Tells `die See` from `der See` and from `See`, but not `der Hund` from `ein Hund`."""
+        articles, genders = {first.article, second.article}, self.language.genders.values()
+        if len(articles) == 1 or not genders:
+            return False
+        if "" in articles:
+            return " ".join(first.words).lower() in self.language.two_genders
+        return not any(articles <= set(gender.split()) for gender in genders)
+
+    def _may_differ_by_a_capital(self, first: NormalForm, second: NormalForm) -> bool:
+        """Tells `Arm` from `arm` and `Turkey` from `turkey`: the dictionary has both."""
+        pairs = list(zip(first.words, second.words, strict=False))
+        if len(pairs) > 1:  # Any phrase may begin with a capital, or be written as a title.
+            pairs = pairs[1:] if self.language.capitalises_nouns else []
+        lemma = self._lexicon.lemma
+        return any(
+            lemma(word.lower()) == word.lower() and (lemma(word.capitalize()) or "").istitle()
+            for pair in pairs
+            if any(map(str.islower, pair)) and any(map(str.istitle, pair))
+            for word in pair
+        )
+
+    def _are_told_apart_by_sharp_s(self, first: NormalForm, second: NormalForm) -> bool:
+        """Tells `Maße` from `Masse`, of which neither is a spelling of the other."""
         one, other = ("".join(it.words).capitalize() for it in (first, second))
         if not self.language.has_lexicon or ("ß" in one) == ("ß" in other):
             return False
@@ -122,7 +158,7 @@ class Judge:
         return [self.word(word).plain for word in words]
 
     def _is_named_two_ways(self, long: Sequence[str], short: Sequence[str]) -> bool:
-        """True for `Tower of London` and `London Tower`, but a wine glass is no glass of wine."""
+        """Matches `Tower of London` with `London Tower`. A wine glass is no glass of wine."""
         at = next((at for at, word in enumerate(long) if word in self.language.possessives), 0)
         if not 0 < at < len(long) - 1:
             return False
@@ -130,7 +166,7 @@ class Judge:
         return long[-1].istitle() and self._plain(turned) == self._plain(short)
 
     def _spaced_difference(self, one: NormalForm, other: NormalForm) -> str | None:
-        """For `pine cones` and `pinecone`, closes the gap and compares the words."""
+        """Closes the gap and compares the words, as for `pine cones` and `pinecone`."""
         first, second = ("".join(it.words).capitalize() for it in (one, other))
         reason = self._word_difference(first, second, is_last=True)
         if reason not in (PLURAL, SPELLING) and self.as_one_word(one) == self.as_one_word(other):
@@ -161,7 +197,7 @@ class Judge:
         return TYPO if is_typo(one, other, lexicon) else None
 
     def _is_one_verb(self, one: Word, other: Word) -> bool:
-        """`mow the lawn` and `mowing the lawn` are one act, and `ice tea` is `iced tea`."""
+        """Matches `mow` with `mowing`, and the `ice` of `ice tea` with `iced`."""
         base, form = sorted((one.lower, other.lower), key=len)
         return form.endswith(self.language.verb_endings) and (
             self._lexicon.lemma(form) == base or form == base + self.language.verb_endings[0]
@@ -176,7 +212,7 @@ class Judge:
         return bool(stems[0] & stems[1])
 
     def _is_inflected(self, short: str, long: str) -> bool:
-        """`laufe` and `laufen`, or `schön` and `schöne`; but `falte` may well be the noun."""
+        """Matches `laufe` with `laufen`, and `schön` with `schöne`. `falte` may be the noun."""
         lemma = self._lexicon.lemma
         if not long.islower() or long[-1] not in "en":
             return False
@@ -185,13 +221,13 @@ class Judge:
         return is_one_word and lemma(with_e) != with_e
 
     def _is_feminine(self, word: str) -> bool:
-        """Such a German noun may take an e that makes no plural: `Tür`, `Türe`."""
+        """Tells whether a German noun may take an e that makes no plural: `Tür`, `Türe`."""
         lemma = self._lexicon.lemma
         is_noun = word.istitle() and lemma(word) == word and not lemma(word.lower())
         return is_noun and not (lemma(word + "s") or lemma(word + "es"))
 
     def _has_another_link(self, one: str, other: str) -> bool:
-        """The same parts with other letters between: `Schaden(s)ersatz`, `Schwein(e/s)braten`."""
+        """Matches the same parts with other letters between, as in `Schwein(e/s)braten`."""
         at = Prefix.similarity(one, other)
         after = Postfix.similarity(one[at:], other[at:])
         first, last = one[:at], one[len(one) - after :]
@@ -203,7 +239,7 @@ class Judge:
         )
 
     def _order_is_free(self, one: Sequence[str], other: Sequence[str]) -> bool:
-        """True for `salt and pepper`; false for `dog house`, where the last word is the thing."""
+        """Tells `salt and pepper` from `dog house`, where the last word is the thing."""
         contents = [
             self._plain([word for word in words if not self.language.is_function_word(word)])
             for words in (one, other)

@@ -1,4 +1,4 @@
-"""Whether one word is the plural of another."""
+"""Tells whether one word is the plural of another."""
 
 import re
 from functools import cache
@@ -11,12 +11,12 @@ _NO_DOTS = str.maketrans("äöü", "aou")
 
 
 def stem(word: str, language: Language) -> str:
-    """What a plain word shares with its plural, and with some words that are neither."""
+    """Gives what a plain word shares with its plural, and with some words that are neither."""
     return _stem_ending(language).sub("", language.stem_changes(_regular(word, language)))
 
 
 def may_be_inflected(one: str, other: str, language: Language) -> bool:
-    """A quick look at two words of one stem, without case and accents. Most are unrelated."""
+    """Takes a quick look at two folded words of one stem. Most are unrelated."""
     ends = (*language.changing_ends, *language.irregular_plurals)
     is_prefix = one.startswith(other) or other.startswith(one)
     return is_prefix or one.endswith(ends) or other.endswith(ends)
@@ -41,7 +41,7 @@ def is_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:
 
 
 def _is_plural_all_the_same(many: str, one: str, lexicon: Lexicon) -> bool:
-    """For a regular form that the dictionary lacks, or files under another word."""
+    """Judges a regular form that the dictionary lacks, or files under another word."""
     language, lemma = lexicon.language, lexicon.lemma(many)
     if lemma and not lexicon.lemmas(one):
         return False
@@ -73,7 +73,7 @@ def _follows(rules: Endings, plural: str, singular: str, shortest_stem: int = 0)
 
 
 def _regular(word: str, language: Language) -> str:
-    """A word with an irregular plural at its end made singular."""
+    """Makes an irregular plural at a word's end singular."""
     end = next(filter(word.endswith, language.irregular_plurals), None)
     return word.removesuffix(end) + language.irregular_plurals[end] if end else word
 
@@ -96,14 +96,14 @@ def _is_german_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:
 
 
 def _is_no_german_noun(plural: str, singular: str, lexicon: Lexicon) -> bool:
-    """Lower case marks a verb or an adjective, most surely beside a word with a capital."""
+    """Tells a verb or an adjective by its lower case, most surely beside a word with a capital."""
     if plural.islower() != singular.islower():
         return bool(lexicon.lemma(plural if plural.islower() else singular))
     return plural.islower() and lexicon.lemma(plural) == plural
 
 
 def _is_listed_german_plural(form: str, noun: str, lexicon: Lexicon) -> bool:
-    """The dictionary gives each form one base form, often not the likeliest; use settles it."""
+    """Judges by use, since the dictionary gives a form one base form, often not the likeliest."""
     lemma, frequency = lexicon.lemma, lexicon.frequency
     if form == noun + "e" and lemma(form + "n") == form:
         # `Kante`, `Schale`: a noun of its own, unless the short word declines like `Arm(e)s`.

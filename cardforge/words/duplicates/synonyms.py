@@ -6,9 +6,11 @@ senses, the commonest first: `(noun)|synonym|other word (label)`.
 
 import codecs
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 
 from cardforge.model.errors import CardforgeError
@@ -16,55 +18,69 @@ from cardforge.model.files import read_bytes
 from cardforge.model.terms import parts, spelled
 from cardforge.words.duplicates.plurals import is_plural
 from cardforge.words.languages import language_of
+from cardforge.words.languages.recognition import recognise
 from cardforge.words.lexicon import lexicon_of
 from cardforge.words.normal_form import normal_form
+from cardforge.words.word_table import WordTable, cached_table
 
 _LABEL = re.compile(r"\(([^()]*)\)")
 
 _FIRST_SENSES = 2
 _ALL_SENSES = 6
+_SAMPLE = "some headwords"  # No key has a space.
 
 
 class Thesaurus:
+    """A MyThes file. Reading one takes seconds, so it is kept in the cache as a table."""
+
     def __init__(self, path: Path) -> None:
-        self._lines = read_bytes(path).removeprefix(codecs.BOM_UTF8).splitlines() or [b""]
-        self._encoding = self._lines[0].decode("latin-1").strip().removeprefix("microsoft-")
-        try:
-            self._entries = dict(self._headwords())
-        except (LookupError, ValueError):  # The first line names no encoding.
-            self._entries = {}
-        if not self._entries:
-            raise CardforgeError(
-                f"{path}: not a MyThes thesaurus; name a .dat file, such as th_en_US_v2.dat"
-            )
+        self.path = path
 
     def senses(self, key: str, unwanted: frozenset[str], most: int) -> list[set[str]]:
-        """The keys of the words in each of the first senses, less those with an unwanted label."""
-        lines = self._lines[self._entries.get(key, slice(0))][:most]
+        """Gives the keys of the words in each first sense, less those with an unwanted label."""
         return [
             {
                 key_of(_LABEL.sub("", word))
-                for word in line.decode(self._encoding, "replace").split("|")[1:]
+                for word in line.split("|")[1:]
                 if unwanted.isdisjoint(" ".join(_LABEL.findall(word)).split())
             }
-            for line in lines
+            for line in (self._table.get(key) or "").split("\t")[:most]
+            if line
         ]
 
-    def _headwords(self) -> Iterator[tuple[str, slice]]:
-        lines, at = self._lines, 1
+    def language(self) -> str | None:
+        """Tells its language by the file's name or else by its words; None if unsure."""
+        sample = (self._table.get(_SAMPLE) or "").split("\t")
+        named = re.match(r"th_([a-z]{2,3})_[A-Z]", self.path.name)
+        return named[1] if named else recognise(sample).language
+
+    @cached_property
+    def _table(self) -> WordTable:
+        data = read_bytes(self.path)
+        return cached_table(f"thesaurus-{zlib.crc32(data):08x}", lambda: self._entries(data))
+
+    def _entries(self, data: bytes) -> dict[str, str]:
+        encoding, _, rest = data.removeprefix(codecs.BOM_UTF8).partition(b"\n")
+        try:
+            text = rest.decode(encoding.decode().strip().removeprefix("microsoft-"), "replace")
+        except (LookupError, ValueError):  # The first line names no encoding.
+            text = ""
+        entries, lines = {}, iter(text.replace("\t", " ").replace("\r", "").split("\n"))
         # An index file has the same headwords, after a line that counts them.
-        while at < len(lines) and not lines[1].isdigit():
-            word, bar, count = lines[at].rpartition(b"|")
-            at += 1
-            if bar and count.strip().isdigit():
-                yield (
-                    key_of(word.decode(self._encoding, "replace")),
-                    slice(at, at := at + int(count)),
-                )
+        for line in () if re.match(r"\d+\s", text) else lines:
+            word, bar, count = line.rpartition("|")
+            if bar and count.strip().isdecimal():
+                entries[word] = "\t".join(list(islice(lines, int(count[:9])))[:_ALL_SENSES])
+        if not entries:
+            raise CardforgeError(
+                f"{self.path}: not a MyThes thesaurus; name a .dat file, such as th_en_US_v2.dat"
+            )
+        sample = "\t".join(list(entries)[:: len(entries) // 200 + 1])
+        return {key_of(word): senses for word, senses in entries.items()} | {_SAMPLE: sample}
 
 
 def key_of(term: str) -> str:
-    """The same for `belly button` and `bellybutton`."""
+    """Gives one key for `belly button` and `bellybutton`."""
     return term.casefold().replace(" ", "").replace("-", "").replace("'", "")
 
 
@@ -81,14 +97,14 @@ class Synonyms:
                 self._by_key[key].append(index)
 
     def of(self, split: str) -> list[int]:
-        """The indexes of the terms that mean the same, but are not the same."""
+        """Lists the indexes of the terms that mean the same, but are not the same."""
         keys = self._keys(split)
         others = {other for key in keys for other in self._for_the_whole(key)}
         others.update(self._for_a_word(spelled(split)))
         return sorted({index for other in others - keys for index in self._by_key[other]})
 
     def _keys(self, split: str) -> set[str]:
-        """A thesaurus lists most words in the singular."""
+        """Gives a term's key and its singular's, under which a thesaurus lists most words."""
         term = " ".join(normal_form(spelled(split), self._language).words)
         if self._language.has_lexicon and not self._senses(key_of(term), 1):
             lexicon, (*before, last) = lexicon_of(self._language), term.split(" ")
@@ -97,7 +113,7 @@ class Synonyms:
         return {key_of(term)}
 
     def _for_the_whole(self, key: str) -> Iterator[str]:
-        """Each lists the other in a common sense, since rare senses tie `cat` to `caterpillar`."""
+        """Gives the keys that list this one back in a common sense. Rare senses tie too much."""
         for rank, sense in enumerate(self._senses(key, _ALL_SENSES)):
             for other in sense & self._by_key.keys():
                 most = _ALL_SENSES if rank == 0 else _FIRST_SENSES if rank < _FIRST_SENSES else 1
@@ -105,7 +121,7 @@ class Synonyms:
                     yield other
 
     def _for_a_word(self, term: str) -> Iterator[str]:
-        """`taxi driver` and `cab driver`."""
+        """Gives the keys that have a synonym for one word: `taxi driver` for `cab driver`."""
         words = [key_of(word) for word in parts(term)]
         for at, word in enumerate(words if len(words) > 1 else ()):
             if self._language.is_function_word(word):

@@ -1,9 +1,9 @@
-"""Whether one of two similar words is a slip for the other, or a word of its own."""
+"""Tells whether one of two similar words is a slip for the other, or a word of its own."""
 
 from rapidfuzz.distance import OSA
 
 from cardforge.words.compounds import is_made_of_words
-from cardforge.words.duplicates.word import Word
+from cardforge.words.duplicates.spellings import Word
 from cardforge.words.lexicon import Lexicon
 
 # Frequencies are on the Zipf scale, where 1 more is ten times as common.
@@ -39,7 +39,7 @@ def is_typo(one: Word, other: Word, lexicon: Lexicon) -> bool:
 
 
 def is_typo_in_a_phrase(one: Word, other: Word) -> bool:
-    """Amid the same words it takes less: to sound alike, or to be missing from the dictionary."""
+    """Judges two words amid the same others, where it is enough to sound alike or be unlisted."""
     slip, word = _slip_first(one, other)
     if slip.sound == word.sound and max(len(slip.plain), len(word.plain)) > 4:
         return slip.folded != word.folded
@@ -54,7 +54,7 @@ def is_typo_in_a_phrase(one: Word, other: Word) -> bool:
 
 
 def is_beyond_doubt(word: Word) -> bool:
-    """Whether a word is so well known that nobody would take it for a slip of the finger."""
+    """Tells whether a word is so well known that nobody would take it for a slip of the finger."""
     listed, frequency = word.standing
     return listed or frequency >= _RARE
 
@@ -65,7 +65,7 @@ def _slip_first(one: Word, other: Word) -> tuple[Word, Word]:
 
 
 def _edits(one: Word, other: Word) -> int:
-    """An umlaut is one key to hit or miss, however it is spelled."""
+    """Counts the edits between words. An umlaut is one key to hit or miss, however spelled."""
     edits = OSA.distance(one.lower, other.lower)
     return edits if edits == 1 else min(edits, OSA.distance(one.plain, other.plain))
 
@@ -78,7 +78,7 @@ def _is_slip_in_a_long_word(one: str, other: str) -> bool:
 
 
 def _is_misheard(slip: Word, word: Word, lexicon: Lexicon) -> bool:
-    """For two words that sound alike: one word in two spellings, or two words?"""
+    """Tells whether two words that sound alike are one word in two spellings."""
     listed, frequency = slip.standing
     if len(slip.lower) < _SHORTEST_HOMOPHONE_IN_DOUBT:
         return not listed and _is_rarer(slip, word) and (frequency < _RARE or len(slip.lower) > 4)
@@ -103,7 +103,7 @@ def _has_its_vowels_mixed_up(slip: Word, word: Word, lexicon: Lexicon) -> bool:
 
 
 def _is_mistyped(slip: Word, word: Word, lexicon: Lexicon) -> bool:
-    """For a rare word that the dictionary lacks, and that looks like another: is it no word?"""
+    """Tells whether a rare, unlisted word that looks like another is no word."""
     wrong, right = slip.lower, word.lower
     if wrong[:-1] == right and wrong[-1] in "rdy":
         return False

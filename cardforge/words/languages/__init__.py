@@ -38,6 +38,7 @@ class Language:
 
     articles: frozenset[str] = frozenset()
     genders: dict[str, str] = field(default_factory=dict)
+    two_genders: frozenset[str] = frozenset()
     little_words: frozenset[str] = frozenset()
     fillers: frozenset[str] = frozenset()
     conjunctions: tuple[str, ...] = ()

@@ -1,0 +1,138 @@
+"""Finds words that no dictionary has, and the common words that they are likely meant to be."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import takewhile
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from cardforge.words.compounds import is_first_part, is_last_part, is_made_of_words
+from cardforge.words.duplicates.spellings import Word
+from cardforge.words.duplicates.typos import is_typo
+from cardforge.words.languages import Language
+from cardforge.words.lexicon import lexicon_of
+from cardforge.words.word_table import WordTable, cached_table
+
+# Frequencies are on the Zipf scale, where 1 more is ten times as common.
+_COMMON = 2.2
+_RARER, _RARER_FOR_A_NAME, _FAR_RARER = 1.0, 1.5, 2.2
+_HARDLY_USED = 1.5
+_SHORTEST, _SHORT, _LONGEST = 5, 6, 40
+_WORD = re.compile(r"[\w'’]+")
+
+
+class Speller:
+    def __init__(self, language: Language) -> None:
+        self._language, self._lexicon = language, lexicon_of(language)
+        self._meant = cache(self._likely_word)
+        self._shelf = cache(lambda name: (self._common.get(name) or "").split())
+
+    def slips_in(self, term: str) -> Iterator[tuple[str, str]]:
+        """Gives each misspelt word of a term, with the likely word."""
+        for word in _WORD.findall(term) if self._language.has_lexicon else ():
+            if word.isalpha() and _SHORTEST <= len(word) <= _LONGEST and not self._is_listed(word):
+                meant = self._meant(word) or self._likely_compound(word)
+                if meant and self._word(meant).standard != self._word(word).standard:
+                    yield word, meant.capitalize() if word[0].isupper() else meant
+
+    def _is_listed(self, word: str) -> bool:
+        return bool(self._lexicon.look_up(word).lemmas)
+
+    def _word(self, typed: str) -> Word:
+        return Word(typed, self._language)
+
+    def _likely_word(self, typed: str) -> str | None:
+        """Gives the nearest common word that this is a slip for, or only another spelling of."""
+        slip = self._word(typed)
+        near = map(self._word, self._near_words(slip))
+        same_or_meant = (
+            it for it in near if it.standard == slip.standard or self._is_slip(slip, it)
+        )
+
+        def unlikeliness(word: Word) -> tuple[bool, float]:
+            is_inflected = word.lower not in self._lexicon.lemmas(word.lower)
+            effort = (
+                _edits(slip, word) / 2 + OSA.distance(slip.sound, word.sound) + is_inflected / 5
+            )
+            return word.standard != slip.standard, effort - word.standing.frequency / 3
+
+        meant = min(same_or_meant, key=unlikeliness, default=None)
+        return meant.lower if meant else None
+
+    def _near_words(self, slip: Word) -> list[str]:
+        """Lists the common words that sound like this one, or begin alike and are a letter off."""
+        shelves = (self._shelf(_shelf_of(slip.lower, more)) for more in (-1, 0, 1))
+        close = (
+            word
+            for shelf in shelves
+            for word, _, _ in process.extract(
+                slip.lower, shelf, scorer=OSA.distance, score_cutoff=1, limit=None
+            )
+        )
+        return sorted({*close, *(self._common.get(slip.skeleton) or "").split()})
+
+    def _is_slip(self, slip: Word, word: Word) -> bool:
+        """Asks more than `is_typo`, for which the right word stands in the same deck."""
+        used = slip.standing.frequency
+        rarer = word.standing.frequency - used
+        is_name = slip.typed.istitle() and not self._language.capitalises_nouns
+        if rarer < (_RARER_FOR_A_NAME if is_name else _RARER):
+            return False
+        if _edits(slip, word) > 2 and slip.sound != word.sound:
+            return False
+        if len(slip.lower) > _SHORT:
+            # A usual slip may fall into two words, or be common itself: `sandwitch`.
+            is_usual = used > 0 and rarer >= _FAR_RARER and not slip.lower.startswith(word.lower)
+            return (is_usual and _edits(slip, word) == 1) or is_typo(slip, word, self._lexicon)
+        # Among short words, names and new coinages are common: `Tigger`, `liger`.
+        is_telling = used < _HARDLY_USED or (word.sound == slip.sound and not is_name)
+        is_swap = sorted(slip.lower) == sorted(word.lower) and not is_name
+        return (is_telling or is_swap) and is_typo(slip, word, self._lexicon)
+
+    def _likely_compound(self, typed: str) -> str | None:
+        """Mends one part of a compound that nobody uses, where the other part is right."""
+        word, lexicon = typed.lower(), self._lexicon
+        if not self._language.split_model or lexicon.frequency(word):
+            return None
+        if is_made_of_words(word, lexicon):
+            return None
+        for place in range(4, len(word) - 3):
+            first, last = word[:place], word[place:]
+            if is_last_part(last, lexicon) and (meant := self._misheard_part(first)):
+                return meant + last
+            if is_first_part(first, lexicon) and (meant := self._misheard_part(last)):
+                return first + meant
+        return None
+
+    def _misheard_part(self, part: str) -> str | None:
+        """Among so many ways to cut a word, only a part that sounds like a word is telling."""
+        meant = None if self._is_listed(part) else self._meant(part)
+        return meant if meant and self._word(meant).sound == self._word(part).sound else None
+
+    @cached_property
+    def _common(self) -> WordTable:
+        language = self._language
+        rules = repr((language.letters, language.spellings, language.sounds)).encode()
+        return cached_table(f"slips-{self._lexicon.edition}-{zlib.crc32(rules):08x}", self._lines)
+
+    def _lines(self) -> dict[str, str]:
+        """Files each common word under its sound, and on the shelf of its initial and length."""
+        lines: dict[str, str] = defaultdict(str)
+        for key, _ in takewhile(lambda it: it[1] >= 100 * _COMMON, self._lexicon.by_frequency()):
+            for form in {each.lower() for each in self._lexicon.look_up(key).lemmas}:
+                if form.isalpha() and len(form) >= _SHORTEST - 1:
+                    lines[self._word(form).skeleton] += f"{form} "
+                    lines[_shelf_of(form)] += f"{form} "
+        return lines
+
+
+def _shelf_of(word: str, longer: int = 0) -> str:
+    return f"{word[0]}{len(word) + longer}"
+
+
+def _edits(one: Word, other: Word) -> int:
+    return OSA.distance(one.lower, other.lower)
