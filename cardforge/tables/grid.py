@@ -114,8 +114,6 @@ class Grid:
     place_format: str = "{source}:{number}"
     has_header: bool | None = None
     """None where the format does not say."""
-    keys: Mapping[int, str] = field(default_factory=dict)
-    """The key under which each entry of a JSON or YAML file stands."""
     headings: Mapping[int, Headings] = field(default_factory=dict)
     """Those above each line, by its number."""
     has_keys: bool = False
@@ -137,7 +135,8 @@ class Grid:
         if not number:
             return self.source
         place = self.place_format.format(source=self.source, number=number)
-        return f"{place} (at {self.keys[number][:60]!r})" if number in self.keys else place
+        keys = [*self.headings.get(number, {}).values()] if self.has_keys else []
+        return f"{place} (at {quoted(keys[-1])})" if keys else place
 
 
 class View(NamedTuple):
@@ -150,6 +149,9 @@ class View(NamedTuple):
     """How likely it is to be meant, whatever its cells hold."""
     whole: Callable[[], Grid] | None = None
     """Reads all of it, if `grid` has only the first rows."""
+
+    def all_rows(self) -> Grid:
+        return self.whole() if self.whole else self.grid
 
 
 def under(headings: Headings, depth: int, title: str | None) -> Headings:

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game import Kind
 from cardforge.tables.formats.documents import parse_json, parse_yaml
+from cardforge.tables.formats.entries import object_lines
 from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.formats.markdown import read_markdown
 from cardforge.tables.formats.workbook import WORKBOOK_START, read_workbook
 from cardforge.tables.formula_escaping import guarded
 from cardforge.tables.grid import Grid, GridRow, ReadOptions, View, filled_lines
-from cardforge.tables.readings.branches import document_views, object_lines
+from cardforge.tables.readings.branches import document_views
 from cardforge.tables.readings.column_matcher import ColumnMatcher
-from cardforge.tables.readings.columns import under_header, with_fields
+from cardforge.tables.readings.columns import with_fields
 from cardforge.tables.readings.decide import decide
 from cardforge.tables.readings.header import known_header
 from cardforge.tables.readings.reading import Reading
@@ -78,10 +79,10 @@ def read_titled(data: bytes, source: str, kind: Kind, options: ReadOptions) -> R
     """Reads a table whose header must name its columns, and leaves its cells as they are."""
     file = InputFile(data, source, ColumnMatcher(kind), options)
     for view in _views(file):
-        grid = view.whole() if view.whole else view.grid
-        rows = under_header(grid, known_header(grid.lines, file.titles))
-        reading = with_fields(rows, file.titles)
-        if reading.names_rows(kind):
+        grid = view.all_rows()
+        index, known = known_header(grid.lines, file.titles)
+        reading = with_fields(Reading.of(grid, index), file.titles)
+        if known and reading.names_rows(kind):
             return _with_encoding(reading, file)
     raise CardforgeError(f"{source}: needs a header row with a column {kind.label}")
 
@@ -106,7 +107,7 @@ def read_typed_rows(rows: Sequence[Mapping[str, object]], kind: Kind, _: ReadOpt
         GridRow(at, [guarded(c.strip()) if type(c) is str else c for c in row]) for at, row in lines
     )
     grid = Grid("rows", [keys, *filled_lines(body, "rows")], "{source}: entry {number}")
-    reading = with_fields(under_header(grid, 0), titles)
+    reading = with_fields(Reading.of(grid, 0), titles)
     if keys.cells and not reading.names_rows(kind):
         raise CardforgeError(f"rows: none has the key {kind.label}")
     return read_records(reading, kind)

@@ -11,9 +11,7 @@ from cardforge.model.fields import JOINER
 from cardforge.model.game import Kind
 from cardforge.tables.grid import TRIAL_ROWS, GridRow, UnusableCell, joined, skipped
 from cardforge.tables.readings.column_matcher import (
-    FINGERPRINT,
     LEVEL_TITLES,
-    OWN_ID,
     ColumnMatcher,
     plain,
 )
@@ -36,10 +34,8 @@ _SEVERAL = re.compile(r"[^\s,;]+([,;] ?[^\s\d,;]+){2,}")
 def cleaned(reading: Reading, titles: ColumnMatcher) -> Reading:
     """Takes a reading through all the steps here, but leaves a deck's own cells as they are."""
     kind = titles.kind
-    ids = reading.places_of(kind.key)
-    is_exact = reading.places_of(kind.role("split")) or reading.places_of(FINGERPRINT.name)
-    is_exact = is_exact or [at for at in ids if any(map(OWN_ID.fullmatch, reading.cells(at)))]
-    if not (is_exact or ids):
+    is_exact = reading.places_of(kind.role("split")) or reading.is_from_deck(kind)
+    if not (is_exact or reading.places_of(kind.key)):
         reading = without_tags(categories_filled_down(reading), titles)
         reading = lists_divided(reading)
     if not is_exact and kind.fields[kind.label].type == "term":
@@ -117,7 +113,8 @@ def _levels_as_points(reading: Reading, titles: ColumnMatcher) -> Reading:
     # Under the title `points`, a number is meant as it stands.
     are_levels = any(plain(reading.titles[at]).startswith(LEVEL_TITLES) for at in places)
     words = {x for x in words if gives_points(x) or (are_levels and x.strip().isdecimal())}
-    scale = {x: n for x, n in points_by_level(words, points).items() if x.strip() != str(n)}
+    by_points = sorted(points_by_level(words, points).items(), key=lambda each: each[::-1])
+    scale = {word: value for word, value in by_points if word.strip() != str(value)}
     for place in places if scale else ():
         reading = reading.with_cells(place, [str(scale.get(x, x)) for x in reading.cells(place)])
     shown = {word.strip().lower(): f"{word.strip()} → {value}" for word, value in scale.items()}

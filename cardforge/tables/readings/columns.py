@@ -1,7 +1,7 @@
 """Gives each column of a table its field: by its title, by --map, or by what it holds."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from string import digits
 
@@ -9,7 +9,6 @@ from cardforge.model.errors import CardforgeError, did_you_mean
 from cardforge.model.fields import Field, tidy
 from cardforge.model.game import TAGS, Kind
 from cardforge.model.terms import BAR, spelled
-from cardforge.tables.grid import Grid, skipped
 from cardforge.tables.readings.column_matcher import (
     LEVEL_TITLES,
     OWN_ID,
@@ -19,26 +18,10 @@ from cardforge.tables.readings.column_matcher import (
     plain,
 )
 from cardforge.tables.readings.levels import are_levels, field_named_by, points_field
-from cardforge.tables.readings.likeness import mean_likeness
+from cardforge.tables.readings.likeness import has_letters
 from cardforge.tables.readings.reading import Reading
 
 _NUMBER_TITLES = ("#", "no", "nr", "number", "nummer", "cardid", "kartenid")
-
-
-def under_header(grid: Grid, index: int | None) -> Reading:
-    """Divides a grid into its titles and its rows. No column has a field yet."""
-    if index is None:
-        return Reading(grid, [""] * max(len(line.cells) for line in grid.lines), grid.lines, {})
-    above = [" ".join(line.filled.values()) for line in grid.lines[:index]]
-    (number, titles), *body = grid.lines[index:]
-    if len(titles) > 1:  # Sheets pasted together repeat the header, and Markdown rules it off.
-        body = [x for x in body if x.cells[: len(titles)] != titles and not _is_rule(x.cells)]
-    grid = grid.noting(*skipped(above, "above the header"))
-    return Reading(grid, titles, body, {}, header_line=number)
-
-
-def _is_rule(cells: Sequence[str]) -> bool:
-    return "---" in (text := "".join(cells)) and not text.strip("-: ")
 
 
 def named_columns(reading: Reading, titles: ColumnMatcher) -> dict[int, Column | None]:
@@ -58,13 +41,12 @@ def named_columns(reading: Reading, titles: ColumnMatcher) -> dict[int, Column |
 
 
 def with_fields(reading: Reading, titles: ColumnMatcher) -> Reading:
-    kind, named = titles.kind, named_columns(reading, titles)
-    used = {place: column for place, column in sorted(named.items()) if column}
-    is_untitled = not titles.score(reading.titles)
+    kind, is_untitled = titles.kind, not titles.score(reading.titles)
     if is_untitled:  # Unknown titles do not say where the rows end.
         width = max((len(line.cells) for line in reading.body), default=0)
         reading = replace(reading, titles=[*reading.titles, *[""] * (width - len(reading.titles))])
-    columns = _slotted(used, reading, titles)
+    named = named_columns(reading, titles)
+    columns = _slotted({at: each for at, each in sorted(named.items()) if each}, reading, titles)
     for place in [place for place in range(len(reading.titles)) if place not in named]:
         field = _field_by_content(replace(reading, columns=columns), place, kind, is_untitled)
         if field and all(each.field.name != field.name for each in columns.values()):
@@ -80,9 +62,7 @@ def _mapped_by_place(titles: ColumnMatcher, reading: Reading) -> dict[int, Colum
     places |= {plain(name): place for place, name in enumerate(reading.titles)}
     stems = {name.rstrip(digits) for name in places if not name.isdecimal()}
     if unknown := titles.mapped.keys() - places.keys() - stems - {TAG}:
-        hint = did_you_mean(
-            min(unknown), [*filter(str.strip, reading.titles)] or places.keys() - {""}
-        )
+        hint = did_you_mean(min(unknown), filter(None, places))
         raise CardforgeError(f"{reading.grid.source}: has no column '{min(unknown)}'; {hint}")
     return {places[name]: column for name, column in titles.mapped.items() if name in places}
 
@@ -116,42 +96,30 @@ def _field_by_content(reading: Reading, place: int, kind: Kind, is_untitled: boo
     """Tells a column's field from its cells. Beside known titles, only the plainest cases count."""
     cells, title = [cell.strip() for cell in reading.cells(place)], reading.titles[place].strip()
     counts, points = Counter(filter(None, cells)), points_field(kind)
-    if not counts:
-        return None
-    if card := kind.fields.get(kind.role("card") or ""):
-        is_card_a_row = any(each.slot for each in reading.columns.values())
-        is_meant = (plain(title) or title) in _NUMBER_TITLES if is_card_a_row else is_untitled
-        rows = 1 if is_card_a_row else kind.rows_per_card
-        is_first = is_card_a_row or place == 0
-        if is_meant and is_first and all(n == rows and card.accepts(c) for c, n in counts.items()):
-            return card
-    if points and plain(title).startswith(LEVEL_TITLES):
-        are_few = len(counts) <= max(10, len(cells) // 10)
-        if are_levels(counts, points):
-            return points
-        return kind.fields.get(TAGS) if are_few else None
-    named = field_named_by(counts, kind)
+    card, named = kind.fields.get(kind.role("card") or ""), field_named_by(counts, kind)
+    if any(each.slot for each in reading.columns.values()):  # A row is a card.
+        is_card = (plain(title) or title) in _NUMBER_TITLES and len(counts) == len(cells)
+    else:
+        is_card = is_untitled and place == 0 and {*counts.values()} == {kind.rows_per_card}
+    if card and is_card and all(map(card.accepts, counts)):
+        return card
+    if points and counts and plain(title).startswith(LEVEL_TITLES):
+        tags = kind.fields.get(TAGS) if len(counts) <= max(10, len(cells) // 10) else None
+        return points if are_levels(counts, points) else tags
     if not is_untitled:
         return named if named and len(named.choices) > 2 and len(counts) > 1 else None
-    if len(cells) > 2 and all(
-        c.rstrip(".") == str(n) for n, c in enumerate(cells, int(cells[0] != "0"))
-    ):
-        return None  # The rows' own numbers.
-    return named or _untitled_field(reading, cells, counts, kind)
-
-
-def _untitled_field(
-    reading: Reading, cells: Sequence[str], counts: Counter[str], kind: Kind
-) -> Field | None:
-    taken = {each.field.name for each in reading.columns.values()}
-    closed = (each for each in kind.fields.values() if each.choices or each.type == "integer")
+    if named or not counts:
+        return named
     # One misfit is a bad row, to be reported; more make it a column of something else.
-    misfits = {f: sum(n for c, n in counts.items() if not f.accepts(c)) for f in closed}
-    fitting = [f for f, n in misfits.items() if n <= (counts.total() > 2) and f.name not in taken]
-    if fitting or all(cell.replace(".", "").isdecimal() for cell in counts):
-        return fitting[0] if len(fitting) == 1 else None
+    closed = [each for each in kind.fields.values() if each.choices or each.type == "integer"]
+    misfits = {each: sum(n for x, n in counts.items() if not each.accepts(x)) for each in closed}
+    fitting = [
+        f for f in closed if misfits[f] <= (len(cells) > 2) and not reading.places_of(f.name)
+    ]
+    are_row_numbers = place == 0 and len(counts) == len(cells) > 2
+    if fitting or not any(map(has_letters, counts)):
+        return fitting[0] if len(fitting) == 1 and not are_row_numbers else None
     terms = [cell.strip() for at in reading.places_of(kind.label) for cell in reading.cells(at)]
-    if BAR in "".join(counts) and list(map(spelled, cells)) == terms:
+    if BAR in "".join(counts) and [*map(spelled, cells)] == terms:
         return kind.fields.get(kind.role("split") or "")
-    are_groups = len(counts) * 3 <= counts.total() * 2 and mean_likeness([*counts][:50]) > 0.25
-    return kind.fields.get("category") if are_groups else None
+    return kind.fields.get("category") if len(counts) * 3 <= counts.total() * 2 else None

@@ -82,5 +82,5 @@ def points_by_level(words: Collection[str], points: Field) -> dict[str, int]:
     easiest, hardest = (1, 5) if {1, 5} & set(levels.values()) else (2, 4)
     return {
         word: lowest + round((level - easiest) * (highest - lowest) / (hardest - easiest))
-        for word, level in sorted(levels.items(), key=lambda each: (each[1], each[0]))
+        for word, level in levels.items()
     } | {word: number + shift for word, number in numbers.items()}

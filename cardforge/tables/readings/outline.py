@@ -89,7 +89,9 @@ def _marked(texts: dict[int, str]) -> Iterator[tuple[int, str, str]]:
 
 def _set_off(lines: Sequence[GridRow], texts: dict[int, str]) -> list[int]:
     """Finds unmarked headings: above indented or bulleted lines, or unlike their blocks."""
-    inner = [not cells[0] or bool(LIST_MARK.match(texts[number])) for number, cells in lines]
+    starts = [0 if line.cells[0] else min(line.filled) for line in lines]
+    margin, marks = min(starts, default=0), (LIST_MARK.match(texts[at]) for at, _ in lines)
+    inner = [start > margin or bool(mark) for start, mark in zip(starts, marks, strict=True)]
     if len(lines) < 2 * sum(inner) < 2 * len(lines):
         pairs = zip(lines, inner, inner[1:], strict=False)
         return [line.number for line, is_inner, is_above in pairs if is_above and not is_inner]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import repeat
 
 from cardforge.model.game import Kind
-from cardforge.tables.grid import Grid, GridRow
-from cardforge.tables.readings.column_matcher import Column
+from cardforge.tables.grid import Grid, GridRow, skipped
+from cardforge.tables.readings.column_matcher import FINGERPRINT, OWN_ID, Column
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,30 @@ class Reading:
     """0 where the keys of objects are the header."""
     told: tuple[str, ...] = ()
     """What fills each field, in words."""
+
+    @classmethod
+    def of(cls, grid: Grid, header: int | None) -> "Reading":
+        """Divides a grid at the index of its header. No column has a field yet."""
+        if header is None:
+            return cls(grid, [""] * max(len(line.cells) for line in grid.lines), grid.lines, {})
+        above = [" ".join(line.filled.values()) for line in grid.lines[:header]]
+        (number, titles), *body = grid.lines[header:]
+        if len(titles) > 1:  # Sheets pasted together repeat the header, and Markdown rules it off.
+            body = [x for x in body if x.cells[: len(titles)] != titles and not _is_rule(x.cells)]
+        return cls(
+            grid.noting(*skipped(above, "above the header")), titles, body, {}, "table", number
+        )
+
+    @property
+    def is_one_column(self) -> bool:
+        rows = (self.titles, *(line.cells for line in self.body))
+        return all(len(cells) < 2 or sum(map(bool, cells)) < 2 for cells in rows)
+
+    def is_from_deck(self, kind: Kind) -> bool:
+        """Tells whether it has the fingerprints or the ids that cardforge gives."""
+        names = [title.strip().lower() for title in self.titles]
+        ids = self.cells(names.index(kind.key)) if kind.key in names else ()
+        return FINGERPRINT.name in names or any(map(OWN_ID.fullmatch, ids))
 
     def cells(self, place: int) -> list[str]:
         return [line.at(place) for line in self.body]
@@ -58,3 +82,7 @@ class Reading:
             for (number, old), cell in zip(self.body, cells, strict=True)
         ]
         return replace(self, body=body)
+
+
+def _is_rule(cells: Sequence[str]) -> bool:
+    return "---" in (text := "".join(cells)) and not text.strip("-: ")

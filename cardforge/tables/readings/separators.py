@@ -11,7 +11,7 @@ from cardforge.model.terms import BAR
 from cardforge.tables.formats import delimited
 from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, GridRow, Headings, View, filled_lines
-from cardforge.tables.readings.header import is_titled_table, known_titles
+from cardforge.tables.readings.header import is_titled_table, known_header
 from cardforge.tables.readings.outline import LIST_MARK, outlined
 
 WHOLE_LINES = "none"
@@ -31,7 +31,7 @@ def text_views(file: InputFile) -> list[View]:
     given = _given(file) or delimited.declared_separator(text)
     top = cache(partial(delimited.top_grid, text, source))
     marks = [mark for mark in delimited.SEPARATORS if given in (None, mark)]
-    best = max(marks, key=lambda mark: known_titles(top(mark).lines, file.titles), default=None)
+    best = max(marks, key=lambda mark: known_header(top(mark).lines, file.titles)[1], default=None)
     if best and is_titled_table(top(best).lines, file.titles):
         return [View(top(best), whole=partial(delimited.read_cut, text, source, best))]
 
@@ -109,7 +109,7 @@ def _cut(lines: Grid, mark: str) -> Grid:
 
 def with_lists_spread(grid: Grid) -> Grid:
     """Takes `Animals | walrus, otter` for a key above its list, if most rows are so."""
-    values = [line.at(1) for line in grid.top().lines]
+    values = [line.at(1) for line in grid.top().lines if not grid.has_header]
     mark = max(",;", key="".join(values).count)
     lists = [entries for value in values if len(entries := value.split(mark)) > 1]
     are_short = sum(all(len(entry.split()) < 4 for entry in entries) for entries in lists)

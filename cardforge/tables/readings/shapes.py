@@ -34,14 +34,14 @@ def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
     if shape == "keyed":
         return _keyed(rows, titles)
     tops: dict[int, Headings] = {}
-    if shape == "columns" and not (above or any(rows.titles[1:])) and is_one_column(rows.body):
+    if shape == "columns" and rows.is_one_column and not above:
         blocks = blocks_of(rows.body)
         above = {line.number: {0: "".join(top.cells)} for top, *rest in blocks for line in rest}
         rows = replace(rows, body=[line for _, *rest in blocks for line in rest])
     elif shape == "columns":
         tops = {place: {-1: title} for place, title in enumerate(rows.titles) if title.strip()}
     # Beside columns of words, one of numbers counts or scores them.
-    top = columns_of(rows.body[:TRIAL_ROWS]) if not is_one_column(rows.body[:TRIAL_ROWS]) else {}
+    top = {} if rows.is_one_column else columns_of(rows.body[:TRIAL_ROWS])
     numbers = {at for at, cells in top.items() if all(x.strip().isdecimal() for x in cells)}
     cells = (
         (GridRow(line.number, [cell]), {**tops.get(place, {}), **above.get(line.number, {})})
@@ -55,10 +55,6 @@ def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
     return _with_headings(terms, [headings for _, headings in items], titles)
 
 
-def is_one_column(lines: Sequence[GridRow]) -> bool:
-    return all(len(line.cells) == 1 or len(line.filled) < 2 for line in lines)
-
-
 def _terms(rows: Reading, body: Sequence[GridRow], shape: str, kind: Kind) -> Reading:
     told = f"each {'key' if shape == 'keyed' else 'item'} → {kind.label}"
     columns = {0: Column(kind.fields[kind.label])}
@@ -70,7 +66,7 @@ def _keyed(rows: Reading, titles: ColumnMatcher) -> Reading:
     """Takes each innermost heading, or else each row's first cell, for a term with a list."""
     kind, above = titles.kind, rows.grid.headings
     entries: list[tuple[GridRow, list[str], Headings]] = []
-    if above and is_one_column(rows.body):
+    if above and rows.is_one_column:
         for headings, group in groupby(rows.body, lambda line: above.get(line.number, {})):
             lines, (*outer, (_, key)) = list(group), headings.items() or [(0, "")]
             values = [cell for line in lines for cell in line.filled.values()]
@@ -96,8 +92,11 @@ def _with_headings(rows: Reading, headings: Sequence[Headings], titles: ColumnMa
     for depth, words in sorted(levels.items()):
         if field := _field_of_headings(list(words), kind):
             rows = _with_filled(rows, field, [above.get(depth, "") for above in headings])
-        elif len(words) > 1 or (depth == max(levels) and not titles.means_label(*words)):
+        elif any(word and not titles.means_label(word) for word in words):
             groups.append(depth)
+    # A heading above everything is a title, unless there is no other and it is typed as one.
+    lone = [at for at in groups if min(levels[at])[:1].isupper() or not rows.grid.has_keys]
+    groups = [depth for depth in groups if len(levels[depth]) > 1] or lone[-1:]
     if not groups:
         return rows
     paths = [[above[depth] for depth in groups if depth in above] or [""] for above in headings]

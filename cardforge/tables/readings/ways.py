@@ -1,0 +1,91 @@
+"""Lists the shapes in which the rows under a header may be meant, and how likely each is."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from statistics import median
+from typing import NamedTuple
+
+from cardforge.model.errors import quoted
+from cardforge.tables.grid import columns_of
+from cardforge.tables.readings.column_matcher import ANY_CARD, ColumnMatcher, is_usual_title
+from cardforge.tables.readings.columns import named_columns
+from cardforge.tables.readings.header import are_field_titles
+from cardforge.tables.readings.levels import field_named_by, list_field
+from cardforge.tables.readings.likeness import has_letters, mean_likeness, merit
+from cardforge.tables.readings.outline import blocks_of
+from cardforge.tables.readings.reading import Reading
+
+NAMED = 3.0
+"""The weight of a reading whose terms stand under a known title."""
+
+
+class Way(NamedTuple):
+    shape: str
+    weight: float
+    meaning: str
+    mapping: str | None = None
+    """Names the column of terms, where no title does."""
+
+
+def ways_of(rows: Reading, titles: ColumnMatcher, shape: str | None) -> list[Way]:
+    named = {at: each.field.name for at, each in named_columns(rows, titles).items() if each}
+    kind, fields = titles.kind, set(named.values())
+    # Ids name their rows only if they are a deck's, or no column is left for the terms.
+    has_ids = kind.key in fields and (rows.is_from_deck(kind) or len(named) >= len(rows.titles))
+    if has_ids or fields & {kind.label, kind.role("split")}:
+        ways = [Way("table", NAMED, f"the column of {kind.label}s")]
+    elif rows.is_one_column:
+        ways = [*_list_ways(rows, titles)]
+    elif kind is ANY_CARD:
+        ways = [Way("table", 1, "a card a row")]
+    else:
+        ways = [*_table_ways(rows, titles)]
+    return [way for way in ways if shape in (None, way.shape)] or [Way(str(shape), 1, "all cells")]
+
+
+def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
+    """Yields the readings of one column: its items, the keys above them, or titled blocks."""
+    grid, entries = rows.grid, list_field(titles.kind)
+    yield Way("list", 1, "the items of the lists" if grid.headings else "each line or item")
+    above = groupby(grid.headings.get(line.number, {}) for line in rows.body)
+    groups = [([*key.values()][-1] if key else "", len([*lines])) for key, lines in above]
+    keys, size = [key for key, _ in groups], median([size for _, size in groups] or [0])
+    if keys and all(keys) and not field_named_by(keys, titles.kind):
+        if entries and (entries.required or (entries.printed and grid.has_keys)) and keys[1:]:
+            yield Way("keyed", 1.5, "the keys")
+        elif grid.has_keys and len(keys) > max(5, size) and size <= 10:
+            yield Way("keyed", 1.05 if len(keys) >= 1.5 * size else 0.9, "the keys")
+    starts = ["".join(block[0].cells) for block in blocks_of(rows.body) if len(block) > 2]
+    if not grid.headings and starts[1:] and grid.has_header is None:
+        are_numbered = len({start.rstrip("0123456789") for start in starts}) == 1
+        are_usual = are_numbered or sum(map(is_usual_title, starts)) * 4 >= len(starts)
+        weight = 1.2 if are_usual else 0.85 if all(x[0].isupper() for x in starts) else 0.5
+        yield Way("columns", weight, "each block of lines, below its title")
+
+
+def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
+    """Yields the readings of several columns: one of them, all of them, or a key with a list."""
+    kind, named = titles.kind, named_columns(rows, titles)
+    columns = {at: cells for at, cells in columns_of(rows.body).items() if at not in named}
+    widths = Counter(max(line.filled, default=0) for line in rows.body)
+    is_ragged = max(widths.values(), default=1) < 0.6 * len(rows.body) and len(widths) > 1
+    merits = {at: merit(cells) for at, cells in columns.items() if not field_named_by(cells, kind)}
+    likely = [at for at in merits if merits[at] >= 0.6 * max(merits.values())]
+    for place, weight in zip(likely, (0.9, 0.79, 0.75), strict=False):
+        title = "".join(rows.titles[place : place + 1]).strip()
+        column = title if rows.header_line == 0 and has_letters(title) else place + 1
+        meaning = f"the column {quoted(title) if title else place + 1}"
+        yield Way("table", weight * (0.7 if is_ragged else 1), meaning, f"{column}={kind.label}")
+    # All columns are terms only if the worst of them is nearly as good as the best.
+    words = ([*filter(has_letters, cells)] for cells in columns.values())
+    likenesses = [mean_likeness(cells) for cells in words if cells] or [0.1]
+    weight = min(1, 1.15 * min(likenesses) / max(likenesses))
+    is_wide = len(likenesses) > 2 or is_ragged
+    weight *= 1 if is_wide and not (named or are_field_titles(rows.titles)) else 0.65
+    if rows.header_line:
+        are_values = len(rows.titles) > 1 and field_named_by(rows.titles, kind)
+        yield Way("columns", NAMED if are_values else weight, "each column, below its title")
+    yield Way("list", weight, "every cell")
+    if (entries := list_field(kind)) and entries.required:
+        yield Way("keyed", 1.2, f"the first cell of each row, with the others for {entries.name}")
