@@ -10,10 +10,10 @@ from cardforge.balance.plan import plan_title
 from cardforge.checks.balance_summary import BalanceSummary
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted, listed
-from cardforge.model.fields import as_text, members
 from cardforge.report import charts
 from cardforge.report.charts import Bar
 from cardforge.report.contents import Report
+from cardforge.report.cost_curve import deck_panel
 from cardforge.report.gallery import Gallery
 from cardforge.report.markup import (
     MOST_ROWS,
@@ -40,9 +40,10 @@ def section(report: Report, gallery: Gallery) -> Iterator[Content]:
     for deck in report.decks:
         if summary := report.balances.get(deck.name):
             yield _balanced_deck(deck, summary, gallery)
-        elif figures := list(_spreads(deck)):
-            size = tag("span.quiet", counted(len(deck.cards), "card"))
-            plain.append(panel(deck.name, tag("div.figures", figures), aside=size))
+        elif deck.kind.pricing:
+            yield deck_panel(report, deck)
+        else:
+            plain.append(deck_panel(report, deck))
     yield tag("div.side-by-side", plain)
 
 
@@ -153,25 +154,6 @@ def _off_target(summary: BalanceSummary) -> Markup:
         table(["Card", "Fault", "Terms|wide"], rows, shown=3),
         note(command(f"balance {summary.deck} --apply"), " mends what swaps can."),
     )
-
-
-def _spreads(deck: Deck) -> Iterator[Markup]:
-    """Charts how a deck without targets spreads over each field that can be counted."""
-    for field in deck.kind.fields.values():
-        counts: Counter[str] = Counter()
-        numbers: Counter[float] = Counter()
-        for row in deck.rows:
-            value, copies = row[field.name], deck.copies_of(row)
-            if field.type in ("integer", "number") and isinstance(value, int | float):
-                numbers[value] += copies
-            elif field.type == "list":
-                counts.update(dict.fromkeys(members(value), copies))
-        title = f"Cards by {field.name}"
-        if 1 < len(numbers) <= _MOST_COLUMNS:
-            bars = [Bar(as_text(number), numbers[number]) for number in sorted(numbers)]
-            yield figure(title, charts.histogram(title, bars))
-        elif counts:
-            yield _ranked(title, counts)
 
 
 def _ranked(title: str, counts: Counter[str]) -> Markup:

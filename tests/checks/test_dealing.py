@@ -154,7 +154,7 @@ def test_a_dry_run_changes_nothing(forge):
 
 def test_decks_without_a_pool_or_targets_are_refused(forge):
     assert "no pool" in forge.refused("deal", "everest-movers")
-    assert "no balance targets" in forge.refused("balance", "everest-movers")
+    assert "--apply swaps terms" in forge.refused("balance", "everest-movers", "--apply")
 
 
 def test_mending_scrambled_cards_touches_no_other(dealt):

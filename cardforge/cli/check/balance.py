@@ -12,6 +12,7 @@ import click
 from cardforge.actions.checking import balancing
 from cardforge.actions.checking.balancing import DealOutcome
 from cardforge.cli.check.charts import summary_lines
+from cardforge.cli.check.cost_curve import cost_report
 from cardforge.cli.common import (
     command,
     current_workspace,
@@ -77,12 +78,12 @@ def balance(
 ) -> Output:
     """Report on the balance of a deck, its matching terms or a route, or mend it.
 
-    Mending a deck only moves terms: it changes no points and no modes.
+    Cards of one row get their cost curve. Mending only moves terms.
     """
     workspace = current_workspace()
     if dry_run and not apply:
         raise CardforgeError("--dry-run goes with --apply; by itself, balance changes nothing")
-    deck = workspace.read().deck(deck_name)
+    deck = (catalog := workspace.read()).deck(deck_name)
     if query and (apply or deck.spec.is_table):
         raise CardforgeError("a query picks terms to report on; --apply and routes take none")
     if not deck.spec.is_table and (games or any(sought.values())):
@@ -92,8 +93,13 @@ def balance(
     with progress_bar() as progress:
         run = Run(games, seed, jobs=all_cores(), progress=progress)
         request = BalanceRequest(run, **sought, apply=apply, dry_run=dry_run)
-        if own := plugin_of(deck.spec.game).balance(workspace, deck, request):
-            return own
+        own = plugin_of(deck.spec.game).balance(workspace, deck, request)
+    if deck.kind.rows_per_card == 1 and not (deck.kind.balance or deck.spec.is_table):
+        if apply:
+            raise CardforgeError(f"--apply swaps terms; change the cards of {deck_name} with `set`")
+        return cost_report(catalog, deck, query, None if query else own)
+    if own:
+        return own
     if not apply:
         summary = balancing.summary(workspace, deck_name, query)
         return Output(asdict(summary), summary_lines(summary))

@@ -50,17 +50,17 @@ def _totals(summary: BalanceSummary) -> list[str]:
     totals = sorted({*summary.card_totals, lowest, (lowest + highest) // 2, highest})
     notes = {total: "" if lowest <= total <= highest else "off target" for total in totals}
     bars = [(str(total), summary.card_totals.get(total, 0), notes[total]) for total in totals]
-    return _chart(bars, flag_notes=True)
+    return bar_chart(bars, flag_notes=True)
 
 
 def _modes(summary: BalanceSummary) -> list[str]:
     if not any(mode.terms for mode in summary.modes):
         return []
-    return _chart([(mode.name, mode.terms, f"{mode.share:6.1%}") for mode in summary.modes])
+    return bar_chart([(mode.name, mode.terms, f"{mode.share:6.1%}") for mode in summary.modes])
 
 
 def _points(summary: BalanceSummary) -> list[str]:
-    return _chart([(str(points), count, "") for points, count in summary.points.items()])
+    return bar_chart([(str(points), count, "") for points, count in summary.points.items()])
 
 
 def _points_by_mode(summary: BalanceSummary) -> list[str]:
@@ -105,7 +105,7 @@ def _coverage(summary: BalanceSummary) -> list[str]:
 def _categories(summary: BalanceSummary) -> list[str]:
     categories = list(summary.categories.items())
     shown, rest = categories[:_MOST_CATEGORIES], categories[_MOST_CATEGORIES:]
-    lines = _chart([(name, count, f"{count / summary.terms:6.1%}") for name, count in shown])
+    lines = bar_chart([(name, count, f"{count / summary.terms:6.1%}") for name, count in shown])
     terms = counted(sum(count for _, count in rest), "term")
     return lines + and_more(len(categories), _MOST_CATEGORIES, hint=f", with {terms}")
 
@@ -133,7 +133,7 @@ def _verdict(summary: BalanceSummary) -> str:
     return " ".join([*faults, "Swaps are not enough: see the plan." if summary.plan else swaps])
 
 
-def _chart(bars: Sequence[tuple[str, int, str]], flag_notes: bool = False) -> list[str]:
+def bar_chart(bars: Sequence[tuple[str, int, str]], flag_notes: bool = False) -> list[str]:
     """Draws a bar for each label, count and note. With `flag_notes`, a note colours its bar."""
     most = max((count for _, count, _ in bars), default=0) or 1
     label_width = max((width_of(label) for label, _, _ in bars), default=0)
