@@ -1,18 +1,29 @@
-"""Makes the tutorial's picture from the files that it shows: python tools/tutorial_picture.py"""
+"""Makes the tutorial's picture by following the tutorial: python tools/tutorial_picture.py"""
 
 import re
+import shlex
 import shutil
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from readme_pictures import CHECKOUT, card, on_the_table, save
+from PIL import Image
+from readme_pictures import CHECKOUT, TABLE, card, cardforge, on_the_table, save
 
-with TemporaryDirectory() as folder:
+with TemporaryDirectory() as folder, chdir(folder):
     workspace = Path(folder)
-    shutil.copytree(CHECKOUT / "templates", workspace / "templates")
+    for name in ("content", "templates"):
+        shutil.copytree(CHECKOUT / name, workspace / name)
     tutorial = (CHECKOUT / "docs/tutorial.md").read_text("utf-8")
-    for name, content in re.findall(r"^```\w+ file=(\S+)\n(.*?)```", tutorial, re.M | re.S):
-        (workspace / name).parent.mkdir(parents=True, exist_ok=True)
+    for name, content in re.findall(r"^```csv file=(\S+)\n(.*?)```", tutorial, re.M | re.S):
         (workspace / name).write_text(content, "utf-8")
-    cards = [card(workspace, "events", number, "front") for number in (1, 2, 3)]
-    save(on_the_table([cards], radius=14), "events.png")
+    for command in re.findall(r"^\$ cardforge ((?:new|set) .*)", tutorial, re.M):
+        cardforge(workspace, *shlex.split(command))
+    cards = on_the_table([[card(workspace, "camp", n, "front") for n in (1, 15, 19)]], radius=14)
+    cardforge(workspace, "images", "tokens", "--cards", "1,25", "--dpi", "122", "-o", "tokens")
+    picture = Image.new("RGB", (cards.width + 152, cards.height), TABLE)
+    picture.paste(cards)
+    for number, y in (("001", 107), ("025", 259)):
+        with Image.open(f"tokens/tokens-{number}.png") as token:
+            picture.paste(token, (cards.width, y), token)
+    save(picture, "camp.png")

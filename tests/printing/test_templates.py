@@ -1,4 +1,4 @@
-"""What templates can draw, and the tutorial that shows it."""
+"""What templates can draw."""
 
 import io
 import random
@@ -7,8 +7,7 @@ import re
 import pytest
 from PIL import Image
 
-from tests.conftest import CHECKOUT
-from tests.printing.reading import WHITE, Pdf
+from tests.printing.reading import WHITE
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 MIDDLE = 34.7, 47.2
@@ -23,17 +22,6 @@ def red_beside_blue(width=40):
     image = Image.new("RGB", (width, width // 2), RED)
     image.paste(BLUE, (width // 2, 0, width, width // 2))
     return image
-
-
-def test_the_tutorials_second_card_has_its_rules(forge):
-    tutorial = (CHECKOUT / "docs/tutorial.md").read_text("utf-8")
-    for name, content in re.findall(r"^```\w+ file=(\S+)\n(.*?)```", tutorial, re.M | re.S):
-        (forge.root / name).parent.mkdir(exist_ok=True)
-        (forge.root / name).write_text(content, "utf-8")
-    forge("print", "events")
-    fronts, _ = Pdf(forge.root / "output/events/events.pdf")
-    assert fronts.find("HELICOPTER").bottom < fronts.find("Rescue:").top < fronts.find("rotor").top
-    assert "2 * 3" in fronts.text and "**" not in fronts.text and ":item" not in fronts.text
 
 
 def test_a_kind_without_templates_prints_plainly(probe):

@@ -20,6 +20,7 @@ LINTS = [
     "counts",
     "card_balance",
     "deck_balance",
+    "single_cards",
     "print_fit",
     "wording",
 ]

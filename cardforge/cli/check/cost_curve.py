@@ -36,8 +36,8 @@ def cost_report(catalog: Catalog, deck: Deck, query: Sequence[str], own: Output 
         "outliers": [_as_json(deck, each) for each in outliers],
     }
     lines = [f"{emphasised(deck.name)}: {counted(part.card_count, 'card')}"]
-    if curve:
-        lines += _curve_lines(deck, curve)
+    if curve and deck.kind.pricing:
+        lines += _curve_lines(deck.kind.pricing.cost, curve)
     if own:
         result |= own.json if isinstance(own.json, dict) else {}
     else:
@@ -53,14 +53,14 @@ def _as_json(deck: Deck, outlier: Outlier) -> Json:
     return {"id": deck.id_of(row), "name": deck.label_of(row), **figures}
 
 
-def _curve_lines(deck: Deck, curve: Counts) -> Iterator[str]:
+def _curve_lines(name: str, curve: Counts) -> Iterator[str]:
     costs = list(next(iter(curve.values())))
     totals = {cost: sum(counts[cost] for counts in curve.values()) for cost in costs}
-    yield from _spread_lines({deck.kind.pricing.cost if deck.kind.pricing else "": totals})
+    yield from _spread_lines({name: totals})
     if len(curve) > 1:
         rows = [[cost, *(counts[cost] or None for counts in curve.values())] for cost in costs]
         yield ""
-        yield indent(table(["", *curve], rows[:_MOST_LINES]), "  ")
+        yield indent(table([name, *curve], rows[:_MOST_LINES]), "  ")
 
 
 def _spread_lines(fields: Counts) -> Iterator[str]:
