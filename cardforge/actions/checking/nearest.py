@@ -75,8 +75,8 @@ class Neighbours:
                 if not is_repeat and other.place != "rejected":
                     where = "in the same mode" if each.index in in_its_mode else "in another mode"
                     pairs[where].append(f"{term} / {other.term}")
-        for where, named in pairs.items():
-            if named:
+        for where, found in pairs.items():
+            if named := list(dict.fromkeys(found)):
                 yield f"new terms are close to others {where}: {listed(named, '', _MOST_NAMED)}"
 
     def _nearest(self, split: str, count: int, skip: list[int], mode: Value) -> list[Neighbour]:

@@ -18,7 +18,7 @@ GUESSED_MODE = Code(
     "guessed-mode",
     "error",
     "The same, for modes in a language whose meanings cardforge does not know.",
-    "`review DECK` takes one key a term; a heading in the list sets its terms' mode",
+    "it takes one key a term; or import the list again with a heading for each mode",
     waivable=False,
 )
 

@@ -47,6 +47,9 @@ class Containment:
         for piece in self._pieces(split):
             for start in dict.fromkeys(fold(each)[:_START] for each in (piece, forms.base(piece))):
                 for index, word in self._words.get(start, ()):
+                    # `baking` is akin to `bakery`, but a fish market holds no fishing.
+                    if len(word) > len(piece) + 1 and piece != spelled(split):
+                        continue
                     if forms.base(word) == forms.base(piece):
                         found[index] = HELD
                     elif forms.roots(word) & forms.roots(piece):
