@@ -114,6 +114,30 @@ def test_guessed_modes_are_an_error_until_they_are_confirmed(forge):
     assert found(forge, "unconfirmed", "fiesta") == []
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "modes"),
+    [
+        ("es", "# Acciones,nadar,correr,# Objetos,paraguas,sol", "pantomime pantomime draw draw"),
+        ("es", "MIMICA:,nadar,estornudar,correr,bostezar", "pantomime " * 4),
+        ("fr", "Mimer;Dessiner,nager;soleil,éternuer;château", "pantomime draw " * 2),
+        ("pl", "kot (rysowanie),wolność (opis),spać (pokaż)", "draw explain pantomime"),
+    ],
+)
+def test_a_heading_in_the_decks_language_confirms_its_terms_mode(forge, language, text, modes):
+    forge("import", "party", listed(*text.split(",")), "--lang", language)
+    assert forge.column("party", "mode") == modes.split()
+    assert found(forge, "guessed-mode", "party") == []
+
+
+def test_headings_confirm_the_modes_of_a_list_that_is_imported_again(forge):
+    forge("import", "fiesta", listed(*SPANISH.split()))
+    sorted_list = listed("# Dibujar", *SPANISH.split()[:4], "# Explicar", *SPANISH.split()[4:])
+    for deck in ("fiesta", "other"):  # The language of a new deck is recognised first.
+        forge("import", deck, sorted_list)
+        assert forge.column(deck, "mode") == ["draw"] * 4 + ["explain"] * 4
+        assert found(forge, "guessed-mode", deck) == []
+
+
 def test_an_import_does_not_warn_of_the_mix_that_it_suggested(forge):
     with (forge.root / "content/activity/game.toml").open("a", encoding="utf-8") as file:
         file.write("card_total = [11, 13]\n")

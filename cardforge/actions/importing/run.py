@@ -159,6 +159,9 @@ def _read_for_new_deck(
         raise CardforgeError(f"{source}: has a header but no rows", advice=table.advice)
     if language is None and not table.problems:
         language = language_told_by(table.labels(kind) if kind.role("term") else [], table)
+        if language not in _AT_HOME:  # Its headings may name modes in that language.
+            told, table = table.notes[-1], read(kind, how._replace(language=language))
+            table.notes.append(told)
     if table.records and table.unused_columns > max(1, len(table.records[0].values)):
         table.notes.append(
             f"the deck has no field for {counted(table.unused_columns, 'column')}; "

@@ -10,7 +10,6 @@ from typing import Any
 
 from cardforge.model.errors import CardforgeError, did_you_mean
 from cardforge.model.files import read_toml_text
-from cardforge.model.terms import fold
 from cardforge.words.languages.rules import Endings, Rewrites, check_pattern
 from cardforge.words.network import MODELS
 
@@ -85,11 +84,9 @@ class Language:
         lower = word.lower().replace("’", "'")
         return lower in self.articles or lower in self.little_words
 
-    def mode_named(self, heading: str) -> str | None:
-        """The mode that a heading asks for, in any case: `pantomime` for the Spanish `Acciones`."""
-        wanted = fold(self.lower(heading.strip()))
-        named = (mode for mode, words in self.modes.items() if wanted in _listed(words))
-        return next(named, None)
+    def words_for(self, mode: str) -> tuple[str, ...]:
+        """Lists the headings that ask for a mode, such as the Spanish `acciones` for pantomime."""
+        return tuple(filter(None, map(str.strip, self.modes.get(mode, "").split(","))))
 
 
 _WRITTEN_AS = {tuple: str, frozenset: str, Endings: list, Rewrites: dict}
@@ -110,10 +107,6 @@ def language_of(code: str | None) -> Language:
 def level_of(word: str) -> int | None:
     """Rates a word from 1 for `very easy` to 5 for `very hard`, in any language with a file."""
     return _levels().get(" ".join(re.split(r"[\s_-]+", word.strip().casefold())))
-
-
-def _listed(words: str) -> list[str]:
-    return [fold(word.strip()) for word in words.split(",")]
 
 
 def _folders() -> list[Path]:
