@@ -82,14 +82,17 @@ def with_keys(
     name = ".".join(table) or "top"
     section = _texts(game_file).get(name)
     document = tomlkit.parse(to_text(game_file) if section is None else section)
+    outer: Any = None
     values: Any = document
     for step in table:
-        values = values[step]
+        outer, values = values, values[step]
     for key, value in keys.items():
         if value is None:
             values.pop(key, None)
         else:
             values[key] = toml_item(value)
+    if isinstance(values, tomlkit.items.InlineTable):
+        outer[table[-1]] = toml_item(values.unwrap())  # tomlkit leaves its spaces uneven.
     text = document.as_string()
     return from_text(text) if section is None else _with_texts(game_file, {name: text})
 

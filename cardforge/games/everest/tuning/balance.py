@@ -136,8 +136,8 @@ def _search(ws: Workspace, route: Route, bot: str, request: BalanceRequest) -> O
         *range(len(route.board.rows))
     ]:
         raise CardforgeError(f"{route.board.spec.source}: the track has a gap; mend it first")
-    proposal = RouteSearch(route, bot, request).best()
     before = after = _played(route, bot, run, 2 * _GAMES[bot][0])
+    proposal = [] if is_on_target(before, request) else RouteSearch(route, bot, request).best()
     if proposal:
         after = _played(single.changed(route, proposal), bot, run, before.games)
     is_reached = is_on_target(after, request)

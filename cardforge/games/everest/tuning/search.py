@@ -37,7 +37,6 @@ _UNTYPED_SEEDS = 10**18
 class RouteSearch:
     def __init__(self, route: Route, bot: str, request: BalanceRequest) -> None:
         self._route, self._bot, self._run = route, bot, request.run
-        self._request = request
         # It aims well inside the ranges, since a result on the edge is outside half the time.
         self._wins = _inner(request.wins or Span(0, 100), 3, 100)
         self._minutes = _inner(request.minutes or Span(0, float("inf")), 0.7, float("inf"))
@@ -47,24 +46,31 @@ class RouteSearch:
         self._label = "Playing the route"
 
     def best(self) -> Proposal:
-        """Gives the proposal that came nearest; none if the route is on target as it is."""
+        """Gives the proposal that came nearest."""
         best: Proposal = []
         (result,) = self._played([best], self._heats[-1][1])
-        if is_on_target(result, self._request):
-            return best
         vain_rounds = 0
         for number in range(1, _MOST_ROUNDS + 1):
             wins = result.rate(WON).value
             self._label = f"Round {number}: {wins:.0%} won in {result.minutes:.0f} minutes"
-            proposal, its_result = self._race([*self._next_to(best, result)] or [best])
+            proposal, its_result = self._race([*self._next_to(best, result)] or [best], self._heats)
             # A change that gains less than a point is as likely luck, and not worth making.
             if self._distance(its_result) <= max(0, self._distance(result) - 1):
                 best, result = proposal, its_result
             else:
                 vain_rounds += 1
+            if not self._distance(result):  # Perhaps by luck, so look again, and longer.
+                (result,) = self._played([best], 2 * self._heats[-1][1])
             if not self._distance(result) or vain_rounds == _MOST_VAIN_ROUNDS:
                 break
-        return best
+        return best if self._distance(result) else self._pruned(best)
+
+    def _pruned(self, best: Proposal) -> Proposal:
+        """Leaves out the changes without which a proposal is on target too."""
+        if len(best) < 2:
+            return best
+        shorter, result = self._race([*_less_one(best)], self._heats[-2:])
+        return best if self._distance(result) else self._pruned(shorter)
 
     def _next_to(self, best: Proposal, result: Expeditions) -> Iterator[Proposal]:
         """Yields proposals one change away, of all rules and of a sample of the spaces."""
@@ -80,15 +86,19 @@ class RouteSearch:
             sign = -1 if too_long > 0 else 1
             stretches = [each for n in sizes for each in single.length_changes(route, sign * n)]
             changes += _sample(random, stretches, room // 2 if too_easy else room)
+        elif changed(route, best).rules.reshuffles is not None:
+            # Where the movers can run out, a longer way is a harder one.
+            stretches = [each for n in (1, 2) for each in single.length_changes(route, wanted * n)]
+            changes += _sample(random, stretches, room // 4)
         changes += _sample(random, spaces, room - len(changes) // 2) if too_easy else []
-        yield from ([each for each in best if each is not dropped] for dropped in best)
+        yield from _less_one(best)
         for change in changes:
             proposal = [*(each for each in best if not each.clashes_with(change)), change]
             if change not in best and _slides_fit(changed(route, proposal)):
                 yield proposal
 
-    def _race(self, proposals: list[Proposal]) -> tuple[Proposal, Expeditions]:
-        for heat, (room, games) in enumerate(self._heats):
+    def _race(self, proposals: list[Proposal], heats: Sequence[tuple[int, int]]) -> tuple[Proposal, Expeditions]:
+        for heat, (room, games) in enumerate(heats):
             proposals = proposals[:room] if heat else proposals
             results = zip(proposals, self._played(proposals, games), strict=True)
             ranked = sorted(results, key=lambda pair: (self._distance(pair[1]), len(pair[0])))
@@ -128,6 +138,10 @@ def _excess(value: float, span: Span) -> float:
 def _inner(span: Span, margin: float, most: float) -> Span:
     margin = min(margin, (span.high - span.low) / 4)
     return Span(span.low and span.low + margin, span.high - (margin if span.high < most else 0))
+
+
+def _less_one(proposal: Proposal) -> Iterator[Proposal]:
+    return ([each for each in proposal if each is not dropped] for dropped in proposal)
 
 
 def _sample(random: Random, changes: Sequence[RouteChange], size: int) -> list[RouteChange]:
