@@ -71,3 +71,13 @@ def test_old_backups_restore(old, tmp_path_factory):
     restored("restore", backup)
     for question in (["log"], ["list", "small"], ["playtests"]):
         assert restored.json(*question) == old.json(*question)
+
+
+def test_upgrade_brings_the_newer_routes_but_not_one_that_was_deleted(old):
+    assert old.json("upgrade")["boards"] == ["everest-foothills", "everest-north-face"]
+    old("undo")
+    assert len(old.json("upgrade")["boards"]) == 2
+    played = old.json("simulate", "everest", "--deck", "everest-north-face", "--games", 1)
+    assert played["rules"]["reshuffles"] == 1
+    old("decks", "delete", "everest-foothills", "--yes")
+    assert old.json("upgrade")["boards"] == []

@@ -130,6 +130,7 @@ def upgrade_workspace(terms: bool, prefer: str | None, dry_run: bool) -> Output:
     done = upgrade(current_workspace(), dry_run, terms, shipped_wins=prefer == "shipped")
     lines = [f"content/{game}: in the newest format" for game in done.games]
     lines += (f"{deck}: new columns {', '.join(new)}" for deck, new in done.columns.items())
+    lines += (f"{board}: a new board; `cardforge build {board}` prints it" for board in done.boards)
     if done.replaced or done.added:
         renewed = counted(len(done.replaced), "file")
         lines.append(f"templates and art: {renewed} renewed, {len(done.added):,} added")

@@ -1,5 +1,7 @@
 """Everest's own checks, on a small game that is sound until a test spoils it."""
 
+import re
+
 import pytest
 
 FILES = {
@@ -24,6 +26,11 @@ d,team,0,no,8
 
 def findings(forge, name="board", old="", new="", deck="everest"):
     assert old in FILES[name]
+    declared = forge.root / "content/everest/game.toml"
+    other_routes = r"\[tables.everest-(?!board).*?\n\n"
+    declared.write_text(re.sub(other_routes, "", declared.read_text("utf-8"), flags=re.S), "utf-8")
+    for file in declared.parent.glob("everest-[fn]*.csv"):
+        file.unlink()
     for each, text in FILES.items():
         forge.file(each, "everest").write_text(text.replace(old, new) if each == name else text)
     found = forge.json("check", deck, exit_code=None)["findings"]
@@ -60,6 +67,14 @@ def test_the_small_game_is_sound(forge):
 def test_each_fault_is_found_once(forge, name, old, new, expected):
     (finding,) = findings(forge, name, old, new)
     assert finding.startswith(expected)
+
+
+def test_the_equipment_answers_to_every_route(forge):
+    forge("set", "everest-north-face", "star:1", "needs=radio")
+    (lacking,) = forge.json("check", "everest-equipment")["findings"]
+    assert (lacking["code"], lacking["deck"]) == ("missing-item", "everest-north-face")
+    forge("set", "everest-equipment", "items:ladder", "items=ladder+radio")
+    assert forge.json("check", "everest")["findings"] == []
 
 
 def test_checking_the_equipment_alone_finds_the_star_that_it_cannot_pay(forge):

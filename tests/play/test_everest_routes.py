@@ -100,6 +100,7 @@ def test_a_game_of_release_1_replays_under_its_rules(forge, everest, options, mo
 
 def test_a_derived_route_is_a_copy_to_work_on(forge, everest):
     declare(forge, 'decks = ["everest-movers"]', "rules = { slide = 1 }")
+    everest.movers(8, 1, 1, 1, 1, 1)
     forge("derive", "ridge", "--from", "everest-board")
     forge("set", "ridge", "position:1", "kind=supply")
     assert everest("move 8", "--deck", "ridge")["position"] == 7

@@ -97,7 +97,9 @@ class RouteSearch:
             if change not in best and _slides_fit(changed(route, proposal)):
                 yield proposal
 
-    def _race(self, proposals: list[Proposal], heats: Sequence[tuple[int, int]]) -> tuple[Proposal, Expeditions]:
+    def _race(
+        self, proposals: list[Proposal], heats: Sequence[tuple[int, int]]
+    ) -> tuple[Proposal, Expeditions]:
         for heat, (room, games) in enumerate(heats):
             proposals = proposals[:room] if heat else proposals
             results = zip(proposals, self._played(proposals, games), strict=True)
