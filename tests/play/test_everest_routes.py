@@ -128,3 +128,25 @@ def test_a_route_can_be_renamed_and_deleted_but_not_the_last(forge):
     for name in others:
         forge("decks", "delete", name, "--yes")
     assert "everest needs" in forge("decks", "delete", last, "--yes", exit_code=2).stderr
+
+
+def test_a_space_that_becomes_trouble_gets_a_number_and_one_that_becomes_safe_loses_it(forge):
+    forge("set", "everest-board", "position:7", "kind=trouble", "needs=rope")
+    forge("set", "everest-board", "star:3", "kind=safe")
+    forge("add", "everest-board", "position=2", "kind=trouble", "needs=axe")
+    rows = forge.json("list", "everest-board")
+    assert [row["star"] for row in rows[:11]] == [
+        None,
+        None,
+        3,
+        None,
+        None,
+        None,
+        1,
+        2,
+        25,
+        None,
+        4,
+    ]
+    assert (rows[9]["situation"], rows[9]["needs"]) == (None, None)
+    assert forge.json("check", "everest-board")["findings"] == []

@@ -127,7 +127,15 @@ def test_the_mountain_is_hottest_where_simulate_says_that_teams_fail(forge):
     standard, *variants = report(forge, games=20).heats()
     assert {star for star, heat in standard.items() if heat} == {each["star"] for each in stars}
     assert standard[stars[0]["star"]] == 5
-    assert len(variants) == 4
+    assert [len(stars) for stars in variants] == [22, 22, 22, 22, 11, 21]
+
+
+def test_the_report_can_be_of_one_route(forge):
+    forge(
+        "report", "--deck", "everest-foothills", "--games", 2, "-o", file := forge.root / "a.html"
+    )
+    assert file.read_text("utf-8").count("<h3>Foothills · Bots: ") == 5
+    assert "did you mean" in forge("report", "--deck", "everest-foothill", exit_code=2).stderr
 
 
 def test_the_mountain_shows_where_people_turned_back(forge, people_play):
@@ -141,7 +149,7 @@ def test_the_mountain_shows_where_people_turned_back(forge, people_play):
 def test_a_board_that_cannot_be_played_costs_only_the_mountain(forge):
     forge.file("board", "everest").write_text("position,kind,star,situation,needs\n")
     page = report(forge, games=5)
-    assert "bad-board" in page.texts["findings"] and "mountain" not in page.texts
+    assert "bad-board" in page.texts["findings"] and len(page.heats()) == 6
 
 
 def test_it_writes_where_it_is_told_but_not_over_another_kind_of_file(forge, tmp_path):

@@ -1,6 +1,5 @@
 """Adds, changes, removes and swaps rows, each as one change."""
 
-from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,16 +8,20 @@ from typing import NamedTuple
 
 from cardforge.actions.editing.reject import rejecting, spare_duplicates
 from cardforge.actions.editing.suggest import completed, edited
+from cardforge.actions.editing.tracks import (
+    is_track,
+    with_space,
+    with_stars_numbered,
+    without_spaces,
+)
 from cardforge.actions.history.differences import Result, net_differences
 from cardforge.model.deck import Deck, new_row
-from cardforge.model.errors import CardforgeError, counted, nearest, quoted
+from cardforge.model.errors import CardforgeError, nearest, quoted
 from cardforge.model.fields import JOINER, BadValue, Field, Row, Value, members
 from cardforge.model.game import TAGS, Kind
 from cardforge.model.query import select
 from cardforge.model.terms import clean_split, fold
 from cardforge.workspace import Workspace
-
-_POSITION, _STAR = "position", "star"
 
 
 class Adjustment(NamedTuple):
@@ -101,6 +104,7 @@ def add(workspace: Workspace, deck: Deck, values: Row, summary: str) -> Result:
         deck = draft.deck(deck.name)
         if is_track(deck):
             after, notes = with_space(deck, row)
+            row = after.by_id[deck.id_of(row)]
         else:
             after, notes = deck.with_rows([*deck.rows, row]), []
         draft.put(after)
@@ -141,6 +145,7 @@ def _change_each(
         deck = draft.deck(deck_name)
         present = _still_there(deck, rows)
         after = deck.updated({id: values_for(deck, row) for id, row in present.items()})
+        after = with_stars_numbered(deck, after)
         draft.put(after)
         rejects = any(after.is_rejected(after.by_id.get(id, row)) for id, row in present.items())
         notes = spare_duplicates(draft, deck, after) if rejects else []
@@ -232,47 +237,3 @@ def _nearest(deck: Deck, query: Sequence[str]) -> str:
             found = nearest(wanted, sorted(known))
             return f"; did you mean {quoted(found)}?" if found else ""
     return ""
-
-
-def is_track(deck: Deck) -> bool:
-    return deck.spec.is_table and deck.kind.key == _POSITION and _POSITION in _numberings(deck)
-
-
-def with_space(track: Deck, space: Row) -> tuple[Deck, list[str]]:
-    """Adds a space to a track, and notes it if later ones are renumbered to make room."""
-    rows = list(track.rows)
-    for name in _numberings(track):
-        if (new := space[name]) is not None and any(row[name] == new for row in rows):
-            rows = [
-                {**row, name: int(old) + 1}
-                if (old := row[name]) is not None and int(old) >= int(new)
-                else row
-                for row in rows
-            ]
-    in_order = sorted([*rows, space], key=lambda row: int(row[_POSITION] or 0))
-    return track.with_rows(in_order), _note(track, rows)
-
-
-def without_spaces(track: Deck, spaces: Mapping[str, Row]) -> tuple[Deck, list[str]]:
-    kept = track.without(spaces)
-    rows = list(kept.rows)
-    for name in _numberings(track):
-        freed = {row[name] for row in spaces.values()} - {row[name] for row in rows}
-        gone = sorted(int(number) for number in freed if number is not None)
-        rows = [
-            row if (old := row[name]) is None else {**row, name: int(old) - bisect(gone, int(old))}
-            for row in rows
-        ]
-    return track.with_rows(rows), _note(kept, rows)
-
-
-def _numberings(track: Deck) -> list[str]:
-    fields = track.kind.fields
-    return [
-        name for name in (_POSITION, _STAR) if name in fields and fields[name].type == "integer"
-    ]
-
-
-def _note(before: Deck, rows: list[Row]) -> list[str]:
-    moved = sum(old != new for old, new in zip(before.rows, rows, strict=True))
-    return [f"renumbered {counted(moved, 'later space')}"] if moved else []

@@ -30,7 +30,8 @@ def with_space(track: Deck, space: Row) -> tuple[Deck, list[str]]:
                 for row in rows
             ]
     in_order = sorted([*rows, space], key=lambda row: int(row[_POSITION] or 0))
-    return track.with_rows(in_order), _note(track, rows)
+    numbered = with_stars_numbered(track.with_rows(rows), track.with_rows(in_order))
+    return numbered, _note(track, rows)
 
 
 def without_spaces(track: Deck, spaces: Mapping[str, Row]) -> tuple[Deck, list[str]]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from cardforge.actions.editing.tracks import with_stars_numbered
 from cardforge.actions.playtesting.playing import play_warnings
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
@@ -103,4 +104,4 @@ def _changed(catalog: Catalog, typed: str, played: Collection[str]) -> Deck:
     changed = deck.updated({deck.id_of(row): values for row in rows})
     if len(changed.by_id) < len(deck.by_id) or values.get(deck.kind.key, 0) is None:
         raise CardforgeError(f"each row of {name} needs a {deck.kind.key} of its own")
-    return changed
+    return with_stars_numbered(deck, changed)
