@@ -166,6 +166,19 @@ def test_a_header_of_two_rows_keeps_its_meaning_and_sums_stay_off(forge):
     assert forge.json("import", "mine", file)["change"] is None
 
 
+def test_headings_become_a_column_and_rows_with_only_an_id_are_no_cards(forge):
+    rows = [
+        ["id", "name", "cost", "text"],
+        ["", "Beasts"],
+        [1, "Owl", 2, "Draw."],
+        [2, "Fox", 1, "Steal."],
+    ]
+    forge("new", "mine", sheet([*rows, ["", "Spells"], [3, "Gust", 1, "Blow."]]))
+    assert forge.column("mine", "section") == ["Beasts", "Beasts", "Spells"]
+    forge("new", "other", sheet([rows[0], *rows[2:], ["", "Pass"], *([n] for n in range(4, 20))]))
+    assert forge.column("other", "name") == ["Owl", "Fox", "Pass"]
+
+
 def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
     rows = [["File", "Reminder", "Move", "Back text"], ["a.png", "", "wait", "The answer."]]
     front, back = faces(forge, [*rows, ["b.png", "Hit the nearest foe.", "slash", ""]])
@@ -230,9 +243,12 @@ def test_the_picture_that_varies_is_shown_whatever_its_case(forge):
     Path("Img").mkdir()
     for name in ("Heron.png", "otter.PNG", "frame.png"):
         Image.new("RGB", (900, 600), "green").save(f"Img/{name}", "PNG")
-    rows = [["name", "frame", "art"], *([n, "frame.png", f"{n}.png"] for n in ("heron", "otter"))]
+    rows = [
+        ["name", "frame", "art"],
+        *([n, "frame.png", f"../img/{n}.png"] for n in ("heron", "otter")),
+    ]
     told = forge("new", "mine", sheet(rows), "--lang", "en").stderr
-    assert "copied 2 pictures" in told and "pictures: frame" in told
+    assert "copied 2 pictures" in told and "pictures): frame" in told
     assert "No findings" in forge("check", "mine").stdout
 
 

@@ -19,7 +19,7 @@ _FOOTNOTE = re.compile(
 )
 _FLAVOUR = re.compile(r".*(flavou?r|quote|zitat).*|lore(text)?")
 _RULES = re.compile(
-    r"(card|front)?(rules?|effects?|effekt|desc(ription)?|beschreibung|ability|body|front|)(text)?"
+    r"(card|front)?(rules?|effects?|effekt|desc(ription)?|beschreibung|body|front|)(text)?"
 )
 _LONGEST_NAME, _LONGEST_TYPE, _LONGEST_FACT, _LONGEST_STAT, _LONGEST_COST = 60, 30, 26, 6, 4
 

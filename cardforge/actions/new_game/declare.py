@@ -140,4 +140,4 @@ def _unshown(plan: Plan, contents: Sequence[Content]) -> Iterator[str]:
     shown = {"copies", *(each.field.name for each in contents)}
     left = (each.field.name for each in plan.found if each.field.name not in shown)
     if names := [name for name in left if any(row[name] for row in plan.deck.rows)]:
-        yield f"stored but not shown, being remarks, links or more pictures: {', '.join(names)}"
+        yield f"stored, not shown (remarks, code, links, more pictures): {', '.join(names)}"

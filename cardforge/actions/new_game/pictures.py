@@ -1,6 +1,7 @@
 """The pictures that a new game's sheet names."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from itertools import product
@@ -12,6 +13,7 @@ from cardforge.printing.templates.assets import in_its_case
 _FOLDERS = (".", "images", "img", "art", "pictures", "assets", "icons")
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".svg")
 _NAMES_TRIED = 20
+_WAY_OUT = re.compile(r"^(.*(:|\.\./)/*|/+)", re.DOTALL)
 _PLACEHOLDER = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 50 32">
   <rect width="50" height="32" rx="1.6" fill="#ece8df"/>
   <path d="M14 23 22 12 27 19 30 15.5 36 23Z" fill="#d5cfc0"/>
@@ -38,8 +40,11 @@ class SheetPictures:
 
         Names without an ending are taken for pictures only if most of them are found.
         """
-        names = [value.replace("\\", "/") for value in values]
-        if any(name[0] == "/" or ":" in name or ".." in name.split("/") for name in names):
+        typed = [value.replace("\\", "/") for value in values]
+        # Paths that lead elsewhere are looked for near the sheet only, and kept by their last part.
+        names = [_WAY_OUT.sub("", name) for name in typed]
+        is_flat = names != typed
+        if is_flat and len({PurePosixPath(name).name for name in names}) < len(set(names)):
             return None
         has_suffix = any(PurePosixPath(name).suffix.lower() in _SUFFIXES for name in names)
         folder, suffix = max(
@@ -51,12 +56,14 @@ class SheetPictures:
         if not has_suffix and len(found) * 2 < len(names):
             return None
         place = self._home
-        if found and folder.is_relative_to(self._templates.parent.resolve()):
+        if found and not is_flat and folder.is_relative_to(self._templates.parent.resolve()):
             place = Path(os.path.relpath(folder, self._templates.resolve())).as_posix()
         elif found:
-            self._copies |= {self._templates / place / name: path for name, path in found.items()}
+            for name, path in found.items():
+                self._copies[self._templates / place / (path.name if is_flat else name)] = path
             self.notes.append(f"copied {counted(len(found), 'picture')} to templates/{place}/")
-        keys = {"file": f"{place.replace('{', '{{').replace('}', '}}')}/{{{field}}}{suffix}"}
+        value = f"{{{field}{':file' * is_flat}}}{suffix}"
+        keys = {"file": f"{place.replace('{', '{{').replace('}', '}}')}/{value}"}
         if not (missing := [name for name in names if name not in found]):
             return keys
         self.notes.append(

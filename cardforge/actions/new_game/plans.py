@@ -1,7 +1,7 @@
 """Reads a file as the decks of a new game: which sheets, which fields, and their declarations."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import tomlkit
 from cardforge.actions.importing.run import language_told_by
 from cardforge.actions.new_game.contents import BACK, COST
 from cardforge.model.deck import Deck, new_row
-from cardforge.model.errors import CardforgeError, did_you_mean, listed, quoted
+from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed, quoted
 from cardforge.model.fields import Field, as_text, tidy
 from cardforge.model.game_file import FORMAT, parse_game
 from cardforge.model.questions import Answer, Offer, OpenQuestion
@@ -64,6 +64,9 @@ def planned(game: str, data: bytes, source: str, options: NewOptions) -> list[Pl
         raise CardforgeError("--deck names one deck", cure="give it one --sheet at a time")
     how = options.reading._replace(mappings=())
     readings = [read_file(data, source, ANY_CARD, how._replace(sheet=each)) for each in sheets]
+    others = [quoted(each) for each in sheet_grids(data, source) if each != sheets[0]]
+    if others and sheets[0] and not options.sheets:
+        readings[0] = readings[0].noting(f"did not read {listed(others)} (--sheet names another)")
     titles = [tidy(title) for each in readings for title in each.titles]
     for text in options.reading.mappings:
         if not any(_mapped(each, [text]) for each in readings):
@@ -135,6 +138,7 @@ def _plan(game: str, name: str, title: str | None, reading: Reading, options: Ne
     reading = lists_divided(categories_filled_down(replace(reading, columns=columns)))
     table = read_records(reading, kind)
     table.refuse_if_faulty()
+    table.warnings += _doubts(found, table, options)
     language = options.reading.language or _language(found, table)
     keys = {"kind": kind_name, "title": title, "language": language}
     declared += (
@@ -144,6 +148,23 @@ def _plan(game: str, name: str, title: str | None, reading: Reading, options: Ne
     spec = parse_game(game, declared).specs[name]
     rows = [new_row(spec.kind, record.values) for record in table.records]
     return Plan(declared, Deck(spec, rows), found, table)
+
+
+def _doubts(found: Sequence[Inferred], table: Table, options: NewOptions) -> Iterator[str]:
+    """Says what the cards will lack. A sheet that is mostly holes and has no header is refused."""
+    source, body = table.grid.source, table.reading.body
+    if untitled := [each.places[0] + 1 for each in found[1:] if each.title.startswith("column ")]:
+        is_patchy = sum(len(line.filled) for line in body) * 2 < len(body) * len(found)
+        if is_patchy and table.reading.header_line is None and options.reading.header is None:
+            cure = "give it a row of titles, and below it a row for each card"
+            raise CardforgeError(f"{source}: found no table of cards in it", cure=cure)
+        yield (
+            f"{source}: {counted(len(untitled), 'column')} without a title will be labelled by "
+            f"number; add titles, or name each as in --map {untitled[0]}=cost"
+        )
+    if lines := [x.line for x in table.records if x.values[found[0].field.name] is None]:
+        cards = counted(len(lines), "card")
+        yield f"{table.grid.place(lines[0])}: {found[0].title} is empty, on {cards} in all"
 
 
 def _language(found: Sequence[Inferred], table: Table) -> str | None:

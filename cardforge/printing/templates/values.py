@@ -102,7 +102,7 @@ class Values:
 
     def _filtered(self, name: str, *filters: str) -> Value:
         value = self.named(name.strip())
-        known = {"words": self._translated, "slug": _slugged, "html": _from_html}
+        known = {"words": self._translated, "slug": _slugged, "html": _from_html, "file": _file}
         for each in map(str.strip, filters):
             if each not in known:
                 raise ValueError(f"has the filter {quoted(each)}; {did_you_mean(each, known)}")
@@ -127,6 +127,10 @@ def _slugged(value: Value) -> Value:
         return "-".join(words.split())
 
     return Value(value.reads, text)
+
+
+def _file(value: Value) -> Value:
+    return Value(value.reads, lambda scope: re.split(r"[/\\]", value.text(scope))[-1])
 
 
 def _from_html(value: Value) -> Value:

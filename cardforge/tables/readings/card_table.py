@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import mean, median
 
 from cardforge.model.fields import tidy
 from cardforge.tables.grid import GridRow, SpannedCell, UnusableCell, columns_of, skipped
@@ -29,7 +29,7 @@ def card_table(reading: Reading) -> Reading:
     if reading.grid.sheet:  # In a text file, a cell past the last title is a fault.
         lacking = max(len(line.cells) for line in reading.body) - len(reading.titles)
         reading = replace(reading, titles=[*reading.titles, *[""] * lacking])
-    return _without_other_rows(_without_side_cells(_under_both_headers(reading)))
+    return _without_other_rows(_with_sections(_without_side_cells(_under_both_headers(reading))))
 
 
 def _under_both_headers(reading: Reading) -> Reading:
@@ -79,17 +79,17 @@ def _without_side_cells(reading: Reading) -> Reading:
     }
     runs = groupby(range(len(titles)), lambda at: at in rows or bool(titles[at].strip()))
     blocks = [list(block) for is_used, block in runs if is_used]
-    main = max(blocks, key=lambda block: sum(len(rows.get(at, ())) for at in block))
-    cards = set().union(*(rows.get(at, ()) for at in main if titles[at].strip()))
+    titled = {at: own for at, own in rows.items() if titles[at].strip()}
+    main = max(blocks, key=lambda block: sum(len(titled.get(at, ())) for at in block))
+    cards = set().union(*(titled.get(at, ()) for at in main))
     aside = {at for at in rows if not titles[at].strip() and len(rows[at]) * 2 <= len(cards)}
     for block in blocks:
         own = set().union(*(rows.get(at, ()) for at in block))
         is_apart = len(own - cards) > 1 or max(own, default=0) < 0.67 * max(cards, default=0)
         cells = (cell for at in block for cell in [titles[at], *columns.get(at, ())])
         is_untitled = any(not titles[at].strip() for at in block)
-        if block is not main and (
-            is_apart or (own != cards and (is_untitled or any(map(_is_total, cells))))
-        ):
+        has_sums = own != cards and any(map(_is_total, cells))
+        if block is not main and (is_apart or is_untitled or has_sums):
             aside |= set(block)
     if not aside:
         return reading
@@ -104,30 +104,45 @@ def _without_side_cells(reading: Reading) -> Reading:
     )
 
 
+def _with_sections(reading: Reading) -> Reading:
+    """Makes a column of headings that stand alone above their cards, if the table starts so."""
+    place, body, section = len(reading.titles), list[GridRow](), ""
+    widths = [len(line.filled) for line in reading.body]
+    if widths[:1] != [1] or widths[1:2] == [1] or median(widths) < 3 or widths.count(1) < 2:
+        return reading
+    for line in reading.body:
+        if len(line.filled) == 1:
+            section = "".join(line.cells)
+        else:
+            cells = [*map(line.at, range(place)), section, *line.cells[place:]]
+            body.append(GridRow(line.number, cells))
+    return replace(reading, titles=[*reading.titles, "Section"], body=body)
+
+
 def _without_other_rows(reading: Reading) -> Reading:
-    """Drops sums, rows that a formula alone fills, headings, and remarks below the table."""
-    body = reading.body
-    usual = median([len(line.filled) for line in body] or [0])
-    columns = columns_of(body)
-    worded = {at: sum(map(_is_worded, cells)) for at, cells in columns.items()}
-    named = [at for at, count in worded.items() if count >= max(*worded.values(), 2) * 0.8]
-    has_names = bool(named) and worded[named[0]] * 2 > len(body)
-    cards: list[GridRow] = []
-    others: list[GridRow] = []
-    is_past_the_end = False
-    for before, line in pairwise([GridRow(reading.header_line or 0, ()), *body]):
-        words = [cell for cell in line.filled.values() if _is_worded(cell)]
-        is_set_off = line.number > before.number + 1 and bool(reading.grid.sheet)
-        is_sparse = len(line.filled) * 2 <= usual or (len(line.filled) == 2 < usual)
-        is_total = len(words) == 1 and _is_total(words[0]) and len(body) > 2 and bool(cards)
-        is_nameless = has_names and not any(_is_worded(line.at(at)) for at in named)
-        is_lone = len(line.filled) == 1 and usual > 2
-        is_past_the_end = is_total or (is_sparse and (is_past_the_end or is_set_off))
-        is_figures = is_nameless and not words and not line.at(named[0]).strip()
-        is_other = is_past_the_end or is_lone or is_figures or (is_nameless and is_sparse)
-        (others if is_other else cards).append(line)
-    texts = [" ".join(line.filled.values()) for line in others]
-    return replace(reading, body=cards).noting(*skipped(texts, "among the rows, as no cards"))
+    """Drops sums, rows that hold only a number or a remark, and scratch cells below a gap."""
+    worded = [line for line in reading.body if any(map(_is_worded, line.cells))]
+    if len(worded) < 2:
+        return reading
+    usual = median(len(line.filled) for line in worded)
+    shares = {at: mean(map(_is_worded, cells)) for at, cells in columns_of(worded).items()}
+    names = [at for at, share in shares.items() if share >= 0.8 * max(shares.values())]
+    has_names = len(worded) > len(reading.body) / 2 or usual > 2
+    cards, others, is_scratch = list[GridRow](), list[str](), False
+    for before, line in pairwise([GridRow(reading.header_line or 0, ()), *reading.body]):
+        words = {at: cell for at, cell in line.filled.items() if _is_worded(cell)}
+        is_sparse = len(line.filled) < usual and len(line.filled) <= max(2, usual / 2)
+        is_named = any(line.at(at).strip() for at in names) or not has_names
+        # A text file's line numbers count the breaks within cells too.
+        breaks = 0 if reading.grid.sheet else "".join(before.cells).count("\n")
+        is_set_off = bool(cards) and line.number > before.number + breaks + 1
+        is_total = len(words) == 1 and _is_total(*words.values()) and bool(cards)
+        is_scratch = is_total or (is_sparse and (is_scratch or (is_set_off and len(words) < 2)))
+        if is_scratch or (not is_named and (is_sparse or not words)):
+            others.append(" ".join(line.filled.values()))
+        else:
+            cards.append(line)
+    return replace(reading, body=cards).noting(*skipped(others, "among the rows, as no cards"))
 
 
 def _is_worded(cell: str) -> bool:

@@ -15,7 +15,11 @@ TAG = "tag"
 """To --map, the tags that trail terms are a column of this name."""
 ANY_CARD = Kind(
     "card",
-    {"name": Field("name"), "category": Field("category"), "entries": Field("entries", "list")},
+    {
+        "name": Field("name", aliases=("card name", "card title", "title", "titel")),
+        "category": Field("category"),
+        "entries": Field("entries", "list"),
+    },
     label="name",
 )
 """Stands for the kind that `new` has yet to make of a file's own columns."""

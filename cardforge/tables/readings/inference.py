@@ -21,7 +21,8 @@ _NAME_TITLES = re.compile(
     rf"|имя|名称|名前|card|karte|{'|'.join(TERM_TITLES)}"
 )
 _REMARK_TITLES = re.compile(
-    r"(design(er)?|dev|art|balance|playtest)?(notes?|comments?)|todo|status|notiz(en)?|kommentar"
+    r"(design(er)?|dev|art|balance|playtest)?(notes?|comments?)|notiz(en)?|kommentar"
+    r"|todo|status|done|implemented|(play)?tested"
 )
 _COUNT_TITLES = re.compile(
     r"(card|deck|total)?(quantity|qty|count|copies|amount|number|num|no|)(of)?"
@@ -33,8 +34,10 @@ _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]0)?")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]0)?")
 _VARIABLE = re.compile(r"[XYNxyn*?∞–—-]")
-_PICTURE = re.compile(r"(?!\w+://).+\.(png|jpe?g|svg)", re.IGNORECASE)
-_LINK = re.compile(r"\w+://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
+_PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg)", re.IGNORECASE)
+_LINK = re.compile(r"https?://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
+_CODE = re.compile(r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),""", re.DOTALL)
+"""JSON or SQL, which a formula has made of the other cells."""
 _MOST_CHOICES, _LONGEST_CHOICE, _LONGEST_ENTRY, _LONGEST_NAME = 8, 24, 40, 40
 _MOST_USUAL_COPIES = 60
 
@@ -130,7 +133,9 @@ def _fields(
         if mapped.get(place) == "copies":
             field = Field("copies", "copies")
         elif place not in mapped and (
-            _REMARK_TITLES.fullmatch(plain(title)) or _are_mostly(_LINK, own)
+            _REMARK_TITLES.fullmatch(plain(title))
+            or _are_mostly(_LINK, own)
+            or _are_mostly(_CODE, own)
         ):
             field = Field(name, printed=not own)
         else:
