@@ -67,7 +67,9 @@ def read_markdown(file: InputFile) -> list[View]:
         else:
             headings = under(headings, _DEEPEST_HEADING + token.level, None)
             items.append((GridRow(_line(token), [words]), headings))
-    if not tables and not items:
+    # Terms may as well stand a line each, which Markdown runs together as prose.
+    bare = sum(line.count(" ") < 3 for each in prose for line in each.splitlines())
+    if len(items) + sum(map(len, tables.values())) <= bare:
         return text_views(file)
     rows = max(tables.values(), key=len, default=[])
     is_table = len(rows) >= len(items)

@@ -10,24 +10,22 @@ from cardforge.model.errors import quoted
 from cardforge.model.fields import JOINER
 from cardforge.model.game import Kind
 from cardforge.tables.grid import TRIAL_ROWS, GridRow, UnusableCell, joined, skipped
-from cardforge.tables.readings.column_matcher import (
-    LEVEL_TITLES,
-    ColumnMatcher,
-    plain,
-)
+from cardforge.tables.readings.column_matcher import LEVEL_TITLES, ColumnMatcher, plain
 from cardforge.tables.readings.levels import gives_points, points_by_level, points_field
-from cardforge.tables.readings.likeness import likeness
+from cardforge.tables.readings.likeness import has_letters, likeness
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.readings.tags import without_tags
 
 _TOTAL_TITLES = ("total", "totals", "sum", "summe", "gesamt")
-_HTML_BREAK = re.compile(r"(?i)</?(br|p|div|li)\b[^<>]*>")
+_SPACING = re.compile(r"(?i)</?(br|p|div|li)\b[^<>]*>|(?<=[^\W_])_(?=[^\W_])")
+_ENTITY = re.compile(r"&#?[a-zA-Z0-9]{2,8}(;|$)")
 _MARKUP = re.compile(r"</?[a-zA-Z]\w*(\s[^<>]*)?/?>|\*\*|\[sound:.*\]|^[-*•]\s+|\s+[-–]$")
 _QUOTED = re.compile(r"""(["'`])((?:(?!\1).|"")+)\1""")
 _NO_TERM = re.compile(
     r"^[\W_]*$|://|[=:]\s*[\[{(]$"  # No letter or digit, an address, or a program's own line.
     r"|^[^:]+:\s*\w+(-\w+|[,;] ?\w+){2,}$"  # A key with its list, among terms.
 )
+_MANY = re.compile(r"([^,;]{1,40}[,;]){9,}[^,;]{0,40}")
 _SEVERAL = re.compile(r"[^\s,;]+([,;] ?[^\s\d,;]+){2,}")
 
 
@@ -49,36 +47,30 @@ def _without_junk(reading: Reading, places: Sequence[int]) -> Reading:
     are_words = len(places) == 1 and sum(not x.strip().isalpha() for x in top) * 3 <= len(top)
     body, junk, divided = [], [], []
     for line in reading.body:
-        cells = list(line.cells)
-        odd = [at for at in places if (cell := line.at(at)).strip() and not cell.isalnum()]
-        for place in (at for at in odd if not isinstance(cells[at], UnusableCell)):
-            cells[place] = _without_markup(cells[place])
-            if _NO_TERM.search(cells[place][:1000]):
-                junk.append(line.cells[place].strip())
-                cells[place] = ""
-        if not odd:
+        if all(line.at(place).isalpha() for place in places):
             body.append(line)
-        elif are_words and _SEVERAL.fullmatch(term := cells[at := odd[0]]):
-            divided.append(term)
-            parts = re.split("[,;] ?", term)
+            continue
+        cells = [_as_term(cell) if at in places else cell for at, cell in enumerate(line.cells)]
+        junk += [cell.strip() for at, cell in line.filled.items() if not cells[at]]
+        at, row = places[0], GridRow(line.number, cells)
+        if (are_words and _SEVERAL.fullmatch(row.at(at))) or _MANY.fullmatch(row.at(at)):
+            divided.append(f"divided {quoted(cells[at])} at its commas")
+            parts = filter(None, map(_as_term, re.split("[,;]", cells[at])))
             body += (GridRow(line.number, [*cells[:at], x, *cells[at + 1 :]]) for x in parts)
-        elif any(cells[place] for place in places if place < len(cells)):
-            body.append(GridRow(line.number, cells))
-    notes = skipped(junk, "as no term") + [
-        f"divided {quoted(x)} at its commas" for x in divided[:3]
-    ]
-    return replace(reading, body=body).noting(*notes)
+        # A row that has words but never had a term stays, to be reported.
+        elif any(map(row.at, places)) or (cells == [*line.cells] and has_letters("".join(cells))):
+            body.append(row)
+    return replace(reading, body=body).noting(*skipped(junk, "as no term"), *divided[:3])
 
 
-def _without_markup(cell: str) -> str:
-    text = _MARKUP.sub("", _HTML_BREAK.sub(" ", cell))
-    text = re.sub(
-        r"&#?[a-zA-Z0-9]{2,8}(;|$)", lambda entity: html.unescape(entity[0]), text
-    ).strip()
-    text = re.sub(r"(?<=[^\W_])_(?=[^\W_])", " ", text)
-    if inside := _QUOTED.fullmatch(text):
+def _as_term(cell: str) -> str:
+    """Strips markup off a cell, and empties it if it is no term."""
+    if isinstance(cell, UnusableCell):
+        return cell
+    text = _ENTITY.sub(lambda x: html.unescape(x[0]), _MARKUP.sub("", _SPACING.sub(" ", cell)))
+    if inside := _QUOTED.fullmatch(text := text.strip()):
         text = inside[2].replace('""', '"')
-    return cell if text == cell else text
+    return "" if _NO_TERM.search(text[:1000]) else cell if text == cell else text
 
 
 def with_odd_terms_named(reading: Reading, kind: Kind) -> Reading:

@@ -1,7 +1,9 @@
 """What a column's title means: by the kind's names and aliases, common words, and --map."""
 
 import re
+import tomllib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
@@ -24,44 +26,21 @@ ANY_CARD = Kind(
 )
 """Stands for the kind that `new` has yet to make of a file's own columns."""
 
-QUANTITY_TITLES = (
-    *("copies", "qty", "quantity", "count", "anzahl", "menge", "kopien", "exemplare", "stuckzahl"),
-    *("indeck", "numberindeck", "copiesindeck", "numberofcopies", "numcopies"),
-)
-TERM_TITLES = (
-    *("term", "word", "begriff", "wort", "palabra", "palavra", "parola", "mot", "woord", "ord"),
-    *("slowo", "slovo", "слово", "kelime", "szo", "haslo", "parole", "слова", "sana", "cuvant"),
-)
-_TERMS_TITLES = ("palabras", "palavras", "mots", "woorden", "slowa", "hasla", "kelimeler", "szavak")
-_CATEGORY_TITLES = ("categoria", "categorie", "kategoria", "kategori", "категория")
-LEVEL_TITLES = ("diff", "dific", "level", "nive", "schwierig", "stufe", "moeilijk", "svarighet")
-"""How such titles start."""
-LANGUAGE_TITLES = {
-    "english": "en",
-    "englisch": "en",
-    "german": "de",
-    "deutsch": "de",
-    "french": "fr",
-    "francais": "fr",
-    "spanish": "es",
-    "espanol": "es",
-    "italian": "it",
-    "dutch": "nl",
-}
-_OTHER_TITLES = (
-    *("name", "title", "text", "front", "back", "question", "answer", "clue", "hint", "definition"),
-    *("meaning", "translation", "phrase", "prompt", "keyword", "codeword", "entry", "description"),
-    *("group", "type", "animals", "food", "jobs", "movies", "objects", "people", "places"),
-    *("titel", "frage", "antwort", "hinweis", "bedeutung", "ubersetzung", "stichwort", "suchwort"),
-    *("ausdruck", "eintrag", "beschreibung", "gruppe", "tiere", "berufe", "filme", "orte", "dinge"),
-    *("actions", "activities", "books", "songs", "sports", "things", "professions", "films"),
-    *("essen", "sport", "tatigkeiten", "gegenstande", "personen", "sprichworter"),
-)
-LIST_WORDS = (
-    *("words", "terms", "phrases", "prompts", "clues", "ideas", "list", "wordlist", "begriffe"),
-    *("worter", "liste", "wortliste", "charades", "pictionary", "taboo", "codenames", "scharade"),
-)
-"""These name a list itself, as in `Charades ideas` or `Easy words`."""
+
+def plain(title: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(title))
+
+
+def _titles(words: str) -> tuple[str, ...]:
+    return tuple(map(plain, words.split()))
+
+
+_WORDS = tomllib.loads(Path(__file__).with_name("titles.toml").read_text("utf-8"))
+QUANTITY_TITLES, TERM_TITLES = _titles(_WORDS["quantity"]), _titles(_WORDS["term"])
+LEVEL_TITLES, LIST_WORDS = _titles(_WORDS["level"]), _titles(_WORDS["list"])
+_TERMS_TITLES, _CATEGORY_TITLES = _titles(_WORDS["terms"]), _titles(_WORDS["category"])
+_LANGUAGES = {x: code for code, names in _WORDS["languages"].items() for x in _titles(names)}
+_USUAL_TITLES = {*_titles(_WORDS["usual"]), *_LANGUAGES}
 _PLURAL_ENDINGS = ("", "s", "e", "n", "list", "liste")
 _SLOT_LETTER = re.compile(r"(?<=[ _])[A-Ha-h]$")
 _REMARK = re.compile(r"\s*[(\[].*[)\]]\W*$")
@@ -149,17 +128,13 @@ class ColumnMatcher:
         raise CardforgeError(f"--map {quoted(text)}: there is no field '{name}'; {hint}")
 
 
-def plain(title: str) -> str:
-    return re.sub(r"[\W_]+", "", fold(title))
-
-
 def language_named(title: str) -> str | None:
     """Gives the code of the language that `en`, `pt-BR` or `Deutsch` may stand for."""
     code = re.fullmatch(r"([A-Za-z]{2})([-_][A-Za-z]{2,4})?", title)
-    return code[1].lower() if code else LANGUAGE_TITLES.get(plain(title))
+    return code[1].lower() if code else _LANGUAGES.get(plain(title))
 
 
 def is_usual_title(text: str) -> bool:
     """Whether a word that names no field often stands above a column."""
     names_a_list = any(plain(word) in LIST_WORDS for word in text[:100].split())
-    return names_a_list or plain(text) in (*_OTHER_TITLES, *LANGUAGE_TITLES)
+    return names_a_list or plain(text) in _USUAL_TITLES

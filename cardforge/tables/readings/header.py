@@ -110,7 +110,7 @@ def _column_odds(first: str, below: Sequence[str], kind: Kind) -> float:
 
     usual = 2.6 if is_usual_title(first) else 1
     if form(first) != "words":
-        return 0.7 * usual
+        return (0.7 if form(first) == "number" else 0.4) * usual
     if first in below or field_named_by([first, *below], kind):
         return 0.2
     in_form, in_script, in_case = (

@@ -79,7 +79,7 @@ def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
         marks.pop(BAR, None)
     if any(mark not in delimited.SEPARATORS and _cut(lines, mark).has_keys for mark in marks):
         marks = {mark: weight for mark, weight in marks.items() if mark not in ",;"}
-    return {WHOLE_LINES: 0.5 if "\t" in marks else 1.0} | marks
+    return {WHOLE_LINES: 0.5 if "\t" in marks or 1 in map(marks.get, tight) else 1.0} | marks
 
 
 def _bare(mark: str) -> str:

@@ -8,7 +8,6 @@ from cardforge.model.fields import Field
 from cardforge.tables.grid import TRIAL_ROWS, UnusableCell
 from cardforge.tables.readings.column_matcher import TAG, Column, ColumnMatcher
 from cardforge.tables.readings.levels import POINTS_WORD, field_named_by, points_field
-from cardforge.tables.readings.outline import LIST_MARK
 from cardforge.tables.readings.reading import Reading
 
 _POINTS = f"(?:{POINTS_WORD})?"
@@ -24,6 +23,7 @@ _TAGS = [
         r"(?<=[^\s*★])\s*([*★]{1,5})$",
     )
 ]
+_LIST_MARK = re.compile(r"""^(\(?\d{1,6}([.):]|\s)|[^\w\s"'(¿¡]+)\s*(\[[ xX]\]\s+)?(?=\S)""")
 _BARE_NUMBER = re.compile(r"(?<=\D) (\d{1,12})$")
 _COPIES = re.compile(
     r"^(\d{1,3}) ?[x×]\s+(?=\S)|(?<=\S)\s+\(?(?:[x×] ?(\d{1,3})|(\d{1,3})[x×])\)?$"
@@ -36,13 +36,13 @@ def without_tags(reading: Reading, titles: ColumnMatcher) -> Reading:
     places = reading.places_of(kind.label)
     patterns = [_COPIES] if kind.role("copies") else []
     if kind.fields[kind.label].type == "term":  # Twice, for `kite (3) #outdoors` in any order.
-        patterns += [*_TAGS, _BARE_NUMBER, *_TAGS, LIST_MARK]
+        patterns += [*_TAGS, _BARE_NUMBER, *_TAGS, _LIST_MARK]
     terms = _terms(reading, places)
     for pattern in patterns:
         if not _is_carried_by_most(pattern, terms):
             continue
         found = [match for match in map(pattern.search, terms) if match]
-        is_dropped = pattern is LIST_MARK or titles.mapped.get(TAG, True) is None
+        is_dropped = pattern is _LIST_MARK or titles.mapped.get(TAG, True) is None
         field = None if is_dropped else _field_for(pattern, set(map(_tag, found)), reading, titles)
         if not (field or is_dropped):
             continue

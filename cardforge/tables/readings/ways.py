@@ -60,7 +60,7 @@ def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     if not grid.headings and starts[1:] and grid.has_header is None:
         are_numbered = len({start.rstrip("0123456789") for start in starts}) == 1
         are_usual = are_numbered or sum(map(is_usual_title, starts)) * 4 >= len(starts)
-        weight = 1.2 if are_usual else 0.85 if all(x[0].isupper() for x in starts) else 0.5
+        weight = 1.2 if are_usual else 0.85 if starts[2:] and all(map(str.istitle, starts)) else 0.5
         yield Way("columns", weight, "each block of lines, below its title")
 
 
@@ -81,11 +81,15 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     words = ([*filter(has_letters, cells)] for cells in columns.values())
     likenesses = [mean_likeness(cells) for cells in words if cells] or [0.1]
     weight = min(1, 1.15 * min(likenesses) / max(likenesses))
-    is_wide = len(likenesses) > 2 or is_ragged
+    is_wide = is_ragged or sum(has_letters("".join(cells[:3])) for cells in columns.values()) > 2
     weight *= 1 if is_wide and not (named or are_field_titles(rows.titles)) else 0.65
     if rows.header_line:
         are_values = len(rows.titles) > 1 and field_named_by(rows.titles, kind)
-        yield Way("columns", NAMED if are_values else weight, "each column, below its title")
-    yield Way("list", weight, "every cell")
+        # Lists side by side differ in length, or stand under titles such as `Animals`.
+        are_lists = len({len([*filter(str.strip, cells)]) for cells in columns.values()}) > 2
+        are_lists |= all(map(is_usual_title, filter(None, rows.titles)))
+        weight = NAMED if are_values else weight * (1 if are_lists else 0.85)
+        yield Way("columns", weight, "each column, below its title")
+    yield Way("list", min(1, weight), "every cell")
     if (entries := list_field(kind)) and entries.required:
         yield Way("keyed", 1.2, f"the first cell of each row, with the others for {entries.name}")
