@@ -5,6 +5,7 @@ cards out, so that a card which is far off cannot bend the curve towards itself.
 """
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, combinations, pairwise
@@ -24,6 +25,7 @@ _FALSE_ALARMS = 0.01  # the share of fair decks with a finding, if their scatter
 # With whole numbers, a fair card may well be a step of cost or two points off.
 _LEAST_COST_STEPS, _LEAST_POINTS = 1.9, 2.1
 _LEAST_EXPLAINED = 0.25  # of the costs' variance; with less, fitted weights would be noise
+_SERIAL = re.compile(r"(?i)(.*_)?(id|no|nr|number|ref)")
 _RIDGE = 0.1  # shares the weight among fields that rise together
 
 
@@ -95,7 +97,9 @@ def _statistics(deck: Deck, cost: str) -> list[str]:
     for name in deck.kind.printed:
         values = [value for row in deck.rows if isinstance(value := row[name], int | float)]
         is_unique = len(set(values)) == len(deck.rows) > 9
-        is_serial = is_unique and max(values) - min(values) < 1.2 * len(values)
+        is_serial = _SERIAL.fullmatch(name) or (
+            is_unique and max(values) - min(values) < 1.2 * len(values)
+        )
         is_number = deck.kind.fields[name].type in ("integer", "number") and name != cost
         if is_number and sum(map(bool, values)) >= _FEWEST_OF_A_TYPE and not is_serial:
             names.append(name)

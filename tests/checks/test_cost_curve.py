@@ -129,6 +129,11 @@ def test_bad_settings_are_named(market, balance, cause):
     assert cause in market(*ORDINARY, balance=balance).refused("balance", "market")
 
 
+def test_a_serial_number_is_worth_nothing(market):
+    forge = market(*(f"C{n},crew,{n // 2},{n // 2 + n % 2},{n + 100},1" for n in range(12)))
+    assert forge.json("balance", "market")["worth"] == {"points": 1}
+
+
 def test_a_repeated_name_is_a_hint(market):
     result = market(*ORDINARY, "barn,house,3,1,,1")("check", "market", "--strict")
     assert "2 rows are called 'Barn', and differ in points" in result.stdout
