@@ -129,6 +129,15 @@ def test_a_heading_in_the_decks_language_confirms_its_terms_mode(forge, language
     assert found(forge, "guessed-mode", "party") == []
 
 
+def test_a_heading_among_topics_sets_the_mode_and_stays_a_category(forge):
+    text = listed("# Animales", "gato", "perro", "# Acciones", "nadar", "llorar")
+    forge("import", "party", text, "--lang", "es")
+    assert forge.column("party", "category") == ["Animales"] * 2 + ["Acciones"] * 2
+    assert forge.column("party", "mode")[2:] == ["pantomime"] * 2
+    (finding,) = found(forge, "guessed-mode", "party")
+    assert sorted(finding["terms"]) == ["gato", "perro"]
+
+
 def test_headings_confirm_the_modes_of_a_list_that_is_imported_again(forge):
     forge("import", "fiesta", listed(*SPANISH.split()))
     sorted_list = listed("# Dibujar", *SPANISH.split()[:4], "# Explicar", *SPANISH.split()[4:])
@@ -196,7 +205,7 @@ def test_a_thesaurus_in_another_language_is_said_to_be_so(forge, name):
         ("de", "Arm,arm,der Arm", 2),
         ("de", "das Essen,essen,die Leiter,Leiter", 4),
         ("de", "der Hund,ein Hund,Hund,hund,HUND", 1),
-        ("en", "Turkey,turkey,Teapot,teapot,the moon,a moon", 4),
+        ("en", "Turkey,turkey,Ear-Worm,earworm,Teapot,teapot,the moon,a moon", 5),
         ("fr", "le tour,la tour,le chat,un chat", 3),
     ],
 )

@@ -94,6 +94,11 @@ def _with_headings(rows: Reading, headings: Sequence[Headings], titles: ColumnMa
             rows = _with_filled(rows, field, [above.get(depth, "") for above in headings])
         elif any(word and not titles.means_label(word) for word in words):
             groups.append(depth)
+    mode = kind.fields.get(kind.balance.mode if kind.balance else "")
+    if mode and not rows.places_of(mode.name):  # Among topics, some may name a mode: `Acciones`.
+        named = {word for at in groups for word in levels[at] if word and mode.accepts(word)}
+        cells = (next(filter(named.__contains__, each.values()), "") for each in headings)
+        rows = _with_filled(rows, mode, list(cells)) if named else rows
     # A heading above everything is a title, unless there is no other and it is typed as one.
     lone = [at for at in groups if min(levels[at])[:1].isupper() or not rows.grid.has_keys]
     groups = [depth for depth in groups if len(levels[depth]) > 1] or lone[-1:]

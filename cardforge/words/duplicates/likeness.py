@@ -131,7 +131,9 @@ class Judge:
 
     def _may_differ_by_a_capital(self, first: NormalForm, second: NormalForm) -> bool:
         """Tells `Arm` from `arm` and `Turkey` from `turkey`: the dictionary has both."""
-        pairs = list(zip(first.words, second.words, strict=False))
+        if len(first.words) != len(second.words):
+            return False
+        pairs = list(zip(first.words, second.words, strict=True))
         if len(pairs) > 1:  # Any phrase may begin with a capital, or be written as a title.
             pairs = pairs[1:] if self.language.capitalises_nouns else []
         lemma = self._lexicon.lemma
