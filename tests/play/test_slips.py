@@ -42,6 +42,7 @@ def test_the_last_turns_phone_does_not_get_the_next_card(table):
     table("n", 4)
     table.tap("look", device="second")
     assert not any(term["text"] for term in table.page.view("first")["terms"])
+    assert table.tap("flag", 1, text="typed meanwhile") == ""
 
 
 def test_a_card_that_the_wrong_person_saw_is_put_away(table, activity):

@@ -74,7 +74,10 @@ function take(next) {
   if (view && layout(view) !== layout(next) && !isOwnLook) rearrangedAt = performance.now();
   if (next.stage !== "turn") cover(false);
   refusal = next.refusal || refusal;
+  // A resumed referee does not know who had the card.
+  const hadCard = view?.stage === "turn" && next.stage === "watch" && view.turn === next.turn;
   [view, viewedAt] = [next, Date.now()];
+  if (hadCard && view.allowed.includes("look")) send("look", {});
 }
 
 function cover(wanted) {
@@ -196,7 +199,6 @@ function showClock() {
 
 // The editor keeps to its term while the game goes on, and sends what differs when it closes.
 function openEditor(term) {
-  edited = { term, turn: view.turn };
   write($("h2", editor), wordsOf(term));
   for (const each of all("[data-label]", editor)) write(each, view.labels[each.dataset.label]);
   for (const button of all(".verdicts button")) {
@@ -209,12 +211,17 @@ function openEditor(term) {
     write($("span", button), player.name);
     button.setAttribute("aria-pressed", term.guessers.includes(player.seat));
   });
+  edited = { term, turn: view.turn, seats: chosenSeats() };
   editor.hidden = false;
 }
 
+function chosenSeats() {
+  return all(".names button", editor).filter(isPressed).map((each) => Number(each.dataset.seat));
+}
+
 function toggleInEditor(button) {
-  const [easy, hard] = all(".verdicts button");
-  if (button === easy || button === hard) (button === easy ? hard : easy).setAttribute("aria-pressed", false);
+  const opposite = { easy: "hard", hard: "easy" }[button.dataset.label];
+  $(`[data-label="${opposite}"]`)?.setAttribute("aria-pressed", false);
   button.setAttribute("aria-pressed", !isPressed(button));
 }
 
@@ -223,10 +230,8 @@ editor.addEventListener("submit", (event) => {
   const { term, turn } = edited, about = { turn, number: term.number };
   const [easy, hard, isFlagged] = all(".verdicts button").map(isPressed);
   const rating = easy ? "easy" : hard ? "hard" : null, text = editor.note.value.trim();
-  const seats = all(".names button", editor).filter(isPressed).map((each) => Number(each.dataset.seat));
-  if (term.guessers && seats.join() !== [...term.guessers].sort((a, b) => a - b).join()) {
-    send("correct", { ...about, seats });
-  }
+  const seats = chosenSeats();
+  if (term.guessers && seats.join() !== edited.seats.join()) send("correct", { ...about, seats });
   if (rating !== term.rating) rate(turn, term.number, rating);
   if (term.is_flagged && !isFlagged) send("unflag", about);
   if (text || (isFlagged && !term.is_flagged)) send("flag", { ...about, text });

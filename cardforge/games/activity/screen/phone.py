@@ -67,11 +67,11 @@ class ActivityPage:
     def is_late(self, tap: Tap) -> bool:
         """Tells whether the game has moved on, other than by a bell after the tap was made."""
         table = self._table
-        if tap.at is not None and tap.at < self._opened_at:
-            return True
+        if tap.verb in MARKS:
+            return False
         beat_the_bell = tap.verb in _TIMED and table.rang_after(self._moment(tap))
         behind = table.revision - tap.revision
-        return tap.verb not in MARKS and behind not in (0, int(beat_the_bell))
+        return self._moment(tap) < self._opened_at or behind not in (0, int(beat_the_bell))
 
     def tap(self, tap: Tap, device: str) -> str:
         return self._attempt(partial(self._take, tap, device))
@@ -89,7 +89,8 @@ class ActivityPage:
 
     def _do(self, tap: Tap, device: str) -> None:
         table, verb = self._table, tap.verb
-        if verb not in self._allowed(device):
+        is_on_last_card = verb in MARKS and tap.turn < len(table.match.state.past)
+        if not (is_on_last_card or verb in self._allowed(device)):
             raise CardforgeError(self._say("phone.not_now", action=quoted(verb)))
         if verb in MARKS:
             details = {"correct": [tap.seats], "unflag": []}.get(verb, [tidy(tap.text)])
