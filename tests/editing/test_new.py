@@ -179,6 +179,15 @@ def test_headings_become_a_column_and_rows_with_only_an_id_are_no_cards(forge):
     assert forge.column("other", "name") == ["Owl", "Fox", "Pass"]
 
 
+def test_unknown_and_repeated_titles_are_columns_and_a_dash_is_nothing(forge):
+    rows = [["label", "link", "Pay", "Gain", "Pay", "Gain", "item-count"]]
+    rows += [[f"Mill {n}", f"https://example.org/{n}.png", 1, 2, 3, "-", 2] for n in range(3)]
+    front, _ = faces(forge, rows)
+    assert "Pay (2): 3" in front and "Gain (2)" not in front and "example" not in front
+    assert forge.column("mine", "copies") == [2, 2, 2]
+    assert forge.json("import", "mine", "cards.csv")["change"] is None
+
+
 def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
     rows = [["File", "Reminder", "Move", "Back text"], ["a.png", "", "wait", "The answer."]]
     front, back = faces(forge, [*rows, ["b.png", "Hit the nearest foe.", "slash", ""]])

@@ -12,7 +12,9 @@ from cardforge.tables.readings.column_matcher import plain
 COST = re.compile(r"(card|play|mana|energy|gold|coin)?(costs?|price)|kosten|preis|co[us]t[eo]?")
 _TYPE = re.compile(r"(card|karten)?(type?|kind|category|kategorie|class|suit|tipo|categori[ae])")
 _SUBTYPE = re.compile(r"sub(type|category|class)s?|untertyp")
-_COLOR = re.compile(r"(card|frame|border|background|bg)?(colou?r|farbe|couleur)")
+_COLOR = re.compile(
+    r"(card|frame|border|background|bg|html|hex)?(colou?r|farbe|couleur)(code|hex)?"
+)
 BACK = re.compile(r"(card|text|image)?(back|ruckseite|verso|reverse)(side)?(text|image|art|title)?")
 _FOOTNOTE = re.compile(
     r"(card|set)?(id|ref|no|nr|code)|nummer|card(number|num)|artist|illustrator|version"
@@ -21,6 +23,8 @@ _FLAVOUR = re.compile(r".*(flavou?r|quote|zitat).*|lore(text)?")
 _RULES = re.compile(
     r"(card|front)?(rules?|effects?|effekt|desc(ription)?|beschreibung|body|front|)(text)?"
 )
+_REPEATED = re.compile(r" \(\d+\)$")
+_BLANKS = ("-", "--", "–", "—", "~", "n/a", "null")
 _LONGEST_NAME, _LONGEST_TYPE, _LONGEST_FACT, _LONGEST_STAT, _LONGEST_COST = 60, 30, 26, 6, 4
 
 
@@ -34,6 +38,11 @@ class Content:
     is_name: bool
     picture: Mapping[str, str] | None = None
     """For a column that names pictures, the `file` and `fallback` of its element."""
+
+    @cached_property
+    def blanks(self) -> list[str]:
+        """The values that say that a card has none."""
+        return ["", *(each for each in self.values if each.lower() in _BLANKS)]
 
     @cached_property
     def longest(self) -> int:
@@ -57,6 +66,8 @@ class Content:
     @property
     def is_stat(self) -> bool:
         """Whether it is a number or the like, which says nothing without its title."""
+        if _REPEATED.search(self.title):  # It belongs with its neighbour in the sheet.
+            return False
         is_short = self.longest <= _LONGEST_STAT and self.field.type != "list"
         return self.field.is_numeric or (is_short and not self.is_prose and not self.picture)
 
@@ -87,7 +98,8 @@ class Places:
         colors = self._titled(_COLOR)
         choices = [each for each in self.body if each.field.choices and each.longest > 2]
         kinds = [each for each in choices if not _are_codes(each) and not _are_answers(each)]
-        self.type = self._take([*self._titled(_TYPE), *kinds], _LONGEST_TYPE)
+        types = sorted(self._titled(_TYPE), key=lambda each: "typ" not in each.field.name)
+        self.type = self._take([*types, *kinds], _LONGEST_TYPE)
         self.subtype = self.type and self._take(self._titled(_SUBTYPE), _LONGEST_TYPE)
         self.color = next(filter(None, [*colors, self.type]), None)
         """The column that gives each card its colour."""

@@ -20,7 +20,8 @@ from cardforge.tables.formats.toml import toml_item, toml_key
 from cardforge.tables.formats.workbook import sheet_grids
 from cardforge.tables.read import ReadOptions, read_file
 from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
-from cardforge.tables.readings.column_matcher import ANY_CARD, Column, plain
+from cardforge.tables.readings.column_matcher import ANY_CARD, Column, ColumnMatcher, plain
+from cardforge.tables.readings.header import known_header
 from cardforge.tables.readings.inference import Inferred, infer
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.records import Table, read_records
@@ -93,30 +94,36 @@ def game_heading(game: str) -> str:
 def _only_sheet(data: bytes, source: str, options: NewOptions) -> str | None:
     """Names the one sheet that holds a table of cards, or asks which of several are meant."""
     grids = sheet_grids(data, source)
-    words = {
-        name: sum(
-            map(str.isalpha, "".join(c[:200] for line in grid.lines[:30] for c in line.cells))
-        )
-        for name, grid in grids.items()
-        if sum(len(line.filled) > 1 for line in grid.lines[:20]) > 2
-    }
-    tables = [name for name in words if not _SCRATCH_SHEETS.search(name)] or list(words)
+    tops = {name: grid.lines[:30] for name, grid in grids.items()}
+    tables = [name for name in tops if sum(len(line.filled) > 1 for line in tops[name]) > 2]
+    tables = [name for name in tables if not _SCRATCH_SHEETS.search(name)] or tables
     if len(tables) < 2:
         return tables[0] if tables else None
-    least = max(map(words.__getitem__, tables)) / 3
-    ranked = sorted(tables, key=lambda name: (not _CARD_SHEETS.match(name), words[name] < least))
-    choices = [Offer(("--sheet", name), f"the sheet {quoted(name)}") for name in ranked]
+    headers = {name: known_header(tops[name], ColumnMatcher(ANY_CARD)) for name in tables}
+    texts = {name: "".join(c[:200] for line in tops[name] for c in line.cells) for name in tables}
+    letters = {name: sum(map(str.isalpha, text)) for name, text in texts.items()}
+
+    def rank(name: str) -> tuple[bool, ...]:
+        is_slight = letters[name] * 3 < max(letters.values())
+        return not _CARD_SHEETS.match(name), not headers[name][1], is_slight
+
+    ranked = sorted(tables, key=rank)
+    offers = [Offer(("--sheet", name), f"the sheet {quoted(name)}") for name in ranked]
     if not options.deck:
-        every = tuple(word for name in tables for word in ("--sheet", name))
+        named = [name for name in tables if headers[name][1]]
+        all_sheets = named if len(named) > 2 else tables
         # Sheets with the same cards are versions of one deck.
-        firsts = [{min(line.filled.items()) for line in grids[name].lines[2:]} for name in tables]
+        firsts = [{min(x.filled.items()) for x in grids[name].lines[2:]} for name in all_sheets]
         are_versions = len(set().union(*firsts)) < 0.8 * sum(map(len, firsts))
-        is_second = are_versions or tables[6:] or _CARD_SHEETS.search(ranked[0])
-        choices.insert(1 if is_second else 0, Offer(every, "a deck from each sheet"))
-    text = (
-        f"{source}: which of its sheets hold the cards? It has {listed(list(map(quoted, grids)))}"
-    )
-    raise OpenQuestion(text, choices)
+        are_alike = len(
+            {plain("".join(tops[x][headers[x][0]].cells)) for x in all_sheets}
+        ) * 2 <= len(all_sheets)
+        has_main = all_sheets[6:] or _CARD_SHEETS.search(ranked[0])
+        every = tuple(word for name in all_sheets for word in ("--sheet", name))
+        is_second = are_versions or (has_main and not are_alike)
+        offers.insert(1 if is_second else 0, Offer(every, "a deck from each sheet"))
+    names = listed(list(map(quoted, grids)))
+    raise OpenQuestion(f"{source}: which of its sheets hold the cards? It has {names}", offers)
 
 
 def _mapped(reading: Reading, mappings: Sequence[str]) -> dict[int, str]:

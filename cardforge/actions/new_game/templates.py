@@ -56,7 +56,8 @@ def card_front(places: Places, accent: str, size: Size) -> str:
     panel = {"left": 3.5, "right": 3.5, "top": top, "bottom": 7}
     heading = {"left": 5, "right": 5, "top": 3.8, "height": 11.8, "font": "bold", "color": "white"}
     if cost:
-        heading |= {"left": {"by": cost.field.name, "": 5, "else": 17.5}, "align": "start"}
+        heading |= {"left": {"by": cost.field.name, **dict.fromkeys(cost.blanks, 5), "else": 17.5}}
+        heading |= {"align": "start"}
     body = {"type": "stack", "inset": 6.4, "top": top + (4.6 if kind else 3), "bottom": 9.8}
     elements: dict[str, Element | None] = {
         "frame": {"type": "rect", "bleed": True, "fill": _fill(places.color)},
@@ -66,7 +67,7 @@ def card_front(places: Places, accent: str, size: Size) -> str:
         "name": _field_text(name, 16) | heading | {"leading": 1.05} if name else None,
         "cost": _badge(cost) if cost else None,
         "type-line": _type_line(kind, places.subtype) if kind else None,
-        "body": body | {"gap": 1.8} | dict(_body(places.body)),
+        "body": body | {"gap": 2.2} | dict(_body(places.body)),
         "footer": {"type": "grid", "left": 5, "right": 5, "bottom": 3.4, "height": 3}
         | dict(_footer(places.footnotes)),
     }
@@ -143,7 +144,11 @@ def _badge(cost: Content) -> Element:
 def _type_line(kind: Content, subtype: Content | None) -> Element:
     words: object = (alone := _phrase(kind, not kind.is_type or kind.longest < 3))
     if subtype:
-        words = {"by": subtype.field.name, "": alone, "else": f"{alone} — {_phrase(subtype)}"}
+        words = {
+            "by": subtype.field.name,
+            **dict.fromkeys(subtype.blanks, alone),
+            "else": f"{alone} — {_phrase(subtype)}",
+        }
     pill = {"type": "rect", "radius": 2.5, "fill": "ink", "stroke": "gold", "stroke_width": 0.3}
     style = {"left": 2, "right": 2, "font": "bold", "color": "white"}
     return {
@@ -277,7 +282,9 @@ def _key(content: Content) -> str:
 
 
 def _if_any(*contents: Content | None) -> Element:
-    return {"unless": {each.field.name: "" for each in contents if each}}
+    """Gives the condition that hides an element on a card that has none of these."""
+    blanks = {each.field.name: each.blanks for each in contents if each}
+    return {"unless": {name: words if words[1:] else "" for name, words in blanks.items()}}
 
 
 def _toml(comment: str, top: Element, accent: str, elements: Mapping[str, Element | None]) -> str:

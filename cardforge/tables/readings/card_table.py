@@ -1,7 +1,8 @@
 """Finds the table of cards in a designer's sheet, under one row of titles and without its sums."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import mean, median
@@ -29,7 +30,16 @@ def card_table(reading: Reading) -> Reading:
     if reading.grid.sheet:  # In a text file, a cell past the last title is a fault.
         lacking = max(len(line.cells) for line in reading.body) - len(reading.titles)
         reading = replace(reading, titles=[*reading.titles, *[""] * lacking])
-    return _without_other_rows(_with_sections(_without_side_cells(_under_both_headers(reading))))
+    reading = _with_sections(_without_side_cells(_under_both_headers(reading)))
+    return _without_other_rows(replace(reading, titles=list(_numbered(reading.titles))))
+
+
+def _numbered(titles: Sequence[str]) -> Iterator[str]:
+    """Tells repeated titles apart, as `Cost` and `Cost (2)`."""
+    seen = Counter[str]()
+    for title in titles:
+        seen[key := tidy(title).lower()] += 1
+        yield f"{tidy(title)} ({seen[key]})" if key and seen[key] > 1 else title
 
 
 def _under_both_headers(reading: Reading) -> Reading:
@@ -85,11 +95,11 @@ def _without_side_cells(reading: Reading) -> Reading:
     aside = {at for at in rows if not titles[at].strip() and len(rows[at]) * 2 <= len(cards)}
     for block in blocks:
         own = set().union(*(rows.get(at, ()) for at in block))
-        is_apart = len(own - cards) > 1 or max(own, default=0) < 0.67 * max(cards, default=0)
+        is_short = len(block) > 1 and max(own, default=0) < 0.67 * max(cards, default=0)
         cells = (cell for at in block for cell in [titles[at], *columns.get(at, ())])
         is_untitled = any(not titles[at].strip() for at in block)
-        has_sums = own != cards and any(map(_is_total, cells))
-        if block is not main and (is_apart or is_untitled or has_sums):
+        has_sums = own != cards and any(_is_total(cell.strip().partition(" ")[0]) for cell in cells)
+        if block is not main and (len(own - cards) > 1 or is_short or is_untitled or has_sums):
             aside |= set(block)
     if not aside:
         return reading

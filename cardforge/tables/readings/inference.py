@@ -26,14 +26,14 @@ _REMARK_TITLES = re.compile(
 )
 _COUNT_TITLES = re.compile(
     r"(card|deck|total)?(quantity|qty|count|copies|amount|number|num|no|)(of)?"
-    r"(cards|copies|(in|per)(the)?deck|toprint)|(card|deck|print)(quantity|qty|count|copies|amount)"
+    r"(cards|copies|(in|per)(the)?deck|toprint)|(card|deck|print|item)(quantity|qty|count|copies|amount)"
     rf"|qt|qte|quantite|quantidade|cantidad|aantal|{'|'.join(QUANTITY_TITLES)}"
 )
 _COUNT_OR_NUMBER_TITLES = re.compile(r"#|n[or]?|num(ber)?|amount|amt|freq(uency)?|total")
 _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]0)?")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]0)?")
-_VARIABLE = re.compile(r"[XYNxyn*?∞–—-]")
+_VARIABLE = re.compile(r"[XYNxyn*?∞~/–—-]|(?i:n/a)")
 _PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg)", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
 _CODE = re.compile(r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),""", re.DOTALL)
@@ -201,9 +201,8 @@ def _with_distinct_names(found: Sequence[Inferred]) -> list[Inferred]:
             name = f"{each.field.name}_{seen[each.field.name]}"
         seen[name] += 1
         usual = QUANTITY_TITLES if each.field.type == "copies" else (plain(name),)
-        is_repeated = any(each.title == other.title for other in named)
         alias = "id" if plain(each.title) == "id" else each.title
-        aliases = () if plain(each.title) in usual or is_repeated else (alias,)
+        aliases = () if plain(each.title) in usual else (alias,)
         named.append(replace(each, field=replace(each.field, name=name, aliases=aliases)))
     return named
 

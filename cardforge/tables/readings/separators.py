@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -11,6 +11,7 @@ from cardforge.model.terms import BAR
 from cardforge.tables.formats import delimited
 from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, GridRow, Headings, View, filled_lines
+from cardforge.tables.readings.column_matcher import ANY_CARD
 from cardforge.tables.readings.header import is_titled_table, known_header
 from cardforge.tables.readings.outline import LIST_MARK, outlined
 
@@ -32,7 +33,10 @@ def text_views(file: InputFile) -> list[View]:
     top = cache(partial(delimited.top_grid, text, source))
     marks = [mark for mark in delimited.SEPARATORS if given in (None, mark)]
     best = max(marks, key=lambda mark: known_header(top(mark).lines, file.titles)[1], default=None)
-    if best and is_titled_table(top(best).lines, file.titles):
+    if not (best and is_titled_table(top(best).lines, file.titles)):
+        is_sheet = file.titles.kind is ANY_CARD and file.ends_in(".csv", ".tsv")
+        best = _most_regular({mark: top(mark) for mark in marks}) if is_sheet else None
+    if best:
         return [View(top(best), whole=partial(delimited.read_cut, text, source, best))]
 
     def cells(mark: str, is_top: bool = False) -> Grid:
@@ -57,6 +61,15 @@ def line_views(file: InputFile, lines: Grid) -> list[View]:
     """Offers the lines of a list whole, and cut at each plausible mark."""
     marks = {given: 1.0} if (given := _given(file)) else _plausible_marks(lines.top(), file)
     return [View(_cut(lines, mark), _option(mark), weight) for mark, weight in marks.items()]
+
+
+def _most_regular(grids: Mapping[str, Grid]) -> str | None:
+    """Finds the separator that cuts nearly all lines into the same, and the most, columns."""
+    widths = {}
+    for mark, grid in grids.items():
+        for width, count in Counter(len(line.cells) for line in grid.lines).most_common(1):
+            widths[mark] = width if count >= 0.8 * len(grid.lines) else 0
+    return max((mark for mark in widths if widths[mark] > 1), key=widths.__getitem__, default=None)
 
 
 def _given(file: InputFile) -> str | None:
