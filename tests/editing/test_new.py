@@ -217,13 +217,14 @@ def test_a_count_is_known_by_title_and_numbers_or_asked_about(forge, title, numb
 
 
 def test_sheets_become_decks_and_a_later_file_adds_tokens(forge):
-    lands = [["name", "food"], ["Lake", 2], ["Hill", 0]]
+    lands = [["name", "text"], ["Lake", "Gain two food and a fish."], ["Hill", "Gain a stone."]]
     events = [["name", "text"], ["Frost", "Every player loses two food."], ["Fair", "All trade."]]
     file = workbook({"Lands": lands, "Big events": events})
     first = forge.json("new", "mine", file, exit_code=2)["choices"][0]
     assert first["options"] == ["--sheet", "Lands", "--sheet", "Big events"]
     forge("new", "mine", file, *first["options"])
     assert forge.column("mine-big-events", "name") == ["Frost", "Fair"]
+    assert forge.json("import", "mine-big-events", file)["change"] is None
     before = forge.files()
     coins = sheet([["Name", "Value", "Art", "Qty"], ["Coin", 1, "coin", 5]])
     assert "--deck NAME" in forge.refused("new", "mine", coins)
@@ -236,16 +237,17 @@ def test_sheets_become_decks_and_a_later_file_adds_tokens(forge):
 
 def test_markup_icons_and_a_cost_of_x(forge):
     rows = [
-        ["Name", "Cost", "Rules", "Flavour", "Art"],
+        ["Name", "Cost", "Rules", "Flavour", "Art", "Bonus"],
         ["Cook", 2, "**Scout:** gain 1 :coin: and 2 :ruby:.", "", "Item-Stove"],
         ["Mutiny", "X", "Take a card.", "Arr.", "flag"],
     ]
     front, _ = faces(forge, rows)
     assert "Scout: gain 1 and 2 ruby." in front and "*" not in front and "Stove" not in front
-    forge("add", "mine", "name=Raid", "cost=7")
+    forge("add", "mine", "name=Raid", "cost=7", "bonus=Rum")
+    assert "Bonus: Rum" in printed(forge)
     assert [row["name"] for row in forge.json("list", "mine", "cost:2..")] == ["Cook", "Raid"]
     assert [row["cost"] for row in forge.json("list", "mine", "cost:x")] == ["X"]
-    assert 'cost = "cost"' in (forge.root / "content/mine/game.toml").read_text("utf-8")
+    assert "outliers" in forge.json("balance", "mine")
 
 
 def test_the_picture_that_varies_is_shown_whatever_its_case(forge):

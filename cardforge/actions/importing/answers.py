@@ -26,6 +26,9 @@ def settled(
     attempt: Attempt, given: ReadOptions, ask: Ask, earlier: Answer, catalog: Catalog
 ) -> Settled:
     """Reads a file. A question is answered as it was for this file before, or else asked."""
+    if earlier[::2] == ("--sheet",) and not given.sheet:  # Another sheet may have the same titles.
+        with suppress(CardforgeError):
+            return Settled(*attempt(given.with_answer(earlier)))
     try:
         spec, table = attempt(given)
     except OpenQuestion as untried:

@@ -9,7 +9,9 @@ from cardforge.model.fields import Field
 from cardforge.tables.readings.column_matcher import plain
 
 # Each is matched against a whole title, without its spaces and accents.
-COST = re.compile(r"(card|play|mana|energy|gold|coin)?(costs?|price)|kosten|preis|co[us]t[eo]?")
+COST = re.compile(
+    r"(card|play|mana|energy|gold|coin)?(costs?|price)(value)?|mana|kosten|preis|co[us]t[eo]?"
+)
 _TYPE = re.compile(r"(card|karten)?(type?|kind|category|kategorie|class|suit|tipo|categori[ae])")
 _SUBTYPE = re.compile(r"sub(type|category|class)s?|untertyp")
 _COLOR = re.compile(
@@ -46,7 +48,7 @@ class Content:
 
     @cached_property
     def longest(self) -> int:
-        return max(map(len, self.values))
+        return max(map(len, self.values), default=0)
 
     @property
     def is_flavour(self) -> bool:
@@ -83,6 +85,9 @@ class Places:
     """Shares the columns out among the parts of a card. The first of them names it."""
 
     def __init__(self, contents: Sequence[Content]) -> None:
+        self.empty = [each for each in contents if not each.values]
+        """Columns that have yet to be filled in."""
+        contents = [each for each in contents if each.values]
         self.back = [each for each in contents[1:] if each.is_titled(BACK)]
         self.body = [each for each in contents if each not in self.back]
         """What has no place of its own."""

@@ -92,14 +92,15 @@ def _contents(plan: Plan, pictures: SheetPictures) -> list[Content]:
     contents, files = list[Content](), set[str]()
     for each in plan.found:
         values = dict.fromkeys(as_text(row[each.field.name]) for row in plan.deck.rows)
-        if each.field.printed and each.field.type != "copies" and any(values):
+        if each.field.printed and each.field.type != "copies":
             filled = list(filter(None, values))
             contents.append(Content(each.field, each.title, filled, is_name=not contents))
             files |= {each.field.name} if each.is_picture else set()
     shown, has_picture = {each: each for each in contents}, False
     for content in sorted(contents, key=lambda each: -len(each.values)):
         name, is_back = content.field.name, content.is_titled(BACK)
-        if name in files or (content.is_titled(_ART_TITLES) and not content.is_name):
+        may_be_art = content.values and content.is_titled(_ART_TITLES) and not content.is_name
+        if name in files or may_be_art:
             keys = pictures.keys(name, content.values) if is_back or not has_picture else None
             if keys:
                 shown[content] = replace(content, picture=keys)
@@ -114,7 +115,7 @@ def _templates(
 ) -> Iterator[tuple[str, str]]:
     kind, places = plan.deck.kind, Places(contents)
     if token:
-        front = [each for each in contents if each not in places.back]
+        front = [each for each in contents if each.values and each not in places.back]
         width = max(map(templates.token_width, (front, places.back)))
         for name, side in ((kind.front, front), (kind.back, places.back or front)):
             if name:

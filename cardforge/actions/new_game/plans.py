@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import tomlkit
@@ -63,6 +64,8 @@ def planned(game: str, data: bytes, source: str, options: NewOptions) -> list[Pl
     ]
     if options.deck and sheets[1:]:
         raise CardforgeError("--deck names one deck", cure="give it one --sheet at a time")
+    if options.sheets and not sheet_grids(data, source):
+        raise CardforgeError(f"{source}: is no workbook, so it has no sheets")
     how = options.reading._replace(mappings=())
     readings = [read_file(data, source, ANY_CARD, how._replace(sheet=each)) for each in sheets]
     others = [quoted(each) for each in sheet_grids(data, source) if each != sheets[0]]
@@ -147,7 +150,9 @@ def _plan(game: str, name: str, title: str | None, reading: Reading, options: Ne
     table.refuse_if_faulty()
     table.warnings += _doubts(found, table, options)
     language = options.reading.language or _language(found, table)
-    keys = {"kind": kind_name, "title": title, "language": language}
+    keys: dict[str, object] = {"kind": kind_name, "title": title, "language": language}
+    if options.sheets:  # So that `import` takes the same one.
+        keys["answers"] = toml_item({Path(table.grid.source).name: ["--sheet", table.grid.sheet]})
     declared += (
         f"\n# A deck of that kind. Its cards are in {name}.csv, beside this file.\n"
         f"[decks.{toml_key(name)}]\n{tomlkit.dumps({k: v for k, v in keys.items() if v})}"

@@ -67,7 +67,7 @@ def card_front(places: Places, accent: str, size: Size) -> str:
         "name": _field_text(name, 16) | heading | {"leading": 1.05} if name else None,
         "cost": _badge(cost) if cost else None,
         "type-line": _type_line(kind, places.subtype) if kind else None,
-        "body": body | {"gap": 2.2} | dict(_body(places.body)),
+        "body": body | {"gap": 2.2} | dict(_body(places.body, places.empty)),
         "footer": {"type": "grid", "left": 5, "right": 5, "bottom": 3.4, "height": 3}
         | dict(_footer(places.footnotes)),
     }
@@ -163,7 +163,7 @@ def _type_line(kind: Content, subtype: Content | None) -> Element:
     }
 
 
-def _body(contents: Sequence[Content]) -> Elements:
+def _body(contents: Sequence[Content], empty: Sequence[Content] = ()) -> Elements:
     """Yields the picture, the texts in the sheet's order, the flavour, and the numbers."""
     stats = [each for each in contents if each.is_stat and not each.is_name]
     texts = [each for each in contents if each not in stats and not each.picture]
@@ -189,14 +189,17 @@ def _body(contents: Sequence[Content]) -> Elements:
         elif prose[1:] or texts[3:] or max(e.longest for e in texts) > 250:
             element |= {"align": "start"}
         yield _key(each), element | _if_any(each)
+    for each in empty:
+        yield _key(each), _field_text(each, 9, is_labelled=True) | _if_any(each)
     foot = {} if len(stats) == len(contents) else {"bottom": 0}
+    zoom = 1 if foot or stats[9:] else 1.4 if stats[2:] else 2
     groups = groupby(stats, lambda each: each.title.rpartition(GROUP_MARK)[0])
     for number, (heading, alike) in enumerate(groups, 1):
         group = list(alike)
         if heading:
             caption = _text(_caption(heading), 8.5) | {"font": "bold", **foot}
             yield f"heading-{number}", caption | _if_any(*group)
-        yield f"numbers-{number}", _grid(group, 1.4 if not foot and len(stats) <= 9 else 1) | foot
+        yield f"numbers-{number}", _grid(group, zoom) | foot
 
 
 def _grid(stats: Sequence[Content], zoom: float) -> Element:

@@ -51,8 +51,6 @@ def decide(views: Sequence[View], kind: Kind, options: ReadOptions) -> Reading:
         what = "names of its cards" if kind is ANY_CARD else f"{kind.label}s"
         raise OpenQuestion(f"{best.view.grid.source}: which are the {what}?", offers[:6])
     rows = Reading.of(best.view.all_rows(), best.header)
-    are_cards = kind.rows_per_card == 1 and kind.key == "id" and best.way.shape == "table"
-    rows = card_table(rows) if are_cards and FINGERPRINT.name not in rows.titles else rows
     reading = _read(without_total(rows), best.way, kind, options)[1]
     if rows.body and not reading.body:
         raise CardforgeError(f"{rows.grid.source}: holds nothing that looks like a {kind.label}")
@@ -81,6 +79,8 @@ def _ranked(views: Sequence[View], kind: Kind, options: ReadOptions) -> list[Tri
 def _read(rows: Reading, way: Way, kind: Kind, options: ReadOptions) -> tuple[Reading, Reading]:
     """Gives the rows in their shape, before and after their cells are cleaned."""
     titles = ColumnMatcher(kind, [*options.mappings, *filter(None, [way.mapping])])
+    are_cards = kind.rows_per_card == 1 and kind.key == "id" and way.shape == "table"
+    rows = card_table(rows) if are_cards and FINGERPRINT.name not in rows.titles else rows
     reading = shaped(rows, way.shape, titles)
     return reading, reading if kind is ANY_CARD else cleaned(reading, titles)
 

@@ -137,7 +137,7 @@ def _fields(
             or _are_mostly(_LINK, own)
             or _are_mostly(_CODE, own)
         ):
-            field = Field(name, printed=not own)
+            field = Field(name, printed=False)
         else:
             field = Field(name) if is_picture else _field(name, own)
         found.append(Inferred(field, title, (place,), is_picture))
