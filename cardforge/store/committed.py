@@ -10,7 +10,7 @@ from cardforge.store.content.changed_files import read_changed
 from cardforge.store.merge import with_theirs
 from cardforge.store.session import NewContent, Session
 
-_COMING_IN = ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")
+_COMING_IN = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD")
 _MOST_COMMITS = 50
 
 
@@ -19,6 +19,7 @@ class Committed:
 
     def __init__(self, session: Session, path: str, spec: DeckSpec | None) -> None:
         self._git, self._path, self._spec = session.repository, path, spec
+        self._data = session.files.get(path)
         self._moves = min(self._git.moves - session.last_sync.git_moves, self._git.moves - 1)
         self._parsed: dict[bytes | None, StoredFile | None] = {}
 
@@ -26,7 +27,7 @@ class Committed:
         self, cells: Iterable[Cell], file: StoredFile | None, stored: StoredFile | None
     ) -> list[Cell]:
         """Leaves out what a switch or a merge did, also if the file has been edited since."""
-        if self._git.has_committed(self._path):
+        if self._data and self._git.has_committed(self._path, self._data):
             return []
         left = [f"HEAD@{{{move}}}" for move in range(1, min(self._moves, _MOST_COMMITS) + 1)]
         now = [self._at(each) for each in _COMING_IN if each == "HEAD" or self._has(each)]

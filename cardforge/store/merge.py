@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardforge.model.change import NO_ROWS, Cell, StoredFile
 from cardforge.model.fields import Row, Value
-from cardforge.model.game import EDITIONS, Kind
+from cardforge.model.game import DERIVED, EDITIONS, Kind
 from cardforge.model.merge import merge_row
 from cardforge.store.content import sections
 
@@ -140,8 +140,7 @@ def _with_whole_editions(
 ) -> tuple[StoredFile, list[str]]:
     """Leaves no edition that both sides wrote, since the parts of two make none.
 
-    Ours gets another name, as both may have been printed. If it is the same as theirs, or only
-    the record of a derived deck, theirs will do.
+    Unless the two are the same, ours gets another name, as both may have been printed.
     """
     old, mine, others = (_parts_by_edition(side.rows) for side in (base, ours, theirs))
     rows, renamed = dict(ours.rows), []
@@ -154,12 +153,13 @@ def _with_whole_editions(
         ):
             continue
         own_data, other_data = ([row["data"] for row in each.values()] for each in (parts, rivals))
-        if own_data == other_data or name.startswith("("):
+        if own_data == other_data:
             rows = {id: row for id, row in rows.items() if id not in parts}
         else:
             free = next(n for n in count(2) if (deck, f"{name}-{n}") not in {*mine, *others})
             rows |= {id: {**row, "edition": f"{name}-{free}"} for id, row in parts.items()}
-            renamed.append(f"edition {name} of {deck} is now {name}-{free}")
+            if not name.startswith(DERIVED):
+                renamed.append(f"edition {name} of {deck} is now {name}-{free}")
     return StoredFile(ours.columns, rows), renamed
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from functools import cached_property
 from itertools import takewhile
 
@@ -74,7 +74,7 @@ class OutsideEdit:
             "looks converted by a spreadsheet": self._converted(data),
             "has lost all of a column's values": self._emptied_columns(),
             "looks saved from an old copy": self.stale_cells(rows, base),
-            f"lacks {len(self.removed):,} of its {len(self._stored):,} rows": self._large_loss(),
+            f"lacks {len(self.removed):,} of its {self._counted(self._stored)}": self._large_loss(),
         }
         doubts = {cell: cause for cause, cells in found.items() for cell in cells}
         return {} if doubts and self.is_earlier_state(rows) else doubts
@@ -135,7 +135,7 @@ class OutsideEdit:
     def warnings(self) -> Iterator[str]:
         """Yields what an edit that is meant does besides, once it has been taken in."""
         if self.removed:
-            rows = counted(len(self.removed), "row" if self._kind else "section")
+            rows = self._counted(self.removed)
             yield f"{rows} removed: {listed_once(self._label(id) for id, _ in self.removed)}"
         if steps := [self._step_back(cell) for cell in self.taken_back if cell.id in self._wanted]:
             yield f"goes back on logged changes: {listed_once(steps)}"
@@ -144,11 +144,11 @@ class OutsideEdit:
             yield from recoded_kinds(*(sections.to_game(self._path, side) for side in sides))
 
     def _large_loss(self) -> list[Cell]:
-        """Gives the removed rows if they are many or all, or more than a card's at the end."""
+        """Gives the removed rows if they are many or all, or the file's end is gone."""
         lost, all_rows = len(self.removed), len(self._stored)
         end = list(takewhile(lambda id: id not in self._wanted, reversed(list(self._stored))))
         is_large = lost > max(_LARGE_LOSS, all_rows / 10) or lost == all_rows > 1
-        return self.removed if is_large or len(end) > _LAST_CARD else []
+        return self.removed if is_large or len(end) > (_LAST_CARD if self._kind else 0) else []
 
     def _emptied_columns(self) -> Iterator[Cell]:
         for name in self._kind.fields if self._kind else ():
@@ -173,6 +173,9 @@ class OutsideEdit:
         if name and self._kind:
             return f"{name} of {self._label(id)} was {quoted(self._stored[id].get(name))} ({by})"
         return f"{self._label(id)} was {'changed' if name else 'removed'} ({by})"
+
+    def _counted(self, rows: Sized) -> str:
+        return counted(len(rows), "row" if self._kind else "section")
 
     def _label(self, id: str) -> str:
         row = self._stored.get(id) or self._wanted[id]

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, inspect, select
 from cardforge.model.files import read_bytes, write_bytes
 from cardforge.model.game_file import is_name
 from cardforge.model.limits import MAX_FILE_BYTES
-from cardforge.store.content.journal import STATE_FOLDER, digest
+from cardforge.store.content.journal import STATE_FOLDER, Journal, digest
 from cardforge.store.database.schema import shared_files
 from cardforge.store.outside import listed_once
 from cardforge.store.sync import Side
@@ -88,7 +88,8 @@ class SharedFiles:
     def _fetch(self, path: str) -> None:
         file = self._root / path
         if file.exists():
-            write_bytes(self._root / STATE_FOLDER / "set-aside" / path, file.read_bytes())
+            old = file.read_bytes()
+            write_bytes(self._root / Journal(self._root).place_aside(path, old), old)
         query = select(shared_files.c.data).where(shared_files.c.path == path)
         if (data := self._connection.scalar(query)) is None:
             file.unlink()

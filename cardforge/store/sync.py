@@ -12,13 +12,12 @@ from typing import Literal
 
 from cardforge.model.change import NO_ROWS, Cell, FileEdit, StoredFile, compare, revert
 from cardforge.model.errors import CardforgeError, listed
-from cardforge.model.game import DeckSpec, Kind
+from cardforge.model.game import DERIVED, EDITIONS, DeckSpec, Kind
 from cardforge.model.game_file import game_file_of, game_of, is_game_file
 from cardforge.store.committed import Committed, steps_by_author
 from cardforge.store.content import sections
 from cardforge.store.content.changed_files import ChangedFile, read_changed, with_kept_columns
 from cardforge.store.content.folder import CutFile
-from cardforge.store.content.journal import STATE_FOLDER
 from cardforge.store.content.snapshot import Unsettled
 from cardforge.store.merge import merge, with_theirs
 from cardforge.store.outside import MERGED, OutsideEdit, listed_once, tally
@@ -63,7 +62,7 @@ class Sync:
         for copy, path in session.copies.items():
             try:
                 if session.unsettled.keys().isdisjoint((copy, path)) and session.head:
-                    self._merge_copy(copy, path)
+                    self._merge_copy(copy, path, session.head.number)
             except CardforgeError as problem:
                 session.unsettled[copy] = problem
 
@@ -157,6 +156,8 @@ class Sync:
             if stored:
                 self._warnings.append(f"content/{path}: gone, as game.toml no longer declares it")
             return self._set_aside(path, None) if ours and compare(path, base, ours) else None
+        if ours and self._session.is_shared and self._kind(path) is EDITIONS:
+            ours = _with_records_of(base, ours)
         if compare(path, base, ours) is None:
             return stored
         return self._merged(path, base, ours, stored, since, number or 0)
@@ -252,7 +253,7 @@ class Sync:
             raise Unsettled(f"content/{path}", verdict, questions)
         return [cell for cell, q in zip(cells, questions, strict=True) if not self._answers[q]]
 
-    def _merge_copy(self, copy: str, path: str) -> None:
+    def _merge_copy(self, copy: str, path: str, head: int) -> None:
         """Takes the edits of a cloud folder's conflicted copy, once they are answered for."""
         session, kind = self._session, self._kind(path)
         current, data = self._outcome.get(path, session.stored.get(path)), session.files[copy]
@@ -262,17 +263,15 @@ class Sync:
             read_changed(copy, named, data, current), current or NO_ROWS
         )
         edit = OutsideEdit(path, kind, current, content, self._history)
-        old = edit.stale_cells(
-            (content or NO_ROWS).rows, session.head.number if session.head else 0
-        )
-        lacking = {*old, *edit.removed}
+        lacking = {*edit.stale_cells((content or NO_ROWS).rows, head), *edit.removed}
         if not (content and (own := [cell for cell in edit.cells if cell not in lacking])):
             return
         verdict = f"is a conflicted copy with edits that content/{path} lacks"
         lost = self._lost(copy, edit, own, lines, verdict)
         base, wanted = with_theirs(content, current, own), with_theirs(content, current, lost)
         self._outcome[path] = _with_columns(merge(base, wanted, current, kind).content, kind)
-        self._kept |= {f"content/{copy}": None, (kept := f"{STATE_FOLDER}/set-aside/{copy}"): data}
+        kept = session.folder.journal.place_aside(copy, data)
+        self._kept |= {f"content/{copy}": None, kept: data}
         self._notices.append(f"content/{copy} is settled, and kept as {kept}")
 
     def _kind(self, path: str) -> Kind | None:
@@ -311,7 +310,7 @@ class Sync:
     ) -> StoredFile | None:
         """Keeps a copy of the file whose place `content` takes."""
         if data := self._session.files.get(path):
-            self._kept[kept := f"{STATE_FOLDER}/{folder}/{path}"] = data
+            self._kept[kept := self._session.folder.journal.place_aside(path, data, folder)] = data
             self._notices.append(f"content/{path} now follows the database; the old file is {kept}")
         elif content:
             self._notices.append(f"content/{path} is back from the database")
@@ -325,9 +324,8 @@ class Sync:
 
     def _is_merged(self, path: str) -> bool:
         file = self.in_files.get(path)
-        return bool(
-            file and (edit := compare(path, file.content, self._outcome[path])) and edit.rows
-        )
+        edit = compare(path, file.content, self._outcome[path]) if file else None
+        return bool(edit and edit.rows)
 
     def _is_edited(self, path: str) -> bool:
         # New declarations may give a deck's old text another meaning.
@@ -362,6 +360,13 @@ class Sync:
     @cached_property
     def _changed_by_others(self) -> set[str]:
         return self._history.paths_changed(self._history.number_of(self._base_token) or 0)
+
+
+def _with_records_of(base: StoredFile | None, editions: StoredFile) -> StoredFile:
+    """Takes out what git did to the records of derived decks, which the database knows better."""
+    rows = {**(base or NO_ROWS).rows, **editions.rows}
+    records = [Cell(id) for id, row in rows.items() if str(row["edition"]).startswith(DERIVED)]
+    return with_theirs(editions, base, records)
 
 
 def _layout(spec: DeckSpec) -> object:

@@ -181,3 +181,19 @@ def test_a_copy_of_a_games_folder_is_left_out_and_blocks_nothing(forge, any_data
     assert not forge.json("sync")["in_step"]
     shutil.rmtree(forge.root / "content" / name)
     assert forge.json("sync")["in_step"]
+
+
+def test_a_cut_game_file_removes_no_deck(forge):
+    files, file = forge.files(), forge.root / "content/activity/game.toml"
+    file.write_text(file.read_text("utf-8").partition("\n[decks.small]")[0], "utf-8")
+    assert "game.toml: lacks 1 of its" in forge.refused("list", "small")
+    forge("sync", "--prefer", "database")
+    assert forge.files() == files and forge.json("log") == []
+
+
+def test_a_file_that_is_set_aside_replaces_none_that_was_before(forge):
+    for category in ("tunes", "songs"):
+        forge.retype("small", "music", category)
+        forge("sync", "--prefer", "database")
+    kept = b"".join(file.read_bytes() for file in forge.root.glob(".cardforge/set-aside/*/*.csv"))
+    assert b"tunes" in kept and b"songs" in kept

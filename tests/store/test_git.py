@@ -128,8 +128,11 @@ def test_both_branches_derive(forge):
 
     assert merged(forge, work).returncode == 0
     forge("set", "small", "snowman", "category=new")
+    forge("set", "small", "juggler", "category=circus")
+    forge("set", "small", "penguin", "category=animals")
     forge("derive", "easy")
-    assert forge.column("easy", "category").count("new") == 3
+    assert [row["term"] for row in forge.json("list", "easy", "category:new")] == ["snowman"]
+    assert forge.file("_editions").read_text("utf-8").count("(derived)") == 1
 
 
 def add_term(forge, term, card):

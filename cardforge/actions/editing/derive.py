@@ -6,7 +6,7 @@ from dataclasses import replace
 from cardforge.actions.checking.balancing import DealOutcome, outcome
 from cardforge.actions.editing.rows import matching
 from cardforge.actions.history.differences import Result
-from cardforge.actions.history.editions import read_edition, with_edition
+from cardforge.actions.history.editions import derived_records, with_edition
 from cardforge.balance.dealing import card_column, deal
 from cardforge.balance.mending import mend
 from cardforge.balance.targets import Targets
@@ -36,15 +36,15 @@ def derive(
     with workspace.change(summary, dry_run) as draft:
         before = _declared(draft, name, source, query)
         wanted = _wanted(draft, before)
-        last = read_edition(draft, name, DERIVED)
-        taken = last.deck if last else before.with_rows(_off_their_cards(before, before.rows))
+        records = derived_records(draft, name)
+        taken = _taken(before, records)
         after, notes = _merged(before, taken, wanted)
         dealt = None
         if after.kind.role("card"):
             after = _dealt(before, after, progress)
             dealt = _outcome(before, after)
         draft.put(after)
-        if not last or taken.by_id != wanted.by_id:
+        if len(records) != 1 or taken.by_id != wanted.by_id:
             draft.put(with_edition(draft.editions(before.spec.game), wanted, DERIVED, {}))
     return replace(Result.of(draft), notes=notes), dealt
 
@@ -88,6 +88,17 @@ def _wanted(draft: Draft, deck: Deck) -> Deck:
             f"must be another deck of {deck.kind.name}"
         )
     return deck.with_rows(_off_their_cards(deck, matching(source.in_play, deck.spec.query)))
+
+
+def _taken(deck: Deck, records: Sequence[Deck]) -> Deck:
+    """Gives the source's rows as last taken. Of several records, a cell follows the deck's."""
+    if not records:
+        return deck.with_rows(_off_their_cards(deck, deck.rows))
+    rows = dict(records[0].by_id)
+    for id, row in (each for record in records[1:] for each in record.by_id.items()):
+        own = deck.by_id.get(id, {})
+        rows[id] = {**rows.get(id, row), **{n: v for n, v in row.items() if v == own.get(n)}}
+    return deck.with_rows(rows.values())
 
 
 def _off_their_cards(deck: Deck, rows: Sequence[Row]) -> Sequence[Row]:

@@ -80,7 +80,7 @@ def _editions(edit: FileEdit, spec: DeckSpec) -> Iterator[Difference]:
     """Yields one difference for each edition, without its packed rows."""
     for row in edit.rows:
         values = row.after or row.before or {}
-        if values.get("part") == 1 and values["edition"] != DERIVED:
+        if values.get("part") == 1 and not str(values["edition"]).startswith(DERIVED):
             old, new = (each and {"deck": each["deck"]} for each in (row.before, row.after))
             yield _difference(spec.name, str(values["edition"]), "", old, new)
 

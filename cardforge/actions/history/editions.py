@@ -1,6 +1,7 @@
 """Named states of a deck, kept in its game's table of editions, and what has changed since."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import Any, NamedTuple
@@ -31,8 +32,18 @@ class Edition(NamedTuple):
 def edition_dates(catalog: Catalog, deck_name: str) -> dict[str, str]:
     """Gives the date of each of a deck's editions by its name, the oldest first."""
     rows = catalog.editions(catalog.spec(deck_name).game).rows
-    own = (row for row in rows if row["deck"] == deck_name and row["edition"] != DERIVED)
+    own = (row for row in rows if row["deck"] == deck_name and _name_of(row) != DERIVED)
     return {str(row["edition"]): as_text(row["date"]) for row in own}
+
+
+def derived_records(catalog: Catalog, deck_name: str) -> list[Deck]:
+    """Reads what a derived deck last took: one record, or one from each merged branch."""
+    rows = catalog.editions(catalog.spec(deck_name).game).rows
+    records = []
+    for name in dict.fromkeys(str(row["edition"]) for row in rows if _name_of(row) == DERIVED):
+        with suppress(CardforgeError):  # The next `derive` replaces a damaged one.
+            records += [edition.deck] if (edition := read_edition(catalog, deck_name, name)) else []
+    return records
 
 
 def read_edition(catalog: Catalog, deck_name: str, name: str) -> Edition | None:
@@ -44,7 +55,7 @@ def read_edition(catalog: Catalog, deck_name: str, name: str) -> Edition | None:
     parts.sort(key=lambda row: int(row["part"] or 0))
     text = "".join(str(row["data"]).removeprefix(_PART_START) for row in parts)
     refusal = f"{table.spec.source}: the edition {quoted(name)} of {deck_name} is damaged"
-    with unpacking(text, f"{refusal}; undo the file's last change") as kept:
+    with unpacking(text, f"{refusal}; see `cardforge check`") as kept:
         columns = kept["columns"]
         values = zip(*columns.values(), strict=True)
         rows = [new_row(spec.kind, dict(zip(columns, each, strict=True))) for each in values]
@@ -133,7 +144,11 @@ def _after_change(workspace: Workspace, deck: Deck, number: int) -> Deck:
 
 
 def _without(table: Deck, deck_name: str, name: str) -> Deck:
-    return table.with_rows(r for r in table.rows if (r["deck"], r["edition"]) != (deck_name, name))
+    return table.with_rows(r for r in table.rows if (r["deck"], _name_of(r)) != (deck_name, name))
+
+
+def _name_of(part: Row) -> str:
+    return DERIVED if (name := str(part["edition"])).startswith(DERIVED) else name
 
 
 def _no_such_edition(catalog: Catalog, deck_name: str, name: str) -> CardforgeError:

@@ -12,7 +12,8 @@ import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
+from itertools import count
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cardforge.model.errors import CardforgeError
@@ -149,6 +150,12 @@ class Journal:
     def read(self, path: str) -> bytes | None:
         file = self.root / path
         return file.read_bytes() if file.exists() else None
+
+    def place_aside(self, path: str, data: bytes, folder: str = "set-aside") -> str:
+        """Finds the path at which to keep a file that gives way, and spares those kept before."""
+        first = PurePosixPath(STATE_FOLDER, folder, path)
+        places = (first.with_stem(f"{first.stem}.{n}") if n > 1 else first for n in count(1))
+        return next(each for each in map(str, places) if self.read(each) in (None, data))
 
     def is_inside(self, path: str) -> bool:
         return Path(os.path.normpath(self.root / path)).is_relative_to(self.root)

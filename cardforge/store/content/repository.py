@@ -21,12 +21,13 @@ OR_BY_LINES = (
     "*) git merge-file -L ours -L base -L theirs %A %O %B ;; esac"
 )
 
+_LOG = ("log", "--no-show-signature", "--format=%H %aN")
 _ALL_AS_TEXT = re.compile(rb"(?m)^content/\*\* text eol=lf(?=\r?$)")
 
 
-def git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def git(folder: Path, *arguments: str, data: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     try:
-        return subprocess.run(["git", *arguments], cwd=folder, capture_output=True)
+        return subprocess.run(["git", *arguments], cwd=folder, input=data, capture_output=True)
     except OSError:
         raise CardforgeError("git is not installed, or not on the PATH") from None
 
@@ -44,20 +45,21 @@ class Repository:
         return int(self._text("rev-list", "--walk-reflogs", "--count", "HEAD", "--") or 0)
 
     def file(self, revision: str, path: str) -> bytes | None:
-        return self._output("cat-file", "--filters", f"{revision}:./content/{path}")
+        return self._output("cat-file", "blob", f"{revision}:./content/{path}")
 
-    def has_committed(self, path: str) -> bool:
-        """Tells whether the file is just as some commit has it."""
-        blob = self._text("hash-object", "--", f"content/{path}")
-        return bool(blob) and (
-            blob == self._text("rev-parse", f"HEAD:./content/{path}")
-            or bool(self._text("log", "--all", "-1", f"--find-object={blob}"))
+    def has_committed(self, path: str, data: bytes) -> bool:
+        """Tells whether some commit has the file with these bytes, line ends aside."""
+        spellings = {data, data.replace(b"\r\n", b"\n")}
+        blobs = [self._text("hash-object", "--stdin", data=each) for each in spellings]
+        found = (f"--find-object={blob}" for blob in blobs)
+        return self.file("HEAD", path) in spellings or bool(
+            self._text(*_LOG, "--all", "-1", *found)
         )
 
     def commits(self, path: str, since: str, most: int) -> list[tuple[str, str]]:
         """Lists the commits after `since` that edited the file, newest first, with authors."""
-        options = ("--no-merges", "--full-history", f"-{most}", "--format=%H %aN")
-        log = self._text("log", *options, f"{since}..HEAD", "--", f"content/{path}")
+        options = ("--no-merges", "--full-history", f"-{most}")
+        log = self._text(*_LOG, *options, f"{since}..HEAD", "--", f"content/{path}")
         return [line.partition(" ")[::2] for line in log.splitlines()]
 
     def mend_settings(self) -> list[str]:
@@ -71,11 +73,11 @@ class Repository:
         advice = "commit it, after `git add --renormalize content` where the pictures are whole"
         return [f"note: mended .gitattributes, by which git spoiled pictures; {advice}"]
 
-    def _text(self, *arguments: str) -> str:
-        return (self._output(*arguments) or b"").decode(errors="replace").strip()
+    def _text(self, *arguments: str, data: bytes = b"") -> str:
+        return (self._output(*arguments, data=data) or b"").decode(errors="replace").strip()
 
-    def _output(self, *arguments: str) -> bytes | None:
+    def _output(self, *arguments: str, data: bytes = b"") -> bytes | None:
         with suppress(CardforgeError):
-            if self._exists and (done := git(self._root, *arguments)).returncode == 0:
+            if self._exists and (done := git(self._root, *arguments, data=data)).returncode == 0:
                 return done.stdout
         return None
