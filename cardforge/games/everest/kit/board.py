@@ -133,7 +133,7 @@ def _traverse(start: Point, end: Point) -> list[Point]:
 
 _NAME = Box(14, 16, 140, 29)
 _TITLE = Box(14, 49, 140, 19)
-_FACTS = Box(110, 356, 300, 10)
+_FACTS = Box(256, 356, 160, 10)
 _KEY = Box(382, 10, 112, 96)
 _SMALLEST_NEED = 5.0
 """An item's icon is lost on the board below this many millimetres."""
@@ -280,8 +280,11 @@ def _needs(
             continue
         width = side * len(space.needs)
         far, high = pitch * 0.42 + width / 2, pitch * 0.4 + side / 2
-        steps = [(0, high), (-far, 0), (far, 0), (0, -high - side / 4), (-far, high), (far, high)]
-        others = taken[:position] + taken[position + 1 :]
+        out = far if x > WIDTH / 2 else -far
+        steps = [(0, high), (out, 0), (0, -high - side / 4), (out, high), (-out, 0)]
+        # On a bend, a tag between a star and the next would seem to belong to both.
+        others = [Box.around(*centres[position + n], pitch * 0.84, pitch * 1.4) for n in (-1, 1)]
+        others += taken[:position] + taken[position + 1 :]
         tags = [Box.around(x + across, y + down, width, side) for across, down in steps]
         taken.append(tag := min(tags, key=lambda tag: sum(map(tag.meets, others))))
         yield Shape(rectangle(tag.inset(-0.3), side / 4), WHITE, art["trouble"], 0.4)
