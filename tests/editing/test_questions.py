@@ -39,6 +39,12 @@ AT_ONCE = {
     "markup.txt": "<b>otter</b>\nheron&nbsp;\n-\n**kettle**\n?\n" + lines("{}", WORDS[3:]),
     "markup-and-ids.csv": "id,word\n" + lines("{},<i>{}</i>", range(1, 9), WORDS),
     "several.txt": "otter\nheron, kettle, lantern\n" + lines("{}", WORDS[4:]),
+    "dots.txt": lines(".{}", WORDS),
+    "numbered-blanks.csv": "no,word\n" + lines("{},{}", range(10), [*WORDS, "", ""]),
+    "one-cell.json": [", ".join([*WORDS, "-", "?"])],
+    "one-line.py": f"words = {WORDS}",
+    "pairs.yaml": lines("- {}: {}", WORDS, HINTS),
+    "every-other-line.txt": lines("{}\n{}", WORDS, HINTS),
     "initials.txt": "O\notter\nH\nheron\n" + lines("{}", WORDS[2:]),
 }
 
@@ -66,6 +72,8 @@ ASKED = {
     "taboo.json": TABOO,
     "taboo.txt": "".join(f"{word}: {', '.join(rest)}\n" for word, rest in TABOO.items()),
     "credits.json": {"version": 2, "makers": ["Kim"], "pantry": WORDS},
+    "taboo-blocks.txt": "\n".join(lines("{}", [key, *x, f"{key}s"]) for key, x in TABOO.items()),
+    "two-titles.csv": "word,phrase\n" + PAIRS,
     "languages.json": {"en": WORDS, "de": GERMAN},
 }
 

@@ -299,7 +299,7 @@ REFUSED = {
     "bare.csv": ("cat,draw,1\ndog,mime,9\nsun,draw,2\n", "bare.csv:2: points is 9"),
     "header.csv": ("term,notes\n", "header.csv: has a header but no rows"),
     "tagged.xlsx": (xlsx([["a (1)"], ["b (2)"], [datetime.date(2026, 7, 24)]]), "row 3: term is"),
-    "twice.csv": ("term,word,points\na,b,1\n", "columns 1 and 2 both mean term"),
+    "twice.csv": ("term,pts,points\na,1,1\n", "columns 2 and 3 both mean points"),
     "letter.docx": (packed("word/document.xml"), "is a Word document; save it as plain text"),
     "list.numbers": (packed("Index/Document.iwa"), "is a Numbers document; in Numbers, choose"),
     "dashes.txt": ("-\n?\n", "dashes.txt: holds nothing that looks like a term"),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from cardforge.model.errors import CardforgeError
-from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_ROWS
+from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_ROWS, MAX_TERM_LENGTH
 from cardforge.model.settings import refuse_conflict_markers
 from cardforge.tables.grid import (
     LONG_CELL,
@@ -93,7 +93,10 @@ def read_lines(text: str, source: str) -> Grid:
     number = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
     if len(text) < MAX_CELL_LENGTH and re.match(r"\s*[^:,;\t]{1,60}: .*,", text):
         return Grid(source, [GridRow(number, [text.strip()])], has_header=False)
-    terms = (GridRow(number, [term]) for term in entries_of(text, max(",;\t", key=text.count)))
+    # A line that is too long for a term may have only spaces between its words.
+    mark = max(",;\t", key=text.count)
+    mark = " " if mark not in text and len(text) > MAX_TERM_LENGTH else mark
+    terms = (GridRow(number, [term]) for term in entries_of(text, mark))
     return Grid(source, filled_lines(terms, source), has_header=False)
 
 

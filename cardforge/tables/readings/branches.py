@@ -21,6 +21,7 @@ WHOLE = "."
 
 _ROW_KEYS = ("cards", "karten", "rows", "data", "items", "entries")
 _NAME_KEYS = ("name", "title", "category", "theme", "topic", "kategorie")
+_ABOUT_KEYS = ("meta", "metadata", "info", "config", "settings", "authors", "credits", "sources")
 _MAX_DEPTH, _SOME, _LONGEST_OWN_LIST = 24, 50, 10
 
 Path = tuple[str, ...]
@@ -91,8 +92,8 @@ class _Walk:
             yield from [(value, above)] * is_inside
         elif isinstance(value, list):
             objects = [each for each in value[:_SOME] if isinstance(each, dict)]
-            has_lists = any(map(_holds_list, objects))
-            are_rows = is_inside and (not has_lists or self._are_rows(objects))
+            are_plain = not any(map(_holds_list, objects)) and any(len(x) != 1 for x in objects)
+            are_rows = is_inside and (are_plain or not objects or self._are_rows(objects))
             for each in value or [None]:
                 if isinstance(each, dict) and not are_rows:
                     yield from self._members(each, (*above, *_names(each)), is_inside)
@@ -118,10 +119,8 @@ class _Walk:
         else:
             for key, each in (self._listing(inner) if is_inside else inner).items():
                 self.keys[key] = None
-                names = _names(each) if isinstance(each, dict) and _holds_list(each) else ()
-                yield from self.entries(
-                    each, (*above, *(names or [key])), is_inside or key == self._key
-                )
+                below = (*above, *(_names(each) or [key]))
+                yield from self.entries(each, below, is_inside or key == self._key)
 
     def _listing(self, inner: dict[str, Any]) -> dict[str, Any]:
         """Leaves out what only describes the lists beside it, such as `tags` or `settings`."""
@@ -129,7 +128,8 @@ class _Walk:
         def lists_terms(key: str, value: Any) -> bool:
             column = self._titles.column(key) if isinstance(value, list) else None
             is_remark = column and not column.field.printed and not any(map(_holds_list, value[:1]))
-            return _names_rows(key, self._file) or (_holds_list(value) and not is_remark)
+            is_list = _holds_list(value) and not is_remark and key.lower() not in _ABOUT_KEYS
+            return is_list or _names_rows(key, self._file)
 
         kept = {key: each for key, each in inner.items() if lists_terms(key, each)} or inner
         self.left_out |= dict.fromkeys(key for key in inner if key not in kept)
@@ -164,9 +164,10 @@ def _holds_list(value: Any, depth: int = 0) -> bool:
     return isinstance(value, list)
 
 
-def _names(group: dict[str, Any]) -> Path:
+def _names(group: Any) -> Path:
     """Gives a group's own headings: its name, or else its first word, and its level."""
-    texts = {key.lower(): str(x) for key, x in group.items() if isinstance(x, str | int)}
+    pairs = group.items() if isinstance(group, dict) and _holds_list(group) else ()
+    texts = {key.lower(): str(x) for key, x in pairs if isinstance(x, str | int)}
     levels = [texts.pop(key) for key in [*texts] if key.startswith(LEVEL_TITLES)]
     names = filter(
         has_letters, [*(texts[key] for key in _NAME_KEYS if key in texts), *texts.values()]

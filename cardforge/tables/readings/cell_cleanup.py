@@ -20,7 +20,7 @@ _TOTAL_TITLES = ("total", "totals", "sum", "summe", "gesamt")
 _SPACING = re.compile(r"(?i)</?(br|p|div|li)\b[^<>]*>|(?<=[^\W_])_(?=[^\W_])")
 _ENTITY = re.compile(r"&#?[a-zA-Z0-9]{2,8}(;|$)")
 _MARKUP = re.compile(r"</?[a-zA-Z]\w*(\s[^<>]*)?/?>|\*\*|\[sound:.*\]|^[-*•]\s+|\s+[-–]$")
-_QUOTED = re.compile(r"""(["'`])((?:(?!\1).|"")+)\1""")
+_QUOTED = re.compile(r"""(?:(?:[\w ]+=\s*)?[\[({])?(["'`])((?:(?!\1).|"")+)\1[\])}]?;?""")
 _NO_TERM = re.compile(
     r"^[\W_]*$|://|[=:]\s*[\[{(]$"  # No letter or digit, an address, or a program's own line.
     r"|^[^:]+:\s*\w+(-\w+|[,;] ?\w+){2,}$"  # A key with its list, among terms.

@@ -109,14 +109,14 @@ def _column_odds(first: str, below: Sequence[str], kind: Kind) -> float:
         return text[0].isupper(), text.isupper()
 
     usual = 2.6 if is_usual_title(first) else 1
-    if form(first) != "words":
-        return (0.7 if form(first) == "number" else 0.4) * usual
-    if first in below or field_named_by([first, *below], kind):
-        return 0.2
     in_form, in_script, in_case = (
         sum(trait(each) == trait(first) for each in below) * 10 < len(below)
         for trait in (form, script_of, case)
     )
+    if form(first) != "words":  # A lone number may count the rows.
+        return usual * (0.4 if form(first) == "prose" else 2.6 if in_form else 0.7)
+    if first in below or field_named_by([first, *below], kind):
+        return 0.2
     if in_form or in_script or len(set(below)) * 5 <= len(below) or field_named_by(below, kind):
         return 4
     return usual * (1.6 if in_case and " " not in first and below[1:] else 1)

@@ -86,6 +86,8 @@ def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
     texts = [LIST_MARK.sub("", line.cells[-1][:1000]) for line in lines.lines]
     found = Counter(m for text in texts for m in dict.fromkeys(map(_bare, _MARK.findall(text))))
     marks = {mark: 1.0 for mark, count in found.most_common(4) if count * 2 > len(texts)}
+    if not marks and texts[3:] and sum("-" in text[1:] for text in texts) > 0.9 * len(texts):
+        marks = {"-": 1.2}
     tight = Counter(mark for text in texts for mark in set(_TIGHT_MARK.findall(text)))
     marks = {mark: 0.7 + 0.6 * count / len(texts) for mark, count in tight.items()} | marks
     if file.titles.kind.role("split") and file.options.shape != "table" and _are_splits(texts):

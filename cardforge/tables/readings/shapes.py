@@ -31,14 +31,15 @@ def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
     if shape == "table":
         table = rows if titles.kind is ANY_CARD else with_fields(rows, titles)
         return _with_headings(table, [above.get(line.number, {}) for line in rows.body], titles)
+    if shape != "list" and rows.is_one_column and not above and rows.grid.has_header is None:
+        blocks = titled_blocks(rows.body) if shape == "keyed" else blocks_of(rows.body)
+        above = {line.number: {0: "".join(top.cells)} for top, *rest in blocks for line in rest}
+        body = [line for _, *rest in blocks for line in rest]
+        rows = replace(rows, body=body, grid=replace(rows.grid, headings=above))
     if shape == "keyed":
         return _keyed(rows, titles)
     tops: dict[int, Headings] = {}
-    if shape == "columns" and rows.is_one_column and not above:
-        blocks = blocks_of(rows.body)
-        above = {line.number: {0: "".join(top.cells)} for top, *rest in blocks for line in rest}
-        rows = replace(rows, body=[line for _, *rest in blocks for line in rest])
-    elif shape == "columns":
+    if shape == "columns":
         tops = {place: {-1: title} for place, title in enumerate(rows.titles) if title.strip()}
     # Beside columns of words, one of numbers counts or scores them.
     top = {} if rows.is_one_column else columns_of(rows.body[:TRIAL_ROWS])
@@ -53,6 +54,12 @@ def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
         raise too_many_rows(rows.grid.source)
     terms = _terms(rows, [line for line, _ in items], shape, titles.kind)
     return _with_headings(terms, [headings for _, headings in items], titles)
+
+
+def titled_blocks(lines: Sequence[GridRow]) -> list[list[GridRow]]:
+    """Divides lines at the blank ones or, if there are none, into pairs."""
+    blocks = blocks_of(lines)
+    return blocks if blocks[1:] else [list(lines[at : at + 2]) for at in range(0, len(lines), 2)]
 
 
 def _terms(rows: Reading, body: Sequence[GridRow], shape: str, kind: Kind) -> Reading:

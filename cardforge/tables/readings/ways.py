@@ -13,8 +13,8 @@ from cardforge.tables.readings.columns import named_columns
 from cardforge.tables.readings.header import are_field_titles
 from cardforge.tables.readings.levels import field_named_by, list_field
 from cardforge.tables.readings.likeness import has_letters, mean_likeness, merit
-from cardforge.tables.readings.outline import blocks_of
 from cardforge.tables.readings.reading import Reading
+from cardforge.tables.readings.shapes import titled_blocks
 
 NAMED = 3.0
 """The weight of a reading whose terms stand under a known title."""
@@ -33,7 +33,10 @@ def ways_of(rows: Reading, titles: ColumnMatcher, shape: str | None) -> list[Way
     kind, fields = titles.kind, set(named.values())
     # Ids name their rows only if they are a deck's, or no column is left for the terms.
     has_ids = kind.key in fields and (rows.is_from_deck(kind) or len(named) >= len(rows.titles))
-    if has_ids or fields & {kind.label, kind.role("split")}:
+    synonyms = {x.lower(): at for at, x in enumerate(rows.titles) if titles.means_label(x)}
+    if 1 < len(synonyms) != kind.rows_per_card and not titles.mapped and kind is not ANY_CARD:
+        ways = [_column_way(rows, place, 1, kind.label) for place in synonyms.values()]
+    elif has_ids or fields & {kind.label, kind.role("split")}:
         ways = [Way("table", NAMED, f"the column of {kind.label}s")]
     elif rows.is_one_column:
         ways = [*_list_ways(rows, titles)]
@@ -56,12 +59,23 @@ def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
             yield Way("keyed", 1.5, "the keys")
         elif grid.has_keys and len(keys) > max(5, size) and size <= 10:
             yield Way("keyed", 1.05 if len(keys) >= 1.5 * size else 0.9, "the keys")
-    starts = ["".join(block[0].cells) for block in blocks_of(rows.body) if len(block) > 2]
-    if not grid.headings and starts[1:] and grid.has_header is None:
+    if not grid.headings and grid.has_header is None and rows.body[3:]:
+        yield from _block_ways(rows)
+
+
+def _block_ways(rows: Reading) -> Iterator[Way]:
+    """Yields the readings in which a block's first line is its title, or its only term."""
+    blocks = [["".join(line.cells) for line in block] for block in titled_blocks(rows.body)]
+    starts = [block[0] for block in blocks if block[2:]]
+    if starts[1:]:
         are_numbered = len({start.rstrip("0123456789") for start in starts}) == 1
         are_usual = are_numbered or sum(map(is_usual_title, starts)) * 4 >= len(starts)
         weight = 1.2 if are_usual else 0.85 if starts[2:] and all(map(str.istitle, starts)) else 0.5
         yield Way("columns", weight, "each block of lines, below its title")
+    size, alike = Counter(map(len, blocks)).most_common(1)[0]
+    firsts, lasts = (sum(len(block[end].split()) for block in blocks) for end in (0, -1))
+    if blocks[5:] and alike > 0.8 * len(blocks) and (4 < size < 9 or lasts > 2 * firsts):
+        yield Way("keyed", 1.05, "the first line of each block or pair")
 
 
 def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
@@ -73,10 +87,7 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     merits = {at: merit(cells) for at, cells in columns.items() if not field_named_by(cells, kind)}
     likely = [at for at in merits if merits[at] >= 0.6 * max(merits.values())]
     for place, weight in zip(likely, (0.9, 0.79, 0.75), strict=False):
-        title = "".join(rows.titles[place : place + 1]).strip()
-        column = title if rows.header_line == 0 and has_letters(title) else place + 1
-        meaning = f"the column {quoted(title) if title else place + 1}"
-        yield Way("table", weight * (0.7 if is_ragged else 1), meaning, f"{column}={kind.label}")
+        yield _column_way(rows, place, weight * (0.7 if is_ragged else 1), kind.label)
     # All columns are terms only if the worst of them is nearly as good as the best.
     words = ([*filter(has_letters, cells)] for cells in columns.values())
     likenesses = [mean_likeness(cells) for cells in words if cells] or [0.1]
@@ -93,3 +104,10 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     yield Way("list", min(1, weight), "every cell")
     if (entries := list_field(kind)) and entries.required:
         yield Way("keyed", 1.2, f"the first cell of each row, with the others for {entries.name}")
+
+
+def _column_way(rows: Reading, place: int, weight: float, label: str) -> Way:
+    title = "".join(rows.titles[place : place + 1]).strip()
+    column = title if rows.header_line == 0 and has_letters(title) else place + 1
+    meaning = f"the column {quoted(title) if title else place + 1}"
+    return Way("table", weight, meaning, f"{column}={label}")
