@@ -108,7 +108,7 @@ def phone() -> Image.Image:
         for taps in PHONE_TAPS:
             for selector in taps:
                 page.click(selector)
-                page.wait_for_timeout(4_000)
+                page.wait_for_timeout(2_000)
             shots.append(Image.open(io.BytesIO(page.screenshot())))
     width, height = shots[0].size
     image = Image.new("RGB", (len(shots) * (width + MARGIN) - MARGIN, height), "white")

@@ -87,3 +87,13 @@ def test_focus_leaves_a_settled_card_and_the_outlook_counts_down(forge, people_p
     people_play(card_one, groups=14)
     assert needed() == 0
     assert first_cards(forge, "Dee,Eve,Flo", turns=3)[-1] == 1
+
+
+def test_a_time_that_an_undo_spoilt_is_no_evidence(forge, people_play, tmp_path):
+    people_play("perform 1\nwait 1\nguessed P2\nperform 2\nwait 9\nguessed P2")
+    forge("playtests", "export", path := tmp_path / "games.json")
+    forge("playtests", "delete", forge.json("playtests")[0]["number"], "--yes")
+    spoilt = path.read_text("utf-8").replace('["perform", 1]', '["lost", 12, [1]], ["perform", 1]')
+    path.write_text(spoilt, "utf-8")
+    forge("playtests", "import", path)
+    assert [term["term"] for term in forge.json("calibrate", "small")["terms"]] == ["juggler"]
