@@ -19,7 +19,7 @@ input is a terminal.
 `--format json` gives a command's result [as JSON](formats.md#json). A `QUERY` is
 [words that must all hold](editing.md#finding-rows).
 
-Commands, options and deck names complete in the shell after one of these:
+Commands, options, decks, fields, values and editions complete in the shell after one of these:
 
 ```sh
 eval "$(_CARDFORGE_COMPLETE=bash_source cardforge)"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardforge.model.catalog import Catalog
-from cardforge.model.deck import deck_title
+from cardforge.model.deck import deck_title, is_addition
 from cardforge.model.fields import as_text, members
 from cardforge.model.game import Game
 from cardforge.model.settings import Settings
@@ -82,7 +82,8 @@ def _cells(catalog: Catalog, game: Game, templates: Path) -> Iterator[str]:
     decks = [catalog.deck(spec.name) for spec in game.decks]
     for deck in decks:
         peers = [each for each in decks if each.spec.language in (deck.spec.language, None)]
-        if (title := deck_title(game, peers, deck)) not in (game.title, deck.name):
+        unnamed = None if deck.spec.has_title or not is_addition(deck) else deck.spec.printed_name
+        if (title := deck_title(game, peers, deck)) not in (game.title, unnamed):
             yield title
     yield from (spec.title for spec in game.tables if spec.title != game.title)
     for spec in game.specs.values():

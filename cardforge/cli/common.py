@@ -1,5 +1,7 @@
 """What commands share: printing their result, common options, the workspace and messages."""
 
+import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -96,12 +98,52 @@ def completing(names: Callable[[click.Context], Iterable[str]]) -> Callable[...,
 complete_deck = completing(lambda ctx: current_workspace(ctx).declared().specs)
 complete_game = completing(lambda ctx: current_workspace(ctx).declared().games)
 
+
+def _deck(ctx: click.Context) -> str:
+    """Gives the deck of a half-typed command, which click leaves unparsed after a bare option."""
+    return ctx.params.get("deck_name") or next(iter(ctx.args), "")
+
+
+def _editions(ctx: click.Context) -> Iterable[str]:
+    from cardforge.actions.history.editions import edition_dates
+
+    return edition_dates(current_workspace(ctx).declared(), _deck(ctx))
+
+
+complete_edition = completing(_editions)
+_complete_field = completing(
+    lambda ctx: current_workspace(ctx).declared().spec(_deck(ctx)).kind.columns
+)
+
+
+def complete_query(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+    """Offers a deck's fields and, after `FIELD:` or `FIELD=`, the values that it has."""
+    from cardforge.model.query import completions
+
+    # bash makes a word of each : and =, replaces only what follows it, and quotes nothing.
+    is_bash = os.environ.get("_CARDFORGE_COMPLETE", "").startswith("bash")
+    words = list(ctx.params.get(param.name or "") or ()) if is_bash else []
+    if is_bash and os.environ.get("COMP_WORDS", "").endswith((":", "=")):
+        words, start = [*words, ":"], ""
+    field = f"{words[-2]}:" if len(words) > 1 and words[-1] in ":=" else ""
+    try:
+        deck = current_workspace(ctx).declared().deck(_deck(ctx))
+    except CardforgeError:
+        return []
+    found = [word.removeprefix(field) for word in completions(deck, field + start)]
+    return [re.sub(r"[^\w:=.+-]", r"\\\g<0>", word) for word in found] if is_bash else found
+
+
 deck_argument = click.argument("deck_name", metavar="DECK", shell_complete=complete_deck)
-query_argument = click.argument("query", nargs=-1)
+query_argument = click.argument("query", nargs=-1, shell_complete=complete_query)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the difference; write nothing.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 sort_option = click.option(
-    "--sort", metavar="FIELD", multiple=True, help="Sort by this; -FIELD downwards. Repeatable."
+    "--sort",
+    metavar="FIELD",
+    multiple=True,
+    shell_complete=_complete_field,
+    help="Sort by this; -FIELD downwards. Repeatable.",
 )
 thesaurus_option = click.option(
     "--thesaurus",
@@ -109,6 +151,12 @@ thesaurus_option = click.option(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A MyThes .dat file. [default: from cardforge.toml, or the system's]",
 )
+
+
+def edition_option(name: str, text: str, required: bool = False) -> Decorator:
+    return click.option(
+        name, metavar="NAME", required=required, shell_complete=complete_edition, help=text
+    )
 
 
 def output_option(what: str, default: str) -> Decorator:

@@ -28,6 +28,7 @@ from cardforge.cli.common import (
     FILE,
     command,
     complete_deck,
+    complete_query,
     confirm,
     current_workspace,
     deck_argument,
@@ -64,7 +65,9 @@ _NEAREST_SHOWN = 5
 
 @command("add", example='activity-en "term=snow|globe" mode=draw points=2')
 @deck_argument
-@click.argument("assignments", metavar="FIELD=VALUE...", nargs=-1, required=True)
+@click.argument(
+    "assignments", metavar="FIELD=VALUE...", nargs=-1, required=True, shell_complete=complete_query
+)
 def add_row(deck_name: str, assignments: tuple[str, ...]) -> Output:
     """Add one row. A split, mode or points left out are suggested, and a term joins the pool."""
     workspace = current_workspace()
@@ -75,7 +78,11 @@ def add_row(deck_name: str, assignments: tuple[str, ...]) -> Output:
     result = add(workspace, deck, values, as_typed("add", deck_name, *assignments))
     row = new_row(deck.kind, result.differences[0].after)
     if deck.with_rows([row]).pool:
-        result.notes.append(f"it waits in the pool; `cardforge deal {deck_name}` makes cards")
+        has_holes = any(len(card.rows) < deck.kind.rows_per_card for card in deck.cards)
+        cure = f"deal {deck_name}` makes cards"
+        if has_holes and deck.kind.balance:
+            cure = f"balance {deck_name} --apply` fills the cards' holes"
+        result.notes.append(f"it waits in the pool; `cardforge {cure}")
     nearest = _nearest_terms(workspace, deck, {**row, deck.kind.key: result.differences[0].id})
     warnings = findings_after(workspace, deck_name, result)
     return change_output(result, messages=chain(warnings, nearest))
@@ -99,7 +106,13 @@ def _nearest_terms(workspace: Workspace, deck: Deck, row: Row) -> Iterator[str]:
 
 @command("set", example="activity-en term:earworm points=5")
 @deck_argument
-@click.argument("words", metavar="QUERY... FIELD=VALUE...", nargs=-1, required=True)
+@click.argument(
+    "words",
+    metavar="QUERY... FIELD=VALUE...",
+    nargs=-1,
+    required=True,
+    shell_complete=complete_query,
+)
 @yes_option
 @dry_run_option
 def set_fields(deck_name: str, words: tuple[str, ...], yes: bool, dry_run: bool) -> Output:
@@ -127,7 +140,7 @@ def set_fields(deck_name: str, words: tuple[str, ...], yes: bool, dry_run: bool)
 
 @command("reject", example='activity-en term:earworm --reason "Too rare"')
 @deck_argument
-@click.argument("query", nargs=-1, required=True)
+@click.argument("query", nargs=-1, required=True, shell_complete=complete_query)
 @click.option("--reason", metavar="TEXT", required=True, help="Shown if the term ever returns.")
 @yes_option
 @dry_run_option
@@ -147,7 +160,7 @@ def reject_rows(
 
 @command("remove", example="activity-en term:earworm")
 @deck_argument
-@click.argument("query", nargs=-1, required=True)
+@click.argument("query", nargs=-1, required=True, shell_complete=complete_query)
 @yes_option
 @dry_run_option
 def remove_rows(deck_name: str, query: tuple[str, ...], yes: bool, dry_run: bool) -> Output:
@@ -175,7 +188,8 @@ def _edit_output(workspace: Workspace, deck: Deck, result: Result, dry_run: bool
     card, status = deck.kind.role("card") or "", deck.kind.role("status") or ""
     edits = [(each.before, each.after) for each in result.differences if card and not dry_run]
     if any(old.get(card) and not new.get(card) for old, new in edits):
-        result.notes.append(f"`cardforge deal {deck.name}` fills a card's holes from the pool")
+        cure = f"balance {deck.name} --apply" if deck.kind.balance else f"deal {deck.name}"
+        result.notes.append(f"`cardforge {cure}` closes the holes in the cards")
     elif any(_is_released(old, new, status) and not new.get(card) for old, new in edits):
         result.notes.append(f"back in the pool; `cardforge deal {deck.name}` makes cards")
     return change_output(result, dry_run, findings_after(workspace, deck.name, result))
@@ -293,25 +307,32 @@ def export_rows(
 @query_argument
 @click.option(
     "--from",
-    "source",
+    "sources",
     metavar="DECK",
+    multiple=True,
     shell_complete=complete_deck,
-    help="The deck whose terms to take.",
+    help="A deck whose terms to take. Repeatable.",
 )
 @dry_run_option
-def derive_deck(name: str, query: tuple[str, ...], source: str | None, dry_run: bool) -> Output:
+def derive_deck(
+    name: str, query: tuple[str, ...], sources: tuple[str, ...], dry_run: bool
+) -> Output:
     """Deal the terms that match a query as a deck of their own.
 
-    Without --from, bring that deck up to date with its source, changing few cards.
+    Without --from, bring that deck up to date with its sources, changing few cards.
     """
     from cardforge.actions.editing.derive import derive
     from cardforge.cli.check.balance import fault_messages, pool_messages
 
-    if query and not source:
+    if query and not sources:
         raise click.UsageError("a query goes with --from DECK")
-    summary = as_typed("derive", name, *(["--from", source, *query] if source else []))
+    summary = as_typed(
+        "derive", name, *(word for each in sources for word in ("--from", each)), *query
+    )
     with progress_bar() as progress:
-        result, dealt = derive(current_workspace(), name, source, query, summary, dry_run, progress)
+        result, dealt = derive(
+            current_workspace(), name, sources, query, summary, dry_run, progress
+        )
     if not dealt:
         return change_output(result, dry_run)
     cards = {"new": dealt.new_cards, "changed": dealt.changed_cards, "removed": dealt.removed_cards}
@@ -324,4 +345,4 @@ def derive_deck(name: str, query: tuple[str, ...], source: str | None, dry_run: 
     output = change_output(
         result, dry_run, [*pool_messages(dealt), *fault_messages(dealt, may_swap=True)]
     )
-    return output._replace(text=chain(output.text, [size]))
+    return output._replace(text=chain([size], output.text))

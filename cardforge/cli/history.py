@@ -13,9 +13,11 @@ from cardforge.actions.history.log import LogEntry, log, log_of, undo
 from cardforge.cli.common import (
     command,
     complete_deck,
+    complete_edition,
     current_workspace,
     deck_argument,
     dry_run_option,
+    edition_option,
 )
 from cardforge.cli.results import change_output, difference_lines, differences_as_json, tally_text
 from cardforge.model.errors import counted
@@ -53,6 +55,8 @@ def _log_lines(entries: Iterable[LogEntry], most: int | None, nothing: str) -> I
         state = f"  (undone by {undone_by})" if undone_by else ""
         heading = f"{change.number}  {time}  {change.author}  {change.summary}{state}"
         lines = difference_lines(differences, most, change.number)
+        if len(differences) > _LINES_AN_ENTRY:
+            lines.insert(0, tally_text(differences))
         yield "\n   ".join([emphasised(heading), *lines])
         is_empty = False
     if is_empty:
@@ -72,7 +76,7 @@ def undo_change(number: int | None, dry_run: bool) -> Output:
 
 @command("edition", example="activity-en spring")
 @deck_argument
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=complete_edition)
 @click.option("--delete", is_flag=True, help="Forget this edition.")
 def edition(deck_name: str, name: str | None, delete: bool) -> Output:
     """Name the deck as it is now, for `diff` and `print --since`.
@@ -101,18 +105,18 @@ def edition(deck_name: str, name: str | None, delete: bool) -> Output:
 
 @command("diff", example="activity-en --since spring")
 @deck_argument
-@click.option("--since", metavar="NAME", required=True, help="An edition, or a change's number.")
-def diff(deck_name: str, since: str) -> Output:
+@edition_option("--since", "An edition, or a change's number.", required=True)
+@edition_option("--until", "Another, in place of the deck as it is.")
+def diff(deck_name: str, since: str, until: str | None) -> Output:
     """Show the net changes since an edition or a change, old beside new."""
     workspace = current_workspace()
     catalog = workspace.read()
     then = editions.earlier(workspace, catalog, deck_name, since)
-    differences = net_differences(then.deck, catalog.deck(deck_name))
+    later = editions.earlier(workspace, catalog, deck_name, until) if until else None
+    differences = net_differences(then.deck, later.deck if later else catalog.deck(deck_name))
+    span = f"From {then.name} to {later.name}" if later else f"Since {then.name}"
+    names = {"deck": deck_name, "since": then.name, "until": later and later.name}
     return Output(
-        {"deck": deck_name, "since": then.name, **differences_as_json(differences)},
-        [
-            "\n".join(
-                [*difference_lines(differences), f"Since {then.name}: {tally_text(differences)}."]
-            )
-        ],
+        {**names, **differences_as_json(differences)},
+        ["\n".join([f"{span}: {tally_text(differences)}.", *difference_lines(differences)])],
     )

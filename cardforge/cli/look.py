@@ -1,29 +1,34 @@
 """The commands under "Look": `decks`, `list`, `show` and `similar`."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from cardforge.cli.common import (
     command,
+    complete_query,
     confirm,
     current_workspace,
     deck_argument,
+    note,
     query_argument,
     sort_option,
     thesaurus_option,
     yes_option,
 )
 from cardforge.cli.results import row_table
+from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
-from cardforge.model.errors import CardforgeError, counted, quoted
+from cardforge.model.errors import CardforgeError, counted, listed, quoted
 from cardforge.model.fields import Field, Row, as_text
-from cardforge.model.query import ordered, select
+from cardforge.model.query import no_match, ordered, select
 from cardforge.tables.formats.delimited import write_delimited
 from cardforge.tables.formula_escaping import guarded
 from cardforge.terminal.columns import emphasised, table, width_of
-from cardforge.terminal.output import Aside, Output
+from cardforge.terminal.output import Aside, Json, Output
 from cardforge.terminal.safe import one_line, styled
 
 _COLUMNS = ("name", "game", "language", "cards", "rows", "pool")
@@ -78,18 +83,32 @@ def _overview(deck: Deck) -> tuple[object, ...]:
 @deck_argument
 @query_argument
 @sort_option
-def list_rows(deck_name: str, query: tuple[str, ...], sort: tuple[str, ...]) -> Output:
+@click.option("--family", is_flag=True, help="Search the base and all its expansions too.")
+def list_rows(
+    deck_name: str, query: tuple[str, ...], sort: tuple[str, ...], family: bool
+) -> Output:
     """List a deck's rows, or those that match a query."""
-    deck = current_workspace().read().deck(deck_name)
+    catalog = current_workspace().read()
+    deck = catalog.with_family(deck_name) if family else catalog.deck(deck_name)
     rows = ordered(deck, select(deck, query), sort)
-    return Output(rows, _list_lines(deck, rows), csv=lambda: _as_csv(deck, rows))
+    messages = []
+    if not rows:
+        messages.append(note(no_match(deck, query) if deck.rows else f"{deck_name} has no rows"))
+    if query and not family:
+        messages += _elsewhere(catalog, deck_name, query)
+    return Output(rows, _list_lines(deck, rows), messages, csv=lambda: _as_csv(deck, rows))
 
 
 def _list_lines(deck: Deck, rows: Sequence[Row]) -> Iterator[str]:
     if rows:
         yield row_table(deck, rows)
-    else:
-        yield Aside(f"No row of {deck.name} matches." if deck.rows else f"{deck.name} has no rows.")
+
+
+def _elsewhere(catalog: Catalog, deck_name: str, query: Sequence[str]) -> Iterator[str]:
+    with suppress(CardforgeError):  # A fault in one deck does not stop work on another.
+        found = {each.name: len(select(each, query)) for each in catalog.family(deck_name)}
+        if places := [f"{count:,} in {name}" for name, count in found.items() if count]:
+            yield note(f"--family finds {listed(places)} too")
 
 
 def _as_csv(deck: Deck, rows: Sequence[Row]) -> str:
@@ -100,19 +119,33 @@ def _as_csv(deck: Deck, rows: Sequence[Row]) -> str:
     return write_delimited([deck.kind.columns, *cells])
 
 
-@command("show", example="activity-en 17")
+@command("show", example="activity-en 17", explains_queries=True)
 @deck_argument
-@click.argument("number", metavar="CARD", type=int)
-def show(deck_name: str, number: int) -> Output:
-    """Draw one card in the terminal."""
+@click.argument(
+    "query", metavar="CARD | QUERY...", nargs=-1, required=True, shell_complete=complete_query
+)
+def show(deck_name: str, query: tuple[str, ...]) -> Output:
+    """Draw a card in the terminal, by its number; or the cards that hold the matching rows."""
     deck = current_workspace().read().deck(deck_name)
     if deck.spec.is_table:
         raise CardforgeError(f"{deck_name} has no cards; `cardforge list {deck_name}` shows it")
-    card = deck.card(number)
+    if len(query) == 1 and re.fullmatch(r"\d{1,18}", query[0]):
+        card = deck.card(int(query[0]))
+        return Output(_card_as_json(deck, card), _framed(deck, card))
+    if not (rows := {deck.id_of(row): row for row in select(deck, query)}):
+        raise CardforgeError(no_match(deck, query))
+    cards = [card for card in deck.cards if any(deck.id_of(row) in rows for row in card.rows)]
+    shown = {deck.id_of(row) for card in cards for row in card.rows}
+    rest = [quoted(deck.label_of(row)) for id, row in rows.items() if id not in shown]
     return Output(
-        {"deck": deck.name, "card": card.number, "code": card.code, "rows": card.rows},
-        _framed(deck, card),
+        (_card_as_json(deck, card) for card in cards),
+        (line for card in cards for line in _framed(deck, card)),
+        [note(f"on no card: {listed(rest)}")] if rest else [],
     )
+
+
+def _card_as_json(deck: Deck, card: Card) -> Json:
+    return {"deck": deck.name, "card": card.number, "code": card.code, "rows": card.rows}
 
 
 def _framed(deck: Deck, card: Card) -> Iterator[str]:

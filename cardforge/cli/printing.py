@@ -10,9 +10,11 @@ from cardforge.actions.printing.settings import keep_options, print_options, set
 from cardforge.cli.common import (
     Decorator,
     command,
+    complete_edition,
     complete_game,
     current_workspace,
     deck_argument,
+    edition_option,
     error_lines,
     output_option,
     progress_bar,
@@ -38,6 +40,11 @@ _SHOP_NAMES = "; ".join(shop.name for shop in SHOPS.values())
 def _choice_option(name: str, text: str) -> Decorator:
     choices = click.Choice(CHOICES[name], case_sensitive=False)
     return click.option(f"--{name}", type=choices, help=f"{text} [default: {CHOICES[name][0]}]")
+
+
+def _complete_since(ctx: click.Context, param: click.Parameter, start: str) -> list[Any]:
+    """Offers editions or, where none begins so, files."""
+    return complete_edition(ctx, param, start) or click.Path().shell_complete(ctx, param, start)
 
 
 _cards_option = click.option("--cards", "ranges", metavar="1-9,17", help="Only these card numbers.")
@@ -94,9 +101,11 @@ _offset_option = click.option(
 @click.option(
     "--since",
     metavar="EDITION|OLD.pdf",
+    shell_complete=_complete_since,
     help="Only the cards that are new or changed since then, and a slip for the box's owner.",
 )
 @draft_option
+@edition_option("--edition", "The cards of this edition, in place of today's.")
 @click.option("--watch", is_flag=True, help="Print again whenever a card or template is saved.")
 @click.option("--save", is_flag=True, help="Keep the given options in cardforge.toml.")
 def print_deck(
@@ -107,6 +116,7 @@ def print_deck(
     ranges: str | None,
     language: str | None,
     since: str | None,
+    edition: str | None,
     draft: bool,
     watch: bool,
     save: bool,
@@ -123,11 +133,14 @@ def print_deck(
         print_cards,
         print_together,
         translated,
+        usual_path,
     )
     from cardforge.actions.printing.preflight import preflight
 
-    if others and (query or ranges or since):
-        raise click.UsageError("--deck prints whole decks; drop the query, --cards and --since")
+    if others and (query or ranges or since or edition):
+        raise click.UsageError(
+            "--deck prints whole decks; drop the query, --cards, --since and --edition"
+        )
     if len({deck_name, *others}) <= len(others):
         raise click.UsageError("--deck names a deck twice; for two sets, order the file twice")
     workspace = current_workspace()
@@ -142,6 +155,14 @@ def print_deck(
         deck, *_ = decks = [
             translated(workspace, catalog, name, language) for name in (deck_name, *others)
         ]
+        path = output
+        if edition:
+            from cardforge.actions.history.editions import earlier
+
+            name, _, then, _ = earlier(workspace, catalog, deck_name, edition)
+            decks = [deck := Deck(then.spec._replace(language=deck.spec.language), then.rows)]
+            part = "-update" if since else "-selection" if query or ranges else ""
+            path = output or usual_path(workspace, deck, f"-edition-{name.replace(' ', '-')}{part}")
         options = print_options(workspace, deck_name, **given)
         options = options._replace(draft=draft, keeps_earlier=keeps_earlier)
         for idle in _idle_options(options.layout, given):
@@ -153,14 +174,12 @@ def print_deck(
             if others:
                 outcome = print_together(workspace, decks, options, output, progress)
             elif since is None:
-                outcome = print_cards(workspace, deck, cards, options, output, progress)
+                outcome = print_cards(workspace, deck, cards, options, path, progress)
             else:
                 from cardforge.actions.printing.reprint import reprint
 
                 wanted = cards if query or ranges else None
-                outcome = reprint(
-                    workspace, catalog, deck, since, wanted, options, output, progress
-                )
+                outcome = reprint(workspace, catalog, deck, since, wanted, options, path, progress)
         if outcome.printed and outcome.printed.earlier:
             keeps_earlier = False  # What --watch writes after it has never been a box.
         if save:

@@ -8,9 +8,9 @@ from itertools import chain
 from cardforge.actions.history.differences import Difference, Result
 from cardforge.cli.common import note, warning
 from cardforge.model.deck import Deck
-from cardforge.model.errors import CardforgeError, and_more
-from cardforge.model.fields import Row, Value
-from cardforge.model.game import NOTE, SET_ASIDE
+from cardforge.model.errors import CardforgeError, and_more, listed
+from cardforge.model.fields import Row, Value, members
+from cardforge.model.game import APPROVED, NOTE, SET_ASIDE, STATUS
 from cardforge.terminal.columns import table
 from cardforge.terminal.output import Json, Output
 from cardforge.terminal.safe import one_line, styled
@@ -18,6 +18,7 @@ from cardforge.workspace import Workspace
 
 SHOWN = 12
 _JUDGED_NOW = ("duplicate", "rejected-term", "avoided-word", "component-count", "deck-size")
+_PLURALS = {"category": "categories", STATUS: "statuses"}
 _ACTIONS = {"added": ("+", "green"), "changed": ("~", "yellow"), "removed": ("-", "red")}
 
 
@@ -32,8 +33,23 @@ def differences_as_json(differences: Sequence[Difference]) -> Json:
 
 
 def tally_text(differences: Sequence[Difference]) -> str:
-    counts = (f"{number:,} {action}" for action, number in _tally(differences).items())
-    return ", ".join(counts) or "no row changed"
+    """Sums differences up: `2 added, 35 modes and 77 points changed, 120 confirmed`."""
+    counts = _tally(differences)
+    told = {action: f"{number:,} {action}" for action, number in counts.items()}
+    if counts["changed"] > 1:
+        changed = [each for each in differences if each.action == "changed" and not each.is_setting]
+        fields = Counter(name for each in changed for name in _edited_fields(each))
+        events = Counter(event for each in changed for event in _events(each))
+        amounts = [_amount(number, name) for name, number in fields.items()]
+        texts = [f"{listed(amounts)} changed"] if fields else []
+        told["changed"] = ", ".join([*texts, *(f"{n:,} {event}" for event, n in events.items())])
+    return ", ".join(told.values()) or "no row changed"
+
+
+def _amount(number: int, field: str) -> str:
+    if number == 1:
+        return f"1 {field if field == STATUS else field.removesuffix('s')}"
+    return f"{number:,} {_PLURALS.get(field, field if field.endswith('s') else field + 's')}"
 
 
 def _tally(differences: Sequence[Difference]) -> Counter[str]:
@@ -41,7 +57,7 @@ def _tally(differences: Sequence[Difference]) -> Counter[str]:
 
 
 def change_output(result: Result, dry_run: bool = False, messages: Iterable[str] = ()) -> Output:
-    """Shows a change: its rows, their tally, its notes and then `messages`."""
+    """Shows a change: its tally, its rows, its notes and then `messages`."""
     return Output(
         {"change": result.change, **differences_as_json(result.differences), **result.counts},
         _change_lines(result, dry_run),
@@ -50,13 +66,13 @@ def change_output(result: Result, dry_run: bool = False, messages: Iterable[str]
 
 
 def _change_lines(result: Result, dry_run: bool) -> Iterator[str]:
-    yield from difference_lines(result.differences, None if dry_run else SHOWN, result.change)
     if dry_run:
         yield f"Dry run: {tally_text(result.differences)}; nothing was written."
     elif result.change:
         yield f"Change {result.change}: {tally_text(result.differences)}."
     else:
         yield "Nothing changed."
+    yield from difference_lines(result.differences, None if dry_run else SHOWN, result.change)
 
 
 def findings_after(workspace: Workspace, deck_name: str, result: Result) -> Iterator[str]:
@@ -64,22 +80,25 @@ def findings_after(workspace: Workspace, deck_name: str, result: Result) -> Iter
     from cardforge.actions.checking.linting import declared_counts, findings_about
 
     own = [each for each in result.differences if each.deck == deck_name]
-    if not (result.change and own):
+    if not ((result.change or result.preview) and own):
         return
     ids = {each.id for each in own if each.action != "removed"}
     fields = {name for each in own for name in each.after}
     try:
-        catalog = workspace.read()
+        catalog = result.preview or workspace.read()
         findings = findings_about(workspace, catalog, deck_name, ids, fields)
         findings += declared_counts(catalog, deck_name)
     except CardforgeError as error:
-        yield warning(f"the change is saved, but could not be checked: {error}")
+        yield warning(
+            f"the change {'is saved, but ' if result.change else ''}could not be checked: {error}"
+        )
         return
     # First what an editor can best judge right now.
     findings.sort(key=lambda finding: not finding.code.endswith(_JUDGED_NOW))
-    for finding in findings[:SHOWN]:
+    most = SHOWN if result.change else len(findings)  # After a dry run, `check` cannot list them.
+    for finding in findings[:most]:
         yield warning(f"{finding.code}: {finding.message}")
-    if rest := Counter(finding.code for finding in findings[SHOWN:]):
+    if rest := Counter(finding.code for finding in findings[most:]):
         kinds = ", ".join(f"{number:,} {code}" for code, number in rest.items())
         yield warning(f"also {kinds}; `cardforge check {deck_name}` lists all")
 
@@ -94,6 +113,7 @@ def difference_lines(
     differences: Sequence[Difference], most: int | None = None, change: int | None = None
 ) -> list[str]:
     hint = f" (`cardforge log {change}` shows all)" if change else ""
+    differences = sorted(differences, key=lambda d: d.action == "changed" and not _is_news(d))
     return [*map(_line, differences[:most]), *and_more(len(differences), most, "row", hint)]
 
 
@@ -101,27 +121,54 @@ def _line(difference: Difference) -> str:
     sign, color = _ACTIONS[difference.action]
     before, after = difference.before, difference.after
     if difference.action == "changed":
-        details = _changes(before, after)
+        details = _changes(difference)
     else:
         values = (before or after).items()
         details = [f"{name} {value}" for name, value in values if value != difference.label]
-    place = f"{difference.deck} {difference.id}" if difference.is_setting else difference.id
-    named = place if difference.label in ("", place) else f"{place} {difference.label}"
+    named = difference.label or difference.id
+    if difference.is_setting:
+        named = f"{difference.deck} {named}"
+    elif difference.id.isdecimal() and difference.id != named:  # A board's space.
+        named = f"{difference.id} {named}"
     told = f": {', '.join(details)}" if details else ""
     return styled(one_line(f"{sign} {named}"), fg=color) + one_line(told)
 
 
-def _changes(before: Row, after: Row) -> list[str]:
-    details = {name: f"{name} {_shown(before[name])} → {_shown(after[name])}" for name in after}
-    if after.get("status") not in SET_ASIDE or before["status"] in SET_ASIDE:
-        return list(details.values())
-    # Being set aside is one event, though it touches three fields.
-    event, told = str(after["status"]), {"status"}
-    if before.get("card") and not after["card"]:
-        event, told = f"{event} (was on card {before['card']})", told | {"card"}
-    if after.get(NOTE):
-        event, told = f"{event}: {after[NOTE]}", told | {NOTE}
-    return [*(text for name, text in details.items() if name not in told), event]
+def _changes(difference: Difference) -> list[str]:
+    before, after, events = difference.before, difference.after, _events(difference)
+    names = [*_edited_fields(difference), *(["card"] if "moved" in events else [])]
+    details = [f"{name} {_shown(before[name])} → {_shown(after[name])}" for name in names]
+    if events and events[0] in SET_ASIDE:
+        card = f" (was on card {before['card']})" if before.get("card") else ""
+        return [*details, events[0] + card + (f": {after[NOTE]}" if after.get(NOTE) else "")]
+    return [*details, *(event for event in events if event != "moved")]
+
+
+def _events(difference: Difference) -> list[str]:
+    """Names what a change of the bookkeeping fields means to an editor."""
+    before, after = difference.before, difference.after
+    if after.get(STATUS) in SET_ASIDE and before[STATUS] not in SET_ASIDE:
+        return [str(after[STATUS])]
+    were_open, are_open = (set(members(row.get("suggested"))) for row in (before, after))
+    is_confirmed = after.get(STATUS) == APPROVED or were_open - are_open - after.keys()
+    events = {"moved": "card" in after, "confirmed": is_confirmed}
+    return [event for event, happened in events.items() if happened]
+
+
+def _edited_fields(difference: Difference) -> list[str]:
+    """Lists the changed fields that no event stands for."""
+    after, events = difference.after, _events(difference)
+    told = {"card", "suggested"}
+    if events and events[0] in SET_ASIDE:
+        told |= {STATUS, NOTE}
+    elif after.get(STATUS) == APPROVED:
+        told.add(STATUS)
+    return [name for name in after if name not in told] or ([] if events else list(after))
+
+
+def _is_news(difference: Difference) -> bool:
+    """Tells whether a row was more than confirmed."""
+    return bool(_edited_fields(difference)) or _events(difference) != ["confirmed"]
 
 
 def _shown(value: Value) -> str:

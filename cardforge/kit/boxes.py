@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cardforge.kit import flow
 from cardforge.kit.page_frame import AREA, bullets, centred, heading, logo, page, warning
 from cardforge.kit.plan import Cards, Contents, Document, KitPlan
-from cardforge.model.deck import Card
+from cardforge.model.deck import Card, is_addition
 from cardforge.printing.graphics.colors import lightness
 from cardforge.printing.graphics.drawing import (
     WHITE,
@@ -128,6 +128,8 @@ class _Filling(NamedTuple):
     card: Size
     cover: Page
     depth: float
+    is_addition: bool = False
+    """Whether its cover is the back of another deck's cards, and so needs its title."""
 
 
 class _Listing(NamedTuple):
@@ -196,6 +198,7 @@ def _fillings(kit: KitPlan, part: Cards, thickness: float) -> list[_Filling]:
             layout.size,
             Page(*layout.size, tuple(layout.card((stack or part.cards)[0]).back)),
             depth,
+            is_addition(part.deck),
         )
         for stack in stacks
     ]
@@ -255,6 +258,12 @@ def _faces(kit: KitPlan, net: Net, filling: _Filling, listed: _Listing) -> Itera
     yield Shape(outline + polygon(net.flaps["lid tuck"]), ground)
     yield Shape(outline, ground, ground, 1.5)
     yield _cover(filling.cover, faces["front"].inset(PLAY / 2))
+    if filling.is_addition:
+        front = faces["front"]
+        band = Box(front.x + 4, front.bottom - 17, front.width - 8, 12)
+        style = kit.art.type(16, "bold", align="center")._replace(min_size=3)
+        yield Shape(rectangle(band, 2.5), WHITE, kit.art["ink"], 0.25)
+        yield fit_text(filling.title, band.inset(1.5), style)
     yield Shape(rectangle(faces["back"].inset(3), 2.5), WHITE)
     yield _contents(kit, listed, faces["back"].inset(6), 10)
     for name, turn in (("left", -90), ("right", 90), ("lid", 180), ("bottom", 0)):

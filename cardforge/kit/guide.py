@@ -60,7 +60,7 @@ def guide(kit: KitPlan, entries: Sequence[PrintJob], contents: Contents) -> Docu
     blocks.append(warning(kit, AREA.width, 8.5))
     names = {size: name.title() for name, size in PAPER_SIZES.items()}
     paper = names.get(kit.paper, f"{kit.paper} mm")
-    head = banner(kit, say("guide.title"), say("guide.subtitle", paper=paper))
+    head = banner(kit, kit.subtitle or say("guide.title"), say("guide.subtitle", paper=paper))
     body = Box(0, BANNER, AREA.width, FOOT - BANNER)
     pages = [
         page(kit, [*head, flow.spread(column, body, 3.6)], say("guide.title"))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from string import capwords
 from typing import Literal, NamedTuple
 
 from cardforge.kit.artwork import Artwork
@@ -56,11 +55,10 @@ class KitPlan:
     def subtitle(self) -> str:
         """The title of the kit's deck or board, unless the game's says it all."""
         spec = self.subject or next(iter(self.game.tables), None)
-        if spec and spec.title != self.game.title:
-            return self.art.name_of(spec.title)
-        if not self.subject or spec in self.catalog.game(self.game.name).tables[:1]:
+        is_usual = not self.subject or spec in self.catalog.game(self.game.name).tables[:1]
+        if not spec or (is_usual and not spec.has_title) or spec.printed_name == self.game.title:
             return ""
-        return capwords(self.subject.name.removeprefix(f"{self.game.name}-").replace("-", " "))
+        return self.art.name_of(spec.printed_name)
 
     @property
     def title(self) -> str:
@@ -100,9 +98,24 @@ class KitPlan:
         title = "" if says_nothing(title) else title
         return self.say(f"deck.{noun}s", title=title, number=len(deck.cards)).lstrip(": \xa0\u202f")
 
+    def is_of(self, deck: Deck) -> bool:
+        return self.subject is not None and self.subject.name == deck.name
+
+    def how_to_use(self, deck: Deck) -> str:
+        """Says what an expansion or a derived deck is to the decks that it comes from."""
+        spec = self.catalog.spec(deck.name)
+        if not is_addition(deck):
+            return ""
+        specs = self.catalog.game(spec.game).decks
+        peers = [self.catalog.deck(each.name) for each in specs if each.language == spec.language]
+        sources = [each for each in peers if each.name in (*spec.derived_from, spec.extends)]
+        titles = [self.art.name_of(deck_title(self.game, peers, each)) for each in sources]
+        key = "deck.selection" if spec.derived_from else "deck.expansion"
+        return self.say(key, deck=" + ".join(titles) or self.game.title)
+
     def inventory(self, blanks: Mapping[str, int], *others: str) -> list[str]:
         """Gives the list of contents: each deck with its count, the blank cards, and `others`."""
-        decks = [deck for deck in self.decks if deck.cards and not deck.spec.derived_from]
+        decks = [d for d in self.decks if d.cards and (self.is_of(d) or not d.spec.derived_from)]
         lines = list(map(self.with_count, decks))
         if spare := sum(blanks_of(deck, blanks) for deck in decks):
             lines.append(self.say("rules.blanks", number=spare))

@@ -103,9 +103,9 @@ def same_values(one: Row | None, other: Row | None) -> bool:
     return all(one.get(name) == other.get(name) for name in {*one, *other})
 
 
-def revert(content: StoredFile | None, edit: FileEdit) -> StoredFile | None:
-    """Takes `edit` back. Later changes stay, and one that is in the way is an error."""
-    if obstacles := list(_obstacles(content, edit)):
+def revert(content: StoredFile | None, edit: FileEdit, label: str = "") -> StoredFile | None:
+    """Takes `edit` back. Later changes stay, and one in the way is an error that names `label`."""
+    if obstacles := list(_obstacles(content, edit, label)):
         raise CardforgeError(*(f"content/{edit.path}: {cause}" for cause in obstacles))
     if edit.columns_before is None:
         return None
@@ -136,7 +136,7 @@ def step_back(rows: dict[str, Row], order: list[str], edit: FileEdit) -> None:
         order[:] = edit.order_before
 
 
-def _obstacles(content: StoredFile | None, edit: FileEdit) -> Iterator[str]:
+def _obstacles(content: StoredFile | None, edit: FileEdit, label: str) -> Iterator[str]:
     if content is None and edit.columns_after is not None:
         yield "the file has been deleted or renamed since"
         return
@@ -147,13 +147,14 @@ def _obstacles(content: StoredFile | None, edit: FileEdit) -> Iterator[str]:
         yield "rows have been added since"
     for row in edit.rows:
         now = rows.get(row.id)
+        named = quoted((row.after or row.before or {}).get(label) or row.id)
         if row.after is None:
             if now is not None:
-                yield f"row {row.id} has been added again since"
+                yield f"{named} has been added again since"
         elif now is None:
-            yield f"row {row.id} has been removed since"
+            yield f"{named} has been removed since"
         else:
             touched = row.after if row.before is None else [name for name, *_ in row.fields()]
             for name in touched:
                 if now.get(name) != row.after.get(name):
-                    yield f"{name} of row {row.id} has changed since, to {quoted(now.get(name))}"
+                    yield f"{name} of {named} has changed since, to {quoted(now.get(name))}"

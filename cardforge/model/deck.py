@@ -198,11 +198,13 @@ def new_row(kind: Kind, values: Row) -> Row:
 def deck_title(game: Game, decks: Sequence[Deck], deck: Deck) -> str:
     """Gives a deck's own title, or else whatever tells it from the other decks."""
     rivals = [each for each in decks if each.name != deck.name and not is_addition(each)]
-    if deck.spec.title != game.title or not (rivals or is_addition(deck)):
+    if is_addition(deck):
+        return deck.spec.printed_name
+    if deck.spec.title != game.title or not rivals:
         return deck.spec.title
     is_one_of_a_kind = all(each.kind.name != deck.kind.name for each in rivals)
-    if not (is_one_of_a_kind and rivals):
-        return deck.name
+    if not is_one_of_a_kind:
+        return deck.spec.printed_name
     name = deck.name if says_nothing(deck.kind.name) else deck.kind.name
     return game.title if name == game.name else name.removeprefix(f"{game.name}-").capitalize()
 

@@ -135,6 +135,8 @@ class DeckSpec(NamedTuple):
     counts: Mapping[str, int] = {}
     """Queries, and how many cards must match each."""
     is_table: bool = False
+    has_title: bool = False
+    """Whether its `title` is its own, and not its game's or its base's."""
     is_escaped: bool = True
     """Whether its file escapes what a spreadsheet would convert, as all do since format 2."""
     extends: str | None = None
@@ -144,7 +146,7 @@ class DeckSpec(NamedTuple):
     mark: str | None = None
     """Printed small on each front, to tell an expansion's cards."""
     first_card: int | None = None
-    derived_from: str | None = None
+    derived_from: tuple[str, ...] = ()
     query: tuple[str, ...] = ()
     """Picks the terms of `derived_from` that this deck holds."""
     decks: tuple[str, ...] = ()
@@ -153,6 +155,14 @@ class DeckSpec(NamedTuple):
     """For a board: its own values for the rules, which only its game can judge."""
     answers: Mapping[str, tuple[str, ...]] = {}
     """For each imported file that raised a question, the options that answered it."""
+
+    @property
+    def printed_name(self) -> str:
+        """What players read in place of the name: `Kitchen` for `kitchen-en`, unless titled."""
+        words = self.name.removeprefix(f"{self.game}-").removesuffix(f"-{self.language}")
+        if self.has_title or words in (self.game, self.language):
+            return self.title
+        return words[:1].upper() + words[1:].replace("-", " ").replace("_", " ")
 
     @property
     def base_name(self) -> str:

@@ -161,12 +161,14 @@ def _deck(name: str, game: str, title: str, table: Settings, kinds: dict[str, Ki
     if not 1 <= table.get("first_card", int, 1) < 10**9:
         raise table.error("first_card", "must be from 1 to 999,999,999")
     counts, answers = table.table("counts"), table.table("answers")
+    source = table.values.get("source")
     return DeckSpec(
         name=name,
         game=game,
         kind=kinds[kind],
         file=file,
         title=table.get("title", str, title),
+        has_title=table.get("title", str, title) != title,
         language=language,
         cards=table.get("cards", int, None),
         card_total=(total[0], total[1]) if total else None,
@@ -175,7 +177,7 @@ def _deck(name: str, game: str, title: str, table: Settings, kinds: dict[str, Ki
         extends=table.get("extends", str, None),
         mark=mark or None,
         first_card=table.get("first_card", int, None),
-        derived_from=table.get("source", str, None),
+        derived_from=(source,) if isinstance(source, str) else table.get_list("source", str),
         query=table.get_list("query", str),
         decks=table.get_list("decks", str),
         rules=table.table("rules").values,

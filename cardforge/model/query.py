@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from cardforge.model.deck import Deck, sort_key
-from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.errors import CardforgeError, nearest, quoted
 from cardforge.model.fields import BadValue, Field, Row, as_text, members, tidy
 from cardforge.model.game import TAGS
 from cardforge.model.terms import fold, parts, spelled
@@ -34,6 +34,51 @@ def select(deck: Deck, words: Iterable[str]) -> list[Row]:
     for tests in conditions:
         rows = list(filter(tests[0] if len(tests) == 1 else partial(_any_of, tests), rows))
     return rows
+
+
+def no_match(deck: Deck, words: Sequence[str]) -> str:
+    """Says that a query matches nothing, with the value nearest to its first word that fails."""
+    return f"nothing in {deck.name} matches {quoted(' '.join(words))}{nearest_value(deck, words)}"
+
+
+def nearest_value(deck: Deck, words: Sequence[str]) -> str:
+    """Words a did-you-mean for the first word that matches nothing by itself."""
+    for word in (word.removeprefix("or:") for word in words):
+        if word in deck.by_id and not select(deck, [word]):
+            return f"; did you mean '{deck.kind.key}:{word}'?"
+        name, colon, wanted = word.rpartition(":")
+        field = _field_named(deck, name if colon else deck.kind.label)
+        if field and wanted and not select(deck, [word]):
+            known = [value for value in _values(deck, field) if not value.isdecimal()]
+            holding = [value for value in known if f" {fold(wanted)}" in f" {fold(value)}"]
+            pieces = {piece: value for value in known for piece in (*value.split(), value)}
+            found = min(holding, key=len, default=None) or nearest(wanted, known, cutoff=0.8)
+            found = found or pieces.get(nearest(wanted, pieces) or "")
+            return f"; did you mean {quoted(found)}?" if found else ""
+    return ""
+
+
+def completions(deck: Deck, start: str) -> list[str]:
+    """Lists the query words, or assignments, that begin so: fields, or else a field's values."""
+    prefix, name, sign, typed = re.findall(r"((?:or:|not:)*)(\w*)([+-]?=|:|)(.*)", start)[0]
+    if not sign:
+        return [f"{prefix}{each}:" for each in deck.kind.columns if each.startswith(name)]
+    values = _values(deck, field) if (field := _field_named(deck, name)) else []
+    return [f"{prefix}{name}{sign}{value}" for value in values if value.startswith(typed)]
+
+
+def _field_named(deck: Deck, name: str) -> Field | None:
+    try:
+        return deck.kind.field_called(name)
+    except CardforgeError:
+        return None
+
+
+def _values(deck: Deck, field: Field) -> list[str]:
+    cells = {row[field.name] for row in deck.rows} - {None}
+    if field.is_tags or field.type == "suggested":
+        return sorted({member for cell in cells for member in members(cell)})
+    return sorted({*field.choices, *map(as_text, cells)})
 
 
 def stored_query(words: Iterable[str]) -> tuple[str, ...]:

@@ -110,14 +110,10 @@ class Draft(Catalog):
         self.new_files[path] = data
 
     def delete_deck(self, spec: DeckSpec) -> None:
-        declarations = self._with_boards_playing(spec, [])
-        for deck, key in sections.references(declarations, spec.name):
-            if key == "extends":
-                raise CardforgeError(f"{deck} extends {spec.name}; delete {deck} first")
-            # What was derived from it lives on as a deck of its own.
-            declarations = sections.with_keys(
-                declarations, ("decks", deck), {"source": None, "query": None}
-            )
+        for other in self.games[spec.game].decks:
+            if other.extends == spec.name:
+                raise CardforgeError(f"{other.name} extends {spec.name}; delete {other.name} first")
+        declarations = self._naming_instead(spec, [])
         self._declare(spec.game, sections.without_deck(declarations, spec))
         self.new_content[spec.path] = None
         for table in self._tables_about_decks(spec.game):
@@ -125,9 +121,7 @@ class Draft(Catalog):
 
     def rename_deck(self, spec: DeckSpec, new_name: str) -> None:
         refuse_name(new_name, "deck", self.specs)
-        rows, declarations = self.deck(spec.name).rows, self._with_boards_playing(spec, [new_name])
-        for deck, key in sections.references(declarations, spec.name):
-            declarations = sections.with_keys(declarations, ("decks", deck), {key: new_name})
+        rows, declarations = self.deck(spec.name).rows, self._naming_instead(spec, [new_name])
         self._declare(spec.game, sections.with_deck_renamed(declarations, spec, new_name))
         self.new_content[spec.path] = None
         self.put(Deck(self.spec(new_name), rows))
@@ -139,21 +133,32 @@ class Draft(Catalog):
         """Makes this draft the inverse of a logged change."""
         self.undoes = number
         self.new_files |= self._session.files_before(number)
+        labels = {spec.path: spec.kind.label for spec in self.specs.values()}
         for edit in self.history.edits(number):
-            content = self.new_content[edit.path] = revert(self._content(edit.path), edit)
+            content = revert(self._content(edit.path), edit, labels.get(edit.path, ""))
+            self.new_content[edit.path] = content
             if content and is_game_file(edit.path):
                 self._declare(game_of(edit.path), content)
         for spec in self.specs.values():
             if game_file_of(spec.game) in self.new_content:
                 self._follow_columns(spec)
 
-    def _with_boards_playing(self, spec: DeckSpec, instead: list[str]) -> StoredFile:
-        """Gives the declarations with other decks in place of one, wherever a board names it."""
+    def _naming_instead(self, spec: DeckSpec, instead: list[str]) -> StoredFile:
+        """Gives the declarations with other decks in place of one, wherever another names it."""
         declarations = self._declarations(spec.game)
         for board in self.games[spec.game].tables:
             if spec.name in board.decks:
                 decks = [name for name in board.decks if name != spec.name] + instead
                 declarations = sections.with_keys(declarations, board.section, {"decks": decks})
+        for deck in self.games[spec.game].decks:
+            keys: dict[str, object] = {"extends": instead[0]} if deck.extends == spec.name else {}
+            if spec.name in deck.derived_from:
+                lists = (instead if name == spec.name else [name] for name in deck.derived_from)
+                sources = [name for names in lists for name in names]
+                # Without a source, a derived deck lives on as a deck of its own.
+                keys |= source_keys(sources, deck.query if sources else None)
+            if keys:
+                declarations = sections.with_keys(declarations, deck.section, keys)
         return declarations
 
     def _follow_columns(self, spec: DeckSpec) -> None:
@@ -189,6 +194,12 @@ class Draft(Catalog):
         self.games = {**self.games, game: parse_game(game, sections.to_text(declarations))}
         self.new_content[game_file_of(game)] = declarations
         self._decks.clear()
+
+
+def source_keys(sources: Sequence[str], query: Sequence[str] | None) -> dict[str, object]:
+    """Gives the keys that declare a derived deck."""
+    source = sources[0] if len(sources) == 1 else list(sources) or None
+    return {"source": source, "query": None if query is None else list(query)}
 
 
 def refuse_name(name: str, what: str, taken: Iterable[str]) -> None:

@@ -182,14 +182,6 @@ class TestDerive:
         assert "no derived deck" in forge.refused("derive", "mine")
 
 
-def test_a_deck_of_fixed_size_is_told_which_terms_could_change_mode(forge):
-    with (forge.root / "content/activity/game.toml").open("a", encoding="utf-8") as file:
-        file.write("cards = 3\n")
-    forge("set", "small", "term:juggler", "or:term:penguin", "mode=draw", "--yes")
-    [advice] = forge.json("balance", "small")["advice"]
-    assert "change 1 term to pantomime, such as 'juggler'" in advice
-
-
 class TestHandles:
     def test_prefixes(self, forge):
         assert terms(forge, "small", "near:erworm") == ["earworm"]

@@ -19,7 +19,7 @@ def test_the_log_tells_who_changed_what_and_when(forge, monkeypatch):
     heading, difference = forge("log").stdout.splitlines()
     assert heading.startswith("1  20")
     assert heading.endswith("Ann  set small 'term:piece of cake' points=4")
-    assert difference == "   ~ t4 piece of cake: points 5 → 4"
+    assert difference == "   ~ piece of cake: points 5 → 4"
     (entry,) = forge.json("log")
     assert entry["differences"][0]["before"] == {"points": 5}
 
@@ -46,7 +46,7 @@ def test_an_earlier_change_is_undone_unless_its_fields_have_changed_since(forge)
     forge("set", "small", "earworm", "points=1")
     forge("set", "small", "earworm", "mode=draw")
     forge("set", "small", "earworm", "mode=pantomime")
-    assert "mode of row t3 has changed since" in forge.refused("undo", 2)
+    assert "mode of 'earworm' has changed since" in forge.refused("undo", 2)
     forge("undo", 1)
     (row,) = forge.json("list", "small", "earworm")
     assert (row["points"], row["mode"]) == (4, "pantomime")

@@ -130,9 +130,9 @@ def test_an_expansion_is_listed_and_boxed_and_a_selection_is_only_offered(forge,
     first_page, rules = (
         read_pdf(folder / f"{name}-en.pdf").text() for name in ("00-start-here", "rules")
     )
-    assert "more: 1 card (optional) An expansion: shuffle it into small." in first_page
-    assert "A choice of terms from small" in first_page and "both sides" not in first_page
-    assert "more: 1 card" in rules and "kids" not in rules
+    assert "More: 1 card (optional) An expansion: shuffle it into Activity." in first_page
+    assert "A choice of terms from Activity" in first_page and "both sides" not in first_page
+    assert "More: 1 card" in rules and "Kids" not in rules
     assert "Box 4 of 4" in read_pdf(folder / "box-en.pdf").text()
 
 

@@ -1,6 +1,7 @@
 """Makes a workspace, and renames and deletes decks."""
 
 import shutil
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from cardforge.actions.history.differences import Result
@@ -8,6 +9,7 @@ from cardforge.model.errors import CardforgeError
 from cardforge.model.files import replacing
 from cardforge.model.game import DeckSpec
 from cardforge.model.game_file import GAME_FILE
+from cardforge.store.content.journal import DATABASE_FILE
 from cardforge.store.content.repository import LINE_ENDS
 from cardforge.store.draft import Draft
 from cardforge.workspace import Workspace, bundled_folder, is_workspace
@@ -15,20 +17,31 @@ from cardforge.workspace import Workspace, bundled_folder, is_workspace
 _IGNORED_BY_GIT = "cardforge.db*\n.cardforge/\noutput/\n"
 
 
-def bundled_files() -> dict[str, Path]:
-    """Lists the shipped games' files by their path in a workspace."""
+def bundled_files(games: Container[str] | None = None) -> dict[str, Path]:
+    """Lists the icons and the files of these shipped games, or all, by their workspace path."""
     bundle = bundled_folder()
-    found = sorted([*bundle.glob("templates/**/*.*"), *bundle.glob("content/**/*.*")])
+    found = sorted(bundle.glob("templates/*/**/*.*"))
+    for game in sorted(file.parent.name for file in bundle.glob(f"content/*/{GAME_FILE}")):
+        if games is None or game in games:
+            found += sorted(bundle.glob(f"templates/{game}-*"))
+            found += sorted(bundle.glob(f"content/{game}/**/*.*"))
     # These come last because they mark a workspace: an interrupted `init` can be repeated.
     found.sort(key=lambda file: file.name == GAME_FILE)
     return {file.relative_to(bundle).as_posix(): file for file in found if file.name[0] != "."}
 
 
-def init(folder: Path) -> Workspace:
-    """Copies the bundled games into `folder`. No file there is overwritten."""
+def is_shipped_deck(data: bytes) -> bool:
+    files = bundled_folder().glob("content/*/*.csv")
+    return any(file.stat().st_size == len(data) and file.read_bytes() == data for file in files)
+
+
+def init(folder: Path, games: Sequence[str] | None = None) -> Workspace:
+    """Copies these bundled games, or all, into `folder`. No file there is overwritten."""
+    for name in games or ():
+        Workspace(None).declared().game(name)
     if is_workspace(folder):
         raise CardforgeError(f"{folder} is a workspace already; nothing was changed")
-    copies = {folder / path: file for path, file in bundled_files().items()}
+    copies = {folder / path: file for path, file in bundled_files(games).items()}
     for target, source in copies.items():
         if target.exists() and target.read_bytes() != source.read_bytes():
             raise CardforgeError(f"{target}: is in the way; move it, or choose another folder")
@@ -39,6 +52,9 @@ def init(folder: Path) -> Workspace:
     for target, source in copies.items():
         with replacing(target) as scratch:
             shutil.copyfile(source, scratch)
+    if games is not None and not games:  # These mark a workspace that has no game.
+        (folder / "content").mkdir(exist_ok=True)
+        (folder / DATABASE_FILE).touch()
     return Workspace(folder.resolve())
 
 

@@ -1,4 +1,4 @@
-"""Makes a deck of those terms of another that match a query, and brings it up to date."""
+"""Makes a deck of those terms of others that match a query, and brings it up to date."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,29 +12,30 @@ from cardforge.balance.mending import mend
 from cardforge.balance.targets import Targets
 from cardforge.checks.lints import card_balance
 from cardforge.model.deck import Deck
-from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.errors import CardforgeError, listed, quoted
 from cardforge.model.fields import Row
 from cardforge.model.game import DERIVED
 from cardforge.model.merge import merge_row
 from cardforge.model.progress import Progress, silent
-from cardforge.store.draft import Draft
+from cardforge.store.draft import Draft, source_keys
 from cardforge.workspace import Workspace
 
 
 def derive(
     workspace: Workspace,
     name: str,
-    source: str | None,
+    sources: Sequence[str],
     query: Sequence[str],
     summary: str,
     dry_run: bool = False,
     progress: Progress = silent,
 ) -> tuple[Result, DealOutcome | None]:
-    """Makes the deck or, if it exists, takes over what has changed in its source since."""
-    if source and workspace.read().spec(source).is_table:
-        return _copied(workspace, name, source, query, summary, dry_run), None
+    """Makes the deck or, if it exists, takes over what has changed in its sources since."""
+    sources = list(dict.fromkeys(sources))
+    if len(sources) == 1 and workspace.read().spec(sources[0]).is_table:
+        return _copied(workspace, name, sources[0], query, summary, dry_run), None
     with workspace.change(summary, dry_run) as draft:
-        before = _declared(draft, name, source, query)
+        before = _declared(draft, name, sources, query)
         wanted = _wanted(draft, before)
         records = derived_records(draft, name)
         taken = _taken(before, records)
@@ -63,31 +64,42 @@ def _copied(
     return Result.of(draft)
 
 
-def _declared(draft: Draft, name: str, source: str | None, query: Sequence[str]) -> Deck:
-    if source is None:
+def _declared(draft: Draft, name: str, sources: Sequence[str], query: Sequence[str]) -> Deck:
+    if not sources:
         if name not in draft.specs or not draft.spec(name).derived_from:
             raise CardforgeError(f"{name} is no derived deck; --from DECK QUERY makes one")
         return draft.deck(name)
-    parent = draft.spec(source)
+    parent, *others = map(draft.spec, sources)
+    for other in others:
+        if other.is_table or (other.kind, other.language) != (parent.kind, parent.language):
+            raise CardforgeError(
+                f"{parent.name} and {other.name} are not decks of one kind and language"
+            )
     if name not in draft.specs:
-        title = None if parent.title == draft.game(parent.game).title else parent.title
-        keys = {"title": title, "source": source, "query": list(query)}
+        title = (parent.base or parent).title  # For the cards' backs.
+        own = None if title == draft.game(parent.game).title else title
+        keys = {"title": own, **source_keys(sources, query)}
         return draft.create_deck(name, parent.game, parent.kind, parent.language, **keys)
-    if draft.spec(name).derived_from != source:
-        raise CardforgeError(f"there is a deck '{name}' already, not derived from {source}")
-    if query:
-        draft.set_keys(draft.spec(name), query=list(query))
+    if set(sources).isdisjoint((spec := draft.spec(name)).derived_from):
+        raise CardforgeError(f"there is a deck '{name}' already, not derived from {parent.name}")
+    draft.set_keys(spec, **source_keys(sources, query or spec.query))
     return draft.deck(name)
 
 
 def _wanted(draft: Draft, deck: Deck) -> Deck:
-    source = draft.deck(str(deck.spec.derived_from))
-    if source.kind != deck.kind or source.name == deck.name:
-        raise CardforgeError(
-            f"content/{deck.spec.game}/game.toml: the source of {deck.name} "
-            f"must be another deck of {deck.kind.name}"
-        )
-    return deck.with_rows(_off_their_cards(deck, matching(source.in_play, deck.spec.query)))
+    """Gives the sources' matching rows. A term that several have comes from the first."""
+    rows: dict[str, Row] = {}
+    for source in map(draft.deck, deck.spec.derived_from):
+        if source.kind != deck.kind or source.name == deck.name:
+            raise CardforgeError(
+                f"content/{deck.spec.game}/game.toml: the source of {deck.name} "
+                f"must be another deck of {deck.kind.name}"
+            )
+        known = {deck.label_of(row).lower() for row in rows.values()}
+        new = source.in_play.without(rows).rows
+        rows |= {deck.id_of(row): row for row in new if deck.label_of(row).lower() not in known}
+    joined = Deck(deck.spec._replace(name=" or ".join(deck.spec.derived_from)), [*rows.values()])
+    return deck.with_rows(_off_their_cards(deck, matching(joined, deck.spec.query)))
 
 
 def _taken(deck: Deck, records: Sequence[Deck]) -> Deck:
@@ -111,7 +123,7 @@ def _merged(deck: Deck, taken: Deck, wanted: Deck) -> tuple[Deck, list[str]]:
 
     The source wins a cell that both changed, and a removal on either side wins over an edit.
     """
-    source, rows = str(deck.spec.derived_from), []
+    source, rows = listed(deck.spec.derived_from, "or"), []
     notes: list[str] = []
     for id, row in deck.by_id.items():
         old, new = taken.by_id.get(id), wanted.by_id.get(id)

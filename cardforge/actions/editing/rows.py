@@ -16,10 +16,10 @@ from cardforge.actions.editing.tracks import (
 )
 from cardforge.actions.history.differences import Result, net_differences
 from cardforge.model.deck import Deck, new_row
-from cardforge.model.errors import CardforgeError, nearest, quoted
+from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import JOINER, BadValue, Field, Row, Value, members
 from cardforge.model.game import TAGS, Kind
-from cardforge.model.query import select
+from cardforge.model.query import nearest_value, no_match, select
 from cardforge.model.terms import clean_split, fold
 from cardforge.workspace import Workspace
 
@@ -89,9 +89,7 @@ def matching(deck: Deck, query: Sequence[str]) -> list[Row]:
     """Selects the rows that match a query; none is an error."""
     if rows := select(deck, query):
         return rows
-    raise CardforgeError(
-        f"nothing in {deck.name} matches {quoted(' '.join(query))}{_nearest(deck, query)}"
-    )
+    raise CardforgeError(no_match(deck, query))
 
 
 def add(workspace: Workspace, deck: Deck, values: Row, summary: str) -> Result:
@@ -222,18 +220,4 @@ def _named(deck: Deck, name: str) -> Row:
     if rows:
         ids = ", ".join(map(deck.id_of, rows))
         raise CardforgeError(f"{deck.name} has {quoted(name)} more than once; name one of {ids}")
-    raise CardforgeError(f"{deck.name} has no row {quoted(name)}{_nearest(deck, [name])}")
-
-
-def _nearest(deck: Deck, query: Sequence[str]) -> str:
-    """Words a did-you-mean for the first word that matches nothing by itself."""
-    for word in query:
-        if word in deck.by_id and not select(deck, [word]):
-            return f"; did you mean '{deck.kind.key}:{word}'?"
-        name, colon, wanted = word.rpartition(":")
-        column = name.lower() if colon else deck.kind.label
-        if column in deck.kind.fields and not select(deck, [word]):
-            known = {str(row[column]) for row in deck.rows if isinstance(row[column], str)}
-            found = nearest(wanted, sorted(known))
-            return f"; did you mean {quoted(found)}?" if found else ""
-    return ""
+    raise CardforgeError(f"{deck.name} has no row {quoted(name)}{nearest_value(deck, [name])}")

@@ -40,6 +40,8 @@ class Result:
     differences: list[Difference]
     counts: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    preview: Catalog | None = None
+    """After a dry run: the decks as they would be, to be checked."""
 
     @classmethod
     def of(cls, draft: Draft) -> "Result":

@@ -128,6 +128,11 @@ def earlier(workspace: Workspace, catalog: Catalog, deck_name: str, since: str) 
             )
         return edition
     if not is_number:
+        shipped = Workspace(None).declared()  # An older workspace lacks the releases' editions.
+        if deck_name in shipped.specs and (edition := read_edition(shipped, deck_name, since)):
+            today = catalog.deck(deck_name)
+            rows = (new_row(today.kind, row) for row in edition.deck.rows)
+            return edition._replace(deck=today.with_rows(rows))
         raise _no_such_edition(catalog, deck_name, since)
     deck = _after_change(workspace, workspace.store.read().deck(deck_name), int(number))
     return Edition(f"change {number}", "", deck, {})

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from cardforge.actions.history.differences import Difference, Result, differences
 from cardforge.model.change import Change
 from cardforge.model.deck import Deck, new_row
-from cardforge.model.errors import CardforgeError
+from cardforge.model.errors import CardforgeError, and_more, listed
 from cardforge.model.fields import Row
 from cardforge.model.game import editions_name
 from cardforge.model.query import select
-from cardforge.store.database.history import author, undone_by
+from cardforge.store.database.history import History, author, undone_by
 from cardforge.workspace import Workspace
+
+_MOST_OBSTACLES = 6
 
 
 class LogEntry(NamedTuple):
@@ -50,14 +52,34 @@ def undo(workspace: Workspace, number: int | None = None, dry_run: bool = False)
         try:
             draft.take_back(change.number)
         except CardforgeError as obstacles:
-            advice = f"change {change.number} cannot be undone; first undo what came after it"
-            raise CardforgeError(*obstacles.lines, advice=[advice]) from None
+            raise _refusal(draft.history, change, obstacles.lines) from None
         draft.summary = f"undo {change.number}: {change.summary}"
     result = Result.of(draft)
     result.notes.append(
         f"{'would take' if dry_run else 'took'} back change {change.number}: {change.summary}"
     )
     return result
+
+
+def _refusal(history: History, change: Change, obstacles: Sequence[str]) -> CardforgeError:
+    """Words why a change cannot be undone: the later changes to its cells, and then the rows."""
+    later, undone = set(), history.undone()
+    for edit in history.edits(change.number):
+        cells = {row.id: {cell.field for cell in row.cells()} for row in edit.rows}
+        for id, past in history.touches(edit.path, cells).items():
+            for each, _, row in past:
+                fields = {cell.field for cell in row.cells()}
+                is_standing = each.number not in undone and (each.undoes or 0) < change.number
+                overlaps = fields & cells[id] or None in fields | cells[id]
+                if each.number > change.number and is_standing and overlaps:
+                    later.add(each)
+    first = [f"change {each.number} ({each.summary})" for each in sorted(later, reverse=True)]
+    cure = f"first undo {listed(first) or 'what came after it'}"
+    return CardforgeError(
+        f"change {change.number} cannot be undone; {cure}",
+        *obstacles[:_MOST_OBSTACLES],
+        *and_more(len(obstacles), _MOST_OBSTACLES),
+    )
 
 
 def _numbered(changes: Sequence[Change], number: int) -> Change:

@@ -27,6 +27,7 @@ class ImportPlan:
     additions: list[Record] = field(default_factory=list)
     removals: set[str] = field(default_factory=set)
     repeats: int = 0
+    left_out: int = 0
     new_ids: int = 0
     """New rows whose ids were another program's."""
     missing: int = 0

@@ -10,6 +10,7 @@ from cardforge.actions.editing.suggest import completed, edited
 from cardforge.actions.history.differences import Result
 from cardforge.actions.importing.answers import settled
 from cardforge.actions.importing.plan import ImportPlan, ImportPlanner, Settle
+from cardforge.actions.importing.taken_out import leave_out
 from cardforge.balance.dealing import deal
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck, new_row
@@ -37,6 +38,11 @@ class ImportOptions:
     game: str | None = None
     extends: str | None = None
     mark: str | None = None
+    title: str | None = None
+    keeps_out: bool = False
+    """Whether a term that was taken out of the deck stays out."""
+    is_shipped: bool = False
+    """Whether the file is a shipped deck's, and so knows nothing of its owner's edits."""
     prune: bool = False
     dry_run: bool = False
     settle: Settle | None = None
@@ -60,7 +66,7 @@ def import_table(
 
     def planned(catalog: Catalog) -> tuple[ImportPlan, Deck]:
         deck = catalog.deck(deck_name)
-        plan = _plan(workspace, deck, table, options)
+        plan = _plan(workspace, deck, table, options, is_new)
         table.refuse_if_faulty(f"content/{spec.game}/game.toml")
         return plan, applied(deck, plan, catalog, progress)
 
@@ -73,7 +79,8 @@ def import_table(
         if is_new and deck_name not in draft.specs:
             keys = {"extends": spec.extends, "first_card": spec.first_card}
             draft.create_deck(deck_name, spec.game, spec.kind, spec.language, **keys)
-        for key, value in {"language": options.reading.language, "mark": options.mark}.items():
+        given = {"language": options.reading.language, "mark": options.mark, "title": options.title}
+        for key, value in given.items():
             if value not in (None, getattr(draft.spec(deck_name), key)):
                 draft.set_keys(draft.spec(deck_name), **{key: value})
         if options.file and answer not in ((), earlier):
@@ -89,7 +96,13 @@ def import_table(
     related = notes_on_new_terms(workspace, [after, *seen.family(deck_name)], new)
     result = replace(
         Result.of(draft),
-        counts={"repeated": plan.repeats, "missing": plan.missing, "pool": len(after.pool)},
+        counts={
+            "repeated": plan.repeats,
+            "left_out": plan.left_out,
+            "missing": plan.missing,
+            "pool": len(after.pool),
+        },
+        preview=_declaring(catalog, after.spec, after.rows) if options.dry_run else None,
         notes=[
             *(f"{table.grid.source}: {note}" for note in table.notes),
             *_notes(after, plan),
@@ -125,7 +138,7 @@ def _read(
             )
         spec = spec or _expansion(catalog, name, model)
     language, mark = how.language or spec.language, options.mark or spec.mark
-    return spec._replace(language=language, mark=mark), table
+    return spec._replace(language=language, mark=mark, title=options.title or spec.title), table
 
 
 def _expansion(catalog: Catalog, name: str, base: DeckSpec) -> DeckSpec:
@@ -211,16 +224,30 @@ def _fit(kind: Kind, table: Table) -> tuple[bool, int]:
     return not kind.lacking(values), len(values)
 
 
-def _declaring(catalog: Catalog, spec: DeckSpec) -> Catalog:
-    """Gives the catalog as it will be with the deck so declared. A new one has no rows."""
-    game, known = catalog.game(spec.game), catalog.specs
+def _declaring(catalog: Catalog, spec: DeckSpec, rows: Sequence[Row] | None = None) -> Catalog:
+    """Gives the catalog as it will be with the deck so declared, and perhaps with these rows."""
+    game = catalog.game(spec.game)
     games = {**catalog.games, game.name: game._replace(specs={**game.specs, spec.name: spec})}
-    return Catalog(games, lambda each: catalog.deck(each.name).rows if each.name in known else [])
+    if rows is None:
+        rows = catalog.deck(spec.name).rows if spec.name in catalog.specs else []
+    return Catalog(games, lambda each: rows if each is spec else catalog.deck(each.name).rows)
 
 
-def _plan(workspace: Workspace, deck: Deck, table: Table, options: ImportOptions) -> ImportPlan:
+def _plan(
+    workspace: Workspace, deck: Deck, table: Table, options: ImportOptions, is_new: bool
+) -> ImportPlan:
     if not any(record.fingerprint for record in table.records):
-        return ImportPlanner(deck, table).plan(options.prune)
+        plan = ImportPlanner(deck, table).plan(options.prune)
+        if options.is_shipped and plan.updates:
+            raise CardforgeError(
+                f"{table.grid.source}: is a shipped deck, and would overwrite any edits of yours "
+                f"in {counted(len(plan.updates), 'row')} of {deck.name}",
+                cure="`cardforge upgrade --terms` keeps them, and --prefer file does not",
+            )
+        if options.keeps_out and plan.additions and deck.kind.role("term") and not is_new:
+            with workspace.store.history() as history:
+                leave_out(plan, deck, history, f"import {deck.name} {table.grid.source} --prune")
+        return plan
     from cardforge.actions.importing.three_way import plan_export
 
     return plan_export(workspace, deck, table, options.prune, options.settle)

@@ -5,7 +5,7 @@ newest, so nothing has to be remembered.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -103,15 +103,18 @@ def merged(catalog: Catalog, outdated: Outdated, shipped_wins: bool) -> tuple[De
     return after, done
 
 
-def take_waivers(draft: Draft, shipped: Catalog, outdated: Outdated, terms: Set[str]) -> None:
-    """Adds the shipped waivers that concern these terms."""
+def take_waivers(
+    draft: Draft, shipped: Catalog, outdated: Outdated, terms: Set[str], codes: Container[str]
+) -> None:
+    """Adds the shipped waivers about the deck's terms that have one of these terms or codes."""
     own = draft.waivers(game := outdated.newest.spec.game)
-    new = (
-        {**row, "deck": outdated.name}
-        for row in shipped.waivers(game).without(own.by_id).rows
-        if row["deck"] == outdated.newest.name
-        and not terms.isdisjoint(as_text(row["terms"]).split(" | "))
-    )
+    deck = draft.deck(outdated.name).in_play
+    present, new = set(map(deck.label_of, deck.rows)), []
+    for row in shipped.waivers(game).without(own.by_id).rows:
+        named = set(as_text(row["terms"]).split(" | "))
+        is_wanted = named & terms or row["code"] in codes
+        if is_wanted and row["deck"] == outdated.newest.name and named <= present:
+            new.append({**row, "deck": outdated.name})
     draft.put(own.with_rows([*own.rows, *new]))
 
 

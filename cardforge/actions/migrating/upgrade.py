@@ -20,6 +20,7 @@ RELEASED = Path(__file__).with_name("released.txt")
 """A paragraph a release: the `release_line` of each template and picture that was new in it."""
 
 _BEFORE = "before-upgrade"
+_WAIVED_SINCE_2 = ("avoided-word", "contained-term")
 _NEW_COLUMNS = {
     "status": {"type": "status"},
     TAGS: {"type": "list", "printed": False},
@@ -58,15 +59,17 @@ def upgrade(
                 if kind.has_four_terms:
                     _add_columns(draft, game, kind, done)
         _add_boards(draft, shipped, done)
+        _refresh_files(workspace, draft, done)
+        # The list of avoided words came with checks that find old terms too.
+        codes = _WAIVED_SINCE_2 if any(path.endswith("/avoid.txt") for path in done.added) else ()
         for outdated in list(outdated_decks(draft, shipped)):
-            done.began_as[outdated.name] = outdated.edition
+            done.began_as[outdated.name], news = outdated.edition, NewerTerms()
             if terms:
                 deck, news = merged(draft, outdated, shipped_wins)
                 news.before = _keep_as_edition(workspace, draft, deck.name)
                 draft.put(deck)
-                take_waivers(draft, shipped, outdated, {*news.added, *news.changed})
                 done.terms[deck.name] = news
-        _refresh_files(workspace, draft, done)
+            take_waivers(draft, shipped, outdated, {*news.added, *news.changed}, codes)
     done.change = draft.change.number if draft.change else None
     return done
 
@@ -139,16 +142,14 @@ def _paths_if_received(workspace: Workspace, release: list[str]) -> list[str]:
 
 
 def _refresh_files(workspace: Workspace, draft: Draft, done: Upgrade) -> None:
-    shipped = bundled_files()
+    shipped = bundled_files(draft.games)
     if not any(f"content/{game}/{GAME_FILE}" in shipped for game in draft.games):
         return
     releases = [part.splitlines() for part in RELEASED.read_text("utf-8").split("\n\n")]
     released = {line for lines in releases for line in lines}
     once_here = {path for lines in releases for path in _paths_if_received(workspace, lines)}
     for path, source in shipped.items():
-        folder, game, *_ = path.split("/")
-        is_users_own = game not in draft.games or path.endswith((".csv", GAME_FILE))
-        if folder == "content" and is_users_own:
+        if path.startswith("content/") and path.endswith((".csv", GAME_FILE)):
             continue
         old, new = workspace.content_folder.journal.read(path), source.read_bytes()
         if old is None:

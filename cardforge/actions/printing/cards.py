@@ -11,7 +11,7 @@ from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.files import replacing
 from cardforge.model.progress import Progress, silent
-from cardforge.model.query import select
+from cardforge.model.query import nearest_value, select
 from cardforge.model.ranges import parse_ranges
 from cardforge.printing.graphics.drawing import Box, Page
 from cardforge.printing.layouts.sheets import Imposition, single_card
@@ -103,13 +103,10 @@ def print_together(
         upright = options._replace(size=layouts[0].size.upright)
         layouts = [lay_out(workspace, deck, upright) for deck in decks]
     batches = [_Batch(layout, choose_cards(layout.deck)) for layout in layouts]
-    path = path or usual_path(workspace, decks[0]).with_name(f"{_joined(batches)}.pdf")
+    name = "+".join(deck.name for deck in decks)
+    path = path or usual_path(workspace, decks[0]).with_name(f"{name}.pdf")
     printed = _write(workspace, batches, options, path, progress)
     return PrintOutcome(printed, [card for batch in batches for card in batch.cards])
-
-
-def _joined(batches: Sequence[_Batch]) -> str:
-    return "+".join(batch.layout.deck.name for batch in batches)
 
 
 def _write(
@@ -120,6 +117,7 @@ def _write(
     progress: Progress,
 ) -> Printed:
     size, spec = batches[0].layout.size, batches[0].layout.deck.spec
+    title = " + ".join(batch.layout.deck.spec.printed_name for batch in batches)
     total = sum(len(batch.cards) + batch.blanks for batch in batches)
 
     def faces() -> Iterator[Faces]:
@@ -142,11 +140,11 @@ def _write(
     else:
         folder = workspace.content_folder.path / spec.game
         say = Wording("cardforge.printing", spec.language or ENGLISH, folder)
-        paper = Imposition(size, options, _joined(batches), say, batches[0].layout.token)
+        paper = Imposition(size, options, title, say, batches[0].layout.token)
         sheets, pages = paper.count(total), paper.pages(faces(), total)
     pdf = render_pdf(
         pages,
-        f"{spec.title}: {_joined(batches)}",
+        ": ".join(dict.fromkeys((spec.title, title))),
         flip=options.flip if options.layout == "duplex" else None,
         cmyk=options.cmyk,
         profile=options.profile,
@@ -197,7 +195,9 @@ def choose_cards(deck: Deck, query: Sequence[str] = (), ranges: str | None = Non
         ids = set(map(deck.id_of, select(deck, query)))
         cards = [card for card in cards if not ids.isdisjoint(map(deck.id_of, card.rows))]
     if not cards:
-        raise CardforgeError(f"no card of {deck.name} matches {quoted(' '.join(query))}")
+        raise CardforgeError(
+            f"no card of {deck.name} matches {quoted(' '.join(query))}{nearest_value(deck, query)}"
+        )
     return cards
 
 

@@ -16,7 +16,7 @@ from cardforge.kit.boxes import THICKNESS, THICKNESSES, box_document
 from cardforge.kit.guide import PrintJob, guide
 from cardforge.kit.plan import Cards, Contents, Document, KitPlan, Part, blanks_of
 from cardforge.model.catalog import Catalog
-from cardforge.model.deck import Deck
+from cardforge.model.deck import Deck, is_addition
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.files import read_toml_text, replacing
 from cardforge.model.game import DeckSpec, Game
@@ -190,7 +190,9 @@ def _blaming_words(kit: KitPlan) -> Iterator[None]:
 def _contents(kit: KitPlan, notify: Callable[[str], None]) -> Contents:
     """Gathers what the game adds to its decks."""
     if kit.subject and not kit.subject.is_table:
-        return Contents()
+        if not (deck := kit.decks[0]).cards:
+            raise CardforgeError(f"{deck.name} has no cards yet; {how_to_get_cards(deck)}")
+        return Contents(facts=kit.how_to_use(deck))
     contents = plugin_of(kit.game.name).kit(kit) or Contents()
     for notice in _notices(kit, contents):
         notify(notice)
@@ -262,12 +264,18 @@ class _KitWriter:
     def _cards(self, deck: Deck, contents: Contents) -> Cards:
         kit, spec, blanks = self.kit, deck.spec, blanks_of(deck, contents.blanks)
         title = kit.with_count(deck)
-        how = kit.say("deck.blanks", number=blanks) if blanks else ""
-        if source := spec.derived_from or spec.extends:
-            how = kit.say("deck.selection" if spec.derived_from else "deck.expansion", deck=source)
+        how = kit.say("deck.blanks", number=blanks) if blanks else kit.how_to_use(deck)
         is_translated = spec.language != kit.game.specs[deck.name].language
         name = f"{deck.name}-{kit.language}" if is_translated else deck.name
-        return Cards(name, title, how, deck, deck.cards, blanks, optional=bool(source))
+        return Cards(
+            name,
+            title,
+            how,
+            deck,
+            deck.cards,
+            blanks,
+            optional=is_addition(deck) and not kit.is_of(deck),
+        )
 
     def _write(self, part: Part) -> PrintJob:
         path = self._path(part)

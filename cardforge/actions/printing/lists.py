@@ -210,7 +210,11 @@ def write_slip(
     write = TextSetter(deck, templates_dir)
     title = f"{deck.spec.title}: {words('title')}"
     counts = {"out": len(changes.to_take_out), "in": len(changes.to_print)}
-    about = [deck.name, words("since", edition=edition) if edition else ""]
+    own = deck.spec.printed_name
+    about = [
+        "" if own == deck.spec.title else own,
+        words("since", edition=edition) if edition else "",
+    ]
     about += (f"{words(key)}: {count:,}" for key, count in counts.items())
     titles = zip((_OUT_LEFT, _IN_LEFT, _CHANGES_LEFT), ("out", "in", "changes"), strict=True)
     head = [

@@ -33,11 +33,12 @@ def write_deck(
 ) -> list[Path]:
     """Writes a deck's sheets and, as the last file, its saved object."""
     name, images = layout.deck.name, _Images(folder, base_url)
+    title = layout.deck.spec.printed_name
     if layout.token:
         states = tabletop.token_piles(layout.token, images.tokens(layout, cards, dpi), (0, 0))
     else:
-        states = [tabletop.deck(name, images.sheets(name, layout, cards, dpi))]
-    return images.save(name, tabletop.saved_file(name, states), progress)
+        states = [tabletop.deck(title, images.sheets(name, layout, cards, dpi))]
+    return images.save(name, tabletop.saved_file(title, states), progress)
 
 
 def write_game(

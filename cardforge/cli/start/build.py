@@ -33,17 +33,26 @@ _complete_name = completing(
 
 @command("init", example="my-games")
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
-def init(folder: Path) -> Output:
-    """Make a workspace holding both games, in DIR or here."""
+@click.option(
+    "--games",
+    metavar="GAME",
+    multiple=True,
+    help="Only these, of activity and everest; or none. Repeatable. [default: both]",
+)
+def init(folder: Path, games: tuple[str, ...]) -> Output:
+    """Make a workspace holding the shipped games, in DIR or here."""
     from cardforge.actions.editing import decks
 
-    workspace = decks.init((chosen_folder() or Path()) / folder)
+    chosen = " ".join(games).lower().replace(",", " ").split()
+    wanted = [] if chosen == ["none"] else chosen or None
+    workspace = decks.init((chosen_folder() or Path()) / folder, wanted)
+    step = "`cardforge build` writes everything to print"
     names = workspace.declared().deck_names
     return Output(
         {"workspace": str(workspace.root), "decks": names},
         [
-            f"Made a workspace in {workspace.root} with {', '.join(names)}.",
-            Aside("In that folder, `cardforge build` writes everything to print."),
+            f"Made a workspace in {workspace.root} with {', '.join(names) or 'no game'}.",
+            Aside(f"In that folder, {step if names else '`cardforge new GAME FILE` makes one'}."),
             Aside("To share it through git, run `cardforge git-setup` in each clone."),
         ],
     )

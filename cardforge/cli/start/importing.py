@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from cardforge.actions.editing.decks import is_shipped_deck
 from cardforge.actions.history.differences import Result
 from cardforge.actions.importing.plan import Settle
 from cardforge.actions.importing.run import ImportOptions, import_table
@@ -82,6 +83,7 @@ def _file_options(function: Callable[..., Output]) -> Callable[..., Output]:
 @click.option("--game", metavar="GAME", help="The game of a new deck, if it is not four-term.")
 @click.option("--extends", metavar="BASE", help="Make the new deck an expansion of this one.")
 @click.option("--mark", metavar="TEXT", help="The small set mark on an expansion's fronts.")
+@click.option("--title", metavar="TEXT", help="The deck's printed name.")
 @click.option("--prune", is_flag=True, help="Remove the rows that the file lacks.")
 @click.option(
     "--prefer",
@@ -101,6 +103,8 @@ def import_file(
     data, source = read_file(file)
     how = {key: options.pop(key) for key in ReadOptions._fields if key in options}
     options |= {"file": "" if str(file) == "-" else file.name, "settle": _settler(prefer)}
+    options["keeps_out"] = prefer != "file"
+    options["is_shipped"] = not prefer and is_shipped_deck(data)
     with progress_bar() as progress:
         result, table = import_table(
             workspace,

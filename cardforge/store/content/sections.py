@@ -1,7 +1,6 @@
 """Keeps `game.toml` as rows, one a section, so that it has a history like any deck."""
 
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,7 +10,6 @@ from cardforge.model.fields import Value, as_text
 from cardforge.model.game import DeckSpec, Game
 from cardforge.model.game_file import GAME_FILE, game_of, parse_game
 
-_NAMING_DECKS = ("extends", "source")
 _HEADER = re.compile(r"\s*\[([\w\-.\"' ]+)\]\s*(#.*)?\s*")
 _KEY = re.compile(r"\s*([\w\-.\"']+)\s*=")
 _FILE_LINE = re.compile(r"^[ \t]*file[ \t]*=.*\n?", re.MULTILINE)
@@ -111,12 +109,6 @@ def with_deck_renamed(game_file: StoredFile, spec: DeckSpec, new_name: str) -> S
         for name, text in _sections_of(game_file, spec).items()
     }
     return _with_texts(game_file, texts)
-
-
-def references(game_file: StoredFile, deck: str) -> list[tuple[str, str]]:
-    """Lists the decks that name this one, each with the key that does."""
-    decks = tomllib.loads(to_text(game_file)).get("decks", {})
-    return [(name, key) for name in decks for key in _NAMING_DECKS if decks[name].get(key) == deck]
 
 
 def _sections_of(game_file: StoredFile, spec: DeckSpec) -> dict[str, str]:
