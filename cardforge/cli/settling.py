@@ -1,9 +1,14 @@
-"""Asks a person at a terminal whose value stays, conflict by conflict."""
+"""Goes on in spite of files in doubt: by asking whose value stays, or with the other games."""
 
 from collections.abc import Callable
 from functools import cache
+from itertools import chain
 
 import click
+
+from cardforge.model.catalog import Catalog
+from cardforge.terminal.output import Output
+from cardforge.terminal.safe import one_line
 
 
 def asker(rival: str) -> Callable[[str], bool]:
@@ -22,3 +27,11 @@ def asker(rival: str) -> Callable[[str], bool]:
         return answer in ("f", "F")
 
     return ask
+
+
+def with_broken_games(output: Output, catalog: Catalog) -> Output:
+    """Ends the output of a command for all games with the faults of those that it passed over."""
+    if not catalog.broken:
+        return output
+    errors = (f"error: {one_line(line)}" for each in catalog.broken.values() for line in each.lines)
+    return output._replace(messages=chain(output.messages, errors), exit_code=2)

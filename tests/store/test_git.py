@@ -230,3 +230,18 @@ def test_pulled_edits_are_credited_to_their_authors(forge, tmp_path, monkeypatch
         for difference in entry["differences"]
     }
     assert found == {("Ann", "points"), ("Ben Ó", "mode"), ("Cy", "category"), ("Cy", "note")}
+
+
+def test_check_finds_and_parts_two_editions_that_a_merge_by_lines_has_mixed(forge):
+    for name, points in (("spring", 4), ("summer", 5)):
+        forge("set", "small", "earworm", f"points={points}")
+        forge("edition", "small", name)
+    forge.retype("_editions", "summer", "spring")
+    assert "damaged-edition" in forge("check", exit_code=1).stdout
+    forge("check", "small", "--fix")
+    assert "earworm" in forge("diff", "small", "--since", "spring").stdout
+    assert "earworm" not in forge("diff", "small", "--since", "spring-2").stdout
+    forge.retype("_editions", ",1,z", ",1,zAAAA")
+    assert "'spring' of small is damaged" in forge("check", "small").stdout
+    forge("edition", "small", "spring", "--delete")
+    assert "damaged" not in forge("check", "activity", exit_code=None).stdout

@@ -263,3 +263,20 @@ def test_what_lies_behind_a_link_out_of_the_workspace_is_not_shared(team, tmp_pa
     ann("decks")
     ben("decks")
     assert not (ben.root / "templates/notes.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("content/activity/game.toml", "[kinds"),
+        ("content/activity/small.csv", "id,term\nt1,kite,kite\n"),
+        ("templates/activity-front.toml", "[["),
+    ],
+)
+def test_one_broken_game_stops_no_other(forge, file, text):
+    forge("decks")
+    (forge.root / file).write_text(text)
+    for command in (["check"], ["report", "--games", 0]):
+        assert file in forge.refused(*command)
+    assert list(forge.root.glob("output/*.html"))
+    forge("check", "everest")

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cardforge.actions.checking.damage import DAMAGED_EDITION, damaged_editions
 from cardforge.actions.checking.thesauri import thesaurus_for
 from cardforge.checks.findings import SEVERITIES, Code, Finding
 from cardforge.checks.lints import LINTS, counts, load_lints, same_idea
@@ -45,7 +46,8 @@ def check(
     ]
     found = list(dict.fromkeys(finding for scope in scopes for finding in run(scope)))
     stale = _stale_waivers(catalog, names, scopes, found)
-    return _in_order(workspace, catalog, unwaived(catalog, found) + stale)
+    damaged = damaged_editions(catalog, names)
+    return _in_order(workspace, catalog, [*unwaived(catalog, found), *stale, *damaged])
 
 
 def whole_scope(
@@ -110,7 +112,7 @@ def lints_for(game: str) -> list[Lint]:
 def all_codes() -> dict[str, Code]:
     lints = [*load_lints(LINTS), *(lint for plugin in all_plugins() for lint in plugin.lints())]
     codes = [code for lint in lints for code in lint.codes]
-    return {code.name: code for code in (*codes, STALE_WAIVER)}
+    return {code.name: code for code in (*codes, STALE_WAIVER, DAMAGED_EDITION)}
 
 
 def unwaived(catalog: Catalog, findings: Sequence[Finding]) -> list[Finding]:

@@ -4,6 +4,7 @@ from datetime import date
 from pathlib import Path
 
 from cardforge.actions.checking import balancing, linting
+from cardforge.actions.checking.damage import without_broken_games
 from cardforge.actions.playtesting.playtests import stored_games
 from cardforge.kit.artwork import Artwork
 from cardforge.model.errors import CardforgeError
@@ -24,7 +25,7 @@ def write_report(
     # A slip such as `-o cardforge.db` must not cost the file.
     if path.suffix.lower() not in _ENDINGS:
         raise CardforgeError(f"{path}: the report is a web page, so its name must end in .html")
-    catalog = ws.read()
+    catalog = without_broken_games(ws, ws.read())
     folders = ws.templates_dir, bundled_folder() / "templates"
     report = Report(
         made=date.today(),
@@ -32,7 +33,7 @@ def write_report(
         art={name: Artwork(folders, game, "en", False) for name, game in catalog.games.items()},
         findings=linting.check(ws, catalog, progress=run.progress),
         codes=linting.all_codes(),
-        games=list(stored_games(ws))[::-1],
+        games=[each for each in stored_games(ws) if each.config.game not in catalog.broken][::-1],
         board=board,
         balances={
             name: balancing.summary(ws, name)

@@ -8,6 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from cardforge.actions.checking import fixing, linting, waiving
+from cardforge.actions.checking.damage import without_broken_games
 from cardforge.checks.findings import fails
 from cardforge.cli.check.findings import finding_as_json, fixed_lines, report_lines
 from cardforge.cli.common import (
@@ -19,6 +20,7 @@ from cardforge.cli.common import (
     query_argument,
     thesaurus_option,
 )
+from cardforge.cli.settling import with_broken_games
 from cardforge.terminal.output import Output
 
 
@@ -60,12 +62,15 @@ def check(
     if codes:
         return _codes_output()
     workspace = current_workspace()
+    catalog = workspace.read()
+    if not deck_names:
+        catalog = without_broken_games(workspace, catalog)
     repairs = list(compress(("--fix", "--drop-duplicates"), (fix, drop_duplicates)))
     with progress_bar() as progress:
         find = partial(
             linting.check,
             workspace,
-            deck_names=deck_names,
+            deck_names=deck_names or list(catalog.specs),
             against=against,
             thesaurus=thesaurus,
             all_synonyms=in_full,
@@ -75,13 +80,14 @@ def check(
             summary = " ".join(["check", *deck_names, *repairs])
             fixed, findings = fixing.fix(workspace, find, summary, fix, drop_duplicates, against)
         else:
-            fixed, findings = [], find(workspace.read())
+            fixed, findings = [], find(catalog)
     listings = {"findings": findings} | ({"fixed": fixed} if repairs else {})
-    return Output(
+    output = Output(
         {key: map(finding_as_json, each) for key, each in listings.items()},
         chain(fixed_lines(fixed, in_full), report_lines(findings, in_full)),
         exit_code=int(fails(findings, strict=strict)),
     )
+    return output if deck_names else with_broken_games(output, catalog)
 
 
 def _codes_output() -> Output:

@@ -20,6 +20,7 @@ from cardforge.cli.playtest.options import (
     rule_option,
     variant_option,
 )
+from cardforge.cli.settling import with_broken_games
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.play.config import USUAL_PLAYERS, player_names
 from cardforge.play.simulation import GAMES_A_ROW, MOST_GAMES, USUAL_GAMES, Request, Run
@@ -128,10 +129,11 @@ def report(output: Path | None, games: int, board: str | None, seed: int, names:
         "playtest": len(written.games),
         "flag": sum(part.flags for part in parts),
     }
-    return Output(
+    wrote = Output(
         {"file": str(path), **{f"{noun}s": count for noun, count in counts.items()}},
         [f"Wrote {path}: {', '.join(counted(n, noun) for noun, n in counts.items())}."],
     )
+    return with_broken_games(wrote, written.catalog)
 
 
 @command("calibrate", example="activity-en --apply")
