@@ -83,3 +83,31 @@ def test_spaces_stay_on_the_board_and_apart(count):
     assert len(layout.spaces) == count
     assert all(20 < x < WIDTH - 20 and 20 < y < HEIGHT - 40 for x, y in layout.spaces)
     assert min(math.dist(*pair) for pair in combinations(layout.spaces, 2)) > layout.pitch * 0.99
+
+
+def test_a_routes_kit_has_its_title_its_numbers_its_length_and_its_items(forge, read_pdf):
+    forge("set", "everest-north-face", "star:1", "needs=radio")
+    forge("build", "everest-north-face", "everest-foothills", "--lang", "en")
+
+    def text(route, name):
+        return read_pdf(forge.root / f"output/everest/everest-{route}/{name}-en.pdf").text()
+
+    for name in ("board", "troubles", "box", "rules"):
+        assert "North Face" in text("north-face", name)
+    rules = text("north-face", "rules")
+    assert "deal 4 more" in rules and "but only once" in rules and "radio" in rules
+    assert "Challenge" not in rules and "{" not in rules
+    for name in ("board", "box", "rules"):
+        assert "About 10 minutes" in text("foothills", name)
+    assert "never reshuffle" in text("foothills", "board")
+    assert not list(forge.root.glob("output/everest/*.pdf"))
+
+
+def test_the_rule_sheet_words_the_former_rules_for_a_board_that_keeps_them(forge, read_pdf):
+    file, line = forge.root / "content/everest/game.toml", 'file = "board.csv"\n'
+    former = 'rules = { retreat = "nearest", stuck = "declared", supply = 1, slide = 2 }\n'
+    file.write_text(file.read_text("utf-8").replace(line, line + former), "utf-8")
+    assert "cardforge build everest-foothills" in forge("build", "everest").stderr
+    rules = read_pdf(forge.root / "output/everest/rules-en.pdf").text()
+    for words in ("nearest supply spot", "may agree", "1 equipment card for", "back 2 spaces"):
+        assert words in rules

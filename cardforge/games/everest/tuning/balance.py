@@ -43,7 +43,8 @@ def balance(ws: Workspace, deck: Deck, request: BalanceRequest) -> Output | None
     catalog, kind = ws.read(), deck.kind.name
     if kind != "board":
         reports = {"movers": _spread, "equipment": _supply_and_demand}
-        return reports[kind](catalog, deck) if kind in reports and not request.apply else None
+        is_reported = kind in reports and deck.cards and not request.apply
+        return reports[kind](catalog, deck) if is_reported else None
     bot_named(bot := request.bot or "greedy")
     route = route_of(catalog, [deck.name])
     warn_of_findings(ws, catalog, [route.board, *route.decks])
@@ -89,7 +90,9 @@ def _measures_text(route: Route, plays: Sequence[Expeditions], main: Expeditions
     setup = main.trial.setup
     rules = ", ".join(f"{key} {value}" for key, value in route.rules.as_table().items())
     stars = counted(sum(bool(space.star) for space in setup.board), "star")
-    yield emphasised(f"{route.board.name}: {setup.summit} steps, {stars}, {setup.seats} players")
+    yield emphasised(
+        f"{route.board.name}: {counted(setup.summit, 'step')}, {stars}, {setup.seats} players"
+    )
     yield f"Rules: {rules}\n"
     yield table(
         ["Play", "Hands", "Won", "Minutes", "Retreats", "Choices", "Close"],
@@ -225,7 +228,7 @@ def _supply_and_demand(catalog: Catalog, equipment: Deck) -> Output:
 
 
 def _spread(_catalog: Catalog, movers: Deck) -> Output:
-    steps = [int(card.rows[0]["steps"] or 0) for card in movers.cards] or [0]
+    steps = [int(card.rows[0]["steps"] or 0) for card in movers.cards]
     counts, mean, deviation = sorted(Counter(steps).items()), fmean(steps), pstdev(steps)
     most = max(cards for _, cards in counts)
     rows = [(each, cards, f"{cards / len(steps):5.0%}", bar(cards, most)) for each, cards in counts]

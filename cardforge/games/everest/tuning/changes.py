@@ -1,11 +1,13 @@
 """The single changes that a search may make to a route, and the route that they give."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import cycle, islice
 from random import Random
 from typing import Any, NamedTuple
 
 from cardforge.actions.editing.tracks import with_stars_numbered
 from cardforge.actions.history.differences import Difference, net_differences
+from cardforge.games.everest.kit.board import MOST_SPACES
 from cardforge.games.everest.referee.payments import WHISTLE
 from cardforge.games.everest.referee.route import ENDLESS, RULE_VALUES, Route
 from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, TROUBLE
@@ -27,7 +29,13 @@ class RouteChange(NamedTuple):
     rules: Mapping[str, Any] = {}
 
     def clashes_with(self, other: "RouteChange") -> bool:
-        return bool(self.spaces.keys() & other.spaces or self.rules.keys() & other.rules)
+        """Tells whether both change one space, one rule, or the length."""
+        shared = self.spaces.keys() & other.spaces or self.rules.keys() & other.rules
+        return bool(shared or (self.growth and other.growth))
+
+    @property
+    def growth(self) -> int:
+        return sum(len(rows) - 1 for rows in self.spaces.values())
 
 
 def rule_changes(route: Route) -> Iterator[RouteChange]:
@@ -72,8 +80,9 @@ def space_changes(route: Route, random: Random) -> Iterator[RouteChange]:
 
 
 def length_changes(route: Route, spaces: int) -> Iterator[RouteChange]:
-    """Yields every way to repeat a stretch of so many spaces or, below zero, to cut one out."""
+    """Yields every way to add so many spaces by repeating some or, below zero, to cut them out."""
     rows = spaces_of(route.board)
+    spaces = min(spaces, max(0, MOST_SPACES - len(rows)))
     size = min(abs(spaces), len(rows) - 3)
     for first in range(1, len(rows) - size if size > 0 else 0):
         last = first + size - 1
@@ -82,11 +91,14 @@ def length_changes(route: Route, spaces: int) -> Iterator[RouteChange]:
             cut = dict.fromkeys(range(first, last + 1), ())
             yield RouteChange(f"{place}: taken out", spaces=cut)
         else:
+            stretch = islice(cycle(rows[first : last + 1]), spaces)
             copies = (
                 {**row, "position": f"{last}+{number}", "star": None}
-                for number, row in enumerate(rows[first : last + 1], 1)
+                for number, row in enumerate(stretch, 1)
             )
-            yield RouteChange(f"{place}: repeated", spaces={last: [rows[last], *copies]})
+            yield RouteChange(
+                f"{place}: repeated, for {spaces} more", spaces={last: [rows[last], *copies]}
+            )
 
 
 def changed(route: Route, changes: Sequence[RouteChange]) -> Route:

@@ -4,6 +4,7 @@ Each round tries many single changes on few games, the better ones on more, and 
 Whatever wins such a race was partly lucky, so no two steps of the search play on the same seeds.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import count
 from random import Random
@@ -39,7 +40,7 @@ class RouteSearch:
         self._route, self._bot, self._run = route, bot, request.run
         # It aims well inside the ranges, since a result on the edge is outside half the time.
         self._wins = _inner(request.wins or Span(0, 100), 3, 100)
-        self._minutes = _inner(request.minutes or Span(0, float("inf")), 0.7, float("inf"))
+        self._minutes = _inner(request.minutes or Span(0, math.inf), 0.7, math.inf)
         self._heats = _HEATS.get(bot, _HEATS["greedy"])
         self._random = Random(request.run.seed)
         self._seeds = count(_UNTYPED_SEEDS * self._random.randrange(1, 10**9))
@@ -80,16 +81,17 @@ class RouteSearch:
         wanted = HARDER if too_easy > 0 else EASIER
         spaces = [each for each in single.space_changes(route, random) if each.effect == wanted]
         changes = [*single.rule_changes(route)]
+        current, growths = changed(route, best), set[int]()
         if too_long:
-            size = len(changed(route, best).board.rows) * too_long / max(result.minutes, 1)
-            sizes = {round(abs(size) * share) + 1 for share in (0.5, 1, 1.2)}
-            sign = -1 if too_long > 0 else 1
-            stretches = [each for n in sizes for each in single.length_changes(route, sign * n)]
-            changes += _sample(random, stretches, room // 2 if too_easy else room)
-        elif changed(route, best).rules.reshuffles is not None:
-            # Where the movers can run out, a longer way is a harder one.
-            stretches = [each for n in (1, 2) for each in single.length_changes(route, wanted * n)]
-            changes += _sample(random, stretches, room // 4)
+            surplus = len(current.board.rows) * too_long / max(result.minutes, 1)
+            growths = {
+                -round(surplus * share + math.copysign(1, surplus)) for share in (0.5, 1, 1.2)
+            }
+        elif current.rules.reshuffles is not None:
+            growths = {wanted, 2 * wanted}  # Where movers run out, a longer way is a harder one.
+        so_far = sum(each.growth for each in best)
+        stretches = [each for n in growths for each in single.length_changes(route, so_far + n)]
+        changes += _sample(random, stretches, room // 3 if too_easy else room)
         changes += _sample(random, spaces, room - len(changes) // 2) if too_easy else []
         yield from _less_one(best)
         for change in changes:
