@@ -106,6 +106,8 @@ def play(
     if not phone and (host, port) != (None, None):
         raise click.UsageError("--host and --port go with --phone")
     data, source = read_file(script) if script else (b"", "")
+    if data.startswith(rb"{\rtf"):  # As TextEdit saves by default.
+        raise CardforgeError(f"{source}: is rich text; save it as plain text")
     text = decode(data, source, wanted="plain text")[0] if script else None
     live = _live_game(game, resume, text is not None, language, terms)
     match, referee = live.match, live.match.referee
