@@ -1,12 +1,15 @@
 """Finds unwanted words in terms, as whole words or parts, and never as mere letters."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
+from cardforge.model.terms import fold
 from cardforge.words.compounds import is_first_part, is_last_part
 from cardforge.words.languages import language_of
 from cardforge.words.lexicon import lexicon_of
+from cardforge.words.normal_form import plain
 from cardforge.words.parts import TermPart, WordForms, parts_of
 from cardforge.words.splits.splitter import suggest_split
 
@@ -18,10 +21,14 @@ class AvoidedWords:
         self._language = language_of(language)
         self._forms = WordForms(self._language)
         self._by_stem: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
+        starts = set()
         for entry in entries:
             words = [part.text for part in parts_of(entry, self._language)]
+            for letters in (fold("".join(words)), plain("".join(words), self._language)):
+                starts.add(re.escape(letters[: min(max(3, len(letters) - 1), 5)]))
             for stem in self._forms.stems("".join(words)):
                 self._by_stem[stem].append((entry, words))
+        self._has_a_start = re.compile("|".join(starts)).search
 
     def found_in(self, split: str) -> list[str]:
         """Lists the entries that a term holds, in any spelling, in the singular or the plural."""
@@ -38,6 +45,11 @@ class AvoidedWords:
 
     def _runs(self, split: str) -> Iterator[tuple[TermPart, bool]]:
         """Yields neighbouring parts closed up, and whether that closed a gap in a longer term."""
+        parts = parts_of(split, self._language)
+        # Cutting is slow, and finds nothing in a term that lacks the first letters of every entry.
+        if not self._has_a_start(fold("".join(part.text for part in parts))):
+            yield from ((part, False) for part in parts)
+            return
         parts = parts_of(suggest_split(split, self._language.code), self._language)
         for start, end in combinations(range(len(parts) + 1), 2):
             run = parts[start:end]
