@@ -1,6 +1,8 @@
 """How many rows a card has, and how many cards a deck has."""
 
+from collections import Counter
 from collections.abc import Iterator
+from operator import itemgetter
 
 from cardforge.checks.findings import Code, Finding
 from cardforge.checks.scope import Scope, lint
@@ -42,6 +44,9 @@ def find(scope: Scope) -> Iterator[Finding]:
 def _card_sizes(scope: Scope) -> Iterator[Finding]:
     deck, size = scope.deck, scope.deck.kind.rows_per_card
     noun = "term" if deck.kind.role("term") else "row"
+    sizes = Counter(map(itemgetter(str(deck.kind.role("card"))), deck.rows))
+    if {count for number, count in sizes.items() if number is not None} <= {size}:
+        return  # Putting each card's rows in order would slow every print.
     for card in scope.cards:
         if (count := len(card.rows)) != size:
             message = f"card {card.number} has {counted(count, noun)}, not {size}"
