@@ -166,6 +166,13 @@ def test_a_header_of_two_rows_keeps_its_meaning_and_sums_stay_off(forge):
     assert forge.json("import", "mine", file)["change"] is None
 
 
+def test_a_group_above_the_name_and_count_hides_neither(forge):
+    rows = [["", "Card", "", "Stats", ""], ["Text", "Name", "Qty", "Cost", "Power"]]
+    front, _ = faces(forge, [*rows, ["Draw.", "Owl", 2, 1, 3], ["Steal.", "Fox", 3, 2, 4]])
+    assert front.startswith("Owl") and forge.column("mine", "copies") == [2, 3]
+    assert forge.json("import", "mine", "cards.csv")["change"] is None
+
+
 def test_headings_become_a_column_and_rows_with_only_an_id_are_no_cards(forge):
     rows = [
         ["id", "name", "cost", "text"],
@@ -279,6 +286,7 @@ def test_odd_titles_and_values_stay_text(forge):
         ("../up", [["name"], ["a"]], "cannot be a game's name"),
         ("small", [["name"], ["a"]], "deck 'small'"),
         ("mine", [["name", "cost"]], "has a header but no rows"),
+        ("mine", [["Name", "Cost", "Power", "Rules", "Art", "Qty"]], "has a header but no rows"),
         ("mine", [["Scout", 1], ["Knight", 2]], "--header no"),
         ("mine", [["name", "qty"], ["a", 5000]], "cards.csv:2: copies is 5000"),
         ("mine", [["name", "cost"], ["a", "#REF!"]], "cards.csv:2: cost is #REF!"),

@@ -12,6 +12,7 @@ from cardforge.model.fields import JOINER, Field, tidy
 from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.model.terms import fold
 from cardforge.tables.grid import NumberCell, UnusableCell, columns_of
+from cardforge.tables.readings.card_table import GROUP_MARK
 from cardforge.tables.readings.cell_cleanup import are_lists
 from cardforge.tables.readings.column_matcher import QUANTITY_TITLES, TERM_TITLES, Column, plain
 from cardforge.tables.readings.reading import Reading
@@ -21,7 +22,7 @@ _NAME_TITLES = re.compile(
     rf"|имя|名称|名前|card|karte|{'|'.join(TERM_TITLES)}"
 )
 _REMARK_TITLES = re.compile(
-    r"(design(er)?|dev|art|balance|playtest)?(notes?|comments?)|notiz(en)?|kommentar"
+    r"(design(er)?|dev|art|balance|playtest)?(notes?|comments?|remarks?)|notiz(en)?|kommentar"
     r"|todo|status|done|implemented|(play)?tested"
 )
 _COUNT_TITLES = re.compile(
@@ -68,7 +69,8 @@ def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], 
         if not (each and all(isinstance(cell, UnusableCell) for cell in each))
         and mapped.get(place) != ""
     }
-    if not any(usable.values()):
+    is_header = not any(titles) and len(body) == 1 and "name" in map(plain, body[0].cells)
+    if is_header or not any(usable.values()):
         raise CardforgeError(f"{reading.grid.source}: has a header but no rows")
     if "copies" not in mapped.values():
         unmapped = {at: each for at, each in usable.items() if at not in mapped}
@@ -87,9 +89,9 @@ def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], 
 
 def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list[int]:
     """Finds the column that says how many copies a card has, if any. Asks where in doubt."""
-    titles = {at: tidy(reading.titles[at]) for at in columns}
+    titles = _own_titles(list(map(tidy, reading.titles)))
     for place in sorted(columns, key=lambda at: not _COUNT_TITLES.fullmatch(plain(titles[at]))):
-        title, cells = titles[place], columns[place]
+        title, whole, cells = titles[place], tidy(reading.titles[place]), columns[place]
         is_titled = bool(_COUNT_TITLES.fullmatch(plain(title)))
         may_be = is_titled or _COUNT_OR_NUMBER_TITLES.fullmatch(plain(title) or title)
         if not (may_be and cells and all(map(_WHOLE.fullmatch, cells))):
@@ -106,12 +108,18 @@ def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> lis
             return [place]
         own = "number" if is_titled or title == "#" else _name(title)
         choices = [
-            Offer(("--map", f"{title}=copies"), f"how many copies, {sum(numbers):,} cards in all"),
-            Offer(("--map", f"{title}={own}"), "a number on the card, one card a row"),
+            Offer(("--map", f"{whole}=copies"), f"how many copies, {sum(numbers):,} cards in all"),
+            Offer(("--map", f"{whole}={own}"), "a number on the card, one card a row"),
         ]
         text = f"{reading.grid.source}: is {quoted(title)} ({', '.join(cells[:5])}) a count?"
         raise OpenQuestion(text, choices[:: -1 if counts_up and not is_titled else 1])
     return []
+
+
+def _own_titles(titles: Sequence[str]) -> list[str]:
+    """Drops the upper title of each column whose lower one is enough to tell it by."""
+    lower = [title.rpartition(GROUP_MARK)[2] for title in titles]
+    return [own if lower.count(own) == 1 else x for own, x in zip(lower, titles, strict=True)]
 
 
 def _fields(
@@ -127,13 +135,17 @@ def _fields(
         if len(places) > 2 and _are_entries([cell for at in places for cell in cells[at]])
     ]
     in_lists = {place for each in found for place in each.places}
+    short = _own_titles(titles)
     for place in [each for each in cells if each not in in_lists]:
         title, own = titles[place] or mapped.get(place, f"column {place + 1}"), cells[place]
-        name, is_picture = _name(mapped.get(place, title)), _are_mostly(_PICTURE, own)
+        name, is_picture = (
+            _name(mapped.get(place, short[place] or title)),
+            _are_mostly(_PICTURE, own),
+        )
         if mapped.get(place) == "copies":
             field = Field("copies", "copies")
         elif place not in mapped and (
-            _REMARK_TITLES.fullmatch(plain(title))
+            _REMARK_TITLES.fullmatch(plain(name))
             or _are_mostly(_LINK, own)
             or _are_mostly(_CODE, own)
         ):
@@ -217,6 +229,7 @@ def _unfitness_as_name(each: Inferred, cells: Sequence[str], rows: int) -> tuple
         not is_text,
         not (is_usable and _NAME_TITLES.fullmatch(plain(field.name))),
         not (is_usable and is_varied and re.search("name|title", field.name)),
+        len(set(cells)) == 1 < len(cells),
         is_code or field.name == "ref" or not any(sum(map(str.isalpha, c)) > 2 for c in cells),
         len(cells) < rows,
         not is_varied,
