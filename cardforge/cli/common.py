@@ -11,9 +11,11 @@ from typing import Any
 
 import click
 
+from cardforge.cli.settling import asker
 from cardforge.model.errors import CardforgeError
 from cardforge.model.files import read_bytes, read_within_limit
 from cardforge.model.progress import Progress, silent
+from cardforge.store.content.snapshot import Unsettled
 from cardforge.terminal.output import Output, print_output
 from cardforge.terminal.safe import one_line, unfiltered
 from cardforge.workspace import Workspace
@@ -58,10 +60,19 @@ def command(
     def decorate(function: Callable[..., Output | Iterable[Output]]) -> click.Command:
         @wraps(function)
         def run(output_format: str, **arguments: Any) -> None:
-            if not click.get_current_context().invoked_subcommand:
+            if click.get_current_context().invoked_subcommand:
+                return
+            try:
                 result = function(**arguments)
                 for output in [result] if isinstance(result, Output) else result:
                     print_output(output, output_format)
+            except Unsettled:
+                if not sys.stdin.isatty():
+                    raise
+                from cardforge.actions.sharing.sync import settle
+
+                settle(current_workspace(), None, asker("database"))
+                run(output_format, **arguments)
 
         if has_subcommands:
             made: click.Command = click.group(name, epilog=epilog, invoke_without_command=True)(run)

@@ -17,9 +17,11 @@ from cardforge.cli.common import (
     query_argument,
     sort_option,
     thesaurus_option,
+    warning,
     yes_option,
 )
 from cardforge.cli.results import row_table
+from cardforge.cli.settling import with_broken_games
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError, counted, listed, quoted
@@ -41,11 +43,20 @@ _TERM = Field("the term", "term", required=True)
 def decks() -> Output:
     """List the decks; rename or delete one."""
     catalog = current_workspace().read()
-    overviews = [_overview(catalog.deck(name)) for name in catalog.deck_names]
+    overviews, waiting = [], []
+    for spec in map(catalog.spec, catalog.deck_names):
+        try:
+            deck = catalog.deck(spec.name)
+            counts: Sequence[int | None] = deck.card_count, len(deck.rows), len(deck.pool)
+        except CardforgeError as problem:
+            counts = None, None, None
+            waiting.append(warning(one_line(problem.lines[-1])))
+        overviews.append((spec.name, spec.game, spec.language, *counts))
     objects = [dict(zip(_COLUMNS, each, strict=True)) for each in overviews]
     tables = [spec.name for game in catalog.games.values() for spec in game.tables]
     boards = [Aside(f"Boards and other tables: {', '.join(tables)}.")] if tables else []
-    return Output(objects, [table(_COLUMNS, overviews), *boards])
+    listing = Output(objects, [table(_COLUMNS, overviews), *boards], dict.fromkeys(waiting))
+    return with_broken_games(listing, catalog)
 
 
 @command("rename", example="party birthday", parent=decks)
@@ -72,11 +83,6 @@ def delete(deck_name: str, yes: bool) -> Output:
         confirm(f"Delete {deck_name} ({rows})?", f"{deck_name} has {rows}; add --yes to delete it")
     change = delete_deck(workspace, deck_name).change
     return Output({"change": change}, [f"Change {change}: deleted {deck_name}."])
-
-
-def _overview(deck: Deck) -> tuple[object, ...]:
-    spec = deck.spec
-    return spec.name, spec.game, spec.language, deck.card_count, len(deck.rows), len(deck.pool)
 
 
 @command("list", example="activity-en worm points:4..5", explains_queries=True, has_csv=True)

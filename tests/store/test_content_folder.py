@@ -111,7 +111,8 @@ def test_a_long_file_is_tidied_and_refused_alike_on_every_line(forge):
         forge.file("small").write_text(start + "".join(lines))
 
     write("kite", "x")
-    places = [line.partition(": points is 'x'")[0] for line in forge.refused("decks").splitlines()]
+    told = forge.refused("list", "small")
+    places = [line.partition(": points is 'x'")[0] for line in told.splitlines()]
     assert [int(place.rpartition(":")[2]) for place in places] == list(odd)
     write("ki\u200bte ", "1.0")
     rows = forge.json("list", "small")[12:]

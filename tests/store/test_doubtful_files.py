@@ -76,7 +76,7 @@ def test_a_stale_buffer_waits_and_both_sides_edits_can_be_kept(forge, any_databa
     assert rows["earworm"]["points"] == 5 and "kite" in rows and "penguin" not in rows
 
 
-@pytest.mark.parametrize("command", [("sync",)])
+@pytest.mark.parametrize("command", [("sync",), ("set", "small", "cake", "points=4")])
 def test_a_person_is_asked_row_by_row(forge, terminal, command):
     stale_save(forge, ("set", "small", "earworm", "points=5"), KITE)
     told = forge(*command, input="f\nd\n").stderr
@@ -197,3 +197,9 @@ def test_a_file_that_is_set_aside_replaces_none_that_was_before(forge):
         forge("sync", "--prefer", "database")
     kept = b"".join(file.read_bytes() for file in forge.root.glob(".cardforge/set-aside/*/*.csv"))
     assert b"tunes" in kept and b"songs" in kept
+
+
+def test_decks_lists_an_unsettled_deck_and_says_so(forge):
+    keep_lines(forge.file("small"), lambda number: number <= 4)
+    assert "small.csv: lacks 8 of its 12 rows" in forge("decks").stderr
+    assert [deck["name"] for deck in forge.json("decks")][:2] == ["small", "everest-movers"]

@@ -48,7 +48,7 @@ def test_a_hand_edit_of_what_a_colleague_changed_is_a_conflict(team):
     ann, ben = team
     ann("set", "small", "earworm", "points=5")
     ben.retype("small", "explain,4", "explain,2")
-    assert "small.csv:4: conflict: points of 'earworm' is '2' here" in ben.refused("decks")
+    assert "small.csv:4: conflict: points of 'earworm' is '2' here" in ben.refused("list", "small")
     assert earworm(ann) == ("explain", 5)
     ben.retype("small", "ear|worm,explain,2", "ear|worm,explain,5")
     assert earworm(ben) == ("explain", 5)
@@ -276,7 +276,7 @@ def test_what_lies_behind_a_link_out_of_the_workspace_is_not_shared(team, tmp_pa
 def test_one_broken_game_stops_no_other(forge, file, text):
     forge("decks")
     (forge.root / file).write_text(text)
-    for command in (["check"], ["report", "--games", 0]):
+    for command in (["check"], ["build"], ["report", "--games", 0]):
         assert file in forge.refused(*command)
-    assert list(forge.root.glob("output/*.html"))
+    assert list(forge.root.glob("output/everest/*.pdf")) and list(forge.root.glob("output/*.html"))
     forge("check", "everest")

@@ -19,7 +19,7 @@ from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck, is_addition
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.files import read_toml_text, replacing
-from cardforge.model.game import DeckSpec, Game
+from cardforge.model.game import EDITIONS, DeckSpec, Game
 from cardforge.model.progress import Progress, silent
 from cardforge.plugins import plugin_of
 from cardforge.printing.graphics.drawing import Box, Page
@@ -91,6 +91,7 @@ def _subject(catalog: Catalog, name: str) -> tuple[Game, DeckSpec | None]:
         wanted = {name, *(_played_on(game, subject) if subject.is_table else ())}
         unwanted = [spec for spec in (*game.decks, *game.tables) if spec.name not in wanted]
     else:
+        catalog.require_whole()
         hint = did_you_mean(name, [*catalog.games, *specs])
         raise CardforgeError(f"there is no game, deck or board {quoted(name)}; {hint}")
     kept = {name: spec for name, spec in game.specs.items() if spec not in unwanted}
@@ -106,7 +107,8 @@ def _played_on(game: Game, board: DeckSpec) -> list[str]:
 def sources(kits: Sequence[KitPlan]) -> list[str]:
     """Names the decks and tables that these kits are made from, and that must pass the check."""
     decks = [deck.name for kit in kits for deck in kit.decks]
-    tables = [name for each in kits for name, spec in each.game.specs.items() if spec.is_table]
+    specs = (spec for each in kits for spec in each.game.specs.values())
+    tables = [spec.name for spec in specs if spec.is_table and spec.kind is not EDITIONS]
     return list(dict.fromkeys(decks + tables))
 
 

@@ -17,6 +17,7 @@ from cardforge.cli.common import (
     progress_bar,
 )
 from cardforge.cli.printing import HOSTING, draft_option, file_as_json, ink_option, paper_option
+from cardforge.cli.settling import with_broken_games
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.printing.options import CHOICES
 from cardforge.terminal.output import Aside, Output, shortest
@@ -97,11 +98,14 @@ def build(
     Exits 1 and writes nothing if the check finds an error. Options that are not given, and those
     that only `print` has, come from the workspace's cardforge.toml.
     """
+    from cardforge.actions.checking.damage import without_broken_games
     from cardforge.actions.checking.linting import check
     from cardforge.actions.printing import kit
 
     workspace = current_workspace()
     catalog = workspace.read_for_printing()
+    if not names:
+        catalog = without_broken_games(workspace, catalog)
     if base_url and target != "tts":
         raise CardforgeError("--base-url is only for --for tts")
     if target == "tts":  # A screen has no ink to spare, whatever is kept for the printer.
@@ -116,12 +120,13 @@ def build(
             files = kit.build_for_tabletop(workspace, kits, base_url, progress)
         else:
             files = kit.build(workspace, kits, given, progress, millimetres)
-    return Output(
+    output = Output(
         {"files": map(file_as_json, files), "findings": map(finding_as_json, findings)},
         _saved_object_lines(files, base_url) if target == "tts" else _file_lines(files),
         _finding_messages(findings, is_refused),
         exit_code=int(is_refused),
     )
+    return output if names else with_broken_games(output, catalog)
 
 
 def _kit_of(file: "KitFile") -> tuple[Path, str]:
