@@ -169,7 +169,8 @@ def test_a_header_of_two_rows_keeps_its_meaning_and_sums_stay_off(forge):
 def test_a_group_above_the_name_and_count_hides_neither(forge):
     rows = [["", "Card", "", "Stats", ""], ["Text", "Name", "Qty", "Cost", "Power"]]
     front, _ = faces(forge, [*rows, ["Draw.", "Owl", 2, 1, 3], ["Steal.", "Fox", 3, 2, 4]])
-    assert front.startswith("Owl") and forge.column("mine", "copies") == [2, 3]
+    assert "Owl" in front and "Name" not in front
+    assert forge.column("mine", "copies") == [2, 3]
     assert forge.json("import", "mine", "cards.csv")["change"] is None
 
 

@@ -81,7 +81,9 @@ def planned(game: str, data: bytes, source: str, options: NewOptions) -> list[Pl
     if sheets[1:]:
         own = ["-".join(re.findall(r"[^\W_]+", (each or "").lower())) for each in sheets]
         own = [each if own.count(each) == 1 else f"{each}{n}" for n, each in enumerate(own, 1)]
-        names = [(f"{game}-{each}"[:60], sheet) for each, sheet in zip(own, sheets, strict=True)]
+        names = [
+            (f"{game}-{each}"[:60], _title(x or "")) for each, x in zip(own, sheets, strict=True)
+        ]
     else:
         deck = options.deck or game
         names = [(deck, None if deck == game else _title(deck.removeprefix(f"{game}-")))]

@@ -152,8 +152,8 @@ def new(game: str, file: Path, lang: str | None, dry_run: bool, **how: Any) -> O
             f"  its look    {', '.join(look)}",
         ]
     output = change_output(result, dry_run, warnings)
-    printed = game if plans[1:] else plans[0].deck.name
-    return output if dry_run else output._replace(text=[*lines, f"Next: cardforge print {printed}"])
+    step = f"build {game}" if plans[1:] else f"print {plans[0].deck.name}"
+    return output if dry_run else output._replace(text=[*lines, f"Next: cardforge {step}"])
 
 
 def _say_reading(table: Table) -> None:
