@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from cardforge.cli.common import say
-from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.errors import CardforgeError, listed, quoted
 from cardforge.model.questions import Answer, OpenQuestion, as_typed
 from cardforge.terminal.output import Output, print_output
 from cardforge.terminal.safe import one_line, styled
@@ -22,7 +22,7 @@ def ask(question: OpenQuestion) -> Answer:
         print_output(Output(asked, (), lines, CardforgeError.exit_code), output_format)
     say("\n".join(_lines(question)))
     keys = [str(number) for number, _ in enumerate(question.choices, 1)]
-    click.echo(f"Press {' or '.join(keys)}, or q to stop: ", nl=False, err=True)
+    click.echo(f"Press {listed(keys, 'or')}, or q to stop: ", nl=False, err=True)
     try:
         while (key := click.getchar()) not in keys:
             if key in ("q", "\x1b", ""):

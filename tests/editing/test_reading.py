@@ -303,6 +303,7 @@ REFUSED = {
     "letter.docx": (packed("word/document.xml"), "is a Word document; save it as plain text"),
     "list.numbers": (packed("Index/Document.iwa"), "is a Numbers document; in Numbers, choose"),
     "dashes.txt": ("-\n?\n", "dashes.txt: holds nothing that looks like a term"),
+    "no-terms.csv": ("points,category\n1,pets\n2,food\n", "no-terms.csv: has no column term"),
     "failed.csv": ("term,points\n#NAME?,1\n", "failed.csv:2: term is #NAME?"),
     "conflict.csv": ("term\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n", "conflict.csv:2: a git"),
     "date.xlsx": (xlsx([["term"], [datetime.date(2026, 7, 24)]]), "row 2: term is '2026-07-24'"),

@@ -151,7 +151,7 @@ CATEGORIES = {
     "beside.csv": "word,topic,word,topic\notter,Animals,heron,Animals\nkettle,Things,no,Things\n",
     "packs.json": '[{"name": "Animals", "words": ["otter", "heron"]},'
     '{"name": "Things", "words": ["kettle", "no"]}]',
-    "column.csv": "Animals:\notter\nheron\nThings:\nkettle\nno\n",
+    "column.csv": "Animals:\notter\nheron\nThings :\nkettle\nno\n",
     "typed-once.csv": "topic,word\nAnimals,otter\n,heron\nThings,kettle\n,no\n",
     "typed-above.csv": "topic,word\nAnimals,\n,otter\n,heron\nThings,\n,kettle\n,no\n",
     "contents.md": "# Contents\n- [Things](#things)\n# Animals\n- otter\n- heron\n"
@@ -161,6 +161,8 @@ CATEGORIES = {
     "languages.json": '{"de": {"Tiere": ["Igel"]}, "en": {"Tiere": ["hedgehog"]},'
     '"xx": {"Animals": ["otter", "heron"], "Things": ["kettle", "no"]}}',
     "bold.md": "# Ours\n**Animals**\n- otter\n- heron\n\nThings:\n- kettle\n- no",
+    "hashes.txt": "#Animals\notter\nheron\n#Things\nkettle\nno\n",
+    "gap.csv": "Animals,otter\n\nAnimals,heron\nThings,kettle\nThings,no\n",
     "named.txt": "Category: Animals\notter\nheron\nCategory: Things\nkettle\nno\n",
     "leading.txt": "Animals - otter\nAnimals - heron\nThings - kettle\nThings - no\n",
     "tight.txt --shape table": "Animals|otter\nAnimals|heron\nThings|kettle\nThings|no\n",

@@ -34,7 +34,7 @@ def header_odds(grid: Grid, titles: ColumnMatcher, is_said: bool | None) -> dict
         len(lines) > 3
         and lines[1].number - lines[0].number > 1 == lines[3].number - lines[2].number
     )
-    if odds < 0.8 and (is_set_off or (index == 1 and min(widths[1:]) > 1)):
+    if odds < 0.8 and widths[0] == 1 and (is_set_off or (index == 1 and min(widths[1:]) > 1)):
         index, odds = 0, 0.5 if "".join(lines[0].cells).islower() else 1.1  # A title alone.
     odds *= 0.1 if grid.headings.get(lines[0].number) else 1
     odds *= 3.2 if titles.kind is ANY_CARD and max(widths) > 1 else 1

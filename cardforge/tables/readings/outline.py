@@ -13,8 +13,9 @@ LIST_MARK = re.compile(r"^(?:\(?\d{1,6}[.)]|[-*•–])\s+(?:\[[ xX]\]\s+)?(?=\S
 _RULE = re.compile(r"[-=_*~—–#]{3,}")
 _COMMENT = re.compile(r"//(\s.*)?|#|# .*(\w\.|://\S+)|#[a-z ]+:\S+")
 _MARKED = re.compile(
-    r"(?P<hashes>#{1,6})\s+(.*?)[\s#:]*|\[([^\[\]]+)\]|[-=*~#_]{2,}\s*(\w.*?)[\s:]*[-=*~#_]{2,}:?"
-    r"|(.*\w):|(?i:category|kategorie|theme|thema|topic):\s+(.+)"
+    r"(?P<hashes>#{1,6})(?:\s+|(?=\w[a-zß-ÿа-я][\w ]*$))(.*?)[\s#:]*|\[([^\[\]]+)\]"
+    r"|[-=*~#_]{2,}\s*(\w.*?)[\s:]*[-=*~#_]{2,}:?"
+    r"|(.*[\w)]) ?:|(?i:category|kategorie|theme|thema|topic):\s+(.+)"
 )
 _LONGEST = 100
 

@@ -44,7 +44,8 @@ def ways_of(rows: Reading, titles: ColumnMatcher, shape: str | None) -> list[Way
         ways = [Way("table", 1, "a card a row")]
     else:
         ways = [*_table_ways(rows, titles)]
-    return [way for way in ways if shape in (None, way.shape)] or [Way(str(shape), 1, "all cells")]
+    fitting = [way for way in ways if shape in (None, way.shape)]
+    return fitting or [Way(shape or "table", 1, "as it stands")]
 
 
 def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
@@ -88,6 +89,8 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     likely = [at for at in merits if merits[at] >= 0.6 * max(merits.values())]
     for place, weight in zip(likely, (0.9, 0.79, 0.75), strict=False):
         yield _column_way(rows, place, weight * (0.7 if is_ragged else 1), kind.label)
+    if not columns:
+        return
     # All columns are terms only if the worst of them is nearly as good as the best.
     words = ([*filter(has_letters, cells)] for cells in columns.values())
     likenesses = [mean_likeness(cells) for cells in words if cells] or [0.1]
