@@ -54,6 +54,7 @@ class Expedition(Scripted):
     def __init__(self, forge):
         super().__init__(forge, "everest", "Ann,Ben")
         self._movers = None
+        self._write_movers([1] * 12)
         self.board(TRACK)
         self.equip()
 
