@@ -10,6 +10,7 @@ from itertools import takewhile
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from cardforge.model.terms import BAR, spelled
 from cardforge.words.compounds import is_first_part, is_last_part, is_made_of_words
 from cardforge.words.duplicates.spellings import Word
 from cardforge.words.duplicates.typos import is_typo
@@ -22,7 +23,7 @@ _COMMON = 2.2
 _RARER, _RARER_FOR_A_NAME, _FAR_RARER = 1.0, 1.5, 2.2
 _HARDLY_USED = 1.5
 _SHORTEST, _SHORT, _LONGEST = 5, 6, 40
-_WORD = re.compile(r"[\w'’]+")
+_WORD = re.compile(r"[\w'’|]+")
 
 
 class Speller:
@@ -31,11 +32,12 @@ class Speller:
         self._meant = cache(self._likely_word)
         self._shelf = cache(lambda name: (self._common.get(name) or "").split())
 
-    def slips_in(self, term: str) -> Iterator[tuple[str, str]]:
-        """Gives each misspelt word of a term, with the likely word."""
-        for word in _WORD.findall(term) if self._language.has_lexicon else ():
+    def slips_in(self, split: str) -> Iterator[tuple[str, str]]:
+        """Gives each misspelt word of a term, with the likely word. Bars in it are trusted."""
+        for cut in _WORD.findall(split) if self._language.has_lexicon else ():
+            word = spelled(cut)
             if word.isalpha() and _SHORTEST <= len(word) <= _LONGEST and not self._is_listed(word):
-                meant = self._meant(word) or self._likely_compound(word)
+                meant = self._meant(word) or self._likely_compound(cut.lower())
                 if meant and self._word(meant).standard != self._word(word).standard:
                     yield word, meant.capitalize() if word[0].isupper() else meant
 
@@ -65,14 +67,12 @@ class Speller:
 
     def _near_words(self, slip: Word) -> list[str]:
         """Lists the common words that sound like this one, or begin alike and are a letter off."""
-        shelves = (self._shelf(_shelf_of(slip.lower, more)) for more in (-1, 0, 1))
-        close = (
-            word
-            for shelf in shelves
-            for word, _, _ in process.extract(
-                slip.lower, shelf, scorer=OSA.distance, score_cutoff=1, limit=None
-            )
+        names = (name for more in (-1, 0, 1) for name in _shelves_of(slip.lower, more))
+        shelved = [word for name in names for word in self._shelf(name)]
+        found = process.extract(
+            slip.lower, shelved, scorer=OSA.distance, score_cutoff=1, limit=None
         )
+        close = (word for word, _, _ in found)
         return sorted({*close, *(self._common.get(slip.skeleton) or "").split()})
 
     def _is_slip(self, slip: Word, word: Word) -> bool:
@@ -93,11 +93,18 @@ class Speller:
         is_swap = sorted(slip.lower) == sorted(word.lower) and not is_name
         return (is_telling or is_swap) and is_typo(slip, word, self._lexicon)
 
-    def _likely_compound(self, typed: str) -> str | None:
+    def _likely_compound(self, word: str) -> str | None:
         """Mends one part of a compound that nobody uses, where the other part is right."""
-        word, lexicon = typed.lower(), self._lexicon
-        if not self._language.split_model or lexicon.frequency(word):
+        lexicon = self._lexicon
+        if not self._language.split_model or lexicon.frequency(spelled(word)):
             return None
+        if BAR in word:
+            *firsts, last = word.split(BAR)
+            mended = (
+                part if is_first_part(part, lexicon) else self._misheard_part(part) or part
+                for part in firsts
+            )
+            return "".join(mended) + (self._misheard_part(last) or last)
         if is_made_of_words(word, lexicon):
             return None
         for place in range(4, len(word) - 3):
@@ -110,28 +117,32 @@ class Speller:
 
     def _misheard_part(self, part: str) -> str | None:
         """Among so many ways to cut a word, only a part that sounds like a word is telling."""
-        meant = None if self._is_listed(part) else self._meant(part)
+        meant = None if len(part) < _SHORTEST - 1 or self._is_listed(part) else self._meant(part)
         return meant if meant and self._word(meant).sound == self._word(part).sound else None
 
     @cached_property
     def _common(self) -> WordTable:
         language = self._language
         rules = repr((language.letters, language.spellings, language.sounds)).encode()
-        return cached_table(f"slips-{self._lexicon.edition}-{zlib.crc32(rules):08x}", self._lines)
+        return cached_table(
+            f"spellings-{self._lexicon.edition}-{zlib.crc32(rules):08x}", self._lines
+        )
 
     def _lines(self) -> dict[str, str]:
-        """Files each common word under its sound, and on the shelf of its initial and length."""
+        """Files each common word under its sound, and on its shelves."""
         lines: dict[str, str] = defaultdict(str)
         for key, _ in takewhile(lambda it: it[1] >= 100 * _COMMON, self._lexicon.by_frequency()):
             for form in {each.lower() for each in self._lexicon.look_up(key).lemmas}:
                 if form.isalpha() and len(form) >= _SHORTEST - 1:
-                    lines[self._word(form).skeleton] += f"{form} "
-                    lines[_shelf_of(form)] += f"{form} "
+                    for name in (self._word(form).skeleton, *_shelves_of(form)):
+                        lines[name] += f"{form} "
         return lines
 
 
-def _shelf_of(word: str, longer: int = 0) -> str:
-    return f"{word[0]}{len(word) + longer}"
+def _shelves_of(word: str, longer: int = 0) -> tuple[str, str]:
+    """Names two shelves of words by length and by their ends, of which one slip spares one."""
+    size = len(word) + longer
+    return f"{word[:2]}{size}", f"{word[0]}{size}{word[-2:]}"
 
 
 def _edits(one: Word, other: Word) -> int:

@@ -33,7 +33,12 @@ def pool(forge, terms, language="en"):
         ),
         (
             "de",
-            {"Fahradhelm": "Fahrradhelm", "Maschiene": "Maschine", "Zähne puzen": "putzen"},
+            {
+                "Fahradhelm": "Fahrradhelm",
+                "Gemüse|supe": "Gemüsesuppe",
+                "Maschiene": "Maschine",
+                "Zähne puzen": "putzen",
+            },
             ["Hüpfburgverleih", "Spätzlepresse", "Pumuckl", "Fussgaenger"],
         ),
         ("es", {"inflacion": "inflación"}, ["sacacorchos"]),
@@ -43,7 +48,7 @@ def pool(forge, terms, language="en"):
 def test_a_misspelling_is_named_with_the_likely_word(forge, language, meant, right):
     pool(forge, [*meant, *right], language)
     findings = found(forge, "misspelt", "party")
-    assert {each["terms"][0]: each["message"].split("'")[-2] for each in findings} == meant
+    assert [each["message"].split("'")[-2] for each in findings] == list(meant.values())
 
 
 @pytest.mark.parametrize(
@@ -165,6 +170,14 @@ def test_a_replaced_term_is_no_longer_approved(forge, new, status):
     forge("set", "small", "term:penguin", "status=approved")
     forge("set", "small", "term:penguin", f"term={new}")
     assert forge.json("list", "small", f"term:{new}")[0]["status"] == status
+
+
+def test_so_is_one_typed_over_in_the_file_once_its_split_is_fixed(forge):
+    forge("set", "small", "term:penguin", "status=approved")
+    forge.retype("small", ",penguin,penguin,", ",volcano,penguin,")
+    forge("check", "small", "--fix")
+    (row,) = forge.json("list", "small", "term:volcano")
+    assert (row["split"], row["status"], row["suggested"]) == ("volcano", None, "split+mode+points")
 
 
 def test_the_systems_thesaurus_hints_at_new_terms_and_with_all_at_any(forge, monkeypatch, tmp_path):

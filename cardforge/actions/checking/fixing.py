@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from cardforge.actions.editing.suggest import edited
 from cardforge.balance.mending import mend
 from cardforge.checks.findings import Finding, Fix, card_of
 from cardforge.checks.lints import duplicates
 from cardforge.checks.waivers import against_of
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
-from cardforge.model.fields import Row
+from cardforge.model.fields import Row, as_text
+from cardforge.model.terms import spelled
 from cardforge.workspace import Workspace
 
 
@@ -64,7 +66,17 @@ def _repaired(deck: Deck, values: Fix) -> Deck:
     """Applies a fix. Cards that lose a row close ranks; the others may be printed already."""
     removed = {id for id, new in values.items() if new is None}
     holed = {card_of(deck, deck.by_id[id]) for id in removed} - {None}
-    deck = deck.updated({id: new for id, new in values.items() if new}).without(removed)
+    updates = {id: _judged_anew(deck, deck.by_id[id], new) for id, new in values.items() if new}
+    deck = deck.updated(updates).without(removed)
     if not holed:
         return deck
     return mend(deck, accepted={card.number for card in deck.cards if card.number not in holed})
+
+
+def _judged_anew(deck: Deck, row: Row, repair: Row) -> Row:
+    """Treats a term that was typed over in the deck's file, as its old split shows, as replaced."""
+    term, split = deck.kind.role("term"), deck.kind.role("split")
+    if not (term and split and split in repair and row[split] and term not in repair):
+        return repair
+    former = {**row, **repair, term: spelled(as_text(row[split]))}
+    return {**edited(deck.spec, former, {term: row[term]}), split: repair[split]}

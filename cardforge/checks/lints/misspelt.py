@@ -20,7 +20,9 @@ MISSPELT = Code(
 def find(scope: Scope) -> Iterator[Finding]:
     deck, speller = scope.deck, Speller(language_of(scope.deck.spec.language))
     for row in scope.rows if deck.kind.role("term") else ():
-        for word, meant in speller.slips_in(term := deck.label_of(row)):
+        # A suggested split may have cut a slip into two words.
+        term, is_guess = deck.label_of(row), deck.kind.role("split") in deck.suggested_in(row)
+        for word, meant in speller.slips_in(term if is_guess else deck.split_of(row)):
             where = "" if word == term else f" in {quoted(term)}"
             message = f"{quoted(word)}{where} is in no dictionary; did you mean {quoted(meant)}?"
             yield MISSPELT.finding(deck, [row], message)
