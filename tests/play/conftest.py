@@ -54,7 +54,6 @@ class Expedition(Scripted):
     def __init__(self, forge):
         super().__init__(forge, "everest", "Ann,Ben")
         self._movers = None
-        self._write_movers([1] * 12)
         self.board(TRACK)
         self.equip()
 
@@ -82,6 +81,8 @@ class Expedition(Scripted):
     def run(self, script, *options, exit_code=0):
         if self._movers is None:
             self._write_movers([*re.findall(r"move (\d+)", script), *[1] * 12])
+        # Decks that are written anew for every script look like old copies to a workspace.
+        self.forge("sync", "--prefer", "files")
         return super().run(script, *options, exit_code=exit_code)
 
     def _write_movers(self, steps):
