@@ -209,6 +209,7 @@ def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
         ("#", [4, 2, 2, 1], 9),
         ("#", [1, 2, 3, 4], 4),
         ("Number", [4, 2, 2, 1], [9, 4]),
+        ("Instances", [4, 2, 2, 1], [9, 4]),
         ("Count", [1, 2, 3, 4], [10, 4]),
     ],
 )

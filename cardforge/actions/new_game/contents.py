@@ -19,7 +19,7 @@ _COLOR = re.compile(
 )
 BACK = re.compile(r"(card|text|image)?(back|ruckseite|verso|reverse)(side)?(text|image|art|title)?")
 _FOOTNOTE = re.compile(
-    r"(card|set)?(id|ref|no|nr|code)|nummer|card(number|num)|artist|illustrator|version"
+    r"(card|set)?(id|ref|no|nr|code)|nummer|index|card(number|num)|artist|illustrator|version"
 )
 _FLAVOUR = re.compile(r".*(flavou?r|quote|zitat).*|lore(text)?")
 _RULES = re.compile(

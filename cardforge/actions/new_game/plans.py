@@ -126,7 +126,7 @@ def _only_sheet(data: bytes, source: str, options: NewOptions) -> str | None:
         has_main = all_sheets[6:] or _CARD_SHEETS.search(ranked[0])
         every = tuple(word for name in all_sheets for word in ("--sheet", name))
         is_second = are_versions or (has_main and not are_alike)
-        offers.insert(1 if is_second else 0, Offer(every, "a deck from each sheet"))
+        offers.insert(1 if is_second else 0, Offer(every, "a deck from each of these"))
     names = listed(list(map(quoted, grids)))
     raise OpenQuestion(f"{source}: which of its sheets hold the cards? It has {names}", offers)
 
@@ -151,6 +151,9 @@ def _plan(game: str, name: str, title: str | None, reading: Reading, options: Ne
     table = read_records(reading, kind)
     table.refuse_if_faulty()
     table.warnings += _doubts(found, table, options)
+    types = {each.field.type for each in found}
+    if "integer" in types and "copies" not in types:
+        table.notes.append("took each row for one card (--map COLUMN=copies names a count)")
     language = options.reading.language or _language(found, table)
     keys: dict[str, object] = {"kind": kind_name, "title": title, "language": language}
     if options.sheets:  # So that `import` takes the same one.

@@ -30,7 +30,10 @@ _COUNT_TITLES = re.compile(
     r"(cards|copies|(in|per)(the)?deck|toprint)|(card|deck|print|item)(quantity|qty|count|copies|amount)"
     rf"|qt|qte|quantite|quantidade|cantidad|aantal|{'|'.join(QUANTITY_TITLES)}"
 )
-_COUNT_OR_NUMBER_TITLES = re.compile(r"#|n[or]?|num(ber)?|amount|amt|freq(uency)?|total")
+_COUNT_OR_NUMBER_TITLES = re.compile(
+    r"#|n[or]?|num(ber)?|amount|amt|freq(uency)?|total|times|howmany|pcs|pieces|prints?"
+    r"|(iteration|instance|occurr?ence|repeat|repetition|duplicate)s?|.*(qty|quantity|copies).*"
+)
 _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]0)?")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]0)?")
@@ -166,7 +169,7 @@ def _field(name: str, cells: Sequence[str]) -> Field:
         field = Field(name, "integer" if all(map(_WHOLE.fullmatch, numbers)) else "number")
         if all(_DECIMAL.fullmatch(cell) and field.accepts(cell) for cell in numbers):
             return replace(field, also=tuple(words.values()))
-    if name == "entries" or are_lists(cells):
+    if name == "entries" or (are_lists(cells) and not any("(" in cell for cell in cells)):
         return Field(name, "list")
     choices = {fold(tidy(cell)): tidy(cell) for cell in reversed(cells)}
     are_few = 1 < len(choices) <= min(_MOST_CHOICES, len(cells) * 2 // 3)
