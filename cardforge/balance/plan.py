@@ -17,7 +17,7 @@ from cardforge.balance.shortages import of_mix, of_parts
 from cardforge.balance.targets import Mix, Rating, Targets, word_parts
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import counted, listed
-from cardforge.model.fields import Row
+from cardforge.model.fields import Row, as_text
 from cardforge.words.suggestions.traits import MODES, Traits, traits_of
 
 _FREE, _UNCONFIRMED, _CONFIRMED, _NEW_TERM = 0.1, 1, 5, 12
@@ -73,7 +73,9 @@ def commands(deck: Deck, steps: Sequence[PlannedEdit]) -> list[str]:
     rows_by_values: defaultdict[str, list[str]] = defaultdict(list)
     to_write = []
     for step in steps:
-        values = " ".join(_as_word(f"{name}={value}") for name, value in step.values.items())
+        values = " ".join(
+            _as_word(f"{name}={as_text(value)}") for name, value in step.values.items()
+        )
         is_plain = step.term and uses[step.term.lower()] == 1 and _PLAIN.fullmatch(step.term)
         row = f"{label}:{step.term}" if is_plain else f"{deck.kind.key}:{step.id}"
         if step.id is None:
@@ -97,6 +99,8 @@ def _as_word(text: str) -> str:
 
 
 class _Planner:
+    """Holds the mode and points planned for each term, and which terms are to be replaced."""
+
     def __init__(self, deck: Deck, accepted: Collection[int], waived: Collection[str]) -> None:
         self._accepted, self._waived = accepted, waived
         self._targets = targets = Targets.required(deck)
@@ -172,10 +176,8 @@ class _Planner:
         targets, self._targets = self._targets, Targets.required(deck)
         if self._targets != targets and self._size(self._mix):  # They follow the deck's mean.
             return True
-        if (
-            sum(bool(targets.faults_of(card.rows).weight) for card in deck.cards)
-            > _MOST_CARDS_TRIED
-        ):
+        unfair = [card for card in deck.cards if targets.faults_of(card.rows).weight]
+        if len(unfair) > _MOST_CARDS_TRIED:
             return False
         before = dict(self._planned), set(self._replaced)
         for card in mend(deck, accepted=self._accepted).cards:

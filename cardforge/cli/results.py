@@ -113,7 +113,7 @@ def difference_lines(
     differences: Sequence[Difference], most: int | None = None, change: int | None = None
 ) -> list[str]:
     hint = f" (`cardforge log {change}` shows all)" if change else ""
-    differences = sorted(differences, key=lambda d: d.action == "changed" and not _is_news(d))
+    differences = sorted(differences, key=_is_lesser)
     return [*map(_line, differences[:most]), *and_more(len(differences), most, "row", hint)]
 
 
@@ -166,9 +166,10 @@ def _edited_fields(difference: Difference) -> list[str]:
     return [name for name in after if name not in told] or ([] if events else list(after))
 
 
-def _is_news(difference: Difference) -> bool:
-    """Tells whether a row was more than confirmed."""
-    return bool(_edited_fields(difference)) or _events(difference) != ["confirmed"]
+def _is_lesser(difference: Difference) -> bool:
+    """Tells whether a line may come last: a setting's, or that of a row only confirmed."""
+    is_plain = difference.action == "changed" and not _edited_fields(difference)
+    return difference.is_setting or (is_plain and _events(difference) == ["confirmed"])
 
 
 def _shown(value: Value) -> str:

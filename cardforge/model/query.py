@@ -62,7 +62,9 @@ def completions(deck: Deck, start: str) -> list[str]:
     """Lists the query words, or assignments, that begin so: fields, or else a field's values."""
     prefix, name, sign, typed = re.findall(r"((?:or:|not:)*)(\w*)([+-]?=|:|)(.*)", start)[0]
     if not sign:
-        return [f"{prefix}{each}:" for each in deck.kind.columns if each.startswith(name)]
+        fields = [f"{prefix}{each}:" for each in deck.kind.columns if each.startswith(name)]
+        # A shell would put a space after a single offer.
+        return completions(deck, fields[0]) if len(fields) == 1 else fields
     values = _values(deck, field) if (field := _field_named(deck, name)) else []
     return [f"{prefix}{name}{sign}{value}" for value in values if value.startswith(typed)]
 

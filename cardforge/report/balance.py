@@ -117,7 +117,7 @@ def _heat_map(coverage: Coverage) -> Markup:
         tag(
             "tr.extra" if place >= _MOST_COLUMNS else "tr",
             tag("th", own_words(name or "(none)"), scope="row"),
-            (tag(f"td.shade-{math.ceil(_SHADES * n / most)}", n) for n in counts),
+            (tag(f"td.shade-{math.ceil(_SHADES * math.sqrt(n / most))}", n) for n in counts),
             tag("td", sum(counts)),
         )
         for place, (name, counts) in enumerate(islice(coverage.terms.items(), MOST_ROWS))

@@ -154,11 +154,11 @@ def test_the_hint_after_remove_closes_the_holes(forge):
 @pytest.mark.parametrize(
     ("shell", "words", "offered"),
     [
-        ("fish", "list|small|not:cat", ["not:category:"]),
+        ("fish", "list|small|not:cat", ["not:category:animals"]),
         ("fish", "list|small|category:s", ["category:sayings", "category:school"]),
         ("fish", "set|small|owl|mode=p", ["mode=pantomime"]),
         ("fish", "diff|small|--since|s", ["spring"]),
-        ("bash", "show|small|term|:|sta", ["stage\\ fright"]),
+        ("bash", "show|small|term|:|sta", [r"stage\ fright"]),
         ("bash", "balance|small|mode|:", ["draw", "explain", "pantomime"]),
         ("bash", "set|small|owl|mode|=", ["draw", "explain", "pantomime"]),
         ("bash", "print|small|--edition|s", ["spring"]),

@@ -5,7 +5,7 @@ newest, so nothing has to be remembered.
 """
 
 from collections import Counter
-from collections.abc import Container, Iterator, Set
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import BadValue, Row, as_text
 from cardforge.model.game import APPROVED
 from cardforge.model.merge import merge_row
+from cardforge.model.terms import BAR
 from cardforge.store.draft import Draft
 from cardforge.words.duplicates.finder import matches_between
 
@@ -104,18 +105,26 @@ def merged(catalog: Catalog, outdated: Outdated, shipped_wins: bool) -> tuple[De
 
 
 def take_waivers(
-    draft: Draft, shipped: Catalog, outdated: Outdated, terms: Set[str], codes: Container[str]
+    draft: Draft, shipped: Catalog, outdated: Outdated, news: NewerTerms, codes: Container[str]
 ) -> None:
-    """Adds the shipped waivers about the deck's terms that have one of these terms or codes."""
-    own = draft.waivers(game := outdated.newest.spec.game)
-    deck = draft.deck(outdated.name).in_play
-    present, new = set(map(deck.label_of, deck.rows)), []
+    """Lets waivers come and go with their terms, and adds the shipped ones of these codes."""
+
+    def terms(waiver: Row) -> set[str]:
+        return set(as_text(waiver["terms"]).split(" | "))
+
+    own, deck = draft.waivers(game := outdated.newest.spec.game), draft.deck(outdated.name)
+    present, touched = set(map(deck.label_of, deck.in_play.rows)), {*news.added, *news.changed}
+    split = touched & {deck.label_of(row) for row in deck.rows if BAR in deck.split_of(row)}
+    rows = []
+    for row in own.rows:
+        gone = {*news.taken_out, *(split if row["code"] == "split-missing" else ())}
+        if row["deck"] != deck.name or terms(row).isdisjoint(gone):
+            rows.append(row)
     for row in shipped.waivers(game).without(own.by_id).rows:
-        named = set(as_text(row["terms"]).split(" | "))
-        is_wanted = named & terms or row["code"] in codes
-        if is_wanted and row["deck"] == outdated.newest.name and named <= present:
-            new.append({**row, "deck": outdated.name})
-    draft.put(own.with_rows([*own.rows, *new]))
+        is_wanted = terms(row) & touched or row["code"] in codes
+        if is_wanted and row["deck"] == outdated.newest.name and terms(row) <= present:
+            rows.append({**row, "deck": deck.name})
+    draft.put(own.with_rows(rows))
 
 
 def _as_rows_of(own: Deck, shipped: Deck) -> dict[str, Row]:

@@ -69,7 +69,7 @@ def upgrade(
                 news.before = _keep_as_edition(workspace, draft, deck.name)
                 draft.put(deck)
                 done.terms[deck.name] = news
-            take_waivers(draft, shipped, outdated, {*news.added, *news.changed}, codes)
+            take_waivers(draft, shipped, outdated, news, codes)
     done.change = draft.change.number if draft.change else None
     return done
 
