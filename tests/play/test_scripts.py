@@ -115,6 +115,7 @@ def test_outside_a_workspace_the_bundled_game_is_played_but_not_kept(forge, tmp_
 
 
 def test_both_commands_read_their_shared_options_alike(everest):
+    everest("")  # which takes the test track in
     for command in (("play", "everest", "--script", "-"), ("simulate", "everest", "--games", 1)):
         everest.forge(*command, "--variant", "standard", input="")
         for option, value, cause in (
