@@ -56,8 +56,9 @@ def test_a_clear_winner_is_taken_and_no_junk_with_it(forge, name):
 
 
 @pytest.mark.parametrize("options", [[], ["--map", "1=term"]])
-def test_a_name_at_the_top_is_no_header(forge, options):
-    file = saved("l.txt", lines("{}", ["Santa Claus", *WORDS]))
+@pytest.mark.parametrize("pattern", ["{}", "{},{}"])
+def test_a_name_at_the_top_is_no_header(forge, options, pattern):
+    file = saved("l.txt", lines(pattern, ["Santa Claus", *WORDS], ["feasts", *["things"] * 8]))
     assert "header in" not in forge("import", "d", file, "--lang", "xx", *options).stderr
     assert forge.column("d", "term")[0] == "Santa Claus"
 

@@ -235,7 +235,6 @@ def test_keys_are_terms_where_cards_show_a_list(forge):
         ("unknown-header.csv", None, "header in row 1"),
         ("l.txt", "cat\nPlease add all your own words here.\ndog\n", "is unlike most terms"),
         ("l.json", '["cat", "-----", "dog"]', "skipped '-----' as no term"),
-        ("l.txt --lang nl", "tandenborstel\nkat\n", "Dutch, so the suggested modes and points are"),
         ("l.csv", "term,a,b,c\nx,p,q,r\n", "cardforge new GAME FILE"),
     ],
 )

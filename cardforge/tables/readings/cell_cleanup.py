@@ -9,6 +9,7 @@ from itertools import pairwise
 from cardforge.model.errors import quoted
 from cardforge.model.fields import JOINER
 from cardforge.model.game import Kind
+from cardforge.tables.formula_escaping import is_error_word
 from cardforge.tables.grid import TRIAL_ROWS, GridRow, UnusableCell, joined, skipped
 from cardforge.tables.readings.column_matcher import LEVEL_TITLES, ColumnMatcher, plain
 from cardforge.tables.readings.levels import gives_points, points_by_level, points_field
@@ -65,7 +66,7 @@ def _without_junk(reading: Reading, places: Sequence[int]) -> Reading:
 
 def _as_term(cell: str) -> str:
     """Strips markup off a cell, and empties it if it is no term."""
-    if isinstance(cell, UnusableCell):
+    if isinstance(cell, UnusableCell) or is_error_word(cell.strip()):
         return cell
     text = _ENTITY.sub(lambda x: html.unescape(x[0]), _MARKUP.sub("", _SPACING.sub(" ", cell)))
     if inside := _QUOTED.fullmatch(text := text.strip()):

@@ -136,5 +136,5 @@ def language_named(title: str) -> str | None:
 
 def is_usual_title(text: str) -> bool:
     """Whether a word that names no field often stands above a column."""
-    names_a_list = any(plain(word) in LIST_WORDS for word in text[:100].split())
+    names_a_list = any(plain(word) in (*LIST_WORDS, *TERM_TITLES) for word in text[:100].split())
     return names_a_list or plain(text) in _USUAL_TITLES

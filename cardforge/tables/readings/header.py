@@ -117,6 +117,9 @@ def _column_odds(first: str, below: Sequence[str], kind: Kind) -> float:
         return usual * (0.4 if form(first) == "prose" else 2.6 if in_form else 0.7)
     if first in below or field_named_by([first, *below], kind):
         return 0.2
-    if in_form or in_script or len(set(below)) * 5 <= len(below) or field_named_by(below, kind):
+    if in_form or in_script or field_named_by(below, kind):
         return 4
-    return usual * (1.6 if in_case and " " not in first and below[1:] else 1)
+    if " " in first:  # Such as `Santa Claus`, whose capitals say nothing.
+        return usual if usual > 1 or not first.istitle() else 0.6
+    is_only_one = len(set(below)) * 5 <= len(below)
+    return usual * (2.6 if is_only_one else 1) * (1.6 if in_case and below[1:] else 1)

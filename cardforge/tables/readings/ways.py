@@ -60,7 +60,8 @@ def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
             yield Way("keyed", 1.5, "the keys")
         elif grid.has_keys and len(keys) > max(5, size) and size <= 10:
             yield Way("keyed", 1.05 if len(keys) >= 1.5 * size else 0.9, "the keys")
-    if not grid.headings and grid.has_header is None and rows.body[3:]:
+    is_plain = not grid.headings and grid.has_header is None and rows.body[3:]
+    if is_plain and rows.body[0].number - 1 != rows.header_line:
         yield from _block_ways(rows)
 
 
@@ -100,7 +101,8 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     if rows.header_line:
         are_values = len(rows.titles) > 1 and field_named_by(rows.titles, kind)
         # Lists side by side differ in length, or stand under titles such as `Animals`.
-        are_lists = len({len([*filter(str.strip, cells)]) for cells in columns.values()}) > 2
+        filled = ([bool(cell.strip()) for cell in cells] for cells in columns.values())
+        are_lists = len({sum(each) for each in filled if each == sorted(each, reverse=True)}) > 1
         are_lists |= all(map(is_usual_title, filter(None, rows.titles)))
         weight = NAMED if are_values else weight * (1 if are_lists else 0.85)
         yield Way("columns", weight, "each column, below its title")
