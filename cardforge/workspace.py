@@ -97,6 +97,13 @@ class Workspace:
         """Locks the store and yields a draft, which becomes one logged change if all goes well."""
         return self.store.change(summary, dry_run)
 
+    def consists_of(self, file: Path) -> bool:
+        """Tells whether a file is the database, a deck's or a `game.toml`, under whatever name."""
+        content = self.content_folder.path
+        decks = (content / spec.path for spec in self.declared().specs.values())
+        own = (content.with_name(DATABASE_FILE), *content.glob("*/game.toml"), *decks)
+        return any(each.exists() and file.samefile(each) for each in own)
+
     def writable_root(self) -> Path:
         if self.root is None:
             raise CardforgeError(

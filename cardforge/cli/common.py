@@ -149,6 +149,9 @@ deck_argument = click.argument("deck_name", metavar="DECK", shell_complete=compl
 query_argument = click.argument("query", nargs=-1, shell_complete=complete_query)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the difference; write nothing.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+force_option = click.option(
+    "--force", is_flag=True, help="Replace the file even if it holds what the workspace lacks."
+)
 sort_option = click.option(
     "--sort",
     metavar="FIELD",
@@ -209,6 +212,27 @@ def confirm(question: str, refusal: str) -> None:
     if not sys.stdin.isatty():
         raise CardforgeError(refusal)
     click.confirm(question, abort=True, err=True)
+
+
+def spare(file: Path, force: bool, unsaved: Callable[[], str | None]) -> None:
+    """Asks before a file is replaced in which `unsaved` finds what the workspace lacks."""
+    if not (file.is_file() and file.stat().st_size):
+        return
+    if current_workspace().consists_of(file):
+        raise CardforgeError(f"{file}: is the workspace's own file; choose another place")
+    if not force and (what := unsaved()):
+        loss = one_line(f"{file}: holds {what}")
+        confirm(f"{loss}. Replace it?", f"{loss}; choose another name, or add --force")
+
+
+def removal_check(yes: bool) -> Callable[[str], None]:
+    """Makes the question before a large removal, which --yes has answered already."""
+
+    def check(loss: str) -> None:
+        if not yes:
+            confirm(f"{one_line(loss)}. Go on?", f"{loss}; add --yes if that is meant")
+
+    return check
 
 
 @contextmanager

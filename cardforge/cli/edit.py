@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -34,11 +35,14 @@ from cardforge.cli.common import (
     deck_argument,
     dry_run_option,
     error_lines,
+    force_option,
     note,
     progress_bar,
     query_argument,
+    removal_check,
     say,
     sort_option,
+    spare,
     warning,
     yes_option,
 )
@@ -266,12 +270,11 @@ def _edited(workspace: Workspace, shown: Deck, file: Path, summary: str, yes: bo
         if not (data := read_bytes(file)).strip():
             return Result(None, [])
         try:
-            if sys.stdin.isatty() and not yes:
-                preview = text_editor.take_in(workspace, shown, data, file.name, summary, True)
-                if preview.differences:
-                    say("\n".join(difference_lines(preview.differences)))
-                    click.confirm("Apply?", default=True, abort=True, err=True)
-            return text_editor.take_in(workspace, shown, data, file.name, summary)
+            take_in = partial(text_editor.take_in, workspace, shown, data, file.name, summary)
+            if sys.stdin.isatty() and not yes and (preview := take_in(dry_run=True).differences):
+                say("\n".join(difference_lines(preview)))
+                click.confirm("Apply?", default=True, abort=True, err=True)
+            return take_in(check_removal=removal_check(yes or sys.stdin.isatty()))
         except CardforgeError as error:
             if not sys.stdin.isatty():
                 raise
@@ -284,18 +287,20 @@ def _edited(workspace: Workspace, shown: Deck, file: Path, summary: str, yes: bo
 @click.argument("file", type=FILE)
 @query_argument
 @sort_option
+@force_option
 def export_rows(
-    deck_name: str, file: Path, query: tuple[str, ...], sort: tuple[str, ...]
+    deck_name: str, file: Path, query: tuple[str, ...], sort: tuple[str, ...], force: bool
 ) -> Output:
     """Write a deck, or its matching rows, as CSV, TSV, XLSX or JSON, by the file's ending.
 
     Leave the last column as it is: by it, `import` tells your edits from other people's.
     """
-    from cardforge.actions.importing.export import export
+    from cardforge.actions.importing.export import export, unsaved_edits
 
     workspace = current_workspace()
     deck = workspace.read().deck(deck_name)
     rows = ordered(deck, matching(deck, query) if query else deck.rows, sort)
+    spare(file, force, lambda: unsaved_edits(workspace, deck, file))
     export(workspace, deck, rows, file)
     return Output(
         {"file": str(file), "rows": len(rows)}, [f"Wrote {counted(len(rows), 'row')} to {file}."]

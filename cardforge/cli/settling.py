@@ -11,8 +11,9 @@ from cardforge.terminal.output import Output
 from cardforge.terminal.safe import one_line
 
 
-def asker(rival: str) -> Callable[[str], bool]:
-    """Makes a question that tells whether the file wins against the deck or the database."""
+def asker(rival: str, own: str = "file") -> Callable[[str], bool]:
+    """Makes a question that tells whether `own` wins against the deck or the database."""
+    keys = f"{own[0]}d{own[0].upper()}D"
     for_the_rest: list[bool] = []
 
     @cache  # A merge is repeated if someone writes meanwhile.
@@ -20,11 +21,14 @@ def asker(rival: str) -> Callable[[str], bool]:
         if for_the_rest:
             return for_the_rest[0]
         click.echo(conflict, err=True)
-        question = f"Keep the (f)ile's or the (d){rival[1:]}'s? F or D: for all the rest too"
-        answer = click.prompt(question, type=click.Choice([*"fdFD"]), show_choices=False, err=True)
+        question = (
+            f"Keep the ({own[0]}){own[1:]}'s or the (d){rival[1:]}'s? "
+            f"{keys[2]} or D: for all the rest too"
+        )
+        answer = click.prompt(question, type=click.Choice([*keys]), show_choices=False, err=True)
         if answer.isupper():
-            for_the_rest.append(answer == "F")
-        return answer in ("f", "F")
+            for_the_rest.append(answer != "D")
+        return answer not in "dD"
 
     return ask
 

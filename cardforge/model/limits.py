@@ -1,4 +1,4 @@
-"""Sizes past which input is refused at once."""
+"""Sizes past which input is refused at once, or a loss is asked about."""
 
 MAX_ROWS = 250_000
 MAX_LINES = 1_300_000
@@ -13,3 +13,8 @@ MAX_TERM_LENGTH = 200
 MAX_TEXT_LENGTH = 2_000
 MAX_COPIES = 1_000
 MAX_PARTS = 4
+
+
+def is_large_loss(lost: int, rows: int) -> bool:
+    """Tells whether more than ten rows would go, and more than a tenth of all."""
+    return lost > max(10, rows / 10)

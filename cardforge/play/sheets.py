@@ -31,6 +31,10 @@ class ScoreSheets(ABC):
         """Writes a blank sheet, and gives the numbers of its cards."""
 
     @abstractmethod
+    def unsaved(self, deck: Deck, path: Path) -> str | None:
+        """Words what a file holds beyond a sheet that is blank, or whose rows were imported."""
+
+    @abstractmethod
     def read(
         self, deck: Deck, path: Path, options: ReadOptions, group: str
     ) -> dict[str, list[Action]]:

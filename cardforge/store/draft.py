@@ -39,6 +39,8 @@ class Draft(Catalog):
         self.history = session.history
         self.summary = summary
         self.undoes: int | None = None
+        self.author: str | None = None
+        """Whose change it is, if not the user's."""
         self.new_content: dict[str, StoredFile | None] = {}
         self.new_files: dict[str, bytes | None] = {}
         self.spreadsheet: SpreadsheetNote | None = None

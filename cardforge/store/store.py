@@ -184,6 +184,7 @@ def _write(session: Session, draft: Draft) -> list[str]:
             draft.edits,
             draft.new_content,
             draft.undoes,
+            draft.author,
         )
     if draft.spreadsheet:
         exports.add(session.connection, draft.spreadsheet, draft.change)

@@ -64,6 +64,15 @@ def fingerprint(stamp: Stamp, row: Row, columns: Sequence[str]) -> str:
     return str(stamp) + "".join(short_hash(row.get(name)) for name in columns)
 
 
+def deck_hash(text: str) -> str:
+    return text[1 : 1 + _WIDTH].lower()
+
+
+def is_untouched(text: str | None, row: Row) -> bool:
+    """Tells whether a row, with its columns in the exported order, is as its fingerprint says."""
+    return (text or "").endswith("".join(map(short_hash, row.values())))
+
+
 def field_count(text: str) -> int | None:
     """Counts the columns that the export had; None if the cell is damaged."""
     count, rest = divmod(len(text) - _STAMP_ENDS.get(text[:1].lower(), len(text)), _WIDTH)

@@ -108,17 +108,34 @@ def test_two_editors_copies_of_one_export_do_not_take_each_other_back(forge, she
     assert earworm(forge, "points", "mode") == [5, "draw"] and "1 edit from ann.csv" in told
 
 
-def test_a_second_editors_copy_at_the_same_path_names_what_it_takes_back(forge, sheet):
+@pytest.mark.parametrize("prefer", ["file", "deck"])
+def test_a_second_editors_copy_at_the_same_path_is_a_conflict(forge, sheet, prefer):
     juggler = sheet.rows.pop("juggler")
     sheet.edit("earworm", points=5).edit("new", **KITE).send("--prune")
     sheet.edit("juggler", **juggler).edit("earworm", points=4, mode="draw").rows.pop("new")
-    told = sheet.send("--prune").stderr
-    assert "warning: day.csv: takes back 3 edits" in told
-    assert "points of 'earworm', 'kite flyng', 'juggler'" in told
-    forge("undo")
-    sheet.send("--prune", name="ben.csv")
-    assert earworm(forge, "points", "mode") == [5, "draw"]
-    assert "kite flyng" in forge.column("small", "term")
+    before = forge.files()
+    told = sheet.send("--prune", exit_code=2).stderr
+    assert told.count("conflict: ") == 3 and forge.files() == before
+    sheet.send("--prune", "--prefer", prefer)
+    terms, deck_wins = forge.column("small", "term"), prefer == "deck"
+    assert earworm(forge, "points", "mode") == [5 if deck_wins else 4, "draw"]
+    assert ("kite flyng" in terms, "juggler" not in terms) == (deck_wins, deck_wins)
+    assert "Nothing changed" in sheet.send("--prune").stdout
+
+
+def test_three_editors_at_one_path_lose_nothing(forge, sheet):
+    exported = dict(sheet.rows)
+    sheet.edit("earworm", points=5, mode="draw", category="ears", tags="ann").send()
+    sheet.rows = dict(exported)
+    sheet.edit("juggler", note="Ben's").edit("earworm", tags="ben").edit("new", **KITE)
+    sheet.send("--prefer", "deck")
+    sheet.rows = dict(exported)
+    sheet.edit("penguin", note="Cy's").edit("new", **KITE | {"term": "drum"})
+    assert "note of 'juggler'" in sheet.send(exit_code=2).stderr
+    sheet.send("--prefer", "deck")
+    assert earworm(forge, "points", "tags") == [5, "ann+ben"]
+    assert {"Ben's", "Cy's"} <= {*forge.column("small", "note")}
+    assert forge.column("small", "term")[12:] == ["kite flyng", "drum"]
 
 
 def test_a_second_thought_is_not_taken_for_another_editor(sheet):

@@ -1,6 +1,7 @@
 """`review`, in a real terminal."""
 
 import sys
+import time
 
 import pytest
 
@@ -55,3 +56,15 @@ def test_a_guessed_mode_takes_one_key_a_term(forge):
     assert [rows[term]["mode"] for term in queue] == ["draw", "explain", "pantomime", "draw"]
     assert rows[queue[3]]["points"] == 5
     assert not any(row["suggested"] for row in rows.values())
+
+
+def test_a_conflict_is_asked_about_on_leaving(forge):
+    terminal = Terminal(forge.root, "review", "small", "juggler")
+    terminal.press("5", "5 points")
+    forge("set", "small", "juggler", "points=1")
+    terminal.press("q")
+    while "Keep the (s)itting's or the (d)eck's?" not in terminal.output:
+        assert terminal.process.poll() is None, terminal.output
+        time.sleep(0.1)
+    assert terminal.leave(f"s{ENTER}") == 0
+    assert forge.column("small", "points")[1] == 5

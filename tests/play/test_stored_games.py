@@ -97,7 +97,7 @@ def test_deleting_is_all_or_nothing_and_numbers_are_never_reused(forge, activity
     activity("end")
     assert "no stored game 2" in forge.refused("playtests", "delete", 1, 2)
     assert "no stored game" in forge.refused("replay", 10**30)
-    assert forge.json("playtests", "delete", 1) == {"deleted": [1]}
+    assert forge.json("playtests", "delete", 1, "--yes") == {"deleted": [1]}
     activity("end")
     assert [each["number"] for each in forge.json("playtests")] == [2]
 
@@ -186,5 +186,5 @@ def test_export_takes_the_games_named_and_spares_other_files(forge, exported):
     assert forge.json("playtests", "export", exported, 2)["games"] == 1
     deck = forge.file("small")
     before = deck.read_bytes()
-    assert "holds no playtests" in forge.refused("playtests", "export", deck)
+    assert "own file" in forge.refused("playtests", "export", deck)
     assert deck.read_bytes() == before

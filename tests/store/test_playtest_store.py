@@ -17,7 +17,7 @@ def test_games_are_kept_resumed_exchanged_and_deleted(any_database, forge):
     forge("playtests", "export", "games.json")
     assert forge.json("playtests", "import", "games.json")["skipped"] == [1]
     assert "no stored game" in forge.refused("playtests", "delete", 10**30)
-    forge("playtests", "delete", 1)
+    forge("playtests", "delete", 1, "--yes")
     assert forge.json("playtests", "import", "games.json")["added"] == [2]
     assert forge.json("replay", 2)["steps"] == game["steps"]
 

@@ -27,7 +27,7 @@ def test_a_card_seen_again_by_the_same_people_is_no_evidence(forge, people_play)
 def test_numbered_players_are_the_same_people_for_an_evening(forge, people_play, tmp_path):
     people_play(SNOWMAN.format("P2"), groups=3)
     forge("playtests", "export", file := tmp_path / "games.json")
-    forge("playtests", "delete", 2, 3, 4)
+    forge("playtests", "delete", 2, 3, 4, "--yes")
     export = json.loads(file.read_text("utf-8"))
     for game, started in zip(export["games"], ("06T19:00", "06T19:40", "13T19:00"), strict=True):
         game["started"] = f"2026-03-{started}:00+00:00"

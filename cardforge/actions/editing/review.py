@@ -1,27 +1,23 @@
-"""A sitting of `review`: its queue of terms, its decisions, and the one change that they become."""
+"""A sitting of `review`: its queue of terms, and the decisions on them."""
 
-import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from cardforge.actions.checking.linting import findings_about, run, unwaived
-from cardforge.actions.editing.reject import needed, spare_duplicates
+from cardforge.actions.editing.reject import needed
 from cardforge.actions.editing.rows import matching
+from cardforge.actions.editing.sittings import Sitting
 from cardforge.actions.editing.suggest import edited
-from cardforge.actions.history.differences import Result, net_differences
 from cardforge.balance.targets import Targets
 from cardforge.checks.findings import Finding
 from cardforge.checks.lints import card_balance, splits
 from cardforge.checks.lints.unconfirmed import GUESSED_MODE
 from cardforge.checks.scope import Scope
 from cardforge.model.catalog import Catalog
-from cardforge.model.errors import CardforgeError, counted
+from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row, Value, as_text
-from cardforge.model.files import read_bytes, write_bytes
 from cardforge.model.game import APPROVED, HELD, STATUS
 from cardforge.model.terms import BAR
-from cardforge.store.content.journal import STATE_FOLDER
 from cardforge.words.splits.splitter import suggest_split
 from cardforge.words.suggestions.traits import MODES, traits_of
 from cardforge.workspace import Workspace
@@ -53,6 +49,7 @@ class Review:
         self.decisions: dict[str, Row] = {}
         """By id, the fields that differ from the deck as it was."""
         self._steps: list[Row] = []
+        self.sitting = Sitting.begin(workspace, self.deck.name)
 
     def findings(self, id: str) -> list[Finding]:
         scope = Scope(self._catalog, self.deck, self._workspace.templates_dir, only={id})
@@ -98,8 +95,7 @@ class Review:
         self.decisions[id] = {
             name: new for name, new in self.deck.by_id[id].items() if new != was[name]
         }
-        pending = _pending_file(self._workspace, self.deck.name)
-        write_bytes(pending, json.dumps(self.decisions).encode())
+        self.sitting.note(id, was, self.deck.by_id[id])
 
     def _certainty(self, row: Row) -> tuple[bool, float]:
         """Ranks terms with findings first, then those whose suggestions were narrowly chosen."""
@@ -112,28 +108,3 @@ class Review:
         if deck.kind.role("split") in suggested and BAR in split:
             doubt += suggest_split(deck.label_of(row), language, only_sure=True) != split
         return not self._findings[deck.id_of(row)], -doubt
-
-
-def save(workspace: Workspace, deck_name: str) -> Result | None:
-    """Makes one change of the decisions that wait, also those of a sitting that was killed."""
-    file = _pending_file(workspace, workspace.store.read().spec(deck_name).name)
-    if not file.exists():
-        return None
-    try:
-        decisions = {
-            id: dict(values) for id, values in json.loads(read_bytes(file)).items() if values
-        }
-    except (ValueError, TypeError, AttributeError):
-        raise CardforgeError(f"{file}: is damaged; delete it, and review again") from None
-    with workspace.change(f"review {deck_name}") as draft:
-        deck = draft.deck(deck_name)
-        draft.put(after := deck.updated(decisions))
-        notes = spare_duplicates(draft, deck, after)
-    file.unlink(missing_ok=True)
-    if gone := len(decisions.keys() - deck.by_id.keys()):
-        notes.append(f"someone has meanwhile removed {counted(gone, 'reviewed term')}")
-    return Result(Result.of(draft).change, net_differences(deck, after), notes=notes)
-
-
-def _pending_file(workspace: Workspace, deck_name: str) -> Path:
-    return workspace.content_folder.root / STATE_FOLDER / f"review-{deck_name}.json"

@@ -38,7 +38,7 @@ class Imported:
     added: dict[str, int] = field(default_factory=dict)
     """The rows that the editor had added, each with its line."""
     pruned: dict[str, bool | None] = field(default_factory=dict)
-    """The rows that the editor had deleted, and whether the deck followed; None once back."""
+    """The rows that the editor had deleted, and whether the deck followed; None while open."""
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Imported":

@@ -61,17 +61,24 @@ class Copies:
         )
         """That of the file at this path or else, if it was moved or saved anew, at another."""
 
-    def taken_back(self, plan: ImportPlan, bases: Mapping[str, RowBase]) -> Iterator[str]:
-        """Warns if most of the file's edits are gone: it may be another editor's of that name."""
+    def is_other_editors(self, plan: ImportPlan, bases: Mapping[str, RowBase]) -> bool:
+        """Tells whether the file lacks so much of its past that it may be another copy."""
         lost = list(self._lost(plan, bases))
         changes = sum(map(len, plan.updates.values())) + len(plan.additions) + len(plan.removals)
-        is_second_thought = len(lost) == changes == 1
-        if lost and len(lost) >= self._still_there(self.past).count(True) and not is_second_thought:
-            yield (
-                f"{self._table.grid.source}: takes back {counted(len(lost), 'edit')} that it had "
-                f"before: {self._named(lost)}; if it is another editor's copy of the export, "
-                "`cardforge undo` and import it under a name of its own"
-            )
+        authors = {
+            Copy.parse(file).author for file, each in self._known.items() if each is self.past
+        }
+        # A cell that is as exported again is so in every copy.
+        plain = sum(
+            bool(id in bases and (was := bases[id].exported) and was.had(name, value))
+            for (id, name), value in _edits(self.past).items()
+            if self._rows.get(id, {}).get(name) == value
+        )
+        if not lost or authors != {self.own.author}:
+            return bool(lost)
+        is_second_thought = len(lost) == changes and len({cell.id for cell in lost}) == 1
+        kept = self._still_there(self.past).count(True) - plain
+        return len(lost) >= kept and not is_second_thought
 
     def kept(self, plan: ImportPlan) -> Iterator[str]:
         """Names the other copies' edits that this file lacks."""

@@ -1,7 +1,7 @@
 """Plans an import: what a file's records would add to a deck, change in it and remove from it."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +9,7 @@ from cardforge.model.deck import Deck, new_id
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Value, as_text, members
 from cardforge.model.game import NOTE, TAGS
+from cardforge.model.limits import is_large_loss
 from cardforge.model.terms import spelled
 from cardforge.store.draft import Draft
 from cardforge.tables.formula_escaping import guarded
@@ -32,9 +33,18 @@ class ImportPlan:
     """New rows whose ids were another program's."""
     missing: int = 0
     """Rows of the deck that the file lacks and that stay."""
+    newly_deleted: int = 0
+    """Of those, the ones that an export's editor has deleted since its last import."""
     notes: list[str] = field(default_factory=list)
     remember: Callable[[Draft, Deck], None] | None = None
     """For an export: given the deck as imported, stores what the file's next import must know."""
+
+    def large_loss(self, deck: Deck, source: str) -> str | None:
+        """Words the removals, if they are so many that the file may be the wrong one."""
+        lost, rows = len(self.removals), len(deck.rows)
+        if is_large_loss(lost, rows):
+            return f"{source}: would remove {lost:,} of the {rows:,} rows of {deck.name}"
+        return None
 
 
 class ImportPlanner:
@@ -53,6 +63,7 @@ class ImportPlanner:
         missing = [id for id in self._deck.by_id if id not in self._claimed]
         self._prune(missing, prune and not self._table.problems)  # A bad row is not a deleted one.
         self._plan.missing = len(missing) - len(self._plan.removals)
+        self._refuse_taken_cards()
         return self._plan
 
     def _refuse_other_kinds(self) -> None:
@@ -64,6 +75,23 @@ class ImportPlanner:
                 f"{self._table.grid.source}: has no column {label}, "
                 f"and no row of {self._deck.name}",
                 cure=f"name the column with --map COLUMN={label}, or a new deck's game with --game",
+            )
+
+    def _refuse_taken_cards(self) -> None:
+        """Refuses another deck's file, whose card numbers would put its terms on full cards."""
+        card, deck, records = self._kind.role("card"), self._deck, self._table.records
+        if not card or any(self._id_of(record) in deck.by_id for record in records):
+            return
+        staying = Counter(row[card] for row in deck.without(self._plan.removals).rows)
+        added = Counter(filter(None, (each.values.get(card) for each in self._plan.additions)))
+        crowded = [
+            n for n in added if staying[n] and staying[n] + added[n] > self._kind.rows_per_card
+        ]
+        if sum(map(added.__getitem__, crowded)) >= self._kind.rows_per_card:
+            raise CardforgeError(
+                f"{self._table.grid.source}: has no id of {deck.name}, and would overfill "
+                f"{len(crowded):,} of its cards",
+                cure="if it is meant for this deck, --map card= adds its terms without their cards",
             )
 
     def _distinct_records(self) -> Iterator[Record]:

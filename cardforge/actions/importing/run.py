@@ -9,6 +9,7 @@ from cardforge.actions.checking.nearest import notes_on_new_terms
 from cardforge.actions.editing.suggest import completed, edited
 from cardforge.actions.history.differences import Result
 from cardforge.actions.importing.answers import settled
+from cardforge.actions.importing.export import exported_from
 from cardforge.actions.importing.plan import ImportPlan, ImportPlanner, Settle
 from cardforge.actions.importing.taken_out import leave_out
 from cardforge.balance.dealing import deal
@@ -45,6 +46,8 @@ class ImportOptions:
     """Whether the file is a shipped deck's, and so knows nothing of its owner's edits."""
     prune: bool = False
     dry_run: bool = False
+    check_removal: Callable[[str], None] | None = None
+    """Is told of a large removal, and raises unless it is meant."""
     settle: Settle | None = None
     ask: Ask = unanswered
 
@@ -62,12 +65,15 @@ def import_table(
     earlier = () if is_new else catalog.spec(deck_name).answers.get(options.file, ())
     attempt = partial(_read, catalog, deck_name, read, options)
     spec, table, answer = settled(attempt, options.reading, options.ask, earlier, catalog)
+    _refuse_other_language(catalog, spec, table)
     _number_after_base(table, spec)
 
     def planned(catalog: Catalog) -> tuple[ImportPlan, Deck]:
         deck = catalog.deck(deck_name)
         plan = _plan(workspace, deck, table, options, is_new)
         table.refuse_if_faulty(f"content/{spec.game}/game.toml")
+        if options.check_removal and (loss := plan.large_loss(deck, table.grid.source)):
+            options.check_removal(loss)
         return plan, applied(deck, plan, catalog, progress)
 
     # Suggesting and dealing take time, so they hold the lock only if someone wrote meanwhile.
@@ -265,6 +271,20 @@ def applied(deck: Deck, plan: ImportPlan, catalog: Catalog, progress: Progress =
     has_room = deck.spec.cards is None or cards_to_be <= deck.spec.cards
     is_due = lacks_cards and has_room and deck.pool
     return deal(deck, taken=taken, progress=progress) if is_due else deck
+
+
+def _refuse_other_language(catalog: Catalog, spec: DeckSpec, table: Table) -> None:
+    """Refuses the export of a deck in another language, unless it begins this one."""
+    source = exported_from(catalog, table)
+    if source and source.name != spec.name and spec.name in catalog.specs:
+        deck, key = catalog.deck(spec.name), spec.kind.key
+        is_akin = any(each.values.get(key) in deck.by_id for each in table.records)
+        if deck.rows and not is_akin and source.language != spec.language:
+            raise CardforgeError(
+                f"{table.grid.source}: is an export of {source.name}, and {spec.name} is in "
+                "another language",
+                cure="if its terms are meant for this deck, add --map card= --map fingerprint=",
+            )
 
 
 def _number_after_base(table: Table, spec: DeckSpec) -> None:

@@ -1,5 +1,6 @@
 """Turns some of a deck's rows into text for an editor, and takes that text back in."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from cardforge.actions.history.differences import Result
@@ -24,7 +25,13 @@ def as_editable(shown: Deck) -> bytes:
 
 
 def take_in(
-    workspace: Workspace, shown: Deck, data: bytes, source: str, summary: str, dry_run: bool = False
+    workspace: Workspace,
+    shown: Deck,
+    data: bytes,
+    source: str,
+    summary: str,
+    dry_run: bool = False,
+    check_removal: Callable[[str], None] | None = None,
 ) -> Result:
     """Merges the edited text like an export of `shown`; a deleted line removes its row."""
     options = ReadOptions(shown.spec.language)
@@ -43,5 +50,7 @@ def take_in(
         plan = planner.plan(prune=True)
         planner.settle(None, "take the deck's value, and change it afterwards")
         table.refuse_if_faulty()
+        if check_removal and (loss := plan.large_loss(deck, source)):
+            check_removal(loss)
         draft.put(applied(deck, plan, draft))
     return Result.of(draft)

@@ -32,12 +32,15 @@ def plan_export(
         copies = Copies(workspace, notes[export] if export else [], deck, table)
         baseline.imported = copies.past
         planner = ThreeWayPlanner(deck, table, baseline, history)
+        problems = list(table.problems)
         plan = planner.plan(prune)
+        if copies.is_other_editors(plan, planner.bases):
+            table.problems = problems
+            planner = ThreeWayPlanner(deck, table, baseline, history, doubts_past=True)
+            plan = planner.plan(prune)
     # A person may take long to answer, and must not hold the database meanwhile.
     planner.settle(settle, "choose with --prefer file or --prefer deck")
     plan.notes += copies.kept(plan)
-    told = table.warnings  # A plan is made again if someone writes meanwhile.
-    told += [each for each in copies.taken_back(plan, planner.bases) if each not in told]
 
     def remember(draft: Draft, after: Deck) -> None:
         news = Imported() if copies.is_known else copies.past
@@ -61,9 +64,18 @@ class _OpenConflict:
 class ThreeWayPlanner(ImportPlanner):
     """Takes from a file only what its editor has changed since the baseline."""
 
-    def __init__(self, deck: Deck, table: Table, baseline: Baseline, history: History) -> None:
+    def __init__(
+        self,
+        deck: Deck,
+        table: Table,
+        baseline: Baseline,
+        history: History,
+        doubts_past: bool = False,
+    ) -> None:
         super().__init__(deck, table)
         self._baseline, self._history = baseline, history
+        self._doubts_past = doubts_past
+        """Whether earlier imports may be another editor's, so that taking one back conflicts."""
         self.bases: dict[str, RowBase] = {}
         """For each row that the file has, where the two last agreed."""
         self._records: dict[str, Record] = {}
@@ -163,6 +175,13 @@ class ThreeWayPlanner(ImportPlanner):
         past = self._baseline.imported
         earlier = {id: past.file_values.get(id, {}) for id in past.added if id not in self._claimed}
         ids = match_added_rows(self._kind, records, earlier, past.added) if earlier else {}
+        if self._doubts_past:  # A word like an earlier one, or on its line, is a row of its own.
+            label = self._kind.label
+            ids = {
+                at: id
+                for at, id in ids.items()
+                if records[at].values.get(label) == earlier[id].get(label)
+            }
         for index, id in ids.items():
             self._merge(id, records[index], self._baseline.of(id, None))
         return [record for index, record in enumerate(records) if index not in ids]
@@ -187,11 +206,13 @@ class ThreeWayPlanner(ImportPlanner):
         if row := self._deck.by_id.get(id):
             for name, value in edits.items():
                 self._merge_cell(id, record, row, name, value)
-        elif self._baseline.imported.pruned.get(id):
+        elif (was_pruned := self._baseline.imported.pruned.get(id)) and not self._doubts_past:
             self._add_again(id, record)
         else:
             self._stay_removed.add(id)
-            if edits:
+            if was_pruned:
+                self._pruned[id] = None
+            if edits or was_pruned:
                 conflict = Conflict(id, list(edits), record.values, None)
                 self._conflict(record.line, conflict, partial(self._add_again, id, record))
 
@@ -202,7 +223,11 @@ class ThreeWayPlanner(ImportPlanner):
             if name in members(row.get(self._kind.role("suggested") or "")):
                 self._set(id, record, name, value)
             return
-        if is_set(field):
+        if self._doubts_past and name in base.file_values:
+            base = RowBase(base.exported, {}, {}, self._kind)
+        if base.file_had(name, value):  # As exported, against an edit that came in since.
+            old: Value | Unknown = Unknown.BASE
+        elif is_set(field):
             old = self._baseline.former_set(id, name, base, value)
         else:
             old = row[name] if base.deck_had(name, row[name]) else Unknown.BASE
@@ -227,6 +252,8 @@ class ThreeWayPlanner(ImportPlanner):
         for id, base in deleted.items():
             row = self._deck.by_id[id]
             changed = [name for name in row if base and not base.deck_had(name, row[name])]
+            if self._doubts_past and base and (base.file_values or id in baseline.imported.added):
+                changed = changed or [*base.file_values] or [self._kind.label]
             edited += bool(changed)
             if is_asked:
                 self._pruned[id] = not changed
@@ -234,6 +261,9 @@ class ThreeWayPlanner(ImportPlanner):
                     self._conflict(0, Conflict(id, changed, None, row), partial(self._remove, id))
                 else:
                     self._plan.removals.add(id)
+            elif base and id not in baseline.imported.pruned:
+                self._pruned[id] = None
+                self._plan.newly_deleted += 1
         if not is_asked:
             self._note_kept(len(deleted) - edited, "(--prune removes them)")
             self._note_kept(edited, "but that the deck has changed since")

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypedDict
 from msgspec import Meta
 
 from cardforge.actions.playtesting.playtests import match_of, playtest_store
-from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.files import read_bytes, write_bytes
 from cardforge.model.limits import MAX_FILE_BYTES
 from cardforge.play.stored import Text, checked
@@ -42,7 +42,6 @@ def export_games(ws: Workspace, path: Path, numbers: Sequence[int] = ()) -> int:
     data = (head + ",\n".join(lines) + "\n]}\n").encode()
     if len(data) > MAX_FILE_BYTES:
         raise CardforgeError(f"{path}: would be past the limit of 50 MB a file; name fewer games")
-    _refuse_other_files(path)
     write_bytes(path, data)
     return len(records)
 
@@ -69,11 +68,18 @@ def import_games(ws: Workspace, path: Path) -> MergedGames:
     return merged
 
 
-def _refuse_other_files(path: Path) -> None:
-    """Refuses to overwrite what is no export, after a slip such as `export cardforge.db`."""
-    is_other = path.suffix.lower() != ".json" and path.is_file() and path.stat().st_size
-    if is_other and FORMAT.encode() not in read_bytes(path)[:100]:
-        raise CardforgeError(f"{path}: exists, and holds no playtests; choose another name")
+def unsaved_games(ws: Workspace, path: Path) -> str | None:
+    """Words what a file holds beyond games that are stored here, at least as far."""
+    try:
+        games = [checked(entry, _Game, "the game") for entry in _games_in(path)]
+    except CardforgeError:
+        return "something other than exported playtests"
+    here = {each.uid: each.actions for each in playtest_store(ws).all()}
+    lacking = sum(
+        each["uid"] not in here or here[each["uid"]][: len(each["actions"])] != each["actions"]
+        for each in games
+    )
+    return f"{counted(lacking, 'game')} that this workspace lacks" if lacking else None
 
 
 def _games_in(path: Path) -> list[Any]:

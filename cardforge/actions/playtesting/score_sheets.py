@@ -13,7 +13,7 @@ from cardforge.model.errors import CardforgeError
 from cardforge.play.config import GameConfig
 from cardforge.play.match import MOST_STEPS, as_stored
 from cardforge.play.referee import Action
-from cardforge.play.sheets import ScoreSheets, SheetOrder, group_key, members_of
+from cardforge.play.sheets import ScoreSheets, group_key, members_of
 from cardforge.plugins import plugin_names, plugin_of
 from cardforge.store.database.playtests import MergedGames, SavedGame
 from cardforge.tables.read import ReadOptions
@@ -28,21 +28,12 @@ class ImportedSheet(MergedGames):
     known_rows: int = 0
 
 
-def write_sheet(
-    ws: Workspace, deck_name: str, order: SheetOrder, path: Path | None
-) -> tuple[Path, list[int]]:
-    """Gives the file, and the numbers of its cards."""
-    deck = ws.read().deck(deck_name)
-    path = path or ws.output_dir / deck.spec.game / f"{deck.name}-sheet.pdf"
-    return path, _sheets_for(ws, deck)[1].write(deck, order, path)
-
-
 def import_sheet(
     ws: Workspace, deck_name: str, path: Path, options: ReadOptions, group: str
 ) -> ImportedSheet:
     """Takes only the rows that a group has not handed in before, so a sheet may grow."""
     store, deck = playtest_store(ws), ws.read().deck(deck_name)
-    game, sheets = _sheets_for(ws, deck)
+    game, sheets = sheets_for(ws, deck)
     options = options._replace(language=deck.spec.language)
     groups: dict[frozenset[str], tuple[tuple[str, ...], list[Action]]] = {}
     for name, rows in sheets.read(deck, path, options, group).items():
@@ -70,7 +61,7 @@ def import_sheet(
     return ImportedSheet(added, skipped=skipped, rows=taken, known_rows=known)
 
 
-def _sheets_for(ws: Workspace, deck: Deck) -> tuple[str, ScoreSheets]:
+def sheets_for(ws: Workspace, deck: Deck) -> tuple[str, ScoreSheets]:
     """Finds the sheets that suit a deck, and their game, which need not be the deck's."""
     for game in (deck.spec.game, *plugin_names()):
         if (sheets := plugin_of(game).score_sheets(ws)) and sheets.suits(deck):

@@ -20,9 +20,12 @@ from cardforge.cli.common import (
     at_terminal,
     command,
     complete_deck,
+    confirm,
     current_workspace,
     deck_argument,
+    force_option,
     output_option,
+    spare,
     yes_option,
 )
 from cardforge.cli.playtest.options import (
@@ -65,20 +68,26 @@ def delete(numbers: tuple[int, ...], yes: bool) -> Output:
     """Delete stored games, for good."""
     numbers = tuple(dict.fromkeys(numbers))
     which = f"{'games' if len(numbers) > 1 else 'game'} {', '.join(map(str, numbers))}"
-    if not yes and sys.stdin.isatty():
-        click.confirm(f"Delete {which} for good?", abort=True, err=True)
-    playtest_store(current_workspace()).delete(numbers)
+    store = playtest_store(current_workspace())
+    for number in numbers:
+        store.require(number)
+    if not yes:
+        confirm(f"Delete {which} for good?", f"`undo` cannot bring {which} back; add --yes")
+    store.delete(numbers)
     return Output({"deleted": numbers}, [f"Deleted {which}."])
 
 
 @command("export", example="friday.json 4 5", parent=playtests)
 @click.argument("file", type=FILE)
 @click.argument("numbers", metavar="[N]...", type=int, nargs=-1)
-def export(file: Path, numbers: tuple[int, ...]) -> Output:
+@force_option
+def export(file: Path, numbers: tuple[int, ...], force: bool) -> Output:
     """Write the stored games, or those named, to a file."""
-    from cardforge.actions.playtesting.playtest_files import export_games
+    from cardforge.actions.playtesting.playtest_files import export_games, unsaved_games
 
-    count = export_games(current_workspace(), file, numbers)
+    workspace = current_workspace()
+    spare(file, force, lambda: unsaved_games(workspace, file))
+    count = export_games(workspace, file, numbers)
     return Output(
         {"file": str(file), "games": count}, [f"Wrote {counted(count, 'game')} to {file}."]
     )
@@ -99,13 +108,19 @@ def _group_option(help: str) -> Decorator:
 @focus_option
 @_group_option("Who will play: a name for the group, or the players' names joined by commas.")
 @click.option("--paper", metavar="SIZE", help="For a PDF. [default: as for `print`]")
-def sheet(deck_name: str, output: Path | None, **terms: Any) -> Output:
+@force_option
+def sheet(deck_name: str, output: Path | None, force: bool, **terms: Any) -> Output:
     """Make a score sheet for a table with printed cards and a timer."""
-    from cardforge.actions.playtesting.score_sheets import write_sheet
+    from cardforge.actions.playtesting.score_sheets import sheets_for
     from cardforge.play.sheets import SheetOrder
 
     order = SheetOrder(**{key: value for key, value in terms.items() if value})
-    path, cards = write_sheet(current_workspace(), deck_name, order, output)
+    workspace = current_workspace()
+    deck = workspace.read().deck(deck_name)
+    _, sheets = sheets_for(workspace, deck)
+    path = output or workspace.output_dir / deck.spec.game / f"{deck.name}-sheet.pdf"
+    spare(path, force, lambda: sheets.unsaved(deck, path))
+    cards = sheets.write(deck, order, path)
     lines = [f"{shortest(path)}: a score sheet for {counted(len(cards), 'card')}"]
     if order.focus:
         lines.append(f"Play these cards: {','.join(map(str, cards))}")

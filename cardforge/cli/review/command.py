@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from cardforge.actions.editing.review import Review, save
+from cardforge.actions.editing.review import Review
+from cardforge.actions.editing.sittings import Sitting
 from cardforge.cli.common import (
     at_terminal,
     command,
@@ -16,6 +17,7 @@ from cardforge.cli.common import (
     thesaurus_option,
 )
 from cardforge.cli.results import change_output
+from cardforge.cli.settling import asker
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError
 from cardforge.terminal.output import Aside, Output
@@ -32,20 +34,24 @@ def review(deck_name: str, query: tuple[str, ...], thesaurus: Path | None) -> Ou
     The sitting is one change, which `undo` takes back. With --format json, only lists the terms.
     """
     workspace = current_workspace()
-    if (earlier := save(workspace, deck_name)) and earlier.change:
-        say(note(f"saved an interrupted sitting as change {earlier.change}"))
+    for earlier in Sitting.interrupted(workspace, workspace.store.read().spec(deck_name).name):
+        result = earlier.save(asker("deck", "sitting") if at_terminal() else None)
+        if result.change:
+            say(note(f"saved {earlier.owner}'s interrupted sitting as change {result.change}"))
+        for message in result.notes:
+            say(note(message))
     catalog = workspace.store.read()
-    sitting = Review(workspace, catalog, deck_name, query)
-    rows = [sitting.deck.by_id[id] for id in sitting.queue]
-    return Output(rows, _sit(workspace, catalog, sitting, thesaurus))
+    reviewing = Review(workspace, catalog, deck_name, query)
+    rows = [reviewing.deck.by_id[id] for id in reviewing.queue]
+    return Output(rows, _sit(workspace, catalog, reviewing, thesaurus))
 
 
 def _sit(
-    workspace: Workspace, catalog: Catalog, sitting: Review, thesaurus: Path | None
+    workspace: Workspace, catalog: Catalog, reviewing: Review, thesaurus: Path | None
 ) -> Iterator[str]:
     """Shows the screen, saves what was decided on it, and gives the lines of that change."""
-    deck_name = sitting.deck.name
-    if not sitting.queue:
+    deck_name = reviewing.deck.name
+    if not reviewing.queue:
         yield Aside(
             f"Nothing in {deck_name} is only suggested; a query picks other terms to review."
         )
@@ -57,16 +63,18 @@ def _sit(
     from cardforge.actions.checking.nearest import Neighbours
     from cardforge.cli.review.screen import ReviewScreen
 
-    decks = [sitting.deck, *catalog.family(deck_name)]
-    screen = ReviewScreen(sitting, Neighbours(workspace, decks, thesaurus))
+    decks = [reviewing.deck, *catalog.family(deck_name)]
+    screen = ReviewScreen(reviewing, Neighbours(workspace, decks, thesaurus))
     try:
         screen.run()
-    finally:
-        result = save(workspace, deck_name)
-    if result is None:
+    except BaseException:
+        reviewing.sitting.save(None)
+        raise
+    result = reviewing.sitting.save(asker("deck", "sitting") if at_terminal() else None)
+    if not (result.change or result.notes):
         yield "Nothing changed."
         return
-    if sitting.leaves_cards_to_mend():
+    if reviewing.leaves_cards_to_mend():
         result.notes.append(
             f"`cardforge balance {deck_name} --apply` fills holes and evens the cards out"
         )

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +21,10 @@ from cardforge.cli.common import (
     dry_run_option,
     progress_bar,
     read_file,
+    removal_check,
     say,
     warning,
+    yes_option,
 )
 from cardforge.cli.questions import ask
 from cardforge.cli.results import change_output, findings_after
@@ -90,6 +92,7 @@ def _file_options(function: Callable[..., Output]) -> Callable[..., Output]:
     type=click.Choice(["file", "deck"]),
     help="The side that wins where both have changed a field. Without it, you are asked.",
 )
+@yes_option
 @dry_run_option
 def import_file(
     deck_name: str, file: Path, lang: str | None, prefer: str | None, **options: Any
@@ -103,6 +106,7 @@ def import_file(
     data, source = read_file(file)
     how = {key: options.pop(key) for key in ReadOptions._fields if key in options}
     options |= {"file": "" if str(file) == "-" else file.name, "settle": _settler(prefer)}
+    options["check_removal"] = cache(removal_check(options.pop("yes") or options["dry_run"]))
     options["keeps_out"] = prefer != "file"
     options["is_shipped"] = not prefer and is_shipped_deck(data)
     with progress_bar() as progress:

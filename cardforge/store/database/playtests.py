@@ -58,6 +58,10 @@ class Playtests:
             rows = connection.execute(query).all()
         return {row.number: blake2b(repr(tuple(row)).encode()).hexdigest()[:24] for row in rows}
 
+    def require(self, number: int) -> None:
+        with self._database.reading() as connection:
+            _require(connection, number)
+
     def numbered(self, number: int) -> SavedGame:
         with self._database.reading() as connection:
             _require(connection, number)

@@ -17,11 +17,13 @@ from cardforge.model.files import read_bytes
 from cardforge.model.terms import spelled
 from cardforge.play.playtest import AnyPlaytest
 from cardforge.play.referee import Action
-from cardforge.play.sheets import ScoreSheets, SheetOrder, members_of
+from cardforge.play.sheets import ScoreSheets, SheetOrder, group_key, members_of
+from cardforge.tables.formats.workbook import sheet_grids
 from cardforge.tables.read import ReadOptions
 from cardforge.words.wording import ENGLISH, Wording
 from cardforge.workspace import Workspace, bundled_folder
 
+_ANY = "any group that --group may have named"
 _COLUMNS = (
     Field("group"),
     Field("card", "integer"),
@@ -54,6 +56,32 @@ class ActivitySheets(ScoreSheets):
         else:
             _tabulate(deck, cards, order.group, path)
         return [card.number for card in cards]
+
+    def unsaved(self, deck: Deck, path: Path) -> str | None:
+        with suppress(CardforgeError):
+            data, options = read_bytes(path), ReadOptions(deck.spec.language)
+            if _is_blank_pdf(data, path):
+                return None
+            table = reading.sheet_table(data, str(path), deck, options)
+            rows = [record.values for record in table.records]
+            if table.problems or table.unused_columns or len(sheet_grids(data, str(path))) > 1:
+                return "more than a score sheet's import takes"
+            if all("result" in row and reading.is_bare(row) for row in rows):
+                return None
+            groups = reading.read_sheet(data, str(path), deck, options, _ANY, lambda _: None)
+            known = {
+                (key, SheetRow(*step.action.values).noted)
+                for game in stored_games(self._ws, "activity")
+                for step in (game.match.steps if game.config.paper else ())
+                for key in (group_key(game.config.players), group_key([_ANY]))
+            }
+            noted = {
+                (group_key(members_of(group)), SheetRow(*row.values).noted)
+                for group, rows in groups.items()
+                for row in rows
+            }
+            return None if noted <= known else "rows that `playtests import` has not taken in"
+        return "something other than a blank or imported score sheet"
 
     def read(
         self, deck: Deck, path: Path, options: ReadOptions, group: str
@@ -102,8 +130,6 @@ def _tabulate(deck: Deck, cards: Sequence[PlayedCard], group: str, path: Path) -
 
     if path.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
         raise CardforgeError(f"{path}: end the name in .pdf, .xlsx or .csv")
-    if path.is_file() and path.stat().st_size and not _is_blank(deck, path):
-        raise CardforgeError(f"{path}: exists, and is not a blank sheet; choose another name")
     to_fill = [None] * 4
     rows = [
         [group or None, card.number, spelled(term.split), term.mode, term.points or None, *to_fill]
@@ -113,10 +139,12 @@ def _tabulate(deck: Deck, cards: Sequence[PlayedCard], group: str, path: Path) -
     write_cells(path, deck.name, _COLUMNS, rows)
 
 
-def _is_blank(deck: Deck, path: Path) -> bool:
-    """Tells whether nothing is filled in. A sheet may be the only record of an evening."""
+def _is_blank_pdf(data: bytes, path: Path) -> bool:
+    """Tells our own from a scan, from one with a viewer's notes, and from the record of a box."""
+    from cardforge.printing.pdf.manifest import read_manifests
+
+    if b"/Creator (cardforge)" not in data or b"/Annots" in data or data.count(b"%%EOF") != 1:
+        return False
     with suppress(CardforgeError):
-        table = reading.sheet_table(read_bytes(path), str(path), deck, ReadOptions())
-        rows = (record.values for record in table.records)
-        return not table.problems and all("result" in row and reading.is_bare(row) for row in rows)
-    return False
+        return not read_manifests(path)
+    return True
