@@ -142,7 +142,8 @@ def complete_query(ctx: click.Context, param: click.Parameter, start: str) -> li
     except CardforgeError:
         return []
     found = [word.removeprefix(field) for word in completions(deck, field + start)]
-    return [re.sub(r"[^\w:=.+-]", r"\\\g<0>", word) for word in found] if is_bash else found
+    # click's script reads one of the two backslashes away.
+    return [re.sub(r"[^\w:=.+-]", r"\\\\\g<0>", word) for word in found] if is_bash else found
 
 
 deck_argument = click.argument("deck_name", metavar="DECK", shell_complete=complete_deck)

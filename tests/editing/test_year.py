@@ -158,7 +158,7 @@ def test_the_hint_after_remove_closes_the_holes(forge):
         ("fish", "list|small|category:s", ["category:sayings", "category:school"]),
         ("fish", "set|small|owl|mode=p", ["mode=pantomime"]),
         ("fish", "diff|small|--since|s", ["spring"]),
-        ("bash", "show|small|term|:|sta", [r"stage\ fright"]),
+        ("bash", "show|small|term|:|sta", [r"stage\\ fright"]),
         ("bash", "balance|small|mode|:", ["draw", "explain", "pantomime"]),
         ("bash", "set|small|owl|mode|=", ["draw", "explain", "pantomime"]),
         ("bash", "print|small|--edition|s", ["spring"]),

@@ -30,6 +30,7 @@ from cardforge.cli.questions import ask
 from cardforge.cli.results import change_output, findings_after
 from cardforge.cli.settling import asker
 from cardforge.model.errors import counted, listed, quoted
+from cardforge.model.fields import tidy
 from cardforge.printing.tokens import SHAPES as TOKEN_SHAPES
 from cardforge.tables.read import ReadOptions, read_table
 from cardforge.tables.readings.shapes import SHAPES
@@ -107,6 +108,7 @@ def import_file(
     how = {key: options.pop(key) for key in ReadOptions._fields if key in options}
     options |= {"file": "" if str(file) == "-" else file.name, "settle": _settler(prefer)}
     options["check_removal"] = cache(removal_check(options.pop("yes") or options["dry_run"]))
+    options["title"] = tidy(options["title"] or "") or None
     options["keeps_out"] = prefer != "file"
     options["is_shipped"] = not prefer and is_shipped_deck(data)
     with progress_bar() as progress:
