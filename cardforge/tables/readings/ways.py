@@ -45,7 +45,7 @@ def ways_of(rows: Reading, titles: ColumnMatcher, shape: str | None) -> list[Way
     else:
         ways = [*_table_ways(rows, titles)]
     fitting = [way for way in ways if shape in (None, way.shape)]
-    return fitting or [Way(shape or "table", 1, "as it stands")]
+    return fitting or [Way(shape or "table", 0.3, "as it stands")]
 
 
 def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
