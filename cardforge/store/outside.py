@@ -19,8 +19,10 @@ from cardforge.model.errors import counted, listed, quoted
 from cardforge.model.fields import Row, Value
 from cardforge.model.game import Kind
 from cardforge.model.game_file import recoded_kinds
+from cardforge.model.limits import is_large_loss
 from cardforge.model.merge import Conflict
 from cardforge.store.content import sections
+from cardforge.store.content.changed_files import ChangedFile
 from cardforge.store.database.history import History, RowChange, last_change, states_that_fit
 from cardforge.tables.formula_escaping import is_at_risk
 
@@ -28,7 +30,6 @@ MERGED = ", and merged"
 """Ends the summary of an outside edit whose file did not have all that the deck then held."""
 
 _NAMED = 10
-_LARGE_LOSS = 10
 _LAST_CARD = 4
 _FOREIGN_LETTERS = re.compile(r"[^\x00-\x7f]+")
 
@@ -64,16 +65,19 @@ class OutsideEdit:
     def against_colleagues(self) -> list[Cell]:
         return [cell for cell, past in self.taken_back.items() if not all(t.is_own for t in past)]
 
-    def doubts(self, file: StoredFile | None, data: bytes, base: int) -> dict[Cell, str]:
+    def doubts(self, file: ChangedFile, data: bytes, base: int) -> dict[Cell, str]:
         """Finds what is seldom meant, each with how it makes the file look.
 
         The file's bytes are `data`, and it was last in step at change `base`.
         """
-        rows = (file or NO_ROWS).rows
+        rows = (file.content or NO_ROWS).rows
+        stale = self.stale_cells(rows, base)
+        if file.is_generated:  # A script may go back on what it wrote itself.
+            stale = [c for c in stale if self._past[c.id][0].change.origin != "outside"]
         found = {
             "looks converted by a spreadsheet": self._converted(data),
             "has lost all of a column's values": self._emptied_columns(),
-            "looks saved from an old copy": self.stale_cells(rows, base),
+            "looks saved from an old copy": stale,
             f"lacks {len(self.removed):,} of its {self._counted(self._stored)}": self._large_loss(),
         }
         doubts = {cell: cause for cause, cells in found.items() for cell in cells}
@@ -94,8 +98,11 @@ class OutsideEdit:
                 best, first_unseen = lead, change.number
         return [
             cell
-            for cell, past in self.taken_back.items()
-            if any(t.change.number >= first_unseen and _vote(t.row, cell, rows) > 0 for t in past)
+            for cell in self.taken_back
+            if any(
+                each.change.number >= first_unseen and _vote(each.row, cell, rows) > 0
+                for each in self._past[cell.id]
+            )
         ]
 
     def is_earlier_state(self, rows: Mapping[str, Row]) -> bool:
@@ -144,11 +151,15 @@ class OutsideEdit:
             yield from recoded_kinds(*(sections.to_game(self._path, side) for side in sides))
 
     def _large_loss(self) -> list[Cell]:
-        """Gives the removed rows if they are many or all, or the file's end is gone."""
+        """Gives the removed rows if they are many, or the file's end is gone."""
         lost, all_rows = len(self.removed), len(self._stored)
         end = list(takewhile(lambda id: id not in self._wanted, reversed(list(self._stored))))
-        is_large = lost > max(_LARGE_LOSS, all_rows / 10) or lost == all_rows > 1
-        return self.removed if is_large or len(end) > (_LAST_CARD if self._kind else 0) else []
+        is_large = is_large_loss(lost, all_rows) or is_large_loss(len(end), len(end))
+        # A file with new rows has been rewritten, not cut.
+        is_cut = self._wanted.keys() <= self._stored.keys() and (
+            len(end) > (_LAST_CARD if self._kind else 0) or lost == all_rows > 1
+        )
+        return self.removed if is_large or is_cut else []
 
     def _emptied_columns(self) -> Iterator[Cell]:
         for name in self._kind.fields if self._kind else ():

@@ -64,7 +64,10 @@ class Sync:
                 if session.unsettled.keys().isdisjoint((copy, path)) and session.head:
                     self._merge_copy(copy, path, session.head.number)
             except CardforgeError as problem:
-                session.unsettled[copy] = problem
+                if prefer == "database":
+                    self._put_away(copy)
+                else:
+                    session.unsettled[copy] = problem
 
     def write(self) -> list[str] | None:
         """Writes both sides. Returns what to tell the user, or None if there was nothing to do."""
@@ -156,8 +159,6 @@ class Sync:
             if stored:
                 self._warnings.append(f"content/{path}: gone, as game.toml no longer declares it")
             return self._set_aside(path, None) if ours and compare(path, base, ours) else None
-        if ours and self._session.is_shared and self._kind(path) is EDITIONS:
-            ours = _with_records_of(base, ours)
         if compare(path, base, ours) is None:
             return stored
         return self._merged(path, base, ours, stored, since, number or 0)
@@ -180,12 +181,10 @@ class Sync:
             if session.is_shared:
                 is_drastic = kind is None or not (ours and ours.rows)
                 conflicts += [*edit.against_colleagues(), *(edit.removed if is_drastic else ())]
-            doubts = edit.doubts(ours, session.files.get(path, b""), base_number)
-        if (
-            conflicts
-            and self._prefer is None
-            and self._gives_way(path, edit, base, since, conflicts)
-        ):
+            doubts = edit.doubts(self.in_files[path], session.files.get(path, b""), base_number)
+        if conflicts and ours and kind is EDITIONS and ours != (own := _records_as_in(base, ours)):
+            return self._merged(path, base, own, stored, since, base_number)
+        if conflicts and not self._prefer and self._gives_way(path, edit, base, since, conflicts):
             return stored
         unsure = list(doubts)
         if unsure:
@@ -270,7 +269,10 @@ class Sync:
         lost = self._lost(copy, edit, own, lines, verdict)
         base, wanted = with_theirs(content, current, own), with_theirs(content, current, lost)
         self._outcome[path] = _with_columns(merge(base, wanted, current, kind).content, kind)
-        kept = session.folder.journal.place_aside(copy, data)
+        self._put_away(copy)
+
+    def _put_away(self, copy: str) -> None:
+        kept = self._session.folder.journal.place_aside(copy, data := self._session.files[copy])
         self._kept |= {f"content/{copy}": None, kept: data}
         self._notices.append(f"content/{copy} is settled, and kept as {kept}")
 
@@ -311,7 +313,7 @@ class Sync:
         """Keeps a copy of the file whose place `content` takes."""
         if data := self._session.files.get(path):
             self._kept[kept := self._session.folder.journal.place_aside(path, data, folder)] = data
-            self._notices.append(f"content/{path} now follows the database; the old file is {kept}")
+            self._notices.append(f"content/{path} is in step again; the old file is {kept}")
         elif content:
             self._notices.append(f"content/{path} is back from the database")
         return content
@@ -362,8 +364,8 @@ class Sync:
         return self._history.paths_changed(self._history.number_of(self._base_token) or 0)
 
 
-def _with_records_of(base: StoredFile | None, editions: StoredFile) -> StoredFile:
-    """Takes out what git did to the records of derived decks, which the database knows better."""
+def _records_as_in(base: StoredFile | None, editions: StoredFile) -> StoredFile:
+    """Takes out what git did to the records of derived decks, which no one can be asked about."""
     rows = {**(base or NO_ROWS).rows, **editions.rows}
     records = [Cell(id) for id, row in rows.items() if str(row["edition"]).startswith(DERIVED)]
     return with_theirs(editions, base, records)

@@ -203,3 +203,19 @@ def test_decks_lists_an_unsettled_deck_and_says_so(forge):
     keep_lines(forge.file("small"), lambda number: number <= 4)
     assert "small.csv: lacks 8 of its 12 rows" in forge("decks").stderr
     assert [deck["name"] for deck in forge.json("decks")][:2] == ["small", "everest-movers"]
+
+
+def test_a_copy_that_cannot_be_read_is_named_and_can_be_put_away(forge):
+    forge.file("small 2").write_bytes(forge.file("small").read_bytes().replace(b",4,", b",x,"))
+    assert "small 2.csv:4: points is 'x'" in forge.json("sync")["problems"][0]
+    assert "set-aside/activity/small 2.csv" in forge("sync", "--prefer", "database").stderr
+
+
+def test_a_script_may_rewrite_a_small_deck_but_not_over_a_commands_change(forge):
+    file = forge.file("everest-movers", "everest")
+    for steps, copies in ((5, 10), (6, 12), (7, 10)):
+        file.write_text(f"steps,copies\n{steps},10\n9,{copies}\n")
+        assert forge.column("everest-movers", "copies") == [10, copies]
+    forge("set", "everest-movers", "steps:9", "copies=3")
+    file.write_text("steps,copies\n7,11\n9,10\n")
+    assert "became '3'" in forge.refused("list", "everest-movers")

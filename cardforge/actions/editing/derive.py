@@ -110,7 +110,9 @@ def _taken(deck: Deck, records: Sequence[Deck]) -> Deck:
     for id, row in (each for record in records[1:] for each in record.by_id.items()):
         own = deck.by_id.get(id, {})
         rows[id] = {**rows.get(id, row), **{n: v for n, v in row.items() if v == own.get(n)}}
-    return deck.with_rows(rows.values())
+    # A row that one branch's `derive` has dropped was not removed by hand.
+    ours = (id for id in rows if id in deck.by_id or all(id in each.by_id for each in records))
+    return deck.with_rows(rows[id] for id in ours)
 
 
 def _off_their_cards(deck: Deck, rows: Sequence[Row]) -> Sequence[Row]:

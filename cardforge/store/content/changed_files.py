@@ -1,10 +1,11 @@
 """Reads a changed file beside what the database holds, which shows damage that it alone cannot."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cardforge.model.change import NO_ROWS, StoredFile
-from cardforge.model.fields import Row
+from cardforge.model.fields import Row, Value
 from cardforge.model.files import decode_toml
 from cardforge.model.game import DeckSpec
 from cardforge.store.content import format_1, sections
@@ -26,6 +27,8 @@ class ChangedFile(NamedTuple):
     """It has rows that have only now got their ids."""
     left_out: Sequence[str] = ()
     """The editors' own columns that its header lacks."""
+    is_generated: bool = False
+    """No row has an id, so it is a script's work and no copy of what cardforge wrote."""
 
 
 def read_changed(
@@ -45,11 +48,11 @@ def read_changed(
     header, rows = parse_file(spec, data)
     if stored and not (is_accepted or spec.is_escaped):
         format_1.refuse_failed_formulas(spec, rows, stored)
-    lacks_ids = any(row[spec.kind.key] is None for _, row in rows)
+    lacks_ids = sum(row[spec.kind.key] is None for _, row in rows)
     content = with_ids(spec, _with_former_ids(spec, rows, stored) if lacks_ids and stored else rows)
     lines = dict(zip(content.rows, (line for line, _ in rows), strict=True))
     left_out = [name for name in editorial_columns(spec) if name not in header]
-    return ChangedFile(content, lines, lacks_ids, left_out)
+    return ChangedFile(content, lines, lacks_ids > 0, left_out, lacks_ids == len(rows))
 
 
 def with_kept_columns(file: ChangedFile, base: StoredFile) -> ChangedFile:
@@ -71,8 +74,14 @@ def _with_former_ids(
     """Knows typed rows again, since an editor that stays open never sees the ids that they got."""
     key, label = spec.kind.key, spec.kind.label
     present = {row[key] for _, row in rows}
-    missing = {row.get(label): id for id, row in stored.rows.items() if id not in present}
-    return [(line, {**row, key: row[key] or missing.pop(row[label], None)}) for line, row in rows]
+    missing: defaultdict[Value, list[str]] = defaultdict(list)
+    for id, row in stored.rows.items():
+        if id not in present:
+            missing[row.get(label)].append(id)
+    return [
+        (line, {**row, key: ids.pop(0)} if not row[key] and (ids := missing[row[label]]) else row)
+        for line, row in rows
+    ]
 
 
 def _read_game_file(path: str, data: bytes, stored: StoredFile | None) -> ChangedFile:
