@@ -1,5 +1,7 @@
-"""Files past the limits, which `import` is to refuse within 2 seconds and 200 MB."""
+"""Files past the limits, which cardforge is to refuse within 2 seconds and 200 MB."""
 
+import json
+import shutil
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
@@ -55,6 +57,28 @@ def write_all(folder: Path) -> Iterator[Path]:
     yield _zipped(
         folder / "repeated rows.ods", {"content.xml": [f"<table:table>{row}</table:table>"]}
     )
+
+
+def workspace_cases(folder: Path) -> Iterator[tuple[str, Path, list[str | Path]]]:
+    """Yields a name, a workspace, and the command that meets a backup, template or drawing."""
+    manifest = {"cardforge-backup.json": [json.dumps({"format": 1, "database": 1})]}
+    backups = {
+        "backup of 700 MB.zip": {"templates/art.png": repeat(_MEGABYTE, 700)},
+        "nested backup.zip": {"database/sheets.jsonl": ["[" * 1_000_000]},
+    }
+    for name, members in backups.items():
+        yield name, folder / "restored", ["restore", _zipped(folder / name, manifest | members)]
+    path = '<svg viewBox="0 0 9 9"><path d="M0 0' + "l1 2 -1-2" * 900_000 + '"/></svg>'
+    templates = {
+        "60 KB key.toml": ("activity-front.toml", "a." * 30_000 + "a = 1"),
+        "8 MB path.svg": ("icons/shape-draw.svg", path),
+    }
+    for name, (file, text) in templates.items():
+        workspace = folder / Path(name).stem
+        for part in ("content", "templates"):
+            shutil.copytree(Path(__file__).parent.parent / part, workspace / part)
+        (workspace / "templates" / file).write_text(text, "utf-8")
+        yield name, workspace, ["print", "activity-en"]
 
 
 def _xlsx(path: Path, rows: Iterable[str]) -> Path:

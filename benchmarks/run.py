@@ -148,6 +148,8 @@ class Bench:
             command = *cardforge, "import", DECK, file, "--lang", "en"
             costs[file.name] = measure(command, accepted=(2,))
             file.unlink()
+        for name, root, words in refusals.workspace_cases(Path(tempfile.mkdtemp(dir=self.folder))):
+            costs[name] = measure((CARDFORGE, "-C", root, *words), accepted=(1, 2))
         for measured in ("wall", "memory"):
             name = max(costs, key=lambda each: getattr(costs[each], measured))
             yield measured, str(len(costs)), name, *costs[name].cells()

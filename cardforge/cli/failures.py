@@ -29,6 +29,8 @@ def reported_in_one_line() -> Iterator[None]:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         raise _failure(f"{place}{error.strerror or error}") from None
+    except MemoryError:
+        raise _failure("out of memory; close other programs, or use a smaller file") from None
     except (KeyboardInterrupt, click.Abort):
         click.echo("\nStopped.", err=True)
         raise Exit(INTERRUPTED) from None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cardforge.actions.sharing import git
-from cardforge.actions.sharing.backup import BackupContents, back_up, restore
+from cardforge.actions.sharing.backup import BackupContents, back_up, restore, unsaved_work
 from cardforge.actions.sharing.sync import compare_sides, settle
 from cardforge.cli.common import (
     FILE,
@@ -18,8 +18,10 @@ from cardforge.cli.common import (
     command,
     current_workspace,
     dry_run_option,
+    force_option,
     note,
     say,
+    spare,
 )
 from cardforge.cli.results import SHOWN, difference_lines
 from cardforge.cli.settling import asker
@@ -86,9 +88,12 @@ def git_setup(versions: tuple[Path, Path, Path, Path] | None) -> Output:
 
 @command("backup", example="cards.zip")
 @click.argument("file", type=FILE)
-def backup(file: Path) -> Output:
+@force_option
+def backup(file: Path, force: bool) -> Output:
     """Save content, templates, settings, history and playtests in one file."""
-    contents = back_up(current_workspace(), file)
+    workspace = current_workspace()
+    spare(file, force, lambda: unsaved_work(workspace, file))
+    contents = back_up(workspace, file)
     return _contents_output(contents, f"Wrote {file} with", {"file": str(file)})
 
 

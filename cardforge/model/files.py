@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,10 @@ from typing import Any, BinaryIO
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_FILE_BYTES
+
+# A parser needs memory by the square of a key's parts.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
+_STRING_VALUE = re.compile(r"""=[ \t]*+(?:"{3}.*?"{3}|'{3}.*?'{3}|"[^"\n]*+"|'[^'\n]*+')""", re.S)
 
 
 def read_bytes(path: Path, source: str | None = None) -> bytes:
@@ -36,10 +41,14 @@ def read_toml_text(path: Path, source: str) -> str:
 
 def decode_toml(data: bytes, source: str) -> str:
     try:
-        return data.decode(json.detect_encoding(data))
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise CardforgeError(f"{source}:{line}: not UTF-8; save the file as UTF-8") from None
+    # A value, such as a drawing's path, may have as many dots as it likes.
+    if _LONG_KEY.search(text) and (key := _LONG_KEY.search(_STRING_VALUE.sub("=", text))):
+        raise CardforgeError(f"{source}: a key is past the limit of 100 parts: {key[0][:20]}...")
+    return text
 
 
 @contextmanager

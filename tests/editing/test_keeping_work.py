@@ -174,3 +174,17 @@ def test_an_interrupted_sitting_overrules_no_newer_value(forge, monkeypatch, is_
     (waiting,) = Sitting.interrupted(Workspace(forge.root), "small")
     waiting.save(lambda conflict: "juggler" in conflict)
     assert cells(forge, "t2", "points") + cells(forge, "t3", "split") == [3, "ear|ring"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("activity-front.toml", 'a."b".' * 100 + "a = 1"),
+        ("icons/shape-draw.svg", '<svg><path d="M0 0' + "l1 2 -1-2" * 120_000 + '"/></svg>'),
+    ],
+    ids=["key", "path"],
+)
+def test_a_template_past_a_limit_is_refused(forge, file, text):
+    (forge.root / "templates" / file).write_text(text, "utf-8")
+    told = forge("print", "small", exit_code=None)
+    assert told.exit_code and "past the limit" in told.stderr

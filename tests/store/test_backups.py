@@ -1,12 +1,21 @@
 """`backup`, `restore` and `upgrade`."""
 
+import json
+import os
 import shutil
+import signal
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from tests.conftest import CHECKOUT, Forge
+from cardforge.store.content.journal import Journal
+from cardforge.store.database import dump
+from cardforge.store.store import Store
+from tests.conftest import CHECKOUT, Forge, small_workspace
+from tests.editing.test_keeping_work import is_spared, review
+from tests.store.forking import Forked
 
 PLAY = ("play", "activity", "--deck", "small", "--script", "-")
 
@@ -60,6 +69,82 @@ def test_a_damaged_or_foreign_file_restores_nothing(saved, tmp_path):
         file.writestr("content/../../stray.txt", "")
     assert "as no backup does" in new.refused("restore", "cards.zip")
     assert not new.root.exists()
+
+
+def test_only_an_earlier_backup_of_this_workspace_is_replaced(saved, forge, tmp_path):
+    backup = ("backup", "cards.zip")
+    forge("set", "small", "earworm", "points=1")
+    (icon := forge.root / "templates/icons/mine.svg").write_text("<svg/>")
+    forge(*backup)
+    icon = icon.rename(icon.with_name("moved.svg"))
+    forge(*backup)
+    assert is_spared(small_workspace(tmp_path / "other"), "cards.zip", *backup)
+    for lose in (icon.unlink, lambda: forge("playtests", "delete", 1, "--yes")):
+        lose()
+        assert is_spared(forge, "cards.zip", *backup)
+        forge(*backup, "--force")
+
+
+def test_an_interrupted_sitting_is_in_the_backup(forge, tmp_path):
+    sitting = review(forge, t1={"points": 3})
+    forge("backup", "cards.zip")
+    sitting.save(None)
+    (new := Forge(tmp_path / "new"))("restore", "cards.zip")
+    new.json("review", "small")
+    assert new.column("small", "points")[0] == 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="makes links")
+def test_no_link_leads_a_backup_out_but_a_decks(forge, tmp_path):
+    (private := tmp_path / "private").mkdir()
+    (private / "diary.txt").write_text("secret")
+    (forge.root / "templates/folder").symlink_to(private)
+    (forge.root / "cardforge.toml").symlink_to(private / "diary.txt")
+    (forge.root / "templates/same").symlink_to("icons")
+    forge.file("small").symlink_to(forge.file("small").rename(private / "small.csv"))
+    assert "cardforge.toml and templates/folder" in forge("backup", "cards.zip").stderr
+    with zipfile.ZipFile("cards.zip") as file:
+        assert not any(file.read(name) == b"secret" for name in file.namelist())
+        assert {"content/activity/small.csv", "templates/same/shape-draw.svg"} <= {*file.namelist()}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="forks and kills")
+@pytest.mark.parametrize(
+    ("owner", "step", "calls"),
+    [
+        (dump, "load", 0),
+        (Journal, "_stage", 5),
+        (Journal, "_apply", 5),
+        (Journal, "_discard", 0),
+        (Store, "read", 0),
+    ],
+)
+def test_a_killed_restore_can_be_repeated(saved, tmp_path, owner, step, calls):
+    real, left = getattr(owner, step), iter(range(calls, -1, -1))
+
+    def dying(*arguments):
+        return real(*arguments) if next(left) else os.kill(os.getpid(), signal.SIGKILL)
+
+    new = Forge(tmp_path / "new")
+    assert Forked(new, "restore", "cards.zip", first=lambda: setattr(owner, step, dying)).wait() < 0
+    new("restore", "cards.zip")
+    assert state(new) == saved
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("templates/art.png", None, "past the limit"),
+        ("database/sheets.jsonl", "[" * 100_000, "is damaged"),
+        ("database/sheets.jsonl", json.dumps({"path": "a", "fields": "[" * 100_000}), "is damaged"),
+    ],
+    ids=["large", "nested", "nested in a cell"],
+)
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_a_backup_past_a_limit_is_refused(saved, tmp_path, name, text, cause):
+    with zipfile.ZipFile("cards.zip", "a", zipfile.ZIP_DEFLATED) as file:
+        file.writestr(name, text or bytes(110 * 1024**2))
+    assert cause in Forge(tmp_path / "new").refused("restore", "cards.zip")
 
 
 def test_an_upgrade_can_be_undone(tmp_path):

@@ -23,6 +23,7 @@ _DEFINITIONS = ("symbol", "mask", "marker")
 _MOST_ELEMENTS = 200_000
 _TOO_MANY = f"past the limit of {_MOST_ELEMENTS:,} elements; use a PNG"
 _DEEPEST = 200
+_LONGEST_PATH = 1_000_000
 _REFERENCE = re.compile(r"#([^\s'\");,{]+)")
 
 
@@ -75,6 +76,8 @@ def _refuse_huge(root: Element) -> None:
         raise ValueError("its groups are nested too deeply")
     if count > _MOST_ELEMENTS:
         raise ValueError(_TOO_MANY)
+    if any(len(each.get("d") or each.get("points") or "") > _LONGEST_PATH for each in root.iter()):
+        raise ValueError("a path is past the limit of 1 MB; simplify it, or use a PNG")
 
 
 def _tidy(element: Element) -> None:

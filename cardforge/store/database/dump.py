@@ -1,7 +1,10 @@
 """Every table as lines of JSON, which any kind of database can be filled from."""
 
+import io
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 
 from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.exc import DataError, IntegrityError
@@ -10,6 +13,7 @@ from cardforge.store.database import schema
 from cardforge.store.database.files import to_json
 from cardforge.store.database.history import START
 
+_SURELY_SHALLOW = 100
 _LEFT_OUT = (schema.schema_versions, schema.shared_files)  # A backup has those files themselves.
 _TABLES = [table for table in schema.metadata.sorted_tables if table not in _LEFT_OUT]
 
@@ -24,6 +28,25 @@ def counts(connection: Connection) -> tuple[int, int]:
     changes = select(func.count()).where(schema.changes.c.number > START)
     playtests = select(func.count()).select_from(schema.playtests)
     return connection.scalar(changes) or 0, connection.scalar(playtests) or 0
+
+
+def lacking(connection: Connection, lines_of: Callable[[str], Iterable[bytes]]) -> list[int]:
+    """Counts the entries of the log, and the playtests, that only a dump has."""
+    return [
+        len(
+            {json.loads(line)[key.name] for line in lines_of(key.table.name)}
+            - {*connection.scalars(select(key))}
+        )
+        for key in (schema.changes.c.revision, schema.playtests.c.uid)
+    ]
+
+
+def holds_just(connection: Connection, tables: Mapping[str, bytes]) -> bool:
+    """Tells whether the database is as `load` would leave it."""
+    return all(
+        sorted(lines) == sorted(io.BytesIO(tables.get(name, b"")))
+        for name, lines in dumped(connection)
+    )
 
 
 def is_unused(connection: Connection, tables: Mapping[str, bytes] | None) -> bool:
@@ -46,7 +69,7 @@ def load(connection: Connection, tables: Mapping[str, bytes]) -> None:
         connection.execute(table.delete())
     try:
         for table in _TABLES:
-            rows = map(json.loads, tables[table.name].splitlines())
+            rows = map(_row, io.BytesIO(tables[table.name]))
             if values := [{name: row[name] for name in table.c.keys()} for row in rows]:  # noqa: SIM118
                 connection.execute(table.insert(), values)
     except (KeyError, TypeError, DataError, IntegrityError) as error:
@@ -55,6 +78,16 @@ def load(connection: Connection, tables: Mapping[str, bytes]) -> None:
         # The next game's number comes from a counter, which given numbers do not move.
         counter = func.pg_get_serial_sequence(schema.playtests.name, "number")
         connection.execute(select(func.setval(counter, func.max(schema.playtests.c.number))))
+
+
+def _row(line: bytes) -> Any:
+    """Parses a line. Raises RecursionError also if a cell's own JSON could never be read."""
+    row = json.loads(line)
+    for cell in dict(row).values():
+        if isinstance(cell, str) and cell.count("[") + cell.count("{") > _SURELY_SHALLOW:
+            with suppress(ValueError):
+                json.loads(cell)
+    return row
 
 
 def _lines(connection: Connection, table: Table) -> Iterator[bytes]:
