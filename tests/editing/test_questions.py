@@ -39,6 +39,7 @@ AT_ONCE = {
     "markup.txt": "<b>otter</b>\nheron&nbsp;\n-\n**kettle**\n?\n" + lines("{}", WORDS[3:]),
     "markup-and-ids.csv": "id,word\n" + lines("{},<i>{}</i>", range(1, 9), WORDS),
     "several.txt": "otter\nheron, kettle, lantern\n" + lines("{}", WORDS[4:]),
+    "quoted-lines.csv": '"word,hint"\n' + lines('"{},{}"', WORDS, HINTS),
     "dots.txt": lines(".{}", WORDS),
     "numbered-blanks.csv": "no,word\n" + lines("{},{}", range(10), [*WORDS, "", ""]),
     "one-cell.json": [", ".join([*WORDS, "-", "?"])],
@@ -68,7 +69,10 @@ ASKED = {
     "pairs.json": dict(zip(WORDS, GERMAN, strict=True)),
     "rows-of-four.csv": "otter,heron,-,kettle\nlantern,saddle,glacier,?\nviolin,cactus,-,-\n",
     "columns.csv": "Wild,Home,Odd\notter,heron,kettle\nlantern,saddle,glacier\nviolin,cactus,",
-    "blocks.txt": "animals\n" + lines("{}", WORDS[:4]) + "\nthings\n" + lines("{}", WORDS[4:]),
+    "blocks.txt": "good ideas\n"
+    + lines("{}", WORDS[:4])
+    + "\nmore ideas\n"
+    + lines("{}", WORDS[4:]),
     "titled.txt": lines("{}", ["charades ideas", *WORDS]),
     "taboo.json": TABOO,
     "taboo.txt": "".join(f"{word}: {', '.join(rest)}\n" for word, rest in TABOO.items()),

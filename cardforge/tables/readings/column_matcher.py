@@ -40,7 +40,7 @@ QUANTITY_TITLES, TERM_TITLES = _titles(_WORDS["quantity"]), _titles(_WORDS["term
 LEVEL_TITLES, LIST_WORDS = _titles(_WORDS["level"]), _titles(_WORDS["list"])
 _TERMS_TITLES, _CATEGORY_TITLES = _titles(_WORDS["terms"]), _titles(_WORDS["category"])
 _LANGUAGES = {x: code for code, names in _WORDS["languages"].items() for x in _titles(names)}
-_USUAL_TITLES = {*_titles(_WORDS["usual"]), *_LANGUAGES}
+_USUAL_TITLES, _TOPICS = {*_titles(_WORDS["usual"]), *_LANGUAGES}, _titles(_WORDS["topics"])
 _PLURAL_ENDINGS = ("", "s", "e", "n", "list", "liste")
 _SLOT_LETTER = re.compile(r"(?<=[ _])[A-Ha-h]$")
 _REMARK = re.compile(r"\s*[(\[].*[)\]]\W*$")
@@ -137,4 +137,5 @@ def language_named(title: str) -> str | None:
 def is_usual_title(text: str) -> bool:
     """Whether a word that names no field often stands above a column."""
     names_a_list = any(plain(word) in (*LIST_WORDS, *TERM_TITLES) for word in text[:100].split())
-    return names_a_list or plain(text) in _USUAL_TITLES
+    is_topic = plain(text) in _TOPICS and not text.islower()
+    return names_a_list or is_topic or plain(text) in _USUAL_TITLES

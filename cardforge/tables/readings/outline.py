@@ -30,6 +30,8 @@ def outlined(grid: Grid) -> Grid:
     lines = [line for line in grid.lines if line.number not in remarks]
     if len(marked) > sum(texts[n].count(",") + len(c) for n, c in lines if n not in marked):
         marked = {}  # Where most lines look like headings, none is one.
+    if len(marked) == 1 and all(n - 1 in texts and not m[0] for n, m in marked.items()):
+        marked = {}  # Nor is a lone `word:` or `**word**` in the midst of a list.
     lines = [line for line in lines if line.number not in marked]
     if all(style for style, _ in marked.values()):
         marked |= {n: ["", texts[n]] for n in _set_off(lines, texts) if n in lone}
@@ -79,10 +81,7 @@ def _marked(texts: dict[int, str]) -> Iterator[tuple[int, str, str]]:
     for number, text in texts.items():
         if (text[0].isalnum() and ":" not in text and number - 1 in texts) or text[_LONGEST:]:
             continue
-        is_emphasis = (
-            text[0] == "*" and number - 1 in texts and next(iter(texts.values()))[0] != "*"
-        )
-        if not is_emphasis and (match := _MARKED.fullmatch(text)):
+        if match := _MARKED.fullmatch(text):
             yield number, match["hashes"] or "", match[match.lastindex or 0].strip()
         elif number - 1 not in texts and _RULE.fullmatch(texts.get(number + 1, "")):
             yield number, "", text

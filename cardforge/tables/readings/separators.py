@@ -23,6 +23,7 @@ _ANKI = "#separator:"
 """Starts an export of Anki, which writes no header."""
 _SPELLED = {"tab": "\t", "\\t": "\t", "": WHOLE_LINES}
 _MARK = re.compile(r"(?<=\S)(?: +[-–—]+ +| {3,}| *(?:[\t,;|]|[-=]>|[:=/\\@#$%*~^>→–—]+))(?=\s*\S)")
+_AROUND = re.compile(rf'{LIST_MARK.pattern}|^"(?=[^"]*"$)|"$')
 _TIGHT_MARK = re.compile(r"\t|[,;](?=[^\s\d])")
 
 
@@ -40,7 +41,7 @@ def text_views(file: InputFile) -> list[View]:
         return [View(top(best), whole=partial(delimited.read_cut, text, source, best))]
 
     def cells(mark: str, is_top: bool = False) -> Grid:
-        if len(mark) == 1 and mark not in _IN_PROSE:
+        if len(mark) == 1 and mark not in _IN_PROSE and not _is_quoted_whole(top(mark), mark):
             try:
                 grid = outlined(top(mark) if is_top else delimited.read_cut(text, source, mark))
                 return replace(grid, has_header=False) if text.startswith(_ANKI) else grid
@@ -70,6 +71,12 @@ def _most_regular(grids: Mapping[str, Grid]) -> str | None:
         for width, count in Counter(len(line.cells) for line in grid.lines).most_common(1):
             widths[mark] = width if count >= 0.8 * len(grid.lines) else 0
     return max((mark for mark in widths if widths[mark] > 1), key=widths.__getitem__, default=None)
+
+
+def _is_quoted_whole(grid: Grid, mark: str) -> bool:
+    """Tells `"otter,a swimmer"`, which a spreadsheet makes of a CSV that it did not divide."""
+    cells = [line.cells for line in grid.lines]
+    return all(len(x) == 1 and re.search(rf"{re.escape(mark)}\S", x[0]) for x in cells)
 
 
 def _given(file: InputFile) -> str | None:
@@ -118,7 +125,7 @@ def _cut(lines: Grid, mark: str) -> Grid:
     core = re.escape(mark.strip())
     spaced = rf"\s{{{len(mark)},}}" if mark.isspace() else rf"\s+{core}|{core}\s+"
     pattern = re.compile(spaced if " " in mark else re.escape(mark))
-    rows = (GridRow(at, pattern.split(LIST_MARK.sub("", cells[-1]))) for at, cells in lines.lines)
+    rows = (GridRow(at, pattern.split(_AROUND.sub("", cells[-1]))) for at, cells in lines.lines)
     return with_lists_spread(replace(lines, lines=filled_lines(rows, lines.source)))
 
 

@@ -59,7 +59,7 @@ def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
         if entries and (entries.required or (entries.printed and grid.has_keys)) and keys[1:]:
             yield Way("keyed", 1.5, "the keys")
         elif grid.has_keys and len(keys) > max(5, size) and size <= 10:
-            yield Way("keyed", 1.05 if len(keys) >= 1.5 * size else 0.9, "the keys")
+            yield Way("keyed", 1.05 if len(keys) >= 1.5 * size and size < 8 else 0.9, "the keys")
     is_plain = not grid.headings and grid.has_header is None and rows.body[3:]
     if is_plain and rows.body[0].number - 1 != rows.header_line:
         yield from _block_ways(rows)
