@@ -9,6 +9,9 @@ from cardforge.model.errors import CardforgeError, did_you_mean
 from cardforge.model.fields import Field, Row, Value
 from cardforge.model.terms import BAR, clean_split, fold, spelled
 
+FORMAT = 3
+"""Of `game.toml` and the decks' files."""
+
 APPROVED, HELD, REJECTED = "approved", "held", "rejected"
 SET_ASIDE = (HELD, REJECTED)
 STATUS, TAGS, NOTE = "status", "tags", "note"
@@ -137,8 +140,8 @@ class DeckSpec(NamedTuple):
     is_table: bool = False
     has_title: bool = False
     """Whether its `title` is its own, and not its game's or its base's."""
-    is_escaped: bool = True
-    """Whether its file escapes what a spreadsheet would convert, as all do since format 2."""
+    format: int = FORMAT
+    """Of its file, which is that of its `game.toml`."""
     extends: str | None = None
     """The deck of which this is an expansion."""
     base: "DeckSpec | None" = None

@@ -11,6 +11,7 @@ from cardforge.model.game import (
     APPROVED,
     EDITIONS,
     EDITIONS_FILE,
+    FORMAT,
     HELD,
     REJECTED,
     TAGS,
@@ -25,7 +26,6 @@ from cardforge.model.game import (
 )
 from cardforge.model.settings import Settings
 
-FORMAT = 2
 GAME_FILE = "game.toml"
 NAME_RULE = "use up to 60 letters, digits, - and _, starting with a letter or digit"
 
@@ -105,7 +105,7 @@ def parse_game(name: str, text: str) -> Game:
     specs |= {deck: _with_base(specs[deck], specs, tables) for deck in tables}
     editions = DeckSpec(editions_name(name), name, EDITIONS, EDITIONS_FILE, title, is_table=True)
     every = (*specs.values(), waivers, editions)
-    stored = {each.name: each._replace(is_escaped=format > 1) for each in every}
+    stored = {each.name: each._replace(format=format) for each in every}
     return Game(name, title, kinds, stored, format)
 
 

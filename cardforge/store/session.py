@@ -10,7 +10,7 @@ from cardforge.model.change import Change, FileEdit, StoredFile, compare
 from cardforge.model.errors import CardforgeError
 from cardforge.model.game_file import game_of
 from cardforge.model.limits import MAX_FILE_BYTES, MAX_ROWS
-from cardforge.store.content import format_1
+from cardforge.store.content import old_formats
 from cardforge.store.content.folder import ContentFolder, format_file
 from cardforge.store.content.journal import STATE_FOLDER, digest
 from cardforge.store.content.repository import Repository
@@ -72,7 +72,7 @@ class Session(Snapshot):
         """Writes the files, and returns what to tell. This is the point of no return."""
         new = {path: new[path] for path in new if path not in self.unsettled}
         waiting = {path: each for path, each in self.unsettled.items() if path not in self.copies}
-        old_games = format_1.games_to_migrate(new, self.specs.values(), waiting)
+        old_games = old_formats.games_to_migrate(new, self.specs.values(), waiting)
         own = (path for path in self.files if path not in self.copies)
         old_files = {path: self.files[path] for path in own if game_of(path) in old_games}
         new = {path: self.stored.get(path) for path in old_files} | new
@@ -86,10 +86,10 @@ class Session(Snapshot):
             git_moves=self.last_sync.git_moves if self.behind else self.repository.moves,
         )
         writes = {f"content/{path}": data for path, data in files.items()} | dict(other_files)
-        writes |= format_1.copies(self.folder.root, old_files)
+        writes |= old_formats.copies(self.folder.root, old_games, old_files)
         writes[self.last_sync_path] = json.dumps(vars(last_sync)).encode()
         self._journal.write(writes, expected)
-        return format_1.notices(old_files)
+        return old_formats.notices(old_games, old_files)
 
     def with_undo_copies(self, files: NewFiles, number: int) -> NewFiles:
         """Adds a copy of what these files replace, since templates have no history."""

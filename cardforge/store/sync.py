@@ -12,7 +12,7 @@ from typing import Literal
 
 from cardforge.model.change import NO_ROWS, Cell, FileEdit, StoredFile, compare, revert
 from cardforge.model.errors import CardforgeError, listed
-from cardforge.model.game import DERIVED, EDITIONS, DeckSpec, Kind
+from cardforge.model.game import DERIVED, EDITIONS, FORMAT, DeckSpec, Kind
 from cardforge.model.game_file import game_file_of, game_of, is_game_file
 from cardforge.store.committed import Committed, steps_by_author
 from cardforge.store.content import sections
@@ -126,9 +126,9 @@ class Sync:
         return {s.path: s for s in specs if s.path in here and _layout(s) == _layout(here[s.path])}
 
     def _hold_old_game(self, game: str, problem: CardforgeError) -> None:
-        """Leaves a game in format 1 unwritten, since its files can only be migrated together."""
+        """Leaves a game in an old format unwritten, since its files are migrated together."""
         specs = {**self._specs, **self._session.specs}
-        old = [path for path, spec in specs.items() if spec.game == game and not spec.is_escaped]
+        old = [path for path, spec in specs.items() if spec.game == game and spec.format < FORMAT]
         if old and any(game_of(path) == game and self._is_stale(path) for path in self._outcome):
             for path in (game_file_of(game), *old):
                 self._outcome.pop(path, None)
@@ -283,7 +283,7 @@ class Sync:
         data, is_accepted = self._session.files.get(path), self._prefer == "files"
         spec = self._session.specs.get(path) or self._specs.get(path)
         if spec and path not in self._session.specs and (data or b"").startswith(BOM_UTF8):
-            spec = spec._replace(is_escaped=True)  # The database's `game.toml` may still say 1.
+            spec = spec._replace(format=FORMAT)  # The database's `game.toml` may still say less.
         try:
             file = read_changed(path, spec, data, stored, is_accepted)
         except CutFile as cut:

@@ -68,6 +68,12 @@ def deck_hash(text: str) -> str:
     return text[1 : 1 + _WIDTH].lower()
 
 
+def has_hash_of(text: str, value: Value) -> bool:
+    """Tells whether any field was exported with this value."""
+    hashes = text.lower()[_STAMP_ENDS.get(text[:1].lower(), len(text)) :]
+    return short_hash(value) in (hashes[at : at + _WIDTH] for at in range(0, len(hashes), _WIDTH))
+
+
 def is_untouched(text: str | None, row: Row) -> bool:
     """Tells whether a row, with its columns in the exported order, is as its fingerprint says."""
     return (text or "").endswith("".join(map(short_hash, row.values())))

@@ -13,8 +13,15 @@ _VALUE_LIKE = re.compile(
     rf"true|false|wahr|falsch|(?=.*\d)([\d\s.,:/%$€£()+-]|e|[ap]m|{_MONTH}(?![a-z]))+",
     re.IGNORECASE,
 )
+# A word of any language with a day or a year: `3 juin`, `1er mai`, `3 de junio de 2020`, `mrt 24`.
+_DAY, _YEAR, _GAP = r"(?:[0-2]?\d|3[01])", r"(?:\d\d?|[12]\d{3})", r"[ ./,-]{1,2}"
+_WORD, _PARTICLE = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u0e7f]){2,12}", r"(?:[^\W\d_]{1,3}\.? )?"
+_DATE_LIKE = re.compile(
+    rf"(?:{_DAY}|[12]\d{{3}})(?:{_GAP})?{_PARTICLE}{_WORD}(?:{_GAP}{_PARTICLE}{_YEAR})?\.?"
+    rf"|{_WORD}{_GAP}{_PARTICLE}{_YEAR}(?:{_GAP}{_YEAR})?|(?:\d{{1,4}} ?[年月日년월일] ?)+"
+)
 # Spares most cells the patterns above. An error word without # has a colon.
-_MAY_BE_AT_RISK = re.compile(rf"\W|\w++ ?:|(?:{_VALUE_LIKE.pattern})$", re.IGNORECASE)
+_MAY_BE_AT_RISK = re.compile(rf"\W|\w++ ?:|(?=.*\d)|(?:{_VALUE_LIKE.pattern})$", re.IGNORECASE)
 _ERRORS_BY_LANGUAGE = {
     "en": "#NAME? #REF! #VALUE! #DIV/0! #N/A #NUM! #NULL! #SPILL! #CALC! #FIELD! #BLOCKED! "
     "#CONNECT! #BUSY! #UNKNOWN! #EXTERNAL! #PYTHON! #GETTING_DATA #ERROR! #FMT",
@@ -63,7 +70,7 @@ def guarded_rows(rows: Sequence[Sequence[Value]]) -> list[Sequence[Value]]:
 
 
 def guarded(text: str) -> str:
-    return f"'{text}" if is_at_risk(text) else text
+    return f"'{text}" if _needs_guard(text) else text
 
 
 def apostrophe_kept(text: str) -> str:
@@ -71,11 +78,18 @@ def apostrophe_kept(text: str) -> str:
     return guarded(text) if text.startswith("'") or is_error_word(text) else text
 
 
-def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and is_at_risk(text) else text
+def unguarded(text: str, by_shape: bool = True) -> str:
+    """Takes a guard off. Release 1.1 set none `by_shape`, so there such an apostrophe is text."""
+    is_guard = text.startswith("'") and (_needs_guard if by_shape else is_at_risk)(text)
+    return text[1:] if is_guard else text
+
+
+def _needs_guard(text: str) -> bool:
+    return is_at_risk(text) or bool(_DATE_LIKE.fullmatch(text.lstrip("'")))
 
 
 def is_at_risk(text: str) -> bool:
+    """Tells whether an English or German spreadsheet is known to run or convert the text."""
     bare = text.lstrip("'")
     is_formula = bare.startswith(_FORMULA_STARTS) or is_error_word(bare)
     return is_formula or bool(_VALUE_LIKE.fullmatch(bare))

@@ -7,6 +7,7 @@ from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import BadValue, Field, OutOfRange, Value, as_text, tidy
 from cardforge.model.game import Kind
 from cardforge.model.limits import MAX_ROWS
+from cardforge.tables.fingerprints import has_hash_of
 from cardforge.tables.formula_escaping import failed_formula, is_error_word, unguarded
 from cardforge.tables.grid import Grid, GridRow, NumberCell, UnusableCell, joined, too_many_rows
 from cardforge.tables.readings.column_matcher import FINGERPRINT
@@ -154,7 +155,9 @@ def _values(line: GridRow, slot: Slot, kind: Kind, causes: list[BadValue]) -> di
     for column, places in slot:
         try:
             if len(places) == 1:
-                text = _text(line.at(places[0]), column)
+                cell = line.at(places[0])
+                is_own = cell[:1] == "'" and _was_exported_bare(cell, line, slot)
+                text = cell if is_own else _text(cell, column)
             else:
                 text = _usable(joined(_text(line.at(at), column) for at in places), column)
             values[column.name] = column.parse(text)
@@ -165,6 +168,13 @@ def _values(line: GridRow, slot: Slot, kind: Kind, causes: list[BadValue]) -> di
     except BadValue as cause:
         causes.append(cause)
         return values
+
+
+def _was_exported_bare(cell: str, line: GridRow, slot: Slot) -> bool:
+    """Tells by the fingerprint that an apostrophe is text, which an older release did not guard."""
+    prints = (line.at(places[0]).strip() for column, places in slot if column == FINGERPRINT)
+    is_doubtful = unguarded(cell, by_shape=False) != unguarded(cell)
+    return is_doubtful and any(has_hash_of(each, cell) for each in prints)
 
 
 def _text(cell: str, column: Field) -> str:

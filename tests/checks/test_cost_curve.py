@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 GAME = """
-format = 2
+format = 3
 decks.market.language = "en"
 [kinds.card.fields]
 name = {}

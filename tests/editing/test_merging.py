@@ -96,6 +96,10 @@ def test_derive_takes_only_what_the_source_has_changed(forge):
     (row,) = forge.json("list", "copy", "term:earworm")
     assert (row["category"], row["mode"], row["note"]) == ("ours", "draw", "theirs")
     assert "note of 'earworm' is 'ours' here, but became 'theirs' in small; small won" in told
+    forge("set", "small", "term:earworm", "note=earlier")
+    forge("set", "copy", "term:earworm", "note=later")
+    assert "copy won" in forge("derive", "copy").output
+    assert forge.json("list", "copy", "term:earworm")[0]["note"] == "later"
 
 
 @pytest.mark.parametrize(

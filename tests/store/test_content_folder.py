@@ -56,8 +56,8 @@ def test_a_broken_file_stops_the_command_and_changes_nothing(forge, old, new, me
     ("old", "new", "message"),
     [
         ("rows_per_card", "rows_per_crad", "did you mean 'rows_per_card'?"),
-        ("format = 2", "format = 99", "upgrade cardforge"),
-        ("format = 2", "format = ", "not valid TOML"),
+        ("format = 3", "format = 99", "upgrade cardforge"),
+        ("format = 3", "format = ", "not valid TOML"),
         ('language = "en"', 'file = "../../x.csv"', "in the game's own folder"),
         ("[decks.small]", '[decks."../x"]', "not a usable name"),
     ],

@@ -1,5 +1,6 @@
 """A workspace of release 1.0 is read as it is, and migrated by its first change."""
 
+import csv
 import shutil
 from codecs import BOM_UTF8
 
@@ -27,7 +28,7 @@ def content(folder):
 
 def is_migrated(forge):
     return all(
-        data.startswith(BOM_UTF8) if path.suffix == ".csv" else b"format = 2\n" in data
+        data.startswith(BOM_UTF8) if path.suffix == ".csv" else b"format = 3\n" in data
         for path, data in content(forge.root / "content").items()
     )
 
@@ -153,3 +154,35 @@ def test_a_deck_saved_in_another_encoding_comes_in_right(old, is_old, encoding):
     text = old.file("small").read_text("utf-8-sig").replace(",sea,", ",café à la crème,")
     old.file("small").write_text(text, encoding)
     assert "café à la crème" in old.column("small", "category")
+
+
+def test_a_date_in_any_language_is_guarded(forge, tmp_path):
+    dates = ["3 juin", "1 mrt", "1er août", "3 de junio de 2020", "juin 2024", "5 января", "3月5日"]
+    others = ["'3 juin", "'80s music", "'57 Chevy", "R2D2", "3 blind horses"]
+    for number, text in enumerate([*dates, *others], 1):
+        forge("set", "small", f"id:t{number}", f"category={text}")
+    forge("export", "small", "out.csv")
+    for file in (forge.file("small"), tmp_path / "out.csv"):
+        cells = [row["category"] for row in csv.DictReader(file.read_text("utf-8").splitlines())]
+        assert cells == [*(f"'{text}" for text in [*dates, others[0]]), *others[1:]]
+    forge("import", "copy", "out.csv", "--lang", "en")
+    (forge.root / "cardforge.db").unlink()
+    for deck in ("small", "copy"):
+        assert forge.column(deck, "category") == [*dates, *others]
+
+
+def test_an_apostrophe_that_release_1_1_left_bare_stays_text(forge, tmp_path):
+    forge("set", "small", "id:t1", "category='3 juin")
+    forge("set", "small", "id:t2", "category=3 juin")
+    code = forge.json("show", "small", 1)["code"]
+    forge("export", "small", "out.csv")
+    shutil.copytree(forge.root / "content", tmp_path / "clone/content")
+    clone = Forge(tmp_path / "clone")
+    for file in (clone.file("small"), tmp_path / "out.csv", clone.file("x").with_name("game.toml")):
+        data = file.read_bytes().replace(b"'3 juin", b"3 juin")
+        file.write_bytes(data.replace(b"format = 3", b"format = 2"))
+    assert clone.json("import", "small", "out.csv")["change"] is None
+    assert "set-aside/format-2" in clone("set", "small", "id:t12", "note=x").stderr
+    (clone.root / "cardforge.db").unlink()
+    assert clone.column("small", "category")[:2] == ["'3 juin", "3 juin"]
+    assert clone.json("show", "small", 1)["code"] == code

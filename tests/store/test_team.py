@@ -183,7 +183,7 @@ def test_an_upgrade_reaches_a_colleagues_files(tmp_path, shared_database):
     ann, ben = small_workspace(tmp_path / "ann"), small_workspace(tmp_path / "ben")
     for forge in (ann, ben):
         file = forge.root / "content/activity/game.toml"
-        file.write_text(file.read_text("utf-8").replace("format = 2", "format = 1"), "utf-8")
+        file.write_text(file.read_text("utf-8").replace("format = 3", "format = 1"), "utf-8")
         forge("decks")
     ann("upgrade")
     ben.retype("small", "music", "'007")

@@ -11,12 +11,14 @@ from cardforge.balance.dealing import card_column, deal
 from cardforge.balance.mending import mend
 from cardforge.balance.targets import Targets
 from cardforge.checks.lints import card_balance
+from cardforge.model.change import Cell
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, listed, quoted
-from cardforge.model.fields import Row
+from cardforge.model.fields import Row, Value
 from cardforge.model.game import DERIVED
 from cardforge.model.merge import merge_row
 from cardforge.model.progress import Progress, silent
+from cardforge.store.database.history import last_change
 from cardforge.store.draft import Draft, source_keys
 from cardforge.workspace import Workspace
 
@@ -39,7 +41,7 @@ def derive(
         wanted = _wanted(draft, before)
         records = derived_records(draft, name)
         taken = _taken(before, records)
-        after, notes = _merged(before, taken, wanted)
+        after, notes = _merged(draft, before, taken, wanted)
         dealt = None
         if after.kind.role("card"):
             after = _dealt(before, after, progress)
@@ -120,10 +122,10 @@ def _off_their_cards(deck: Deck, rows: Sequence[Row]) -> Sequence[Row]:
     return [{**row, card: None} for row in rows] if card else rows
 
 
-def _merged(deck: Deck, taken: Deck, wanted: Deck) -> tuple[Deck, list[str]]:
+def _merged(draft: Draft, deck: Deck, taken: Deck, wanted: Deck) -> tuple[Deck, list[str]]:
     """Merges the source's changes since `taken` into the deck, with a note on each conflict.
 
-    The source wins a cell that both changed, and a removal on either side wins over an edit.
+    The later edit wins a cell that both changed, and a removal on either side wins over an edit.
     """
     source, rows = listed(deck.spec.derived_from, "or"), []
     notes: list[str] = []
@@ -133,12 +135,25 @@ def _merged(deck: Deck, taken: Deck, wanted: Deck) -> tuple[Deck, list[str]]:
             rows.append(row)
         elif new:
             merged, conflicts = merge_row(deck.kind.fields, id, old, row, new)
-            overruled = {name: new[name] for each in conflicts for name in each.fields}
+            overruled: dict[str, Value] = {}
+            for each in conflicts:
+                is_ours = _is_edited_later(draft, deck, each.cell)
+                overruled |= {} if is_ours else {name: new[name] for name in each.fields}
+                told = each.describe(quoted(deck.label_of(row)), source)
+                notes.append(f"{told}; {deck.name if is_ours else source} won")
             rows.append({**(merged or row), **overruled})
-            label = quoted(deck.label_of(row))
-            notes += (f"{each.describe(label, source)}; {source} won" for each in conflicts)
     rows += wanted.without({*deck.by_id, *taken.by_id}).rows
     return deck.with_rows(rows), notes
+
+
+def _is_edited_later(draft: Draft, deck: Deck, cell: Cell) -> bool:
+    """Tells whether the log has a later edit of the cell in the deck than in its sources."""
+
+    def last(name: str) -> int:
+        past = draft.history.touches(draft.spec(name).path, {cell.id})[cell.id]
+        return change.number if (change := last_change(past, cell.field)) else 0
+
+    return last(deck.name) > max(map(last, deck.spec.derived_from))
 
 
 def _dealt(before: Deck, after: Deck, progress: Progress) -> Deck:

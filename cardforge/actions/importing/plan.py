@@ -12,7 +12,7 @@ from cardforge.model.game import NOTE, TAGS
 from cardforge.model.limits import is_large_loss
 from cardforge.model.terms import spelled
 from cardforge.store.draft import Draft
-from cardforge.tables.formula_escaping import guarded
+from cardforge.tables.formula_escaping import is_at_risk
 from cardforge.tables.readings.column_matcher import OWN_ID
 from cardforge.tables.records import Record, Table
 
@@ -158,7 +158,7 @@ class ImportPlanner:
             return True
         optional = {self._kind.role("suggested"), self._kind.role("status"), TAGS, NOTE}
         lacking = self._kind.fields.keys() - record.values.keys() - optional
-        return not lacking and bool(_TYPED_ID.fullmatch(id)) and guarded(id) == id
+        return not lacking and bool(_TYPED_ID.fullmatch(id)) and not is_at_risk(id)
 
     def _add(self, record: Record) -> None:
         for name in self._kind.lacking(record.values):

@@ -9,8 +9,8 @@ from cardforge.actions.history.editions import edition_dates, with_edition
 from cardforge.actions.migrating.newer_terms import NewerTerms, merged, outdated_decks, take_waivers
 from cardforge.actions.printing.record import printing_of
 from cardforge.model.catalog import Catalog
-from cardforge.model.game import NOTE, TAGS, Game, Kind
-from cardforge.model.game_file import FORMAT, GAME_FILE
+from cardforge.model.game import FORMAT, NOTE, TAGS, Game, Kind
+from cardforge.model.game_file import GAME_FILE
 from cardforge.store.content.journal import digest
 from cardforge.store.database.history import last_change
 from cardforge.store.draft import Draft

@@ -14,7 +14,8 @@ from cardforge.actions.new_game.contents import BACK, COST
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed, quoted
 from cardforge.model.fields import Field, as_text, tidy
-from cardforge.model.game_file import FORMAT, parse_game
+from cardforge.model.game import FORMAT
+from cardforge.model.game_file import parse_game
 from cardforge.model.questions import Answer, Offer, OpenQuestion
 from cardforge.store.draft import refuse_language
 from cardforge.tables.formats.toml import toml_item, toml_key

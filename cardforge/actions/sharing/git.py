@@ -18,6 +18,7 @@ from cardforge.store.content.folder import decode_deck
 from cardforge.store.content.repository import DRIVER, OR_BY_LINES, Repository, git
 from cardforge.store.merge import merge, with_theirs
 from cardforge.tables.formats.delimited import read_delimited, write_delimited
+from cardforge.tables.formula_escaping import unguarded
 
 _ATTRIBUTES = ("content/*/*.csv merge=cardforge", f"content/*/{GAME_FILE} merge=cardforge")
 
@@ -112,7 +113,7 @@ def _cells(data: bytes, source: str, spec: DeckSpec) -> StoredFile:
         if str(row.get(card)).isdecimal():
             row[card] = int(str(row[card]))
         # A row that was typed by hand, and has no id yet, is known by its text.
-        id = str(row.get(kind.key) or [*cells])
+        id = unguarded(str(row.get(kind.key) or [*cells]))
         if id in rows or kind.key not in columns or any(cells[len(columns) :]):
             raise CardforgeError(f"{source}:{number}: is not a row with an id of its own")
         rows[id] = dict.fromkeys(columns) | row

@@ -23,7 +23,7 @@ _DEFINITIONS = ("symbol", "mask", "marker")
 _MOST_ELEMENTS = 200_000
 _TOO_MANY = f"past the limit of {_MOST_ELEMENTS:,} elements; use a PNG"
 _DEEPEST = 200
-_LONGEST_PATH = 1_000_000
+_LONGEST_PATH, _ALL_PATHS = 1_000_000, 4_000_000
 _REFERENCE = re.compile(r"#([^\s'\");,{]+)")
 
 
@@ -76,8 +76,9 @@ def _refuse_huge(root: Element) -> None:
         raise ValueError("its groups are nested too deeply")
     if count > _MOST_ELEMENTS:
         raise ValueError(_TOO_MANY)
-    if any(len(each.get("d") or each.get("points") or "") > _LONGEST_PATH for each in root.iter()):
-        raise ValueError("a path is past the limit of 1 MB; simplify it, or use a PNG")
+    lengths = [len(each.get("d") or each.get("points") or "") for each in root.iter()]
+    if max(lengths) > _LONGEST_PATH or sum(lengths) > _ALL_PATHS:
+        raise ValueError("past the limit of 1 MB a path, or 4 MB in all; simplify it, or use a PNG")
 
 
 def _tidy(element: Element) -> None:

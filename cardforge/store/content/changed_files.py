@@ -7,8 +7,8 @@ from typing import NamedTuple
 from cardforge.model.change import NO_ROWS, StoredFile
 from cardforge.model.fields import Row, Value
 from cardforge.model.files import decode_toml
-from cardforge.model.game import DeckSpec
-from cardforge.store.content import format_1, sections
+from cardforge.model.game import FORMAT, DeckSpec
+from cardforge.store.content import old_formats, sections
 from cardforge.store.content.folder import (
     CutFile,
     cut_at,
@@ -46,8 +46,8 @@ def read_changed(
     if stored and not is_accepted:
         _refuse_cut(spec, data, stored)
     header, rows = parse_file(spec, data)
-    if stored and not (is_accepted or spec.is_escaped):
-        format_1.refuse_failed_formulas(spec, rows, stored)
+    if stored and spec.format == 1 and not is_accepted:
+        old_formats.refuse_failed_formulas(spec, rows, stored)
     lacks_ids = sum(row[spec.kind.key] is None for _, row in rows)
     content = with_ids(spec, _with_former_ids(spec, rows, stored) if lacks_ids and stored else rows)
     lines = dict(zip(content.rows, (line for line, _ in rows), strict=True))
@@ -94,7 +94,7 @@ def _read_game_file(path: str, data: bytes, stored: StoredFile | None) -> Change
     sections.to_game(path, content)  # Refuses what is not valid.
     lines = sections.lines_of(content)
     return ChangedFile(
-        format_1.with_stored_format(path, content, stored) if stored else content, lines
+        old_formats.with_stored_format(path, content, stored) if stored else content, lines
     )
 
 
@@ -106,7 +106,7 @@ def _refuse_cut(spec: DeckSpec, data: bytes, stored: StoredFile) -> None:
     header = data.partition(b"\n")[0].decode("utf-8-sig", "replace").strip().split(",")
     columns = tuple(header) if set(header) <= set(stored.columns) else stored.columns
     whole = format_file(spec.path, StoredFile(columns, stored.rows))
-    if not spec.is_escaped:  # The apostrophes of escaped cells would hide the row.
+    if spec.format < FORMAT:  # The apostrophes of escaped cells would hide the row.
         whole, last = whole.replace(b"'", b""), last.replace(b"'", b"")
     if newline and newline + last in whole and newline + last + newline not in whole:
         text = (start + newline).decode(errors="replace")

@@ -16,7 +16,7 @@ from cardforge.model.game import NOTE, TAGS, DeckSpec, Game
 from cardforge.model.game_file import GAME_FILE, game_of, is_game_file, parse_game
 from cardforge.model.limits import MAX_ROWS, MAX_TERM_LENGTH
 from cardforge.model.terms import BAR
-from cardforge.store.content import format_1, sections
+from cardforge.store.content import old_formats, sections
 from cardforge.store.content.journal import Journal
 from cardforge.tables.encoding import decode
 from cardforge.tables.formats.delimited import read_delimited, write_delimited
@@ -31,11 +31,11 @@ _LINES_AT_ONCE = 100  # read by column, and few enough to stay in the processor'
 class ColumnReader:
     """Parses no cell twice, and free text only where it may not be tidy."""
 
-    def __init__(self, field: Field, is_escaped: bool) -> None:
+    def __init__(self, field: Field, format: int) -> None:
         self.refused: dict[str, str] = {}
         """The cause, for each cell so far that has no value."""
         self._field = field
-        self._is_escaped = is_escaped
+        self._format = format
         self._is_free_text = field.type in ("text", "term", "split") and not field.choices
         self._parsed: dict[str, Value] = {}
 
@@ -52,12 +52,12 @@ class ColumnReader:
         return map(self._parsed.get, cells, cells)
 
     def _value(self, cell: str) -> Value:
-        if not self._is_escaped:
+        if self._format == 1:
             return self._field.parse(cell)
         if is_error_word(cell := cell.strip()):
             cause = failed_formula(self._field.name, cell)
             raise BadValue(f"{cause}; type it with a ' in front if it is text")
-        return self._field.parse(unguarded(cell))
+        return self._field.parse(unguarded(cell, by_shape=self._format > 2))
 
 
 def _are_tidy(cells: set[str]) -> bool:
@@ -105,7 +105,7 @@ def parse_game_file(path: str, data: bytes) -> Game:
 def format_file(path: str, content: StoredFile) -> bytes:
     """Gives the bytes of a deck's file or a `game.toml`, in the current format."""
     if is_game_file(path):
-        return sections.to_text(format_1.with_current_format(path, content)).encode()
+        return sections.to_text(old_formats.with_current_format(path, content)).encode()
     rows = [[*map(row.get, content.columns)] for row in content.rows.values()]
     return write_delimited([content.columns, *guarded_rows(rows)]).encode("utf-8-sig")
 
@@ -119,7 +119,9 @@ def with_ids(spec: DeckSpec, rows: Sequence[tuple[int, Row]]) -> StoredFile:
 
 def decode_deck(spec: DeckSpec, data: bytes) -> str:
     """Decodes a deck's file: as UTF-8 if cardforge wrote it, else as its editor saved it."""
-    is_as_written = data.startswith(BOM_UTF8) if spec.is_escaped else format_1.is_as_written(data)
+    is_as_written = (
+        data.startswith(BOM_UTF8) if spec.format > 1 else old_formats.is_as_written(data)
+    )
     return decode(data, spec.source, spec.language, "utf-8" if is_as_written else None)[0]
 
 
@@ -237,7 +239,7 @@ def _parsed_lines(
     """Parses each line into its number and row, and adds its first bad cell to `faults`."""
     fields = spec.kind.fields
     defaults = {name: field.default for name, field in fields.items()}
-    readers = {name: ColumnReader(fields[name], spec.is_escaped) for name in columns}
+    readers = {name: ColumnReader(fields[name], spec.format) for name in columns}
     rows: list[tuple[int, dict[str, Value]]] = []
     for start in range(0, len(lines), _LINES_AT_ONCE):
         some = lines[start : start + _LINES_AT_ONCE]

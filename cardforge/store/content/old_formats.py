@@ -1,4 +1,6 @@
-"""Reads the files of format 1, which release 1.0 wrote: no byte-order mark, and no cell escaped.
+"""Reads the files of formats 1 and 2, which releases 1.0 and 1.1 wrote.
+
+Format 1 has no byte-order mark and no escaped cell; 2 escapes only English and German dates.
 
 The format belongs to the files alone. The first write respells them and raises the number in
 `game.toml`, but logs nothing and leaves the database's text of `game.toml` as it is. So the
@@ -11,17 +13,13 @@ from pathlib import Path
 from cardforge.model.change import StoredFile
 from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import Row, as_text
-from cardforge.model.game import DeckSpec
-from cardforge.model.game_file import FORMAT, game_of, is_game_file
+from cardforge.model.game import FORMAT, DeckSpec
+from cardforge.model.game_file import game_of, is_game_file
 from cardforge.store.content import sections
 from cardforge.store.content.journal import STATE_FOLDER
 from cardforge.tables.formula_escaping import failed_formula, is_error_word
 
-SET_ASIDE = f"{STATE_FOLDER}/set-aside/format-1"
-
-
-def is_old(path: str, game_file: StoredFile) -> bool:
-    return sections.to_game(path, game_file).format < FORMAT
+SET_ASIDE = STATE_FOLDER + "/set-aside/format-{}"
 
 
 def is_as_written(data: bytes) -> bool:
@@ -31,7 +29,7 @@ def is_as_written(data: bytes) -> bool:
 
 def with_current_format(path: str, game_file: StoredFile) -> StoredFile:
     """Gives the database's `game.toml` as it is written to disk."""
-    if not is_old(path, game_file):
+    if sections.to_game(path, game_file).format == FORMAT:
         return game_file
     return sections.with_keys(game_file, (), {"format": FORMAT})
 
@@ -47,33 +45,34 @@ def games_to_migrate(
     new: Mapping[str, StoredFile | None],
     specs: Iterable[DeckSpec],
     unsettled: Mapping[str, CardforgeError],
-) -> set[str]:
-    """Names the games whose files are rewritten when `new` is written.
+) -> dict[str, int]:
+    """Names the games whose files are rewritten when `new` is written, each with its format.
 
     A game with an unsettled file waits, and a write to it is refused.
     """
-    was_old = {
-        game_of(path): is_old(path, content)
+    formats = {
+        game_of(path): sections.to_game(path, content).format
         for path, content in new.items()
         if content and is_game_file(path)
     }
-    was_old |= {spec.game: not spec.is_escaped for spec in specs}
+    formats |= {spec.game: spec.format for spec in specs}
     for path, problem in unsettled.items():
-        if was_old.pop(game_of(path), False) and game_of(path) in map(game_of, new):
+        if formats.pop(game_of(path), FORMAT) < FORMAT and game_of(path) in map(game_of, new):
             raise problem
-    return {game for game in was_old if was_old[game] and new}
+    return {game: format for game, format in formats.items() if format < FORMAT and new}
 
 
-def notices(old_files: Iterable[str]) -> list[str]:
+def notices(formats: Mapping[str, int], old_files: Iterable[str]) -> list[str]:
     return [
-        f"content/{game} now has format {FORMAT}; the old files are in {SET_ASIDE}"
+        f"content/{game} now has format {FORMAT}; "
+        f"the old files are in {SET_ASIDE.format(formats[game])}"
         for game in dict.fromkeys(map(game_of, old_files))
     ]
 
 
-def copies(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
+def copies(root: Path, formats: Mapping[str, int], files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Gives the old files by the paths at which they are set aside. An earlier copy stays."""
-    kept = {f"{SET_ASIDE}/{path}": data for path, data in files.items()}
+    kept = {f"{SET_ASIDE.format(formats[game_of(path)])}/{path}": files[path] for path in files}
     return {path: data for path, data in kept.items() if not (root / path).exists()}
 
 
