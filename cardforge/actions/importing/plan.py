@@ -87,7 +87,7 @@ class ImportPlanner:
         crowded = [
             n for n in added if staying[n] and staying[n] + added[n] > self._kind.rows_per_card
         ]
-        if sum(map(added.__getitem__, crowded)) >= self._kind.rows_per_card:
+        if sum(map(added.__getitem__, crowded)) >= max(self._kind.rows_per_card, len(records) / 2):
             raise CardforgeError(
                 f"{self._table.grid.source}: has no id of {deck.name}, and would overfill "
                 f"{len(crowded):,} of its cards",
