@@ -1,4 +1,5 @@
-# The tests on all three systems. Only Linux has been run so far; .ci/run is the full check there.
+# The tests on all three systems. This workflow has not been run. .ci/run is the full check on
+# Linux, tools/test_under_wine.sh stands in for Windows, and nothing has been run on macOS.
 name: tests
 
 on: [push, pull_request]

@@ -128,6 +128,11 @@ def main() -> None:
     # Cards are in any alphabet, whatever the locale or code page says.
     if sys.getfilesystemencoding() == "ascii":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if sys.platform == "win32":
+        from cardforge.cli import windows
+
+        windows.prepare_console()
+        sys.argv[1:] = map(windows.with_home, sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -139,6 +144,6 @@ def main() -> None:
         gc.freeze()  # spares the same search on the way out
         try:
             sys.stdout.flush()
-        except BrokenPipeError:
+        except OSError:
             # The reader (`head`) has gone; without this Python complains on the way out.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

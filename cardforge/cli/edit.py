@@ -237,25 +237,26 @@ def edit(deck_name: str, query: tuple[str, ...], yes: bool) -> Output:
     except (CardforgeError, click.Abort, KeyboardInterrupt):
         say(f"Nothing was changed. Your text is kept in {file}")
         raise
-    shutil.rmtree(file.parent)
+    shutil.rmtree(file.parent, ignore_errors=True)  # On Windows, the editor may still hold it.
     return change_output(result, messages=findings_after(workspace, deck_name, result))
 
 
 def _editor() -> str | None:
     """Spells the command for click, which would else take a Windows path's backslashes away."""
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    editor = (os.environ.get("VISUAL") or os.environ.get("EDITOR") or "").strip()
     if not editor:
         return None
-    if shutil.which(editor):  # A bare path, spaces and all.
-        return shlex.quote(editor)
+    if found := shutil.which(editor):  # A bare path, spaces and all.
+        return shlex.quote(found)
     words = shlex.shlex(editor, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if os.name == "nt" or not re.search(r"""\\[ "']""", editor):
         words.escape = ""
     try:
-        return shlex.join(words)
+        program, *options = words
     except ValueError:
         raise CardforgeError(f"the editor's command has an unclosed quote: {editor}") from None
+    return shlex.join([shutil.which(program) or program, *options])  # `code` may be code.cmd.
 
 
 def _edited(workspace: Workspace, shown: Deck, file: Path, summary: str, yes: bool) -> Result:

@@ -13,6 +13,8 @@ from typing import Any, BinaryIO
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_FILE_BYTES
 
+_FIRST_READ = 256 * 1024  # Windows sets aside all that is asked for, however small the file.
+
 # A parser needs memory by the square of a key's parts.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
 _STRING_VALUE = re.compile(r"""=[ \t]*+(?:"{3}.*?"{3}|'{3}.*?'{3}|"[^"\n]*+"|'[^'\n]*+')""", re.S)
@@ -28,7 +30,9 @@ def read_bytes(path: Path, source: str | None = None) -> bytes:
 
 
 def read_within_limit(file: BinaryIO, source: str) -> bytes:
-    data = file.read(MAX_FILE_BYTES + 1)
+    data = file.read(_FIRST_READ)
+    if len(data) == _FIRST_READ:
+        data += file.read(MAX_FILE_BYTES)
     if len(data) > MAX_FILE_BYTES:
         raise CardforgeError(f"{source}: past the limit of 50 MB a file; split it")
     return data

@@ -1,8 +1,10 @@
 """What a command returns, and the one place that prints it as text or as JSON."""
 
+import errno
 import json
 import re
 import shutil
+import sys
 import textwrap
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -32,16 +34,26 @@ class Output(NamedTuple):
 def print_output(output: Output, output_format: str) -> None:
     """Prints the result and its messages, and exits if the command has failed."""
     if output_format == "json":
-        click.echo(json.dumps(output.json, ensure_ascii=False, default=list))
+        # PowerShell reads a pipe in the console's code page, which spares only ASCII.
+        _echo(json.dumps(output.json, ensure_ascii=sys.platform == "win32", default=list))
     elif output_format == "csv" and output.csv:
-        click.echo(output.csv().encode(), nl=False)
+        _echo(output.csv().encode(), nl=False)
     else:
         for line in output.text:
-            click.echo(line, err=isinstance(line, Aside))
+            _echo(line, err=isinstance(line, Aside))
     for message in output.messages:
         click.echo(message, err=True)
     if output.exit_code:
         raise click.exceptions.Exit(output.exit_code)
+
+
+def _echo(text: str | bytes, nl: bool = True, err: bool = False) -> None:
+    try:
+        click.echo(text, nl=nl, err=err)
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # As Windows says that a pipe's reader has gone.
+            raise BrokenPipeError from None
+        raise
 
 
 def shortest(path: Path) -> Path:
