@@ -317,13 +317,13 @@ def export_rows(
     metavar="DECK",
     multiple=True,
     shell_complete=complete_deck,
-    help="A deck whose terms to take. Repeatable.",
+    help="A deck whose terms to take; repeatable. Or a route, to copy.",
 )
 @dry_run_option
 def derive_deck(
     name: str, query: tuple[str, ...], sources: tuple[str, ...], dry_run: bool
 ) -> Output:
-    """Deal the terms that match a query as a deck of their own.
+    """Deal the terms that match a query as a deck of their own, or copy a route.
 
     Without --from, bring that deck up to date with its sources, changing few cards.
     """

@@ -108,7 +108,7 @@ class Screen(ABC, Generic[S]):
 
     def serve_phone(self, host: str | None, port: int, uid: str) -> None:
         """Opens the port for the game with this uid; the page is served while the screen runs."""
-        raise CardforgeError(f"{self._title} is not played with --phone")
+        raise CardforgeError(f"{self.title} is not played with --phone")
 
     def serving(self) -> AbstractAsyncContextManager[object]:
         return nullcontext()
@@ -199,7 +199,7 @@ class Screen(ABC, Generic[S]):
             self.attempt(self.undo if key in _UNDO_KEYS else partial(self.press, key))
 
     @property
-    def _title(self) -> str:
+    def title(self) -> str:
         return self.match.referee.config.game.capitalize()
 
     def _key_for(self, key: str) -> str:
@@ -232,7 +232,7 @@ class Screen(ABC, Generic[S]):
 
     def _lines(self, height: int) -> list[Line]:
         say, variants = self._say, self.match.referee.config.variants
-        title = [(BOLD, self._title), ("", " · ".join(("", *variants)))]
+        title = [(BOLD, self.title), ("", " · ".join(("", *variants)))]
         hints: Hints = self.hints()
         if self._replayed is not None:
             step = say("step", number=self._replayed + 1, steps=len(self.match.steps))

@@ -6,7 +6,7 @@ has one table for each package, and wins. What is missing or empty falls back to
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from string import Formatter
@@ -28,9 +28,19 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 class Wording:
-    """One package's words. `folder` is the game's under `content/`."""
+    """One package's words. `folder` is the game's under `content/`.
 
-    def __init__(self, package: str, language: str = ENGLISH, folder: Path | None = None) -> None:
+    A text that leaves out one of the `needed` placeholders counts as not translated.
+    """
+
+    def __init__(
+        self,
+        package: str,
+        language: str = ENGLISH,
+        folder: Path | None = None,
+        needed: Collection[str] = (),
+    ) -> None:
+        self._needed = {f"{{{name}}}" for name in needed}
         self.english = _phrases(_read(shipped_folder(package), ENGLISH))
         self.language = ENGLISH
         """The language asked for, unless not a word is translated."""
@@ -72,7 +82,11 @@ class Wording:
                 if wrong:
                     offer = f"it may use {', '.join(sorted(allowed))}" if allowed else "it has none"
                     raise table.error(key, f"has the placeholder {quoted(min(wrong))}; {offer}")
-        return found
+        return {key: forms for key, forms in found.items() if self._is_whole(key, forms)}
+
+    def _is_whole(self, key: str, forms: Forms) -> bool:
+        lacking = _placeholders(self.english[key]["other"]) - _placeholders(forms["other"])
+        return self._needed.isdisjoint(lacking)
 
 
 def card_words(

@@ -46,18 +46,20 @@ def test_every_part_is_written_and_nothing_else(built):
     activity = [*shared, "activity-{}", "activity-{}-starter"]
     expected = {f"activity/{name.format(code)}.pdf" for name in activity for code in ("en", "de")}
     everest = [*shared, "troubles-{}", "everest-movers", "everest-equipment"]
-    expected |= {f"everest/{name.format('en')}.pdf" for name in everest}
+    routes = ("everest", "everest/everest-foothills", "everest/everest-north-face")
+    expected |= {f"{route}/{name.format('en')}.pdf" for name in everest for route in routes}
     output = forge.root / "output"
-    assert {path.relative_to(output).as_posix() for path in output.glob("*/*")} == expected
+    written = [path for path in output.glob("*/**/*") if path.is_file()]
+    assert {path.relative_to(output).as_posix() for path in written} == expected
     assert {Path(file["file"]) for file in files} == {output / name for name in expected}
-    assert max(path.stat().st_size for path in output.glob("*/*")) < 1_000_000
+    assert max(path.stat().st_size for path in written) < 1_000_000
 
 
 def test_the_first_page_names_each_file_with_its_sheets(built, kit, read_pdf):
     for file in built[1]:
         path = Path(file["file"])
         assert len(read_pdf(path).pages) == file["pages"]
-        first_page = kit(f"{file['game']}/00-start-here-{file['language']}")
+        first_page = read_pdf(path.with_name(f"00-start-here-{file['language']}.pdf"))
         assert len(first_page.pages) == 1
         if not path.name.startswith("00"):
             assert f"{path.name} {file['sheets']} " in first_page.text()
@@ -216,7 +218,8 @@ def test_the_rules_keep_to_their_pages(kit, name, pages, facts):
 
 
 def test_letter_in_low_ink_stays_inside_the_margins_and_saves_ink(forge, kit, read_pdf):
-    for file in forge.json("build", "--paper", "letter", "--ink", "low")["files"]:
+    options = ("--paper", "letter", "--ink", "low")
+    for file in forge.json("build", "activity", "everest", *options)["files"]:
         path = Path(file["file"])
         pdf = read_pdf(path)
         if path.stem.endswith("large"):

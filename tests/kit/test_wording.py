@@ -77,6 +77,14 @@ def test_a_translation_is_begun_counted_used_and_kept(forge, read_pdf):
     assert "CUMBRE" in board and "BASE CAMP" in board and "Cuerda + Pitons" in cards
 
 
+def test_a_text_that_spells_a_number_out_serves_only_where_that_holds(forge, read_pdf):
+    lines = ['rules.setup.step4 = "Reparte 6."', 'rules.spaces.slide.text = "Retrocede 3."']
+    write(forge, "\n".join(["[everest-kit]", *lines]))
+    forge("build", "everest-north-face", "--lang", "es")
+    rules = read_pdf(forge.root / "output/everest/everest-north-face/rules-es.pdf").text()
+    assert "Retrocede 3." in rules and "Reparte" not in rules and "and deal 4," in rules
+
+
 def test_a_begun_translation_overwrites_no_english_file(forge):
     write(forge, '[cards]\nrope = "Cuerda"\n')
     result = forge("build", "everest", "--lang", "es")

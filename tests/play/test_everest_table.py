@@ -37,6 +37,11 @@ def shown(screen, *keys):
     return "\n".join("".join(text for _, text in line) for line in screen.body(21))
 
 
+def test_the_screen_names_the_route(forge):
+    assert table(forge).title == "Everest"
+    assert table(forge, "de", decks=("everest-north-face",)).title == "Everest: Nordwand"
+
+
 def test_flags_and_notes_reach_the_replay_and_the_report(forge, everest):
     script = "move 4; flag too <early>; flag 13: needs a picture; note oops; undo; stuck; note fun"
     assert everest(script)["outcome"] == "lost"

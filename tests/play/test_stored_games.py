@@ -137,10 +137,11 @@ def test_what_the_referee_does_not_read_is_not_stored(other, exported):
     assert other.json("playtests", "import", exported)["added"] == [1, 2]
 
 
-def test_a_file_is_written_as_version_2_and_read_as_either(forge, exported):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_is_written_as_version_3_and_read_as_any(forge, exported, version):
     text = exported.read_text("utf-8")
-    assert json.loads(text)["version"] == 2
-    exported.write_text(text.replace('"version": 2', '"version": 1'), "utf-8")
+    assert json.loads(text)["version"] == 3
+    exported.write_text(text.replace('"version": 3', f'"version": {version}'), "utf-8")
     assert forge.json("playtests", "import", exported)["skipped"] == [1, 2]
 
 
@@ -156,8 +157,8 @@ def test_a_game_stored_with_the_old_query_prefixes_goes_on(forge, exported):
 FAULTS = [
     ("\n]}", "", "not valid JSON"),
     ("cardforge-playtests", "other", "not a file from `cardforge playtests export`"),
-    ('"version": 2', '"version": 3', "upgrade cardforge"),
-    ('"version": 2', '"version": "1"', "version: expected `int`, got `str`"),
+    ('"version": 3', '"version": 4', "upgrade cardforge"),
+    ('"version": 3', '"version": "1"', "version: expected `int`, got `str`"),
     ('"game": "everest"', '"game": "chess"', "game 2: there is no referee for 'chess'"),
     ('["move", 4]', '["move", 9]', "game 2: action 3: this player holds no mover of 9"),
     ('["pay", 0]', '["pay", 77]', "game 2: action 4: pay[0]: expected `int` <= 1"),

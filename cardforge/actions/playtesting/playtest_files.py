@@ -19,7 +19,7 @@ from cardforge.tables.encoding import decode
 from cardforge.workspace import Workspace
 
 FORMAT = "cardforge-playtests"
-VERSION = 2
+VERSION = 3
 
 
 class _Game(TypedDict):

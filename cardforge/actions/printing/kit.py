@@ -50,8 +50,18 @@ def plan(
     language: str | None = None,
     options: Options | None = None,
 ) -> list[KitPlan]:
-    """Plans a kit for each game, deck or board. One that lacks `language` comes in its own."""
-    subjects = [_subject(catalog, name) for name in dict.fromkeys(names or catalog.games)]
+    """Plans a kit for each name, or else for every game and board.
+
+    One that lacks `language` comes in its own.
+    """
+    boards = {name: _later_boards(game) for name, game in catalog.games.items()}
+    names = names or [each for game in boards for each in (game, *boards[game])]
+    for name in names:
+        if others := [each for each in boards.get(name, ()) if each not in names]:
+            workspace.notify(
+                f"{name} has more boards, each with a kit: `cardforge build {' '.join(others)}`"
+            )
+    subjects = [_subject(catalog, name) for name in dict.fromkeys(names)]
     games = [game for game, _ in subjects]
     settings = print_options(workspace, None, **(options or {}))
     content = workspace.content_folder.path
@@ -80,21 +90,26 @@ def plan(
     ]
 
 
+def _later_boards(game: Game) -> list[str]:
+    """Names the boards that are not in the game's own kit."""
+    return [other.name for table in game.tables[:1] for other in game.alternatives(table)]
+
+
 def _subject(catalog: Catalog, name: str) -> tuple[Game, DeckSpec | None]:
     """Finds what a name stands for, and narrows its game to what goes into that kit."""
     specs = {spec.name: spec for g in catalog.games.values() for spec in (*g.decks, *g.tables)}
     if name in catalog.games:
         game, subject = catalog.game(name), None
-        unwanted = [other for table in game.tables[:1] for other in game.alternatives(table)]
+        unwanted = _later_boards(game)
     elif subject := specs.get(name):
         game = catalog.game(subject.game)
         wanted = {name, *(_played_on(game, subject) if subject.is_table else ())}
-        unwanted = [spec for spec in (*game.decks, *game.tables) if spec.name not in wanted]
+        unwanted = [spec.name for spec in (*game.decks, *game.tables) if spec.name not in wanted]
     else:
         catalog.require_whole()
         hint = did_you_mean(name, [*catalog.games, *specs])
         raise CardforgeError(f"there is no game, deck or board {quoted(name)}; {hint}")
-    kept = {name: spec for name, spec in game.specs.items() if spec not in unwanted}
+    kept = {name: spec for name, spec in game.specs.items() if name not in unwanted}
     return game._replace(specs=kept), subject
 
 
@@ -221,9 +236,6 @@ def _notices(kit: KitPlan, contents: Contents) -> Iterator[str]:
         if code in own_languages(kit.folder):
             advice = f"fill in content/{name}/{FOLDER}/{code}.toml"
         yield f"{name} has no {parts} in '{code}', so that kit has those in '{spoken}'; {advice}"
-    others = [each.name for each in kit.catalog.game(name).tables if each not in kit.game.tables]
-    if others and not kit.subject:
-        yield f"{name} has more boards, each with a kit: `cardforge build {' '.join(others)}`"
     for deck in kit.decks:
         own = kit.game.specs[deck.name].language
         has_text = any(deck.kind.fields[f].type in ("text", "term") for f in deck.kind.printed)

@@ -7,7 +7,7 @@ from cardforge.games.everest.kit.board import HEIGHT, WIDTH, board, lay_out
 from cardforge.games.everest.kit.markers import MOST_TICKS, climber, marker_props, pieces_sheet
 from cardforge.games.everest.kit.pictures import figures, symbol
 from cardforge.games.everest.kit.strips import strips, strips_document
-from cardforge.games.everest.referee.route import route_of
+from cardforge.games.everest.referee.route import RouteRules, route_of
 from cardforge.games.everest.referee.setup import SLIDE, Setup, from_route
 from cardforge.games.everest.referee.state import WON
 from cardforge.games.everest.tuning.simulation import EverestTrial, Expeditions
@@ -23,13 +23,19 @@ from cardforge.words.wording import Wording
 
 _BLANKS = {"movers": 2, "equipment": 2}
 _TIMED_GAMES = 150
+_USUAL_MINUTES = range(18, 23)
+_PLACEHOLDERS = {
+    "supply": ("supply", "cards"),
+    "slide": ("slide", "steps"),
+    "deal": ("deal", "short_deal"),
+    "reshuffles": ("reshuffling",),
+}
 
 
 def contents(kit: KitPlan) -> Contents:
     route = route_of(kit.catalog, [spec.name for spec in kit.game.tables[:1]])
     setup, source = from_route(route, USUAL_PLAYERS), route.board.spec.source
-    art, spaces, say = kit.art, setup.board, kit.wording("cardforge.games.everest.kit")
-    say.values = _route_words(say, setup)
+    art, spaces, say = kit.art, setup.board, _wording(kit, setup)
     drawn = board(kit, say, setup, source)
     pictures = strips(kit, say, setup, kit.layout_of(route.decks[1]).size, source)
     ticks = min(sum(bool(space.needs) for space in spaces), MOST_TICKS)
@@ -66,12 +72,19 @@ def contents(kit: KitPlan) -> Contents:
     )
 
 
-def _route_words(say: Wording, setup: Setup) -> dict[str, object]:
-    """Words what differs from route to route, for the placeholders of the board and the rules."""
-    rules = setup.rules
+def _wording(kit: KitPlan, setup: Setup) -> Wording:
+    """Gives the kit's words, with what differs from route to route in their placeholders.
+
+    A translation may spell out the standard game's numbers, so it serves only where those hold.
+    """
+    rules, usual, minutes = setup.rules, RouteRules(), _minutes(setup)
+    differing = (key for key in _PLACEHOLDERS if getattr(rules, key) != getattr(usual, key))
+    needed = [name for key in differing for name in _PLACEHOLDERS[key]]
+    needed += [] if minutes in _USUAL_MINUTES else ["minutes"]
+    say = Wording(__package__, kit.language, kit.folder, needed)
     limit = "endless" if rules.reshuffles is None else "limited"
-    return {
-        "minutes": _minutes(setup),
+    say.values = {
+        "minutes": minutes,
         "supply": say("route.supply", number=rules.supply),
         "slide": say("route.slide", number=rules.slide),
         "deal": rules.deal,
@@ -80,6 +93,7 @@ def _route_words(say: Wording, setup: Setup) -> dict[str, object]:
         "goal": say(f"route.{rules.retreat}"),
         "stuck": say(f"route.{rules.stuck}"),
     }
+    return say
 
 
 def _minutes(setup: Setup) -> int:

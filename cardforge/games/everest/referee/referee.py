@@ -63,6 +63,7 @@ class _Components(TypedDict):
     movers: list[_Mover]
     equipment: list[_Equipment]
     rules: NotRequired[dict[Text, _Count | Text]]
+    title: NotRequired[Text]
 
 
 _COLUMNS = {"board": _Space, "movers": _Mover, "equipment": _Equipment}
@@ -103,7 +104,7 @@ class EverestReferee(Referee[EverestState]):
         # Built here for its complaints, which name the workspace's files.
         setup.from_route(route, len(config.players), config.variants)
         rows = {kind: [_kept(row, kind) for row in route.pieces(kind)] for kind in _COLUMNS}
-        components = {**rows, "rules": route.rules.as_table()}
+        components = {**rows, "rules": route.rules.as_table(), "title": route.title}
         return replace(config, decks=tuple(route.names), components=components)
 
     def speak(self, language: str, game_folder: Path | None) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, listed, quoted
-from cardforge.model.fields import Row
+from cardforge.model.fields import Row, tidy
 from cardforge.model.game import DeckSpec
 from cardforge.model.settings import Settings
 
@@ -61,6 +61,8 @@ class Route(NamedTuple):
     decks: list[Deck]
     """The movers and the equipment, and then any expansions."""
     rules: RouteRules
+    title: str
+    """Empty for the first route, which goes by the game's unless it has its own."""
 
     @property
     def names(self) -> list[str]:
@@ -85,7 +87,9 @@ def route_of(catalog: Catalog, decks: Iterable[str] = (), overrides: Iterable[st
     typed = {
         key: int(text) if text.isdecimal() and not text[9:] else text for key, _, text in pairs
     }
-    return Route(board, cards, rules_of(board.spec).changed_by(Settings(typed, "--rule")))
+    rules = rules_of(board.spec).changed_by(Settings(typed, "--rule"))
+    is_named = board.spec.has_title or board.name != board_names(catalog)[0]
+    return Route(board, cards, rules, tidy(board.spec.printed_name) if is_named else "")
 
 
 def rules_of(board: DeckSpec) -> RouteRules:

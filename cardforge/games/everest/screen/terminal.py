@@ -173,6 +173,11 @@ class EverestScreen(Screen[EverestState]):
         self._waited = 0.0
         self._undone = ""
 
+    @property
+    def title(self) -> str:
+        route = self._words.name(self.referee.config.components.get("title", ""))
+        return f"{super().title}: {route}" if route else super().title
+
     def help_keys(self) -> Hints:
         keys = {**_HELP, "look": self.referee.say_frame("keys.space")}
         return [(key, self._words(f"help.{name}")) for name, key in keys.items()]
