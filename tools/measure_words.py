@@ -114,10 +114,10 @@ def measure_public_splits(folder: Path, code: str) -> None:
 
 
 def measure_synonyms(folder: Path, file: Path) -> None:
-    code, thesaurus = file.name.split("_")[1], Thesaurus(file)
+    thesaurus = Thesaurus(file, code := file.name.split("_")[1])
 
     def hints(terms: list[str]) -> set[frozenset[int]]:
-        synonyms = Synonyms(terms, code, thesaurus)
+        synonyms = Synonyms(terms, thesaurus)
         return {frozenset((at, to)) for at, term in enumerate(terms) for to in synonyms.of(term)}
 
     pairs = [row for row in read_table(folder / "synonyms.tsv") if row["lang"] == code]

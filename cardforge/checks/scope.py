@@ -46,6 +46,12 @@ class Scope:
         return [row for row in self.deck.rows if self.deck.id_of(row) in self.only]
 
     @cached_property
+    def places(self) -> set[int]:
+        """Where `rows` stand among the deck's."""
+        ids = enumerate(map(self.deck.id_of, self.deck.rows))
+        return {place for place, id in ids if self.only is None or id in self.only}
+
+    @cached_property
     def cards(self) -> list[Card]:
         """The cards that hold any of `rows`, in a deck that is dealt."""
         if self.is_whole:

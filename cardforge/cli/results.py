@@ -17,6 +17,7 @@ from cardforge.terminal.safe import one_line, styled
 from cardforge.workspace import Workspace
 
 SHOWN = 12
+_MOST_AT_A_GLANCE = 5_000
 _JUDGED_NOW = ("duplicate", "rejected-term", "avoided-word", "component-count", "deck-size")
 _PLURALS = {"category": "categories", STATUS: "statuses"}
 _ACTIONS = {"added": ("+", "green"), "changed": ("~", "yellow"), "removed": ("-", "red")}
@@ -84,9 +85,10 @@ def findings_after(workspace: Workspace, deck_name: str, result: Result) -> Iter
         return
     ids = {each.id for each in own if each.action != "removed"}
     fields = {name for each in own for name in each.after}
+    is_bulk = len(ids) > _MOST_AT_A_GLANCE
     try:
         catalog = result.preview or workspace.read()
-        findings = findings_about(workspace, catalog, deck_name, ids, fields)
+        findings = findings_about(workspace, catalog, deck_name, ids, fields, is_bulk)
         findings += declared_counts(catalog, deck_name)
     except CardforgeError as error:
         yield warning(
@@ -101,6 +103,8 @@ def findings_after(workspace: Workspace, deck_name: str, result: Result) -> Iter
     if rest := Counter(finding.code for finding in findings[most:]):
         kinds = ", ".join(f"{number:,} {code}" for code, number in rest.items())
         yield warning(f"also {kinds}; `cardforge check {deck_name}` lists all")
+    if is_bulk:
+        yield f"So many rows got only the quick checks; `cardforge check {deck_name}` runs all."
 
 
 def row_table(deck: Deck, rows: Sequence[Row]) -> str:

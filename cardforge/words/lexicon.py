@@ -1,7 +1,7 @@
 """Looks up how common a word is (in wordfreq) and what its base form is (in simplemma)."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache, partial
 from importlib.util import find_spec
 from math import log10
@@ -54,6 +54,12 @@ class Lexicon:
             lemmas[form].lower() for form in (word.lower(), word.capitalize()) if form in lemmas
         }
 
+    def has_another_with_a_capital(self, word: str) -> bool:
+        """Tells a word such as `arm` beside `Arm`. Without any dictionary, every word may be."""
+        if self.language.has_lexicon:
+            return _has_another_with_a_capital(word, self.lemma)
+        return self._with_capitals is None or self._with_capitals.get(word) is not None
+
     def by_frequency(self) -> Iterator[tuple[str, int]]:
         """Yields every word in use, commonest first, with a hundred times its frequency."""
         from wordfreq import get_frequency_list
@@ -73,14 +79,33 @@ class Lexicon:
     def _table(self) -> WordTable:
         return cached_table(f"words-{self.edition}", self._lines)
 
-    def _lines(self) -> dict[str, str]:
-        from simplemma.strategies import DefaultDictionaryFactory
+    @cached_property
+    def _with_capitals(self) -> WordTable | None:
+        """The little that is kept of the dictionary of a language without a lexicon."""
 
+        def entries() -> dict[str, str]:
+            lemmas = self._dictionary()
+            words = (word.lower() for word in lemmas if word.istitle())
+            return {word: "" for word in words if _has_another_with_a_capital(word, lemmas.get)}
+
+        has_dictionary = _data_sizes("simplemma", f"{self.language.code}.*")
+        return cached_table(f"capitals-{self.edition}", entries) if has_dictionary else None
+
+    def _lines(self) -> dict[str, str]:
         lines = {word: str(frequency) for word, frequency in self.by_frequency()}
-        for word, lemma in DefaultDictionaryFactory().get_dictionary(self.language.code).items():
+        for word, lemma in self._dictionary().items():
             key = word.casefold()
             lines[key] = f"{lines.get(key, 0)}\t{word}\t{'' if lemma == word else lemma}"
         return lines
+
+    def _dictionary(self) -> Mapping[str, str]:
+        from simplemma.strategies import DefaultDictionaryFactory
+
+        return DefaultDictionaryFactory(cache_max_size=0).get_dictionary(self.language.code)
+
+
+def _has_another_with_a_capital(word: str, lemma: Callable[[str], str | None]) -> bool:
+    return lemma(word) == word and (lemma(word.capitalize()) or "").istitle()
 
 
 @cache

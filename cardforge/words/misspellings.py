@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from cardforge.model.terms import BAR, spelled
 from cardforge.words.compounds import is_first_part, is_last_part, is_made_of_words
-from cardforge.words.duplicates.spellings import Word
+from cardforge.words.duplicates.spellings import Word, word_of
 from cardforge.words.duplicates.typos import is_typo
 from cardforge.words.languages import Language
 from cardforge.words.lexicon import lexicon_of
@@ -30,22 +30,28 @@ class Speller:
     def __init__(self, language: Language) -> None:
         self._language, self._lexicon = language, lexicon_of(language)
         self._meant = cache(self._likely_word)
-        self._shelf = cache(lambda name: (self._common.get(name) or "").split())
+        self._shelf = cache(self._words_on_shelf)
 
     def slips_in(self, split: str) -> Iterator[tuple[str, str]]:
         """Gives each misspelt word of a term, with the likely word. Bars in it are trusted."""
         for cut in _WORD.findall(split) if self._language.has_lexicon else ():
             word = spelled(cut)
-            if word.isalpha() and _SHORTEST <= len(word) <= _LONGEST and not self._is_listed(word):
+            if word.isalpha() and _SHORTEST <= len(word) <= _LONGEST and not self._is_sound(cut):
                 meant = self._meant(word) or self._likely_compound(cut.lower())
                 if meant and self._word(meant).standard != self._word(word).standard:
                     yield word, meant.capitalize() if word[0].isupper() else meant
+
+    def _is_sound(self, cut: str) -> bool:
+        """Tells a listed word, or a new compound of such. `sand|witch` is in use, as a slip."""
+        frequency, lemmas = self._lexicon.look_up(spelled(cut))
+        is_new_compound = BAR in cut and not frequency
+        return bool(lemmas) or (is_new_compound and all(map(self._is_listed, cut.split(BAR))))
 
     def _is_listed(self, word: str) -> bool:
         return bool(self._lexicon.look_up(word).lemmas)
 
     def _word(self, typed: str) -> Word:
-        return Word(typed, self._language)
+        return word_of(typed, self._language)
 
     def _likely_word(self, typed: str) -> str | None:
         """Gives the nearest common word that this is a slip for, or only another spelling of."""
@@ -67,13 +73,22 @@ class Speller:
 
     def _near_words(self, slip: Word) -> list[str]:
         """Lists the common words that sound like this one, or begin alike and are a letter off."""
-        names = (name for more in (-1, 0, 1) for name in _shelves_of(slip.lower, more))
-        shelved = [word for name in names for word in self._shelf(name)]
-        found = process.extract(
-            slip.lower, shelved, scorer=OSA.distance, score_cutoff=1, limit=None
+        word, frequency = slip.lower, self._lexicon.frequency
+        close = (
+            each
+            for ends in _ends_of(word)
+            for each, _, _ in process.extract(
+                word, self._shelf(ends, len(word)), scorer=OSA.distance, score_cutoff=1, limit=None
+            )
+            if frequency(each) - frequency(word) >= _RARER
         )
-        close = (word for word, _, _ in found)
-        return sorted({*close, *(self._common.get(slip.skeleton) or "").split()})
+        return sorted({*close, *self._filed_under(slip.skeleton)})
+
+    def _words_on_shelf(self, ends: str, size: int) -> list[str]:
+        return [word for more in (-1, 0, 1) for word in self._filed_under(f"{ends}{size + more}")]
+
+    def _filed_under(self, name: str) -> list[str]:
+        return (self._common.get(name) or "").split()
 
     def _is_slip(self, slip: Word, word: Word) -> bool:
         """Asks more than `is_typo`, for which the right word stands in the same deck."""
@@ -117,16 +132,18 @@ class Speller:
 
     def _misheard_part(self, part: str) -> str | None:
         """Among so many ways to cut a word, only a part that sounds like a word is telling."""
-        meant = None if len(part) < _SHORTEST - 1 or self._is_listed(part) else self._meant(part)
-        return meant if meant and self._word(meant).sound == self._word(part).sound else None
+        if len(part) < _SHORTEST - 1 or self._is_listed(part):
+            return None
+        heard = self._word(part)
+        filed = map(self._word, self._filed_under(heard.skeleton))
+        alike = [word.lower for word in filed if word.sound == heard.sound]
+        return meant if alike and (meant := self._meant(part)) in alike else None
 
     @cached_property
     def _common(self) -> WordTable:
         language = self._language
         rules = repr((language.letters, language.spellings, language.sounds)).encode()
-        return cached_table(
-            f"spellings-{self._lexicon.edition}-{zlib.crc32(rules):08x}", self._lines
-        )
+        return cached_table(f"common-{self._lexicon.edition}-{zlib.crc32(rules):08x}", self._lines)
 
     def _lines(self) -> dict[str, str]:
         """Files each common word under its sound, and on its shelves."""
@@ -134,15 +151,15 @@ class Speller:
         for key, _ in takewhile(lambda it: it[1] >= 100 * _COMMON, self._lexicon.by_frequency()):
             for form in {each.lower() for each in self._lexicon.look_up(key).lemmas}:
                 if form.isalpha() and len(form) >= _SHORTEST - 1:
-                    for name in (self._word(form).skeleton, *_shelves_of(form)):
+                    shelves = (f"{ends}{len(form)}" for ends in _ends_of(form))
+                    for name in (self._word(form).skeleton, *shelves):
                         lines[name] += f"{form} "
         return lines
 
 
-def _shelves_of(word: str, longer: int = 0) -> tuple[str, str]:
-    """Names two shelves of words by length and by their ends, of which one slip spares one."""
-    size = len(word) + longer
-    return f"{word[:2]}{size}", f"{word[0]}{size}{word[-2:]}"
+def _ends_of(word: str) -> tuple[str, str]:
+    """Names a word's two shelves by its ends, of which a slip spares one."""
+    return word[:2], word[0] + word[-2:]
 
 
 def _edits(one: Word, other: Word) -> int:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cardforge.model.terms import fold
 from cardforge.words.languages import Language
 
+_BARE_WORDS = re.compile("[A-Za-zÀ-ÖØ-öø-ÿ|][A-Za-zÀ-ÖØ-öø-ÿ| ]*")
 _APOSTROPHES = re.compile("[’‘ʼ´`]")
 _STRAY_SIGNS = re.compile("[©®™℠\u02c2-\u02c5]")
 _DECIMAL_MARK = re.compile(r"(?<=\d)[.,:/](?=\d)")
@@ -23,8 +24,10 @@ class NormalForm(NamedTuple):
 
 
 def normal_form(term: str, language: Language) -> NormalForm:
-    if term.isascii() and term.isalpha():
-        return NormalForm(term, (term,), language.lower(term))
+    if _BARE_WORDS.fullmatch(term):  # Most terms are, and need none of the slow steps below.
+        words = tuple(term.split())
+        if len(words) == 1 or words[0].lower() not in language.articles:
+            return NormalForm(term, words, plain("".join(words), language))
     text = _STRAY_SIGNS.sub("", _APOSTROPHES.sub("'", term))
     text = unicodedata.normalize("NFKC", text).strip()
     ampersand = next(iter(language.conjunctions), "&")

@@ -12,6 +12,7 @@ from cardforge.words.lexicon import lexicon_of
 from cardforge.words.normal_form import normal_form, plain
 
 _IN_USE = 3.0
+_PART = re.compile(rf"([^{BAR}]+)([{BAR}]?)")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w\w\w)")
 
@@ -28,7 +29,7 @@ def parts_of(split: str, language: Language) -> list[TermPart]:
     return [
         TermPart(part, is_linked=bool(bar))
         for word in normal_form(text, language).words
-        for part, bar in re.findall(rf"([^{BAR}]+)([{BAR}]?)", word)
+        for part, bar in _PART.findall(word)
     ]
 
 
@@ -63,8 +64,8 @@ class WordForms:
 
     def _stems(self, word: str) -> set[str]:
         """Gives a word's stems, of which its forms have one in common."""
-        language = self._language
-        return {stem(self._spelled(word), language), stem(plain(word, language), language)}
+        spellings = {self._spelled(word), plain(word, self._language)}
+        return {stem(spelling, self._language) for spelling in spellings}
 
     def is_form_of(self, part: TermPart, base: str) -> bool:
         """Tells `base` in any spelling, its plural, or its form at the start of a compound."""

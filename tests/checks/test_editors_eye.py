@@ -219,6 +219,9 @@ def test_a_thesaurus_in_another_language_is_said_to_be_so(forge, name):
         ("de", "das Essen,essen,die Leiter,Leiter", 4),
         ("de", "der Hund,ein Hund,Hund,hund,HUND", 1),
         ("en", "Turkey,turkey,Ear-Worm,earworm,Teapot,teapot,the moon,a moon", 5),
+        ("en", "Snowman,snowman,SNOWMAN", 1),
+        ("ru", "Вера,вера,Дом,дом,ДОМ,Белый медведь,белый медведь", 4),
+        ("xx", "Łódź,łódź,KOT,kot", 3),
         ("fr", "le tour,la tour,le chat,un chat", 3),
     ],
 )

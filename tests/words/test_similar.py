@@ -3,7 +3,6 @@ import pytest
 from cardforge.words.avoiding import AvoidedWords
 from cardforge.words.duplicates.finder import matches_between
 from cardforge.words.duplicates.similar import SimilarTerms
-from cardforge.words.duplicates.synonyms import Thesaurus
 
 THESAURUS = """{}
 cab|1
@@ -67,7 +66,7 @@ def test_what_is_no_thesaurus_is_refused(forge, thesaurus, text):
 
 def test_the_nearest_terms(thesaurus):
     terms = ["polar bear", "teddy bear", "tree house", "Christmas tree", "taxi", "coach", "the sea"]
-    index = SimilarTerms(terms, "en", Thesaurus(thesaurus))
+    index = SimilarTerms(terms, "en", thesaurus)
 
     def nearest(term, **options):
         return [(terms[at], why) for at, why in index.nearest(term, **options)]

@@ -7,7 +7,7 @@ from pathlib import Path
 from cardforge.actions.checking.damage import DAMAGED_EDITION, damaged_editions
 from cardforge.actions.checking.thesauri import thesaurus_for
 from cardforge.checks.findings import SEVERITIES, Code, Finding
-from cardforge.checks.lints import LINTS, counts, load_lints, same_idea
+from cardforge.checks.lints import LINTS, SLOW, counts, load_lints, same_idea
 from cardforge.checks.scope import Lint, Scope
 from cardforge.checks.waivers import STALE_WAIVER, Waivers
 from cardforge.model.catalog import Catalog
@@ -71,6 +71,7 @@ def findings_about(
     deck_name: str,
     ids: Collection[str],
     fields: Collection[str] | None = None,
+    is_bulk: bool = False,
 ) -> list[Finding]:
     """Finds the errors and warnings that concern these rows, quickly and without their lines.
 
@@ -81,9 +82,8 @@ def findings_about(
         return []
     deck, family = catalog.deck(deck_name), catalog.family(deck_name)
     changed = {f.type for f in deck.kind.fields.values() if fields is None or f.name in fields}
-    lints = [
-        lint for lint in lints_for(deck.spec.game) if not lint.reads or changed & {*lint.reads}
-    ]
+    lints = lints_for(deck.spec.game, but=SLOW if is_bulk else ())
+    lints = [lint for lint in lints if not lint.reads or changed & {*lint.reads}]
     found = run(Scope(catalog, deck, workspace.templates_dir, family, only), lints)
     return [
         finding
@@ -105,8 +105,8 @@ def run(scope: Scope, lints: Iterable[Lint] | None = None) -> list[Finding]:
     return [finding for lint in chosen for finding in lint.find(scope)]
 
 
-def lints_for(game: str) -> list[Lint]:
-    return [*load_lints(LINTS), *plugin_of(game).lints()]
+def lints_for(game: str, but: Collection[str] = ()) -> list[Lint]:
+    return [*load_lints(name for name in LINTS if name not in but), *plugin_of(game).lints()]
 
 
 def all_codes() -> dict[str, Code]:

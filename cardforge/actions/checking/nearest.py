@@ -13,7 +13,6 @@ from cardforge.model.fields import Row, Value
 from cardforge.model.terms import spelled
 from cardforge.words.duplicates.finder import find_duplicates
 from cardforge.words.duplicates.similar import Similar, SimilarTerms
-from cardforge.words.duplicates.synonyms import Thesaurus
 from cardforge.words.languages import language_of
 from cardforge.words.suggestions.traits import traits_of
 from cardforge.workspace import Workspace
@@ -45,7 +44,7 @@ class Neighbours:
             self._by_mode[self._mode_of(row)].add(index)
         file = thesaurus_for(workspace, deck, thesaurus)
         splits = [each.split_of(row) for each, row in self._rows]
-        self._similar = SimilarTerms(splits, deck.spec.language, Thesaurus(file) if file else None)
+        self._similar = SimilarTerms(splits, deck.spec.language, file)
 
     def of_row(self, row: Row, count: int) -> list[Neighbour]:
         """Lists the terms nearest to one of the deck's. Of its relatives, its own mode's lead."""

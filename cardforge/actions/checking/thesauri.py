@@ -23,7 +23,7 @@ def thesaurus_for(workspace: Workspace, deck: Deck, named: Path | None = None) -
     if file := named or _kept(workspace, [deck.spec.language, code]):
         from cardforge.words.duplicates.synonyms import Thesaurus
 
-        if (its_own := Thesaurus(file).language()) in (code, None):
+        if (its_own := Thesaurus(file, code).own_language()) in (code, None):
             return file
         workspace.notify(
             f"warning: {file} is a thesaurus of '{its_own}', "

@@ -1,6 +1,6 @@
 """Rejects rows, and spares their duplicates."""
 
-from cardforge.checks.lints.unwanted import returned
+from cardforge.checks.lints.rejected import returned
 from cardforge.checks.waivers import Waivers
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted

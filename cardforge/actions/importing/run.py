@@ -301,7 +301,7 @@ def _number_after_base(table: Table, spec: DeckSpec) -> None:
 
 def _still_rejected(deck: Deck, table: Table) -> Iterator[str]:
     """Warns of each bare term that meets its rejected row. No row changes, so no lint sees it."""
-    from cardforge.checks.lints.unwanted import story
+    from cardforge.checks.lints.rejected import story
 
     rejected = {row[deck.kind.label]: row for row in deck.rows if deck.is_rejected(row)}
     for record in table.records if rejected else ():

@@ -15,7 +15,8 @@ LINTS = [
     "same_idea",
     "misspelt",
     "unconfirmed",
-    "unwanted",
+    "rejected",
+    "avoided",
     "splits",
     "counts",
     "card_balance",
@@ -29,6 +30,8 @@ PREFLIGHT = ["garbled", "duplicates", "unconfirmed", "splits", "counts"]
 
 They run before every print, so they import what is slow only where they need it.
 """
+SLOW = ["same_idea", "misspelt", "avoided", "print_fit"]
+"""Those that are left to `check` after an edit of thousands of rows."""
 
 
 def load_lints(names: Iterable[str]) -> list[Lint]:

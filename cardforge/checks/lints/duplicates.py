@@ -37,11 +37,6 @@ def find(scope: Scope) -> Iterator[Finding]:
             yield from _between(scope, other)
 
 
-def _asked(scope: Scope) -> set[int]:
-    ids = enumerate(map(scope.deck.id_of, scope.deck.rows))
-    return {index for index, id in ids if scope.only is None or id in scope.only}
-
-
 def _matches(scope: Scope, terms: Sequence[str], among: set[int] | None) -> list["Duplicate"]:
     """Finds the duplicates. For errors alone, only terms that share a normal form are judged."""
     language, places = scope.deck.spec.language, [*range(len(terms))]
@@ -61,7 +56,7 @@ def _matches(scope: Scope, terms: Sequence[str], among: set[int] | None) -> list
 
 
 def _within(scope: Scope) -> Iterator[Finding]:
-    deck, among = scope.deck, None if scope.is_whole else _asked(scope)
+    deck, among = scope.deck, None if scope.is_whole else scope.places
     for match in _matches(scope, _terms(deck), among):
         rows = [deck.rows[index] for index in sorted(match.indexes)]
         code = DUPLICATE if match.exact else NEAR_DUPLICATE
@@ -71,7 +66,7 @@ def _within(scope: Scope) -> Iterator[Finding]:
 def _between(scope: Scope, other: Deck) -> Iterator[Finding]:
     deck, size = scope.deck, len(scope.deck.rows)
     terms = _terms(deck) + _terms(other)
-    matches = _matches(scope, terms, _asked(scope))
+    matches = _matches(scope, terms, scope.places)
     option = "" if other.name == deck.spec.extends else f" --against {other.name}"
     # A term that the other deck has exactly need not be reported as near to it as well.
     shared = {
@@ -86,14 +81,16 @@ def _between(scope: Scope, other: Deck) -> Iterator[Finding]:
         code = DUPLICATE if match.exact else NEAR_DUPLICATE
         message = f"{_placed(deck, ours)} and, in {other.name}, {_placed(other, theirs)}"
         finding = code.finding(deck, ours, f"{message}: {match.reason}")
-        both = (*finding.terms, *map(other.label_of, theirs))
-        yield replace(
-            finding,
-            ids=(*finding.ids, *map(other.id_of, theirs)),
-            terms=both,
-            subject=subject_against(subject_of(both), other.name),
-            cure=finding.cure.replace("DECK", f"DECK{option}"),
-        )
+        cure = finding.cure.replace("DECK", f"DECK{option}")
+        yield replace(against(finding, other, theirs), cure=cure)
+
+
+def against(finding: Finding, other: Deck, theirs: Sequence[Row]) -> Finding:
+    """Extends a finding to rows of another deck."""
+    ids = (*finding.ids, *map(other.id_of, theirs))
+    terms = (*finding.terms, *map(other.label_of, theirs))
+    subject = subject_against(subject_of(terms), other.name)
+    return replace(finding, ids=ids, terms=terms, subject=subject)
 
 
 def surplus(deck: Deck, duplicate: Finding) -> Fix:

@@ -27,7 +27,6 @@ OUTSIDE_SAFE_AREA = Code(
 )
 
 _CODES = (OVERFLOW, MISSING_GLYPH, BAD_ART, LOW_RESOLUTION, TOO_MUCH_INK, OUTSIDE_SAFE_AREA)
-_MOST_ROWS_AT_A_GLANCE = 5_000
 _CARDS_A_BATCH = 1_000
 
 
@@ -41,7 +40,7 @@ def find(scope: Scope) -> Iterator[Finding]:
         for done, batch in enumerate(batches):
             scope.progress("Laying out the cards", done, len(batches))
             yield from _problems(scope, batch, subjects)
-    elif len(scope.rows) <= _MOST_ROWS_AT_A_GLANCE:
+    else:
         # A broken template is for `check` and `print` to report; it must not fail an edit.
         with suppress(CardforgeError):
             found = _problems(scope, _edited_cards(scope), set())

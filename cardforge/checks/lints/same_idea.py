@@ -1,13 +1,12 @@
 """One idea twice: a term within another, or two terms that a thesaurus gives the same meaning."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
-from cardforge.checks.findings import Code, Finding, card_of, subject_of
+from cardforge.checks.findings import Code, Finding, card_of
+from cardforge.checks.lints.duplicates import against
 from cardforge.checks.lints.unconfirmed import is_unconfirmed
 from cardforge.checks.scope import Scope, lint
-from cardforge.checks.waivers import subject_against
 from cardforge.model.deck import Deck
 from cardforge.model.errors import quoted
 from cardforge.model.fields import Row
@@ -36,10 +35,7 @@ def find(scope: Scope) -> Iterator[Finding]:
         return
     rows = [(each, row) for each in (deck, *scope.against) for row in each.rows]
     terms = [each.label_of(row) for each, row in rows]
-    ids = set(map(deck.id_of, scope.rows))
-    asked = {index for index, row in enumerate(deck.rows) if deck.id_of(row) in ids}
-
-    containment = Containment(terms, language)
+    asked, containment = scope.places, Containment(terms, language)
     held = (
         (one, other)
         for one, term in enumerate(terms)
@@ -50,7 +46,7 @@ def find(scope: Scope) -> Iterator[Finding]:
     if not (scope.thesaurus and scope.is_whole):
         return
     if new := [at for at in sorted(asked) if scope.all_synonyms or _is_new(*rows[at])]:
-        synonyms = Synonyms(terms, language, Thesaurus(scope.thesaurus))
+        synonyms = Synonyms(terms, Thesaurus(scope.thesaurus, language))
         alike = ((one, other) for one in new for other in synonyms.of(terms[one]))
         # Only the two terms are named: some of a thesaurus's senses are crude.
         yield from _findings(SYNONYM, rows, alike, "{} and {} may mean the same")
@@ -80,6 +76,4 @@ def _findings(
         if their_deck is deck:
             yield code.finding(deck, [ours, theirs], message)
         else:
-            subject = subject_against(subject_of(both), their_deck.name)
-            finding = code.finding(deck, [ours], message, subject=subject)
-            yield replace(finding, ids=(*finding.ids, their_deck.id_of(theirs)), terms=both)
+            yield against(code.finding(deck, [ours], message), their_deck, [theirs])

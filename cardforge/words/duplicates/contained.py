@@ -32,6 +32,8 @@ class Containment:
 
     def phrases_in(self, term: str) -> Iterator[int]:
         """Gives the terms of two or more content words that are all in this one."""
+        if term.isalpha():
+            return
         words = self._content(normal_form(term, self._language).words)
         bases = set(map(self._forms.base, words))
         for pair in combinations(sorted(bases), 2):

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from cardforge.words.compounds import is_first_part, is_last_part, is_made_of_words
 from cardforge.words.duplicates.plurals import is_plural, stem
-from cardforge.words.duplicates.spellings import Standing, Word
+from cardforge.words.duplicates.spellings import Standing, Word, word_of
 from cardforge.words.duplicates.typos import is_beyond_doubt, is_typo, is_typo_in_a_phrase
 from cardforge.words.languages import Language
 from cardforge.words.lexicon import lexicon_of
@@ -33,7 +33,7 @@ class Judge:
         self._fillers = language.articles | language.fillers
         endings = "|".join(map(re.escape, language.verb_endings)) or "(?!)"
         self._verb_ending = re.compile(rf"(?<=..)(?:(?<=([^ls]))\1)?(?:{endings})$")
-        self.word = cache(lambda typed: Word(typed, language))
+        self.word = cache(lambda typed: word_of(typed, language))
 
     def bag_of_stems(self, form: NormalForm) -> str:
         """Gives what a phrase shares with its other word orders, endings and little words."""
@@ -116,7 +116,7 @@ class Judge:
             return "ß or ss makes another word"
         if self._may_differ_in_gender(first, second):
             return "the article may make another word"
-        if self.language.has_lexicon and self._may_differ_by_a_capital(first, second):
+        if self._may_differ_by_a_capital(first, second):
             return "the capital may make another word"
         return None
 
@@ -130,18 +130,16 @@ class Judge:
         return not any(articles <= set(gender.split()) for gender in genders)
 
     def _may_differ_by_a_capital(self, first: NormalForm, second: NormalForm) -> bool:
-        """Tells `Arm` from `arm` and `Turkey` from `turkey`: the dictionary has both."""
+        """Tells `Arm` from `arm`, and `Turkey` from `turkey`."""
         if len(first.words) != len(second.words):
             return False
         pairs = list(zip(first.words, second.words, strict=True))
         if len(pairs) > 1:  # Any phrase may begin with a capital, or be written as a title.
             pairs = pairs[1:] if self.language.capitalises_nouns else []
-        lemma = self._lexicon.lemma
         return any(
-            lemma(word.lower()) == word.lower() and (lemma(word.capitalize()) or "").istitle()
+            self._lexicon.has_another_with_a_capital(min(pair, key=str.istitle))
             for pair in pairs
             if any(map(str.islower, pair)) and any(map(str.istitle, pair))
-            for word in pair
         )
 
     def _are_told_apart_by_sharp_s(self, first: NormalForm, second: NormalForm) -> bool:

@@ -74,8 +74,10 @@ def _follows(rules: Endings, plural: str, singular: str, shortest_stem: int = 0)
 
 def _regular(word: str, language: Language) -> str:
     """Makes an irregular plural at a word's end singular."""
-    end = next(filter(word.endswith, language.irregular_plurals), None)
-    return word.removesuffix(end) + language.irregular_plurals[end] if end else word
+    if not word.endswith((*language.irregular_plurals,)):
+        return word
+    end = next(filter(word.endswith, language.irregular_plurals))
+    return word.removesuffix(end) + language.irregular_plurals[end]
 
 
 def _is_german_plural(plural: str, singular: str, lexicon: Lexicon) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Sequence
 from math import log
+from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -36,11 +37,11 @@ class SimilarTerms:
     """An index that is built once and asked often."""
 
     def __init__(
-        self, splits: Sequence[str], language: str | None, thesaurus: Thesaurus | None = None
+        self, splits: Sequence[str], language: str | None, thesaurus: Path | None = None
     ) -> None:
         self._language = language_of(language)
         self._judge, self._forms = Judge(self._language), WordForms(self._language)
-        self._synonyms = Synonyms(splits, language, thesaurus) if thesaurus else None
+        self._synonyms = Synonyms(splits, Thesaurus(thesaurus, language)) if thesaurus else None
         self._containment = Containment(list(map(spelled, splits)), language)
         self._normal_forms = [normal_form(spelled(split), self._language) for split in splits]
         self._keys = [form.key for form in self._normal_forms]

@@ -1,7 +1,7 @@
 """The forms by which a word is compared: its allowed spellings, its stem and its sound."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from cardforge.model.terms import fold
@@ -29,7 +29,7 @@ class Word:
     """A word in all those forms, worked out once however many pairs it is in."""
 
     __slots__ = (  # noqa: RUF023
-        "typed", "lower", "folded", "plain", "stem", "standard", "sound", "skeleton",
+        "typed", "lower", "folded", "plain", "standard", "sound", "skeleton",
         "_language", "_standing",
     )  # fmt: skip
 
@@ -38,12 +38,15 @@ class Word:
         self.lower = language.lower(typed)
         self.folded = self.lower if typed.isascii() else fold(typed)
         self.plain = plain(typed, language)
-        self.stem = stem(self.plain, language)
         self.standard = standard(self.plain, language)
-        self.sound = sound(self.standard, language)
-        self.skeleton = skeleton(self.sound, language)
+        self.sound = _sound(self.standard, language)
+        self.skeleton = _skeleton(self.sound, language)
         self._language = language
         self._standing = None if language.has_lexicon else Standing(False, 0.0)
+
+    @property
+    def stem(self) -> str:
+        return stem(self.plain, self._language)
 
     @property
     def standing(self) -> Standing:
@@ -55,17 +58,21 @@ class Word:
         return self._standing
 
 
+word_of = lru_cache(maxsize=1 << 14)(Word)
+"""Shares the words of a deck among the checks."""
+
+
 def standard(word: str, language: Language) -> str:
     """Gives one of a plain word's allowed spellings, the same one for all of them."""
     return language.spellings(_written_out(language).get(word, word))
 
 
-def sound(word: str, language: Language) -> str:
+def _sound(word: str, language: Language) -> str:
     """Gives what a word in standard spelling shares with its misspellings, and with some others."""
     return _DOUBLED.sub("", language.sounds(word)) if language.sounds else word
 
 
-def skeleton(heard: str, language: Language) -> str:
+def _skeleton(heard: str, language: Language) -> str:
     """Keeps only the consonants of a long word's sound, since vowels are what people mix up."""
     consonants = _INNER_VOWELS.sub("", heard)
     is_long = len(consonants) >= _TELLING_CONSONANTS or len(heard) >= _TELLING_LETTERS

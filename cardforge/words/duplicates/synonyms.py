@@ -23,7 +23,7 @@ from cardforge.words.lexicon import lexicon_of
 from cardforge.words.normal_form import normal_form
 from cardforge.words.word_table import WordTable, cached_table
 
-_LABEL = re.compile(r"\(([^()]*)\)")
+_LABEL = re.compile(r"\([^()|\t]*\)")
 
 _FIRST_SENSES = 2
 _ALL_SENSES = 6
@@ -31,35 +31,31 @@ _SAMPLE = "some headwords"  # No key has a space.
 
 
 class Thesaurus:
-    """A MyThes file. Reading one takes seconds, so it is kept in the cache as a table."""
+    """A MyThes file, for terms in a language. Reading one takes seconds, so it is cached."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, language: str | None) -> None:
+        self.path, self.language = path, language_of(language)
+        self.senses = cache(self._senses)
 
-    def senses(self, key: str, unwanted: frozenset[str], most: int) -> list[set[str]]:
-        """Gives the keys of the words in each first sense, less those with an unwanted label."""
-        return [
-            {
-                key_of(_LABEL.sub("", word))
-                for word in line.split("|")[1:]
-                if unwanted.isdisjoint(" ".join(_LABEL.findall(word)).split())
-            }
-            for line in (self._table.get(key) or "").split("\t")[:most]
-            if line
-        ]
+    def _senses(self, key: str) -> list[set[str]]:
+        """Gives the keys of the words in each first sense."""
+        lines = self._table.get(key)
+        return [set(line.split("|")[1:]) for line in lines.split("\t")] if lines else []
 
-    def language(self) -> str | None:
-        """Tells its language by the file's name or else by its words; None if unsure."""
-        sample = (self._table.get(_SAMPLE) or "").split("\t")
-        named = re.match(r"th_([a-z]{2,3})_[A-Z]", self.path.name)
-        return named[1] if named else recognise(sample).language
+    def own_language(self) -> str | None:
+        """Tells the file's language by its name or else by its words; None if unsure."""
+        if named := re.match(r"th_([a-z]{2,3})_[A-Z].*\.dat$", self.path.name):
+            return named[1]
+        return recognise((self._table.get(_SAMPLE) or "").split("\t")).language
 
     @cached_property
     def _table(self) -> WordTable:
-        data = read_bytes(self.path)
-        return cached_table(f"thesaurus-{zlib.crc32(data):08x}", lambda: self._entries(data))
+        file, labels = self.path.stat(), sorted(self.language.not_synonyms)
+        edition = repr((self.path.resolve(), file.st_size, file.st_mtime_ns, labels))
+        return cached_table(f"thesaurus-{zlib.crc32(edition.encode()):08x}", self._entries)
 
-    def _entries(self, data: bytes) -> dict[str, str]:
+    def _entries(self) -> dict[str, str]:
+        data = read_bytes(self.path)
         encoding, _, rest = data.removeprefix(codecs.BOM_UTF8).partition(b"\n")
         try:
             text = rest.decode(encoding.decode().strip().removeprefix("microsoft-"), "replace")
@@ -76,7 +72,12 @@ class Thesaurus:
                 f"{self.path}: not a MyThes thesaurus; name a .dat file, such as th_en_US_v2.dat"
             )
         sample = "\t".join(list(entries)[:: len(entries) // 200 + 1])
-        return {key_of(word): senses for word, senses in entries.items()} | {_SAMPLE: sample}
+        labels = "|".join(map(re.escape, self.language.not_synonyms)) or "(?!)"
+        unwanted = re.compile(rf"\|[^|\t]*[( ](?:{labels})\b[^()|\t]*\)[^|\t]*")
+        return {
+            key_of(word): key_of(_LABEL.sub("", unwanted.sub("", senses)))
+            for word, senses in entries.items()
+        } | {_SAMPLE: sample}
 
 
 def key_of(term: str) -> str:
@@ -87,10 +88,9 @@ def key_of(term: str) -> str:
 class Synonyms:
     """An index of terms by what a thesaurus would call them."""
 
-    def __init__(self, splits: Sequence[str], language: str | None, thesaurus: Thesaurus) -> None:
-        self._language = language_of(language)
-        unwanted = self._language.not_synonyms
-        self._senses = cache(lambda key, most: thesaurus.senses(key, unwanted, most))
+    def __init__(self, splits: Sequence[str], thesaurus: Thesaurus) -> None:
+        self._language, self._senses = thesaurus.language, thesaurus.senses
+        self._keys = cache(self._keys_of)
         self._by_key: dict[str, list[int]] = defaultdict(list)
         for index, split in enumerate(splits):
             for key in self._keys(split):
@@ -103,18 +103,18 @@ class Synonyms:
         others.update(self._for_a_word(spelled(split)))
         return sorted({index for other in others - keys for index in self._by_key[other]})
 
-    def _keys(self, split: str) -> set[str]:
+    def _keys_of(self, split: str) -> set[str]:
         """Gives a term's key and its singular's, under which a thesaurus lists most words."""
-        term = " ".join(normal_form(spelled(split), self._language).words)
-        if self._language.has_lexicon and not self._senses(key_of(term), 1):
-            lexicon, (*before, last) = lexicon_of(self._language), term.split(" ")
-            if (lemma := lexicon.lemma(last)) and lemma != last and is_plural(last, lemma, lexicon):
-                return {key_of(term), key_of("".join([*before, lemma]))}
-        return {key_of(term)}
+        *before, last = normal_form(spelled(split), self._language).words
+        key, lexicon = key_of("".join([*before, last])), lexicon_of(self._language)
+        lemma = lexicon.lemma(last) if self._language.has_lexicon else None
+        if lemma and lemma != last and not self._senses(key) and is_plural(last, lemma, lexicon):
+            return {key, key_of("".join([*before, lemma]))}
+        return {key}
 
     def _for_the_whole(self, key: str) -> Iterator[str]:
         """Gives the keys that list this one back in a common sense. Rare senses tie too much."""
-        for rank, sense in enumerate(self._senses(key, _ALL_SENSES)):
+        for rank, sense in enumerate(self._senses(key)):
             for other in sense & self._by_key.keys():
                 most = _ALL_SENSES if rank == 0 else _FIRST_SENSES if rank < _FIRST_SENSES else 1
                 if self._lists(other, key, most):
@@ -122,15 +122,15 @@ class Synonyms:
 
     def _for_a_word(self, term: str) -> Iterator[str]:
         """Gives the keys that have a synonym for one word: `taxi driver` for `cab driver`."""
-        words = [key_of(word) for word in parts(term)]
-        for at, word in enumerate(words if len(words) > 1 else ()):
+        words = [] if term.isalpha() else [key_of(word) for word in parts(term)]
+        for at, word in enumerate(words):
             if self._language.is_function_word(word):
                 continue
-            for sense in self._senses(word, 1):
+            for sense in self._senses(word)[:1]:
                 for other in sense:
                     key = "".join([*words[:at], other, *words[at + 1 :]])
                     if key in self._by_key and self._lists(other, word, _FIRST_SENSES):
                         yield key
 
     def _lists(self, key: str, other: str, most: int) -> bool:
-        return any(other in sense for sense in self._senses(key, most))
+        return any(other in sense for sense in self._senses(key)[:most])
