@@ -40,6 +40,7 @@ AT_ONCE = {
     "markup-and-ids.csv": "id,word\n" + lines("{},<i>{}</i>", range(1, 9), WORDS),
     "several.txt": "otter\nheron, kettle, lantern\n" + lines("{}", WORDS[4:]),
     "quoted-lines.csv": '"word,hint"\n' + lines('"{},{}"', WORDS, HINTS),
+    "all-on-a-line.txt": ";".join(f"things|{word}" for word in WORDS),
     "dots.txt": lines(".{}", WORDS),
     "numbered-blanks.csv": "no,word\n" + lines("{},{}", range(10), [*WORDS, "", ""]),
     "one-cell.json": [", ".join([*WORDS, "-", "?"])],
@@ -78,6 +79,7 @@ ASKED = {
     "taboo.txt": "".join(f"{word}: {', '.join(rest)}\n" for word, rest in TABOO.items()),
     "credits.json": {"version": 2, "makers": ["Kim"], "pantry": WORDS},
     "taboo-blocks.txt": "\n".join(lines("{}", [key, *x, f"{key}s"]) for key, x in TABOO.items()),
+    "underscores.txt": PAIRS.replace(",", "_"),
     "two-titles.csv": "word,phrase\n" + PAIRS,
     "languages.json": {"en": WORDS, "de": GERMAN},
 }

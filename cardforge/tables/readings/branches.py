@@ -113,7 +113,8 @@ class _Walk:
             are_terms = mean_likeness(list(islice(group, _SOME))) > 0.6
             are_terms &= not any(map(self._has_label, some))
             title = self._titles.kind.label if are_terms else "key"
-            yield from (({title: key, **row}, above) for key, row in inner.items() if row)
+            rows = ((key, row) for key, row in inner.items() if row and isinstance(row, dict))
+            yield from (({title: key, **row}, above) for key, row in rows)
         elif is_inside and len(inner) * _SOME <= len(group):
             yield from ((pair, above) for pair in group.items())
         else:

@@ -41,7 +41,10 @@ def text_views(file: InputFile) -> list[View]:
         return [View(top(best), whole=partial(delimited.read_cut, text, source, best))]
 
     def cells(mark: str, is_top: bool = False) -> Grid:
-        if len(mark) == 1 and mark not in _IN_PROSE and not _is_quoted_whole(top(mark), mark):
+        is_csv = (
+            len(mark) == 1 and mark not in _IN_PROSE and (mark in ",;\t" or top(mark).lines[1:])
+        )
+        if is_csv and not _is_quoted_whole(top(mark), mark):
             try:
                 grid = outlined(top(mark) if is_top else delimited.read_cut(text, source, mark))
                 return replace(grid, has_header=False) if text.startswith(_ANKI) else grid
@@ -93,15 +96,16 @@ def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
     texts = [LIST_MARK.sub("", line.cells[-1][:1000]) for line in lines.lines]
     found = Counter(m for text in texts for m in dict.fromkeys(map(_bare, _MARK.findall(text))))
     marks = {mark: 1.0 for mark, count in found.most_common(4) if count * 2 > len(texts)}
-    if not marks and texts[3:] and sum("-" in text[1:] for text in texts) > 0.9 * len(texts):
-        marks = {"-": 1.2}
+    if not marks and texts[3:]:  # These also join words, so nearly every line must have one.
+        marks = {m: 1.2 for m in "-_" if sum(m in text[1:] for text in texts) > 0.9 * len(texts)}
     tight = Counter(mark for text in texts for mark in set(_TIGHT_MARK.findall(text)))
     marks = {mark: 0.7 + 0.6 * count / len(texts) for mark, count in tight.items()} | marks
     if file.titles.kind.role("split") and file.options.shape != "table" and _are_splits(texts):
         marks.pop(BAR, None)
     if any(mark not in delimited.SEPARATORS and _cut(lines, mark).has_keys for mark in marks):
         marks = {mark: weight for mark, weight in marks.items() if mark not in ",;"}
-    return {WHOLE_LINES: 0.5 if "\t" in marks or 1 in map(marks.get, tight) else 1.0} | marks
+    are_columns = marks.keys() & {"\t", BAR} or 1 in map(marks.get, tight)
+    return {WHOLE_LINES: 0.5 if are_columns else 1.0} | marks
 
 
 def _bare(mark: str) -> str:

@@ -97,7 +97,9 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     likenesses = [mean_likeness(cells) for cells in words if cells] or [0.1]
     weight = min(1, 1.15 * min(likenesses) / max(likenesses))
     is_wide = is_ragged or sum(has_letters("".join(cells[:3])) for cells in columns.values()) > 2
-    weight *= 1 if is_wide and not (named or are_field_titles(rows.titles)) else 0.65
+    texts = filter(has_letters, map("".join, columns.values()))
+    are_fields = named or are_field_titles(rows.titles) or len({*map(str.isupper, texts)}) > 1
+    weight *= 1 if is_wide and not are_fields else 0.65
     if rows.header_line:
         are_values = len(rows.titles) > 1 and field_named_by(rows.titles, kind)
         # Lists side by side differ in length, or stand under titles such as `Animals`.
