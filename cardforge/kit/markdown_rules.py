@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import dropwhile, groupby, repeat
+from itertools import dropwhile, repeat
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -15,13 +15,13 @@ from cardforge.kit.page_frame import banner, bullet, numeral
 from cardforge.kit.plan import Document, KitPlan
 from cardforge.kit.rulebook import COLUMN, contents_section, in_columns, places, rule_sheet
 from cardforge.model.errors import CardforgeError, quoted
-from cardforge.printing.graphics.drawing import MM_PER_POINT, Box, Group, Item, Shape, scale
+from cardforge.printing.graphics.drawing import MM_PER_POINT, Box, Item, Shape
 from cardforge.printing.graphics.outlines import line
 from cardforge.printing.graphics.pictures import PictureFile
 from cardforge.printing.templates.assets import Unavailable
 from cardforge.printing.typesetting.fonts import EM
-from cardforge.printing.typesetting.shaping import ICON, InlineIcon, MissingGlyph
-from cardforge.printing.typesetting.text import Overflow, label, text_width
+from cardforge.printing.typesetting.shaping import ICON, InlineIcon, Look, MissingGlyph
+from cardforge.printing.typesetting.text import Overflow, set_line
 from cardforge.printing.typesetting.wrapping import Wrapper
 
 _SIZE = 10.0
@@ -155,34 +155,19 @@ class _MarkdownSetter:
         self, letters: Letters, width: float, size: float = _SIZE, color: str = "ink"
     ) -> Iterator[Block]:
         styles = [self._art.type(size, font, color)._replace(valign="top") for font in _FONTS]
-        baselines = [label(" ", 0, 0, style).runs[0].y for style in styles]
-        signs, em = list(self._with_icons(letters)), size * MM_PER_POINT
-        text = "".join(letter for letter, _ in signs)
-        looks = [styles[look].typeface if isinstance(look, int) else look for _, look in signs]
-        wrapper = Wrapper(text, styles[0].typeface, looks)
-        for start, end in next(wrapper.ways(width / em * EM)):
-            shown = signs[start : start + len(text[start:end].rstrip())]
-            x, items = 0.0, list[Item]()
-            for font, alike in groupby(shown, lambda letter: letter[1]):
-                run = "".join(letter for letter, _ in alike)
-                if isinstance(font, InlineIcon):
-                    items.append(font.draw(x, baselines[0], em))
-                    x += em * font.advance / EM
-                    continue
-                items.append(label(run, x, baselines[0] - baselines[font], styles[font]))
-                x += text_width(run, styles[font])
-            if items:
-                # Only a single word can be too wide, such as a web address.
-                squeeze = scale(min(1, max(width, 5) / (x or 1)))
-                yield Block(em * LEADING, [Group(tuple(items), squeeze)])
-
-    def _with_icons(self, letters: Letters) -> Iterator[tuple[str, int | InlineIcon]]:
-        """Puts icons in place of their names. A name without one stays as it is typed."""
+        text, looks, em = "", list[Look](), size * MM_PER_POINT
         for letter, font in letters:
             if self._art.has_icon(name := letter[1:-1]):
-                yield ICON, InlineIcon(EM * 11 // 10, partial(self._icon, name))
-            else:
-                yield from zip(letter, repeat(font))
+                text += ICON
+                looks.append(InlineIcon(EM * 11 // 10, partial(self._icon, name)))
+            else:  # A name without an icon stays as it is typed.
+                text += letter
+                looks += [styles[font].typeface] * len(letter)
+        wrapper = Wrapper(text, styles[0].typeface, looks)
+        for shaped in map(wrapper.shape, next(wrapper.ways(width / em * EM, break_words=True))):
+            if shaped.width:
+                words, icons = set_line(shaped, styles[0])
+                yield Block(em * LEADING, [words, *icons])
 
     def _icon(self, name: str, x: float, baseline: float, em: float) -> Item:
         return self._art.icon(name, Box(x + 0.05 * em, baseline - 0.86 * em, em, em), "ink")

@@ -75,7 +75,7 @@ class Field:
             for word in self.also:
                 if word.lower() == text.lower():
                     return word
-            return self._number(text)
+            return self._number(text.strip("xX× ") or text if self.type == "copies" else text)
         if self.choices:
             return self._choice(text)
         return self._text(text)

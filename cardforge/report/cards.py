@@ -65,7 +65,7 @@ class _Faces:
 
     def __init__(self, report: Report, games: Sequence[GameReport], deck: Deck) -> None:
         gallery = report.gallery
-        self._deck, self._gallery = deck, gallery
+        self._deck, self._gallery, self._noun = deck, gallery, report.nouns[deck.name]
         self._has_icon = cache(report.art[deck.spec.game].has_icon)
         kind = deck.kind
         self._fields = [
@@ -86,7 +86,7 @@ class _Faces:
                 yield self._card(card.rows, f"{card.number} · {card.code}", card.number, card.code)
         else:
             yield from (
-                self._card([row], counted(deck.copies_of(row), "card")) for row in deck.rows
+                self._card([row], counted(deck.copies_of(row), self._noun)) for row in deck.rows
             )
 
     def pool(self) -> Iterator[Markup]:

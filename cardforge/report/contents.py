@@ -25,6 +25,8 @@ class Report:
     catalog: Catalog
     art: Mapping[str, Artwork]
     """By game."""
+    nouns: Mapping[str, str]
+    """By deck: `card` or `token`."""
     findings: Sequence[Finding]
     codes: Mapping[str, Code]
     games: Sequence[AnyPlaytest]

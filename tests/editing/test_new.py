@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import tomllib
 from pathlib import Path
 
@@ -129,8 +130,48 @@ def test_every_number_and_text_is_on_the_card_under_its_title(forge):
     ]
     text, _ = faces(forge, [titles, cells])
     assert all(f"{title.capitalize()} {n}" in text for n, title in enumerate(stats, 100))
-    assert "💰 114" in text and "Trade: Give two" in text and "Flee: Lose a gem 🎉" in text
+    assert (
+        "💰 114" in text
+        and "Trade: Give two" in text
+        and "Flee: Lose a gem [party-popper] and" in text
+    )
     assert forge.json("import", "mine", "cards.csv")["change"] is None
+
+
+def test_an_emoji_that_no_font_has_prints_as_its_name_wherever_it_stands(forge):
+    rows = [["name", "type", "🔋", "pay", "back"], ["Imp 👍🏽", "🔥", 3, "💧💧", "From 🇩🇪"]]
+    front, back = faces(forge, rows)
+    for words in ("Imp [thumbs-up]", "[fire]", "[battery] 3", "[droplet] [droplet]"):
+        assert words in front
+    assert back == "From [flag-de]"
+
+
+def test_numbers_and_counts_as_spreadsheets_save_them(forge):
+    rows = [["name", "Mana", "Power", "Issue", "Qty"], ["Ant", "4.00", "1.50", "1.1", "3x"]]
+    forge("new", "mine", file := sheet([*rows, ["Bee", "2.00", "2.00", "1.10", "x2"]]))
+    columns = [forge.column("mine", name) for name in ("mana", "power", "issue", "copies")]
+    assert columns == [[4, 2], [1.5, 2], ["1.1", "1.10"], [3, 2]]
+    assert forge.json("balance", "mine")["curve"] == {"all": {"2": 2, "4": 3}}
+    assert forge.json("import", "mine", file)["change"] is None
+    forge("new", "other", sheet([["name", "Count"], ["Ant", ""], ["Bee", ""]]))
+    forge("import", "other", sheet([["name", "Count"], ["Ant", 4], ["Bee", ""]]))
+    assert forge.column("other", "copies") == [4, 1]
+
+
+def test_a_column_without_a_title_gets_no_made_up_one(forge):
+    rows = [[name, 7, "Guard the next unit, whatever it costs."] for name in ("Ant", "Bee", "Cat")]
+    assert "no label" in forge("new", "mine", sheet(rows), "--header", "no").stderr
+    assert "Ant Guard the next unit, whatever it costs. 7 1 ·" in printed(forge)
+
+
+def test_a_crowded_card_keeps_long_titles_whole_and_all_its_type_legible(forge):
+    stats = ["Victory points for each adjacent forest", *(f"Resistance {a}" for a in "abcdefghijk")]
+    front, back = faces(
+        forge, [["name", *stats, "text", "Hint (back)"], ["Elk", *range(12), "Run. " * 60, "Moo."]]
+    )
+    assert f"{stats[0]}: 0" in front and "Resistance k 11" in front and "Moo." in back
+    template = (forge.root / "templates/mine-front.toml").read_text("utf-8")
+    assert min(map(float, re.findall(r"size = ([\d.]+)", template))) >= 5
 
 
 def test_one_hard_card_is_named_and_many_get_larger_cards(forge):
@@ -239,6 +280,7 @@ def test_sheets_become_decks_and_a_later_file_adds_tokens(forge):
     assert "--deck NAME" in forge.refused("new", "mine", coins)
     forge("new", "mine", coins, "--deck", "coins", "--token", "hexagon")
     assert "5 tokens" in forge("print", "coins").stdout
+    assert "5 tokens" in forge("balance", "coins").stdout
     assert "No findings" in forge("check", "mine").stdout
     forge("undo")
     assert forge.files() == before
@@ -251,7 +293,7 @@ def test_markup_icons_and_a_cost_of_x(forge):
         ["Mutiny", "X", "Take a card.", "Arr.", "flag"],
     ]
     front, _ = faces(forge, rows)
-    assert "Scout: gain 1 and 2 ruby." in front and "*" not in front and "Stove" not in front
+    assert "Scout: gain 1 and 2 [ruby]." in front and "*" not in front and "Stove" not in front
     forge("add", "mine", "name=Raid", "cost=7", "bonus=Rum")
     assert "Bonus: Rum" in printed(forge)
     assert [row["name"] for row in forge.json("list", "mine", "cost:2..")] == ["Cook", "Raid"]
@@ -291,6 +333,7 @@ def test_odd_titles_and_values_stay_text(forge):
         ("mine", [["Name", "Cost", "Power", "Rules", "Art", "Qty"]], "has a header but no rows"),
         ("mine", [["Scout", 1], ["Knight", 2]], "--header no"),
         ("mine", [["name", "qty"], ["a", 5000]], "cards.csv:2: copies is 5000"),
+        ("mine", [["name", "qty"], ["a", 2], ["b", "?"], ["c", 3]], "cards.csv:3: copies is '?'"),
         ("mine", [["name", "cost"], ["a", "#REF!"]], "cards.csv:2: cost is #REF!"),
     ],
 )

@@ -6,8 +6,6 @@ from PIL import Image
 from tests.printing.test_rules_text import RED, area_of, write_notes
 
 STACK = """
-fonts.fallback = ["emoji"]
-
 [draw.body]
 type = "stack"
 inset = 5
@@ -30,11 +28,10 @@ def test_a_long_text_shrinks_its_own_card_alone_and_an_empty_one_takes_no_room(p
     assert empty.find("w2").top < short.find("w0").top - 3
 
 
-def test_a_wide_word_is_broken_and_an_emoji_is_set(probe):
-    wide, party = fronts(probe, "Donaudampfschiff" * 4, "Cheers 🎉")
+def test_a_wide_word_is_broken(probe):
+    (wide,) = fronts(probe, "Donaudampfschiff" * 4)
     assert wide.find("w0").points == pytest.approx(12, abs=0.1)
     assert "Donaudampfschiff" * 4 in "".join(wide.text.split())
-    assert "🎉" in party.text
 
 
 def test_only_the_card_that_cannot_fit_is_named(probe):
@@ -43,7 +40,7 @@ def test_only_the_card_that_cannot_fit_is_named(probe):
     (found,) = [
         line for line in probe("check", "probe", exit_code=1).stdout.splitlines() if "fit" in line
     ]
-    assert "card 2" in found
+    assert "card 2: 'w1' does not fit 53 × 78 mm" in found
 
 
 def test_a_picture_takes_the_spare_room_whatever_the_case_of_its_name(probe):
@@ -68,7 +65,7 @@ def test_markup_round_nothing_tags_and_an_icon_that_is_yet_to_be_drawn(probe):
     text = 'text = "{word} *{split}* {note:html}", markup = true, spell_icons = true'
     probe.draw(f'type = "text", inset = 5, {text}')
     write_notes(probe, "<b>Pay </b>2:gem: &amp;<br>go <3")
-    assert " ".join(probe.face().text.split()).endswith("Pay 2 gem & go <3")
+    assert " ".join(probe.face().text.split()).endswith("Pay 2 [gem] & go <3")
     probe.draw('type = "text", inset = 5, text = "{word} *{note}*", markup = true')
     write_notes(probe, "")
     assert probe.face().text.strip() == "w0"

@@ -5,19 +5,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from cardforge.actions.new_game.emoji import missing_emoji, spelled_length
 from cardforge.model.fields import Field
+from cardforge.tables.readings.card_table import GROUP_MARK
 from cardforge.tables.readings.column_matcher import plain
+from cardforge.tables.readings.inference import Inferred
 
 # Each is matched against a whole title, without its spaces and accents.
-COST = re.compile(
-    r"(card|play|mana|energy|gold|coin)?(costs?|price)(value)?|mana|kosten|preis|co[us]t[eo]?"
-)
+_COST = re.compile(r"(card|play)?(costs?|price|kosten|preis|co[us]t[eo]?)(value|toplay)?")
+_KIND_OF_COST = re.compile(r".+(costs?|price|kosten)(value)?|cost(in|to|of).+|mana(value)?|cmc")
 _TYPE = re.compile(r"(card|karten)?(type?|kind|category|kategorie|class|suit|tipo|categori[ae])")
 _SUBTYPE = re.compile(r"sub(type|category|class)s?|untertyp")
 _COLOR = re.compile(
     r"(card|frame|border|background|bg|html|hex)?(colou?r|farbe|couleur)(code|hex)?"
 )
-BACK = re.compile(r"(card|text|image)?(back|ruckseite|verso|reverse)(side)?(text|image|art|title)?")
+_BACK_PARTS = "(card|text|image|art|picture|title|name|label|answer|effect|rules|description)*"
+_BACK = re.compile(
+    f"{_BACK_PARTS}(on|onthe)?(back|ruckseite|verso|reverse)(side|of|ofthe)?{_BACK_PARTS}"
+)
 _FOOTNOTE = re.compile(
     r"(card|set)?(id|ref|no|nr|code)|nummer|index|card(number|num)|artist|illustrator|version"
 )
@@ -28,6 +33,22 @@ _RULES = re.compile(
 _REPEATED = re.compile(r" \(\d+\)$")
 _BLANKS = ("-", "--", "–", "—", "~", "n/a", "null")
 _LONGEST_NAME, _LONGEST_TYPE, _LONGEST_FACT, _LONGEST_STAT, _LONGEST_COST = 60, 30, 26, 6, 4
+# The letters that each place has room for at the smallest legible size.
+_LONGEST_CAPTION, _LONGEST_ON_BADGE, _LONGEST_FOOTNOTE = 15, 11, 18
+
+
+def cost_among(fields: Sequence[Field]) -> Field | None:
+    """Finds a card's price: the column that is just called so, or the only one like `Mana`."""
+    for titles in (_COST, _KIND_OF_COST):
+        if len(found := [each for each in fields if titles.fullmatch(plain(each.name))]) == 1:
+            return found[0]
+    return None
+
+
+def is_for_the_back(column: Inferred) -> bool:
+    """Knows `Back text`, `Answer (back)`, and any column under the upper title `Back`."""
+    names = (column.field.name, *re.split(r"[(:]", column.title))
+    return any(_BACK.fullmatch(plain(name)) for name in names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +59,7 @@ class Content:
     title: str
     values: Sequence[str]
     is_name: bool
+    is_back: bool
     picture: Mapping[str, str] | None = None
     """For a column that names pictures, the `file` and `fallback` of its element."""
 
@@ -48,7 +70,24 @@ class Content:
 
     @cached_property
     def longest(self) -> int:
-        return max(map(len, self.values), default=0)
+        return max(map(spelled_length, self.values), default=0)
+
+    @cached_property
+    def emoji(self) -> dict[str, str]:
+        return missing_emoji(" ".join([self.title, *self.values]))
+
+    @cached_property
+    def caption(self) -> str:
+        """Its title as a card shows it. A column without a title has none."""
+        if re.fullmatch(r"column \d+", self.title):
+            return ""
+        words = re.sub(r"_+|(?<=[a-z]{2})(?=[A-Z])", " ", self.title).strip(" :@") or self.title
+        return words[0].upper() + words[1:]
+
+    @property
+    def own_caption(self) -> str:
+        """Its caption without the upper title, which it shares with its neighbours."""
+        return self.caption.rpartition(GROUP_MARK)[2]
 
     @property
     def is_flavour(self) -> bool:
@@ -57,8 +96,8 @@ class Content:
     @property
     def is_rules(self) -> bool:
         """Whether its title says no more than that it is the card's text."""
-        is_untitled = self.title.startswith("column ") and self.longest > _LONGEST_FACT
-        return self.is_titled(_RULES) or self.is_titled(BACK) or is_untitled
+        is_untitled = not self.caption and self.longest > _LONGEST_FACT
+        return self.is_titled(_RULES) or self.is_titled(_BACK) or is_untitled
 
     @property
     def is_prose(self) -> bool:
@@ -67,11 +106,17 @@ class Content:
 
     @property
     def is_stat(self) -> bool:
-        """Whether it is a number or the like, which says nothing without its title."""
-        if _REPEATED.search(self.title):  # It belongs with its neighbour in the sheet.
+        """Whether it is a number or the like, and fits a small plate together with its title."""
+        # One whose title is repeated belongs with its neighbour in the sheet.
+        if _REPEATED.search(self.title) or spelled_length(self.own_caption) > _LONGEST_CAPTION:
             return False
         is_short = self.longest <= _LONGEST_STAT and self.field.type != "list"
         return self.field.is_numeric or (is_short and not self.is_prose and not self.picture)
+
+    @property
+    def is_footnote(self) -> bool:
+        is_short = len(self.caption) + self.longest < _LONGEST_FOOTNOTE
+        return is_short and (self.is_titled(_FOOTNOTE) or self.title == "#")
 
     @property
     def is_type(self) -> bool:
@@ -85,21 +130,20 @@ class Places:
     """Shares the columns out among the parts of a card. The first of them names it."""
 
     def __init__(self, contents: Sequence[Content]) -> None:
+        self.emoji = {k: name for each in contents for k, name in each.emoji.items()}
         self.empty = [each for each in contents if not each.values]
         """Columns that have yet to be filled in."""
         contents = [each for each in contents if each.values]
-        self.back = [each for each in contents[1:] if each.is_titled(BACK)]
+        self.back = [each for each in contents if each.is_back]
         self.body = [each for each in contents if each not in self.back]
         """What has no place of its own."""
-        self.footnotes = [
-            each
-            for each in self.body[1:]
-            if (each.is_titled(_FOOTNOTE) or each.title == "#") and each.longest <= _LONGEST_FACT
-        ][:3]
+        self.footnotes = [each for each in self.body[1:] if each.is_footnote][:2]
         self.body = [each for each in self.body if each not in self.footnotes]
         # Alone, a name fills the card.
         self.name = self._take(self.body[:1], _LONGEST_NAME) if self.body[1:] else None
-        self.cost = self._take(self._titled(COST), _LONGEST_COST)
+        cost = cost_among([each.field for each in self.body])
+        costs = [x for x in self.body if x.field is cost and len(x.caption) <= _LONGEST_ON_BADGE]
+        self.cost = self._take(costs, _LONGEST_COST)
         colors = self._titled(_COLOR)
         choices = [each for each in self.body if each.field.choices and each.longest > 2]
         kinds = [each for each in choices if not _are_codes(each) and not _are_answers(each)]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardforge.actions.history.differences import Result
 from cardforge.actions.new_game import templates
-from cardforge.actions.new_game.contents import BACK, Content, Places
+from cardforge.actions.new_game.contents import Content, Places, is_for_the_back
 from cardforge.actions.new_game.pictures import SheetPictures
 from cardforge.actions.new_game.plans import NewOptions, Plan, game_heading, planned
 from cardforge.model.deck import Deck
@@ -94,11 +94,12 @@ def _contents(plan: Plan, pictures: SheetPictures) -> list[Content]:
         values = dict.fromkeys(as_text(row[each.field.name]) for row in plan.deck.rows)
         if each.field.printed and each.field.type != "copies":
             filled = list(filter(None, values))
-            contents.append(Content(each.field, each.title, filled, is_name=not contents))
+            is_back = bool(contents) and is_for_the_back(each)
+            contents.append(Content(each.field, each.title, filled, not contents, is_back))
             files |= {each.field.name} if each.is_picture else set()
     shown, has_picture = {each: each for each in contents}, False
     for content in sorted(contents, key=lambda each: -len(each.values)):
-        name, is_back = content.field.name, content.is_titled(BACK)
+        name, is_back = content.field.name, content.is_back
         may_be_art = content.values and content.is_titled(_ART_TITLES) and not content.is_name
         if name in files or may_be_art:
             keys = pictures.keys(name, content.values) if is_back or not has_picture else None
@@ -122,19 +123,23 @@ def _templates(
                 yield name, templates.token_side(token, side, width, accent)
     else:
         fronts = [templates.card_front(places, accent, size) for size in _SIZES]
-        yield str(kind.front), next((x for x in fronts if _mostly_fits(plan.deck, x)), fronts[0])
-        yield str(kind.back), templates.card_back(places.back, accent)
+        yield str(kind.front), _smallest_that_fits(plan.deck, fronts)
+        yield str(kind.back), templates.card_back(places, accent)
 
 
-def _mostly_fits(deck: Deck, front: str) -> bool:
-    """Tells whether at most a few cards overflow, which is no reason for larger ones."""
+def _smallest_that_fits(deck: Deck, fronts: Sequence[str]) -> str:
+    """Tries the fronts on the fullest cards. A few that overflow are no reason for a larger one."""
     rows = sorted(deck.rows, key=lambda row: -sum(map(len, map(as_text, row.values()))))
     fullest = deck.with_rows({**row, "copies": 1} for row in rows[:_CARDS_TRIED])
+    few = min(_FEW, len(deck.rows) // 2)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, f"{deck.kind.front}.toml").write_text(front, "utf-8")
-        Path(folder, f"{deck.kind.back}.toml").write_text(templates.card_back([], "black"), "utf-8")
-        problems = find_problems(fullest, Path(folder))
-    return len({each.card for each in problems if each.code == "overflow"}) <= _FEW
+        for front in fronts:
+            for name in (deck.kind.front, deck.kind.back):
+                Path(folder, f"{name}.toml").write_text(front, "utf-8")
+            problems = find_problems(fullest, Path(folder))
+            if len({each.card for each in problems if each.code == "overflow"}) <= few:
+                break
+    return front
 
 
 def _unshown(plan: Plan, contents: Sequence[Content]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import tomlkit
 
 from cardforge.actions.importing.run import language_told_by
-from cardforge.actions.new_game.contents import BACK, COST
+from cardforge.actions.new_game.contents import cost_among, is_for_the_back
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed, quoted
 from cardforge.model.fields import Field, as_text, tidy
@@ -58,7 +58,7 @@ class Plan(NamedTuple):
 
 
 def planned(game: str, data: bytes, source: str, options: NewOptions) -> list[Plan]:
-    """Plans a deck for each sheet, or raises a `OpenQuestion`."""
+    """Plans a deck for each sheet, or raises an `OpenQuestion`."""
     refuse_language(options.reading.language)
     sheets: Sequence[str | None] = [*dict.fromkeys(options.sheets)] or [
         _only_sheet(data, source, options)
@@ -177,8 +177,8 @@ def _doubts(found: Sequence[Inferred], table: Table, options: NewOptions) -> Ite
             cure = "give it a row of titles, and below it a row for each card"
             raise CardforgeError(f"{source}: found no table of cards in it", cure=cure)
         yield (
-            f"{source}: {counted(len(untitled), 'column')} without a title will be labelled by "
-            f"number; add titles, or name each as in --map {untitled[0]}=cost"
+            f"{source}: {counted(len(untitled), 'column')} without a title will have no "
+            f"label; add titles, or name each as in --map {untitled[0]}=cost"
         )
     if lines := [x.line for x in table.records if x.values[found[0].field.name] is None]:
         cards = counted(len(lines), "card")
@@ -199,7 +199,7 @@ def _kind_declared(kind: str, deck: str, found: Sequence[Inferred], token: str |
     fields = [each.field for each in sorted(found, key=lambda each: each.places)]
     fields += [] if any(each.type == "copies" for each in fields) else [Field("copies", "copies")]
     look = {"front": f"{deck}-front"}
-    if not token or any(BACK.fullmatch(plain(each.field.name)) for each in found[1:]):
+    if not token or any(map(is_for_the_back, found[1:])):
         look["back"] = f"{deck}-back"
     lines = [
         "\n# A kind of deck: its look (files in templates/), and the field that names a card.",
@@ -211,10 +211,8 @@ def _kind_declared(kind: str, deck: str, found: Sequence[Inferred], token: str |
         f"[kinds.{toml_key(kind)}.fields]",
         tomlkit.dumps({each.name: toml_item(_settings(each)) for each in fields}),
     ]
-    if costs := [
-        each.name for each in fields if each.is_numeric and COST.fullmatch(plain(each.name))
-    ]:
-        lines += [f"[kinds.{toml_key(kind)}.balance]", tomlkit.dumps({"cost": costs[0]})]
+    if cost := cost_among([each for each in fields if each.is_numeric]):
+        lines += [f"[kinds.{toml_key(kind)}.balance]", tomlkit.dumps({"cost": cost.name})]
     return "\n".join(lines)
 
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle, groupby
-from math import ceil
 from textwrap import wrap
 from typing import Any
 
 import tomlkit
 
 from cardforge.actions.new_game.contents import Content, Places
+from cardforge.actions.new_game.emoji import spelled_length
 from cardforge.printing.sizes import Size
 from cardforge.printing.templates.properties import BY_TYPE, COMMON
 from cardforge.tables.formats.toml import toml_item
@@ -37,8 +37,10 @@ _NAMED_COLORS = {word: color for color, words in _COLOR_WORDS.items() for word i
 _COLORS = {"ink": "#23272e", "quiet": "#5c5446", "paper": "#fffcf4", "tint": "#f1e9d6"}
 _COLORS |= {"rule": "#d6c9a8", "gold": "#f6cf5c"}
 _MOST_COLORS = 40
+_SMALLEST_TYPE = 5
 _TAGS = re.compile(r"</?(b|i|br|em|strong|p|span|color)\b[^<>]*>|%n|&\w+;", re.IGNORECASE)
 _MARKUP = re.compile(r"(?<![\w*])\*+[^\s*][^*]*\*|:[^\W\d][\w/#-]*:|\\n")
+_AS_MARKUP = {"markup": True, "spell_icons": True}
 _HEXAGON, _DIAMOND = "M25 0H75L100 50 75 100H25L0 50Z", "M50 0 100 50 50 100 0 50Z"
 _KEYS = {*COMMON, *BY_TYPE["stack"], *BY_TYPE["grid"], "type", "when", "unless", "by"}
 _HOW_TO = (
@@ -71,11 +73,12 @@ def card_front(places: Places, accent: str, size: Size) -> str:
         "footer": {"type": "grid", "left": 5, "right": 5, "bottom": 3.4, "height": 3}
         | dict(_footer(places.footnotes)),
     }
-    return _toml(f"The front of a card. {_HOW_TO}", {"size": list(size)}, accent, elements)
+    settings = {"size": list(size), "symbols": places.emoji}
+    return _toml(f"The front of a card. {_HOW_TO}", settings, accent, elements)
 
 
-def card_back(contents: Sequence[Content], accent: str) -> str:
-    texts = [each for each in contents if not each.picture]
+def card_back(places: Places, accent: str) -> str:
+    texts = [each for each in places.back if not each.picture]
     edged = {"type": "rect", "radius": 2.6, "stroke": "gold", "stroke_width": 0.6}
     diamond = {"type": "path", "d": _DIAMOND, "stroke": "gold", "stroke_width": 0.12}
     title = {"left": 11, "right": 11, "height": 22, "font": "bold", "color": "accent"}
@@ -90,11 +93,12 @@ def card_back(contents: Sequence[Content], accent: str) -> str:
     if texts:
         elements["title"]["when"] = _if_any(*texts)["unless"]
         elements["body"] = {"type": "stack", "inset": 12, "gap": 1.8, **dict(_body(texts))}
-    for each in contents:
+    for each in places.back:
         if each.picture:
             art = {"type": "picture", **each.picture, "fit": "cover", "bleed": True}
             elements[f"{each.field.name}-picture"] = art | _if_any(each)
-    return _toml("The back. Its title is the deck's, from game.toml.", {}, accent, elements)
+    settings = {"symbols": texts and places.emoji}
+    return _toml("The back. Its title is the deck's, from game.toml.", settings, accent, elements)
 
 
 def token_side(shape: str, contents: Sequence[Content], width: int, accent: str) -> str:
@@ -117,7 +121,8 @@ def token_side(shape: str, contents: Sequence[Content], width: int, accent: str)
         "face": face | {"inset": "7%", "fill": "paper", "stroke": "gold", "stroke_width": 0.4},
         "body": body,
     }
-    return _toml(f"A token. {_HOW_TO}", {"shape": shape, "size": size}, accent, elements)
+    settings = {"shape": shape, "size": size, "symbols": Places(contents).emoji}
+    return _toml(f"A token. {_HOW_TO}", settings, accent, elements)
 
 
 def token_width(contents: Sequence[Content]) -> int:
@@ -135,9 +140,9 @@ def _badge(cost: Content) -> Element:
         "height": 12,
         **_if_any(cost),
         "disc": {"type": "ellipse", "fill": "gold", "stroke": "white", "stroke_width": 0.5},
-        "value": _field_text(cost, 18) | {"inset": 1.4, "top": 1, "bottom": 3.6, "font": "bold"},
-        "caption": _text(_caption(cost.title), 5.2, 3.5)
-        | {"inset": 2, "top": 7.7, "bottom": 1.2, "font": "bold", "leading": 0.9},
+        "value": _field_text(cost, 18) | {"inset": 1.4, "top": 1, "bottom": 3.8, "font": "bold"},
+        "caption": _caption(cost, cost.caption.capitalize(), 5.2)
+        | {"inset": 0.8, "top": 7.6, "bottom": 2},
     }
 
 
@@ -159,7 +164,7 @@ def _type_line(kind: Content, subtype: Content | None) -> Element:
         "height": 5,
         **_if_any(kind, subtype),
         "pill": pill,
-        "words": _text("", 8.5, 4.5) | {"text": words, "markup": True, **style},
+        "words": _text(words, 8.5) | _AS_MARKUP | style,
     }
 
 
@@ -193,33 +198,34 @@ def _body(contents: Sequence[Content], empty: Sequence[Content] = ()) -> Element
         yield _key(each), _field_text(each, 9, is_labelled=True) | _if_any(each)
     foot = {} if len(stats) == len(contents) else {"bottom": 0}
     zoom = 1 if foot or stats[9:] else 1.4 if stats[2:] else 2
-    groups = groupby(stats, lambda each: each.title.rpartition(GROUP_MARK)[0])
+    groups = groupby(stats, lambda each: each.caption.rpartition(GROUP_MARK)[0])
     for number, (heading, alike) in enumerate(groups, 1):
         group = list(alike)
         if heading:
-            caption = _text(_caption(heading), 8.5) | {"font": "bold", **foot}
+            caption = _caption(group[0], heading, 8.5) | {"font": "bold", **foot}
             yield f"heading-{number}", caption | _if_any(*group)
         yield f"numbers-{number}", _grid(group, zoom) | foot
 
 
 def _grid(stats: Sequence[Content], zoom: float) -> Element:
     """Lays out numbers on plates, each under its title."""
-    columns = max(round(4 / zoom), ceil(len(stats) / 6))
+    are_wide = any(spelled_length(each.own_caption) > 10 for each in stats)
+    columns = min(3 if are_wide else 4, round(4 / zoom))
     cell = [round(16 * zoom), round(10.5 * zoom, 1)]
     grid: Element = {"type": "grid", "columns": columns, "gap": 1.2, "cell": cell}
     for each in stats:
-        caption = _caption(each.title.rpartition(GROUP_MARK)[2])
-        is_sign = not any(map(str.isalnum, caption[1:])) and not caption.isascii()
+        caption = each.own_caption
+        is_sign = spelled_length(caption) < 3 and not caption.isascii() and not caption.isalpha()
         is_word = each.longest > 3 and not each.field.is_numeric
         grid[_key(each)] = {
             "type": "group",
             **_if_any(each),
             "plate": {"type": "rect", "radius": 1.6, "fill": "tint"},
-            "caption": _text(caption, round((11 if is_sign else 6) * zoom), 4)
+            "caption": _caption(each, caption, round((11 if is_sign else 6.5) * zoom, 1))
             | {"inset": 0.5, "bottom": "56%", "leading": 0.95}
             | ({"font": "bold"} if is_sign else {"color": "quiet"}),
-            "value": _field_text(each, round((10 if is_word else 14) * zoom), 4)
-            | {"inset": 0.5, "top": "42%", "font": "bold", "leading": 0.95},
+            "value": _field_text(each, round((10 if is_word else 14) * zoom))
+            | {"inset": 0.5, "top": "42%" if caption else 0.5, "font": "bold", "leading": 0.95},
         }
     return grid
 
@@ -227,8 +233,8 @@ def _grid(stats: Sequence[Content], zoom: float) -> Element:
 def _footer(footnotes: Sequence[Content]) -> Elements:
     style = {"color": "white", "align": "start"}
     for each in footnotes:
-        words = f"{_caption(each.title)} {_phrase(each)}"
-        yield _key(each), _text(words, 5.5, 3.5) | style | _if_any(each)
+        words = f"{_literal(each.caption)} {_phrase(each)}"
+        yield _key(each), _text(words, 5.5) | style | _if_any(each)
     yield "card-code", _text("{card.number} · {card.code}", 5.5) | style | {"align": "end"}
 
 
@@ -252,30 +258,31 @@ def _darkened(code: str) -> str | None:
     return "#" + bytes(round(part * factor) for part in parts).hex()
 
 
-def _text(words: str, size: float, min_size: float = 5) -> Element:
-    element = {"type": "text", "text": words, "size": size, "min_size": min_size}
+def _text(words: object, size: float) -> Element:
+    element = {"type": "text", "text": words, "size": size, "min_size": _SMALLEST_TYPE}
     return element | {"break_words": True, "color": "ink", "align": "center"}
 
 
-def _field_text(
-    content: Content, size: float, min_size: float = 5, is_labelled: bool = False
-) -> Element:
-    element = _text(words := _phrase(content, is_labelled), size, min_size)
-    has_markup = is_labelled or ":html" in words or any(map(_MARKUP.search, content.values))
-    return element | ({"markup": True, "spell_icons": True} if has_markup else {})
+def _field_text(content: Content, size: float, is_labelled: bool = False) -> Element:
+    element = _text(words := _phrase(content, is_labelled), size)
+    is_marked = "**" in words or ":html" in words or any(map(_MARKUP.search, content.values))
+    return element | (_AS_MARKUP if is_marked or content.emoji else {})
+
+
+def _caption(content: Content, words: str, size: float) -> Element:
+    return _text(_literal(words), size) | (_AS_MARKUP if content.emoji else {})
 
 
 def _phrase(content: Content, is_labelled: bool = False) -> str:
     """Words a column's value, after its title in bold if it needs one."""
     filters = ":words" if content.field.type == "list" else ""
     filters += ":html" if any(map(_TAGS.search, content.values)) else ""
-    label = re.sub(r"([*\\])", r"\\\1", _caption(content.title))
-    return f"**{label}:** " * is_labelled + f"{{{content.field.name}{filters}}}"
+    label = re.sub(r"([*\\])", r"\\\1", _literal(content.caption)) if is_labelled else ""
+    return (label and f"**{label}:** ") + f"{{{content.field.name}{filters}}}"
 
 
-def _caption(title: str) -> str:
-    words = re.sub(r"_+|(?<=[a-z]{2})(?=[A-Z])", " ", title).strip(" :@")[:40] or title
-    return (words[0].upper() + words[1:]).replace("{", "{{").replace("}", "}}")
+def _literal(words: str) -> str:
+    return words.replace("{", "{{").replace("}", "}}")
 
 
 def _key(content: Content) -> str:
@@ -300,8 +307,8 @@ def _toml(comment: str, top: Element, accent: str, elements: Mapping[str, Elemen
 
     heading = "".join(f"# {line}\n" for line in wrap(comment, 96))
     draw = {name: table(element) for name, element in elements.items() if element}
-    colors = {"accent": accent, **_COLORS}
-    settings = top | {"colors": colors, "fonts": {"fallback": ["emoji"]}, "draw": draw}
+    settings = {key: value for key, value in top.items() if value}
+    settings |= {"colors": {"accent": accent, **_COLORS}, "draw": draw}
     return f"{heading}\n{tomlkit.dumps(settings)}"
 
 

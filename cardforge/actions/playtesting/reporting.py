@@ -11,6 +11,7 @@ from cardforge.model.errors import CardforgeError
 from cardforge.model.files import write_bytes
 from cardforge.play.simulation import Run
 from cardforge.plugins import all_plugins
+from cardforge.printing.templates.faces import noun_of
 from cardforge.report.contents import GameReport, Report
 from cardforge.report.page import render
 from cardforge.workspace import Workspace, bundled_folder
@@ -31,6 +32,7 @@ def write_report(
         made=date.today(),
         catalog=catalog,
         art={name: Artwork(folders, game, "en", False) for name, game in catalog.games.items()},
+        nouns={name: noun_of(catalog.deck(name), ws.templates_dir) for name in catalog.deck_names},
         findings=linting.check(ws, catalog, progress=run.progress),
         codes=linting.all_codes(),
         games=[each for each in stored_games(ws) if each.config.game not in catalog.broken][::-1],

@@ -19,12 +19,15 @@ OFF_CURVE = Code(
 )
 REPEATED_NAME = Code("repeated-name", "hint", "Several rows of a deck of cards have one name.")
 
+_MOST_WEIGHED_AFTER_AN_EDIT = 500
+
 
 @lint(OFF_CURVE, REPEATED_NAME)
 def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck.in_play
     if deck.kind.rows_per_card == 1 and not deck.spec.is_table:
-        yield from (off_curve(deck, outlier) for outlier in weigh(deck).outliers)
+        if scope.is_whole or len(deck.rows) <= _MOST_WEIGHED_AFTER_AN_EDIT:
+            yield from (off_curve(deck, outlier) for outlier in weigh(deck).outliers)
         yield from _repeated_names(deck)
 
 

@@ -25,6 +25,7 @@ from cardforge.cli.common import (
 from cardforge.model.errors import CardforgeError, and_more, counted, listed, quoted
 from cardforge.play.simulation import MOST_GAMES, BalanceRequest, Run, Span
 from cardforge.plugins import plugin_of
+from cardforge.printing.templates.faces import noun_of
 from cardforge.system.parallel import all_cores
 from cardforge.terminal.columns import table
 from cardforge.terminal.output import Aside, Json, Output
@@ -97,7 +98,8 @@ def balance(
     if deck.kind.rows_per_card == 1 and not (deck.kind.balance or deck.spec.is_table):
         if apply:
             raise CardforgeError(f"--apply swaps terms; change the cards of {deck_name} with `set`")
-        return cost_report(catalog, deck, query, None if query else own)
+        noun = noun_of(deck, workspace.templates_dir)
+        return cost_report(catalog, deck, noun, query, None if query else own)
     if own:
         return own
     if not apply:

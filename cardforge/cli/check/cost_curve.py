@@ -21,7 +21,9 @@ _MOST_LINES = 25
 Counts = Mapping[str, Mapping[str, int]]
 
 
-def cost_report(catalog: Catalog, deck: Deck, query: Sequence[str], own: Output | None) -> Output:
+def cost_report(
+    catalog: Catalog, deck: Deck, noun: str, query: Sequence[str], own: Output | None
+) -> Output:
     """Reports on the matching rows, weighed against the whole deck. `own` is the game's part."""
     part = deck.with_rows(select(deck.in_play, query))
     weighing, curve, others = weigh(deck), cost_curve(part), spreads(part)
@@ -35,14 +37,14 @@ def cost_report(catalog: Catalog, deck: Deck, query: Sequence[str], own: Output 
         "worth": weighing.weights,
         "outliers": [_as_json(deck, each) for each in outliers],
     }
-    lines = [f"{emphasised(deck.name)}: {counted(part.card_count, 'card')}"]
+    lines = [f"{emphasised(deck.name)}: {counted(part.card_count, noun)}"]
     if curve and deck.kind.pricing:
-        lines += _curve_lines(deck.kind.pricing.cost, curve)
+        lines += _curve_lines(noun, deck.kind.pricing.cost, curve)
     if own:
         result |= own.json if isinstance(own.json, dict) else {}
     else:
-        lines += _spread_lines(others)
-    if deck.kind.pricing or not own:
+        lines += _spread_lines(noun, others)
+    if deck.kind.pricing or not (own or noun == "token"):
         lines += _weighing_lines(deck, weighing, outliers)
     return Output(result, [*lines, "", *own.text] if own else lines, own.messages if own else ())
 
@@ -53,21 +55,22 @@ def _as_json(deck: Deck, outlier: Outlier) -> Json:
     return {"id": deck.id_of(row), "name": deck.label_of(row), **figures}
 
 
-def _curve_lines(name: str, curve: Counts) -> Iterator[str]:
+def _curve_lines(noun: str, name: str, curve: Counts) -> Iterator[str]:
     costs = list(next(iter(curve.values())))
     totals = {cost: sum(counts[cost] for counts in curve.values()) for cost in costs}
-    yield from _spread_lines({name: totals})
+    yield from _spread_lines(noun, {name: totals})
     if len(curve) > 1:
         rows = [[cost, *(counts[cost] or None for counts in curve.values())] for cost in costs]
         yield ""
         yield indent(table([name, *curve], rows[:_MOST_LINES]), "  ")
 
 
-def _spread_lines(fields: Counts) -> Iterator[str]:
+def _spread_lines(noun: str, fields: Counts) -> Iterator[str]:
     for name, counts in fields.items():
         bars = [(one_line(value), count, "") for value, count in counts.items()]
         chart = bar_chart(bars[:_MOST_LINES]) + and_more(len(bars), _MOST_LINES)
-        yield from ["", emphasised(f"Cards by {name}"), *(f"  {line}".rstrip() for line in chart)]
+        yield from ["", emphasised(f"{noun.capitalize()}s by {name}")]
+        yield from (f"  {line}".rstrip() for line in chart)
 
 
 def _weighing_lines(deck: Deck, weighing: Weighing, outliers: Sequence[Outlier]) -> Iterator[str]:

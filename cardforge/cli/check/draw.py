@@ -11,6 +11,7 @@ from cardforge.cli.common import command, current_workspace, deck_argument
 from cardforge.model.deck import Card, Deck
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import as_text
+from cardforge.printing.templates.faces import noun_of
 from cardforge.terminal.columns import emphasised, table
 from cardforge.terminal.output import Output
 from cardforge.terminal.safe import one_line
@@ -35,26 +36,30 @@ class _Odds(TypedDict):
 @click.option("--seed", type=int, help="The same seed gives the same hands.")
 def draw(deck_name: str, hand: int | None, odds: tuple[str, ...], seed: int | None) -> Output:
     """Deal sample hands, each from the whole deck, and give exact odds."""
-    deck = current_workspace().read().deck(deck_name)
+    workspace = current_workspace()
+    deck = workspace.read().deck(deck_name)
+    noun = noun_of(deck, workspace.templates_dir)
     if not (size := 0 if deck.spec.is_table else len(deck.cards)):
         raise CardforgeError(f"{deck_name} has no cards to draw")
     if (hand := hand or min(_USUAL_HAND, size)) > size:
-        raise CardforgeError(f"--hand is {hand}, but {deck_name} has {counted(size, 'card')}")
+        raise CardforgeError(f"--hand is {hand}, but {deck_name} has {counted(size, noun)}")
     counts = [(query, matching_cards(deck, query)) for query in odds]
     found = [_Odds(query=query, cards=n, chances=chances(size, n, hand)) for query, n in counts]
     shuffler = random.Random(seed)
     hands = [shuffler.sample(deck.cards, hand) for _ in range(_HANDS)]
     rows = [[row for card in cards for row in card.rows] for cards in hands]
     result = {"deck": deck.name, "cards": size, "hand": hand, "hands": rows, "odds": found}
-    return Output(result, _lines(deck, hands, found))
+    return Output(result, _lines(deck, noun, hands, found))
 
 
-def _lines(deck: Deck, hands: Sequence[Sequence[Card]], odds: Sequence[_Odds]) -> Iterator[str]:
+def _lines(
+    deck: Deck, noun: str, hands: Sequence[Sequence[Card]], odds: Sequence[_Odds]
+) -> Iterator[str]:
     for number, cards in enumerate(hands, 1):
         names = (_named(deck, card) for card in sorted(cards, key=lambda card: card.number))
         yield f"{emphasised(f'Hand {number}')}  {one_line(', '.join(names))}"
     for each in odds:
-        size = f"{each['cards']:,} of {counted(len(deck.cards), 'card')}"
+        size = f"{each['cards']:,} of {counted(len(deck.cards), noun)}"
         rows = [
             [held, _percent(chance), _percent(sum(each["chances"][held:])) if held else None]
             for held, chance in enumerate(each["chances"])

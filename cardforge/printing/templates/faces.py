@@ -1,6 +1,7 @@
 """Cards laid out by their deck's templates. Printing, images and `check` all use this."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -159,14 +160,25 @@ def _turn(card: Size, angle: float) -> Transform:
     return translate(x, y) @ rotate(angle) @ translate(-y, -x)
 
 
-def find_problems(deck: Deck, templates_dir: Path, size: Size | None = None) -> list[Problem]:
-    """Lays out the cards and the pool, and reports each row, file or element at fault once."""
-    layout = Layout(deck, templates_dir, size)
+def noun_of(deck: Deck, templates_dir: Path) -> str:
+    """Tells whether a deck's pieces are each a `card` or a `token`."""
+    with suppress(CardforgeError):  # A broken template is for `check` to report.
+        return Layout(deck, templates_dir).noun
+    return "card"
+
+
+def find_problems(deck: Deck, templates_dir: Path, only: Set[str] | None = None) -> list[Problem]:
+    """Lays out the cards and the pool, and reports each row, file or element at fault once.
+
+    With `only`, cards that have none of these rows are skipped.
+    """
+    layout = Layout(deck, templates_dir)
     originals: dict[int, Card] = {}  # Copies of a card share its row.
     for card in deck.cards:
         originals.setdefault(id(card.rows[0]), card)
     for card in originals.values():
-        layout.card(card)
+        if only is None or not only.isdisjoint(map(deck.id_of, card.rows)):
+            layout.card(card)
     step = deck.kind.rows_per_card
     for start in range(0, len(deck.pool), step):
         layout.unnumbered(deck.pool[start : start + step])

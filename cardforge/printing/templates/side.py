@@ -11,6 +11,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from cardforge.model.errors import quoted
 from cardforge.model.game import Kind
 from cardforge.printing.graphics import outlines
 from cardforge.printing.graphics.drawing import Box, Group, Item, Transform, moved, rotate
@@ -19,7 +20,7 @@ from cardforge.printing.templates.assets import Assets
 from cardforge.printing.templates.drawers import SCALE, Drawer, Drawers, Spot, outline_of, shape_of
 from cardforge.printing.templates.findings import Problem
 from cardforge.printing.templates.placement import Frame, Properties
-from cardforge.printing.templates.stacking import Layer, stacked
+from cardforge.printing.templates.stacking import SMALLEST_SCALE, Layer, stacked
 from cardforge.printing.templates.template import Element, Template
 from cardforge.printing.templates.values import CODE, COUNT, INDEX, ITEM, NUMBER, ROW, ROWS, Scope
 from cardforge.printing.tokens import Token
@@ -47,7 +48,7 @@ class Side:
         self.card = Box(0, 0, *size)
         self._frame = Frame(self.card, factor, token)
         self._drawers = Drawers(template, self._frame, assets)
-        self._rows_per_card = kind.rows_per_card
+        self._rows_per_card, self._label = kind.rows_per_card, kind.label
         free_text = ("term", "split", "text", "card")
         self._ever_new = {ROWS, NUMBER, CODE}
         self._ever_new |= {name for name, field in kind.fields.items() if field.type in free_text}
@@ -154,8 +155,14 @@ class Side:
             own = {key: value for key, value in own.items() if key not in _DOWNWARD_KEYS}
             slot = place._replace(box=box._replace(y=box.y + top, height=height))
             items += self._variant(child, own | {SCALE: scale}, slot)(scope)
-        for overflow in [each for each in problems[known:] if each.code == "overflow"][1:]:
-            problems.remove(overflow)  # They have one cause.
+        if any(each.code == "overflow" for each in problems[known:]) and scale == SMALLEST_SCALE:
+            name, source = quoted(scope[ROW][self._label]), element.table.source
+            message = (
+                f"{name} does not fit {box.width:.0f} × {box.height:.0f} mm in the smallest type; "
+                f"shorten its texts, or give {source} a larger size"
+            )
+            others = [each for each in problems[known:] if each.code != "overflow"]
+            problems[known:] = [*others, Problem("overflow", scope[ROW], message)]
         return items
 
     def _layer(self, element: Element, properties: Properties, stack: Box, scope: Scope) -> Layer:
@@ -170,7 +177,9 @@ class Side:
             count = repeat.entries(scope)[0] if repeat else len(_drawn_children(element, scope))
             across = element.type == "grid" or properties.get("direction") == "across"
             rows = count and math.ceil(count / properties.get("columns", count if across else 1))
-            height = max(0, rows * (properties["cell"][1] * factor + gap) - gap)
+            cells, gaps = rows * properties["cell"][1] * factor, max(0, rows - 1) * gap
+            # In cells any lower, type of a legible size would have no room.
+            return Layer(lambda scale: cells * max(scale, 0.5) + gaps, False, is_at_foot)
         return Layer(lambda scale: height * scale, grows, is_at_foot)
 
     def _grid(

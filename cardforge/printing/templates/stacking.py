@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 _SCALES = [1 - step / 25 for step in range(16)]
+SMALLEST_SCALE = _SCALES[-1]
 
 
 class Layer(NamedTuple):
@@ -23,10 +24,11 @@ def stacked(
         heights = [layer.height(scale) for layer in layers]
         if (spare := room - sum(heights) - gap * scale * (len(layers) - 1)) >= 0:
             break
-    # The tallest are cut short, so that it is they that are reported as overflowing.
-    for at in sorted(range(len(layers)), key=lambda at: -heights[at]):
-        cut = min(heights[at], max(0, -spare))
-        heights[at], spare = heights[at] - cut, spare + cut
+    if spare < 0:  # The tallest are cut short, to equal shares of what the others leave.
+        left, spare = max(0, sum(heights) + spare), 0
+        for done, at in enumerate(sorted(range(len(layers)), key=heights.__getitem__)):
+            heights[at] = min(heights[at], left / (len(layers) - done))
+            left -= heights[at]
     if growing := sum(layer.grows for layer in layers):
         heights = [h + spare / growing * e.grows for h, e in zip(heights, layers, strict=True)]
         spare = 0

@@ -26,7 +26,6 @@ BUILT_IN = {
     "symbols-2": "symbol2",
     "math": "math",
     "noto": "notos",
-    "emoji": "NotoEmoji[wght].ttf",
 }
 LAST_RESORTS = ("regular", "symbols", "symbols-2", "noto", "math")
 """Where a character is looked for when neither its font nor a fallback has it."""
@@ -177,17 +176,8 @@ def _plain(style: str) -> str:
     return style.lower().replace(" ", "").replace("-", "")
 
 
-def _emoji_font() -> bytes:
-    from importlib.resources import files
-
-    return (files("manimgx_fonts") / BUILT_IN["emoji"]).read_bytes()
-
-
 @cache
 def built_in_font(name: str) -> Font:
-    if name == "emoji":
-        return Font(name, _emoji_font)
-
     def load() -> bytes:
         import pymupdf_fonts
 

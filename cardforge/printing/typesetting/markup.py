@@ -19,7 +19,7 @@ _EMOJI_STYLE = "\ufe0f"
 class Markup:
     """Reads markup. `icon` finds an icon by name; `symbols` holds text that stands for names.
 
-    Where `icon` gives None, the name is set in bold.
+    Where `icon` gives None, the name is set in bold, between brackets.
     """
 
     def __init__(
@@ -70,8 +70,7 @@ class Markup:
                 if icon := self._icon(name):
                     yield ICON, icon
                 else:
-                    before, after = _neighbours(token)
-                    word = " " * (before == ":" or before.isalnum()) + name + " " * after.isalnum()
+                    word = " " * (_neighbours(token)[0] not in " \n*(") + f"[{name}]"
                     yield word, self._family.emphasized(typeface, True, italic > 0)
             else:
                 yield token[0], look

@@ -109,6 +109,11 @@ def label(text: str, x: float, y: float, style: Style) -> Text:
     return _placed(lines, Box(x, y, 0, 0), style, style.size, text, len(lines) - 1)[0]
 
 
+def set_line(line: ShapedLine, style: Style) -> SetText:
+    """Sets a line that is shaped already, at (0, 0) as `label` would."""
+    return _placed([(line, "")], Box(0, 0, 0, 0), style, style.size, "", 0)
+
+
 def fit_text(text: str, box: Box, style: Style) -> Text:
     """Wraps at spaces, then at splits, and only then shrinks. Raises Overflow or MissingGlyph."""
     return text_fitter(box, style)(text)

@@ -35,8 +35,9 @@ _COUNT_OR_NUMBER_TITLES = re.compile(
     r"|(iteration|instance|occurr?ence|repeat|repetition|duplicate)s?|.*(qty|quantity|copies).*"
 )
 _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
-_WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]0)?")
-_DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]0)?")
+_WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]00?)?")
+_COUNT = re.compile(r"[x×]? ?(\d{1,9})([.,]00?)? ?[x×]?", re.IGNORECASE)
+_DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]\d?0)?")
 _VARIABLE = re.compile(r"[XYNxyn*?∞~/–—-]|(?i:n/a)")
 _PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg)", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
@@ -97,12 +98,13 @@ def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> lis
         title, whole, cells = titles[place], tidy(reading.titles[place]), columns[place]
         is_titled = bool(_COUNT_TITLES.fullmatch(plain(title)))
         may_be = is_titled or _COUNT_OR_NUMBER_TITLES.fullmatch(plain(title) or title)
-        if not (may_be and cells and all(map(_WHOLE.fullmatch, cells))):
+        numbers = [int(found[1]) for cell in cells if (found := _COUNT.fullmatch(cell))]
+        # Under a clear title, a stray cell is a fault to be named, and no reason to doubt the rest.
+        if not may_be or len(numbers) < (len(cells) * 2 / 3 if is_titled else len(cells) or 1):
             continue
-        numbers = [int(float(cell.replace(",", "."))) for cell in cells]
         steps = [after - before for before, after in pairwise(numbers)]
         counts_up = len(steps) > 1 and steps.count(1) * 2 > len(steps)
-        if min(numbers) < 0 or (not is_titled and max(numbers) > _MOST_USUAL_COPIES):
+        if not is_titled and max(numbers) > _MOST_USUAL_COPIES:
             continue
         if not is_titled and len(steps) > 2 and counts_up and min(steps) > 0:
             continue
@@ -164,8 +166,9 @@ def _field(name: str, cells: Sequence[str]) -> Field:
         return Field(name)
     words = {cell.lower(): cell for cell in cells if _VARIABLE.fullmatch(cell)}
     numbers = [cell for cell in cells if cell.lower() not in words]
-    # A number that its sheet shows rounded is kept as shown.
-    if numbers and all(_is_exact(cell) for cell in numbers):
+    # What is rounded for show stays as shown, and so does 1.10 beside 1.1.
+    are_versions = {f"{cell}0" for cell in numbers if "." in cell} & set(numbers)
+    if numbers and all(map(_is_exact, numbers)) and not are_versions:
         field = Field(name, "integer" if all(map(_WHOLE.fullmatch, numbers)) else "number")
         if all(_DECIMAL.fullmatch(cell) and field.accepts(cell) for cell in numbers):
             return replace(field, also=tuple(words.values()))
@@ -181,7 +184,7 @@ def _field(name: str, cells: Sequence[str]) -> Field:
 
 
 def _is_exact(cell: str) -> bool:
-    return not isinstance(cell, NumberCell) or cell.bare == cell.removesuffix(".0")
+    return not isinstance(cell, NumberCell) or cell.bare == re.sub(r"\.0+$|(\.\d)0$", r"\1", cell)
 
 
 def _are_mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
