@@ -6,7 +6,6 @@
 One bot may play any number of seats.
 """
 
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -63,7 +62,9 @@ Rating = Callable[[int], float]
 """The worth of playing a mover next, by its steps."""
 
 
-class Bot(ABC):
+class Bot:
+    """Makes any legal move. The others improve on `move`, `supply` and `equip`."""
+
     def __init__(self, setup: Setup, random: Random) -> None:
         self.setup = setup
         self.random = random
@@ -91,28 +92,17 @@ class Bot(ABC):
             return [STUCK]
         return self.move(view)
 
-    @abstractmethod
     def move(self, view: EverestState) -> Sequence[Action]:
-        """Passes, a mover, or both."""
-
-    @abstractmethod
-    def supply(self, view: EverestState, actions: Sequence[Action]) -> Action:
-        """Draws, picks up or declines."""
-
-    @abstractmethod
-    def equip(self, view: EverestState, actions: Sequence[Action]) -> Action:
-        """Pays, drops or decides on the backpack."""
-
-
-class RandomBot(Bot):
-    def move(self, view: EverestState) -> Sequence[Action]:
+        """Passes, plays a mover, or both."""
         actions = legal_actions(self.setup, view)
         return [self.random.choice([action for action in actions if action != STUCK])]
 
     def supply(self, view: EverestState, actions: Sequence[Action]) -> Action:
+        """Draws, picks up or declines."""
         return self.random.choice(actions)
 
     def equip(self, view: EverestState, actions: Sequence[Action]) -> Action:
+        """Pays, drops or decides on the backpack."""
         return self.random.choice(actions)
 
 
@@ -342,7 +332,7 @@ class _Plan:
         return worth + self._best(rest, to, descending, held, used)
 
 
-BOTS: dict[str, type[Bot]] = {"random": RandomBot, "greedy": GreedyBot, "planner": Planner}
+BOTS: dict[str, type[Bot]] = {"random": Bot, "greedy": GreedyBot, "planner": Planner}
 
 
 def bot_named(kind: str) -> type[Bot]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cardforge.checks.findings import Code, Finding
 from cardforge.checks.scope import Scope, lint
 from cardforge.games.everest.referee.payments import TEAM, WHISTLE
-from cardforge.games.everest.referee.route import played_decks, routes_for, rules_of
+from cardforge.games.everest.referee.route import items_in, played_decks, routes_for, rules_of
 from cardforge.games.everest.referee.setup import BASE, SLIDE, SUMMIT, TROUBLE
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted, listed, quoted
@@ -118,7 +118,7 @@ def _rules(board: Deck) -> Iterator[Finding]:
 
 def _payments(played: list[Deck]) -> Iterator[Finding]:
     board, _, equipment, *expansions = played
-    stock = sum(map(_stock, expansions), _stock(equipment))
+    stock = sum(map(items_in, expansions), items_in(equipment))
     wilds = stock.pop(TEAM, 0)
     for row in board.rows:
         if row.get("kind") != TROUBLE:
@@ -136,32 +136,21 @@ def _payments(played: list[Deck]) -> Iterator[Finding]:
 
 
 def _unneeded_items(boards: list[Deck], equipment: Deck) -> Iterator[Finding]:
-    troubles = [row for board in boards for row in board.rows if row.get("kind") == TROUBLE]
-    needed = {TEAM, WHISTLE, *(item for row in troubles for item in _folded(row.get("needs")))}
-    for item in (item for item in _stock(equipment) if item not in needed):
+    needed = {TEAM, WHISTLE}.union(*map(items_in, boards))
+    for item in (item for item in items_in(equipment) if item not in needed):
         rows = [row for row in equipment.rows if item in _folded(row.get("items"))]
         message = f"no star of {' or '.join(board.name for board in boards)} needs {quoted(item)}"
         yield UNNEEDED_ITEM.finding(equipment, rows, message, subject=item)
 
 
 def _missing_items(equipment: Deck) -> Iterator[Finding]:
-    if not _stock(equipment)[WHISTLE]:
+    if not items_in(equipment)[WHISTLE]:
         message = "no card has the whistle, so a stuck team can never be rescued"
         yield MISSING_ITEM.finding(equipment, [], message, subject=WHISTLE)
-    others = [row for row in equipment.rows if row.get("starter") != "yes"]
-    if not any(
-        _folded(row.get("items")) == ["tent"] and equipment.copies_of(row) for row in others
-    ):
+    others = (card.rows[0] for card in equipment.cards if card.rows[0].get("starter") != "yes")
+    if not any(_folded(row.get("items")) == ["tent"] for row in others):
         message = "no card but the starters is a plain tent, which the set-up deals"
         yield MISSING_ITEM.finding(equipment, [], message, subject="tent")
-
-
-def _stock(equipment: Deck) -> Counter[str]:
-    stock: Counter[str] = Counter()
-    for row in equipment.rows:
-        for item in _folded(row.get("items")):
-            stock[item] += equipment.copies_of(row)
-    return +stock
 
 
 def _folded(items: Value) -> list[str]:

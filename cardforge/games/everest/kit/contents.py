@@ -10,7 +10,8 @@ from cardforge.games.everest.kit.strips import strips, strips_document
 from cardforge.games.everest.referee.route import RouteRules, route_of
 from cardforge.games.everest.referee.setup import SLIDE, Setup, from_route
 from cardforge.games.everest.referee.state import WON
-from cardforge.games.everest.tuning.simulation import EverestTrial, Expeditions
+from cardforge.games.everest.tuning.measures import Measures
+from cardforge.games.everest.tuning.simulation import EverestTrial
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.boards import Board, board_documents, board_prop
 from cardforge.kit.pieces import figure_prop
@@ -101,7 +102,7 @@ def _minutes(setup: Setup) -> int:
     trial = EverestTrial(setup, "greedy", seed=0)
     games = [*map(trial, range(_TIMED_GAMES))]
     won = [game for game in games if game.outcome == WON]
-    return max(2, round(Expeditions(trial, won or games).minutes))
+    return max(2, round(Measures(trial, won or games).minutes))
 
 
 def _idle_rules(setup: Setup) -> tuple[str, ...]:

@@ -1,12 +1,13 @@
 """A route: a board with its decks, its title and its own numbers for the rules (E28)."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, listed, quoted
-from cardforge.model.fields import Row, tidy
+from cardforge.model.fields import Row, members, tidy
 from cardforge.model.game import DeckSpec
 from cardforge.model.settings import Settings
 
@@ -72,6 +73,13 @@ class Route(NamedTuple):
         """Gives one row for each card, or space, of that kind."""
         decks = (deck for deck in (self.board, *self.decks) if deck.kind.name == kind)
         return [card.rows[0] for deck in decks for card in deck.cards]
+
+
+def items_in(deck: Deck) -> Counter[str]:
+    """Counts the items on a deck's cards, or among the needs of a board's stars."""
+    field = "needs" if deck.spec.is_table else "items"
+    rows = (card.rows[0] for card in deck.cards)
+    return Counter(item.casefold() for row in rows for item in members(row.get(field)))
 
 
 def board_names(catalog: Catalog) -> list[str]:

@@ -7,27 +7,19 @@ from statistics import fmean, pstdev
 from cardforge.actions.playtesting.simulating import warn_of_findings
 from cardforge.games.everest.bots import bot_named
 from cardforge.games.everest.referee.payments import TEAM
-from cardforge.games.everest.referee.route import Route, route_of, routes_for
+from cardforge.games.everest.referee.route import Route, items_in, route_of, routes_for
 from cardforge.games.everest.referee.setup import from_route
-from cardforge.games.everest.referee.state import WON
 from cardforge.games.everest.tuning import changes as single
+from cardforge.games.everest.tuning.measures import CLOSE, METHOD, Measures, bar, measure
 from cardforge.games.everest.tuning.search import Proposal, RouteSearch, is_on_target
-from cardforge.games.everest.tuning.simulate import bar, figures_json, stars_text
-from cardforge.games.everest.tuning.simulation import (
-    CLOSE,
-    TIMING,
-    EverestTrial,
-    Expeditions,
-)
+from cardforge.games.everest.tuning.simulation import EverestTrial
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted
-from cardforge.model.fields import members
-from cardforge.play.batches import play_many
 from cardforge.play.config import USUAL_PLAYERS
 from cardforge.play.simulation import BalanceRequest, Run, with_interval
 from cardforge.terminal.columns import emphasised, table
-from cardforge.terminal.output import Aside, Json, Output, paragraph
+from cardforge.terminal.output import Aside, Output, paragraph
 from cardforge.workspace import Workspace
 
 # By bot, with open and with hidden hands: the slower a game, the fewer are played.
@@ -55,38 +47,23 @@ def balance(ws: Workspace, deck: Deck, request: BalanceRequest) -> Output | None
     return _measures(route, bot, request.run)
 
 
-def _played(route: Route, bot: str, run: Run, games: int, hidden: bool = False) -> Expeditions:
-    setup = from_route(route, USUAL_PLAYERS)
-    trial = EverestTrial(setup, bot, run.seed, hidden, is_watched=True)
-    return Expeditions(trial, play_many([trial], run.games or games, run.jobs, run.progress)[0])
+def _played(route: Route, bot: str, run: Run, games: int, hidden: bool = False) -> Measures:
+    trial = EverestTrial(from_route(route, USUAL_PLAYERS), bot, run.seed, hidden, is_watched=True)
+    return measure([trial], run.games or games, run)[0]
 
 
 def _measures(route: Route, bot: str, run: Run) -> Output:
-    plays = {
-        (kind, hidden): _played(route, kind, run, games, hidden)
+    plays = [
+        _played(route, kind, run, games, hidden)
         for kind in _GAMES
         for hidden, games in zip((False, True), _GAMES[kind], strict=False)
-    }
-    main = plays[bot, False]
-    head = {"route": route.board.name, "seed": run.seed}
-    json = head | _measures_json(main) | {"plays": map(_measures_json, plays.values())}
-    return Output(json, _measures_text(route, [*plays.values()], main))
+    ]
+    main = next(play for play in plays if play.trial.bot == bot)
+    json = {"route": route.board.name, "seed": run.seed, "plays": map(Measures.as_json, plays)}
+    return Output(main.as_json() | json, _measures_text(route, plays, main))
 
 
-def _measures_json(play: Expeditions) -> Json:
-    return {
-        "bot": play.trial.bot,
-        "hidden": play.trial.hidden,
-        "rules": play.trial.setup.rules._asdict(),
-        **figures_json(play),
-        "retreats": round(play.retreats, 3),
-        "choice_rate": round(play.choice_rate, 6),
-        "ending": play.ending._asdict(),
-        "danger": [stretch._asdict() for stretch in play.danger],
-    }
-
-
-def _measures_text(route: Route, plays: Sequence[Expeditions], main: Expeditions) -> Iterator[str]:
+def _measures_text(route: Route, plays: Sequence[Measures], main: Measures) -> Iterator[str]:
     setup = main.trial.setup
     rules = ", ".join(f"{key} {value}" for key, value in route.rules.as_table().items())
     stars = counted(sum(bool(space.star) for space in setup.board), "star")
@@ -100,7 +77,7 @@ def _measures_text(route: Route, plays: Sequence[Expeditions], main: Expeditions
             (
                 f"{_PLAY[play.trial.bot]} ({play.trial.bot})",
                 "hidden" if play.trial.hidden else "open",
-                with_interval(play.rate(WON), ".0%"),
+                with_interval(play.rate(), ".0%"),
                 round(play.minutes),
                 round(play.retreats, 1),
                 f"{play.choice_rate:7.0%}",
@@ -117,43 +94,39 @@ def _measures_text(route: Route, plays: Sequence[Expeditions], main: Expeditions
         yield paragraph(
             f"With open hands the {main.trial.bot} bot typically {', and '.join(endings)}."
         )
-    most = max(stretch.retreats for stretch in main.danger)
+    most = max(stretch.retreats for stretch in main.danger())
     yield "\n" + table(
         ["Leg", "Spaces", "Defeats", "Retreats", ""],
         [
             (leg, f"{first} to {last}", defeats, retreats, bar(retreats, most))
-            for leg, first, last, retreats, defeats in main.danger
+            for leg, first, last, retreats, defeats in main.danger()
         ],
     )
-    yield from stars_text(main)
+    yield from main.defeats_table()
     yield paragraph(
-        f"Defeats and retreats on the mountain are of {counted(main.games, 'game')}. A turn is a "
-        "choice if the team's movers lead to different things, such as a payment and a safe spot. "
-        f"{CLOSE} Brackets hold 95% confidence intervals. {TIMING}"
+        f"Defeats and retreats on the mountain are of {counted(len(main.games), 'game')}. A turn "
+        "is a choice if the team's movers lead to different things, such as a payment and a safe "
+        f"spot. {CLOSE} {METHOD}"
     )
 
 
 def _search(ws: Workspace, route: Route, bot: str, request: BalanceRequest) -> Output:
     name, run = route.board.name, request.run
-    if [row["position"] for row in single.spaces_of(route.board)] != [
-        *range(len(route.board.rows))
-    ]:
+    if any(row["position"] != at for at, row in enumerate(single.spaces_of(route.board))):
         raise CardforgeError(f"{route.board.spec.source}: the track has a gap; mend it first")
     before = after = _played(route, bot, run, 2 * _GAMES[bot][0])
     proposal = [] if is_on_target(before, request) else RouteSearch(route, bot, request).best()
     if proposal:
-        after = _played(single.changed(route, proposal), bot, run, before.games)
+        after = _played(single.changed(route, proposal), bot, run, len(before.games))
     is_reached = is_on_target(after, request)
     lines = [change.text for change in proposal]
     lines += [
-        f"{title:10}{with_interval(play.rate(WON))} won, in {play.minutes:.1f} minutes"
+        f"{title:10}{with_interval(play.rate())} won, in {play.minutes:.1f} minutes"
         for title, play in {"As it is": before, "Changed": after}.items()
         if proposal or title != "Changed"
     ]
-    lines.append(
-        f"That is of {counted(after.games, 'game')} by the {bot} bot, on seeds that the search "
-        "never saw."
-    )
+    games = counted(len(after.games), "game")
+    lines.append(f"That is of {games} by the {bot} bot, on seeds that the search never saw.")
     number = None
     if not is_reached:
         lines.append("The target is out of reach: that is as near as the search came.")
@@ -171,9 +144,9 @@ def _search(ws: Workspace, route: Route, bot: str, request: BalanceRequest) -> O
         "change": number,
         "changes": [change.text for change in proposal],
         "differences": [each._asdict() for each in single.differences(route, proposal)],
-        "before": _measures_json(before),
+        "before": before.as_json(),
     }
-    return Output(json | _measures_json(after), lines, exit_code=int(not is_reached))
+    return Output(json | after.as_json(), lines, exit_code=int(not is_reached))
 
 
 def _apply(ws: Workspace, route: Route, proposal: Proposal) -> int | None:
@@ -191,12 +164,8 @@ def _apply(ws: Workspace, route: Route, proposal: Proposal) -> int | None:
 
 def _supply_and_demand(catalog: Catalog, equipment: Deck) -> Output:
     """Counts the cards that have each item, and on each route the stars that need it."""
-    cards = (card.rows[0] for card in equipment.cards)
-    supply = Counter(item.casefold() for row in cards for item in members(row["items"]))
-    demand = {
-        board.name: Counter(item.casefold() for row in board.rows for item in members(row["needs"]))
-        for board, *_ in routes_for(catalog, equipment)
-    }
+    supply = items_in(equipment)
+    demand = {board.name: items_in(board) for board, *_ in routes_for(catalog, equipment)}
     first = next(iter(demand.values()))
     items = sorted(
         {*supply}.union(*demand.values()),
@@ -204,19 +173,13 @@ def _supply_and_demand(catalog: Catalog, equipment: Deck) -> Output:
     )
 
     def cell(item: str, stars: int) -> str:
-        return f"{stars:2}  " + (
-            f"{stars / supply[item]:.1f} a card" if supply[item] else "no card"
-        )
+        return f"{stars:2}  {stars / supply[item]:.1f} a card" if supply[item] else f"{stars:2}"
 
     rows = [
         (item, supply[item], *(cell(item, on[item]) for on in demand.values())) for item in items
     ]
     json = [
-        {
-            "item": item,
-            "supply": supply[item],
-            "demand": {name: on[item] for name, on in demand.items()},
-        }
+        {"item": item, "supply": supply[item], "demand": {n: on[item] for n, on in demand.items()}}
         for item in items
     ]
     lines = [

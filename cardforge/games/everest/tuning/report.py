@@ -8,27 +8,18 @@ from typing import cast
 
 from cardforge.games.everest.kit.board import HEIGHT, MOST_SPACES, WIDTH, lay_out, scenery
 from cardforge.games.everest.referee.referee import EverestReferee
-from cardforge.games.everest.referee.route import Route, board_names, route_of
+from cardforge.games.everest.referee.route import board_names, route_of
 from cardforge.games.everest.referee.rules import MOVER_LIMIT
-from cardforge.games.everest.referee.setup import (
-    BASE,
-    SAFE,
-    SLIDE,
-    SUMMIT,
-    SUPPLY,
-    TROUBLE,
-    Space,
-    from_route,
-)
+from cardforge.games.everest.referee.setup import SAFE, SLIDE, SUPPLY, VARIANTS, Space, from_route
 from cardforge.games.everest.referee.state import LOST, RESCUED, WON, EverestState, Remark
-from cardforge.games.everest.tuning.simulate import climb
-from cardforge.games.everest.tuning.simulation import Expeditions
+from cardforge.games.everest.tuning.measures import Measures, measure
+from cardforge.games.everest.tuning.simulation import EverestTrial
 from cardforge.kit.artwork import Artwork
 from cardforge.kit.trail import around
 from cardforge.model.errors import CardforgeError, counted, did_you_mean, quoted
-from cardforge.play.config import USUAL_PLAYERS, numbered_players
+from cardforge.play.config import USUAL_PLAYERS
 from cardforge.play.playtest import Playtest, refereed_by
-from cardforge.play.simulation import Request, Run, rules_name
+from cardforge.play.simulation import Run, rules_name
 from cardforge.printing.graphics.drawing import WHITE, Box, Point, Shape
 from cardforge.printing.graphics.outlines import polygon, polyline, rectangle, star
 from cardforge.report import charts
@@ -50,7 +41,6 @@ from cardforge.workspace import Workspace
 
 _VIEW = Box(0, 0, WIDTH, HEIGHT)
 _HEATS = 5
-
 _STARS_LISTED = 7
 
 
@@ -94,12 +84,10 @@ class Mountain:
 def _star(space: Space, centre: Point, radius: float, count: int, most: int, noun: str) -> Markup:
     x, y = centre
     detail = f"needs {' + '.join(space.needs)}; {noun}: {count:,}"
+    title = f"{space.star}. {space.situation} ({SLIDE if space.kind == SLIDE else detail})"
     return tag(
         f"g.star.{SLIDE if space.kind == SLIDE else heat(count, most)}",
-        tag(
-            "title",
-            f"{space.star}. {space.situation} ({detail if space.kind == TROUBLE else SLIDE})",
-        ),
+        tag("title", title),
         tag("path", d=path_data(star(x, y, radius * 1.12, inner=0.64))),
         tag("text", str(space.star), x=x, y=y + radius * 0.34, font_size=radius * 0.92),
     )
@@ -110,11 +98,11 @@ def _spot(space: Space, centre: Point, radius: float) -> Iterator[Markup]:
     if space.kind == SUPPLY:
         corners = (around((x, y + radius * 0.12), radius * 0.8, turn) for turn in (30, 150, 270))
         yield tag("path.supply", d=path_data(polygon(corners)))
-    elif space.kind in (BASE, SUMMIT):
+    elif space.kind == SAFE:
+        yield tag("circle.safe", cx=x, cy=y, r=radius * 0.36)
+    else:
         yield tag("rect.end", x=x - 23, y=y - 10, width=46, height=20, rx=10)
         yield tag("text.end-name", space.kind.capitalize(), x=x, y=y + 3.6)
-    else:
-        yield tag("circle.safe", cx=x, cy=y, r=radius * 0.36)
 
 
 def _key(most: int, noun: str) -> Markup:
@@ -141,33 +129,28 @@ def game_report(ws: Workspace, report: Report, run: Run) -> GameReport:
     if report.board not in (None, *names):
         hint = did_you_mean(str(report.board), names)
         raise CardforgeError(f"--deck: there is no route {quoted(report.board)}; {hint}")
-    routes = [*_playable(ws, report, [report.board] if report.board else names)]
     views: dict[str, Content] = {}
-    tiles = []
-    for route in routes:
-        name, title, is_main = route.board.name, route.board.spec.title, route is routes[0]
-        request = Request(
-            "everest", run, numbered_players(USUAL_PLAYERS), sweep=is_main, decks=(name,)
-        )
-        configs = request.configs(EverestReferee)
-        climbs = climb(report.catalog, configs, "greedy", run).ours if run.games else []
-        own = [game for game in games if _route_of_game(game, names) == name]
-        prefix = "" if name == names[0] else f"{name if title == 'Everest' else title} · "
-        views |= _views(report, prefix, from_route(route, USUAL_PLAYERS).board, climbs, own)
-        if is_main and climbs:
-            wins = f"{climbs[0].rate(WON).value:.0%}"
-            tiles.append(Tile("mountain", wins, "of expeditions won", "by the greedy bot"))
-    return replace(part, sections={"Mountain": _section(views)}, tiles=tiles) if routes else part
-
-
-def _playable(ws: Workspace, report: Report, names: Sequence[str]) -> Iterator[Route]:
-    for name in names:
+    tiles: list[Tile] = []
+    section: dict[str, Content] = {}
+    for name in [report.board] if report.board else names:
         try:
-            from_route(route := route_of(report.catalog, [name]), USUAL_PLAYERS)
+            board = from_route(route := route_of(report.catalog, [name]), USUAL_PLAYERS).board
         except CardforgeError as error:  # No reason to withhold the findings, which say why.
             ws.notify(f"warning: the report has no mountain for {name}: {error}")
-        else:
-            yield route
+            continue
+        mountain = Mountain(board, report.art["everest"], report.gallery)
+        prefix = route.title and f"{route.title} · "
+        variants = [[], *([each] for each in VARIANTS if not section)]
+        setups = (from_route(route, USUAL_PLAYERS, each) for each in variants)
+        trials = [EverestTrial(setup, "greedy", run.seed) for setup in setups]
+        for play in measure(trials, run.games, run) if run.games else ():
+            views[f"{prefix}Bots: {rules_name(play.trial.setup.variants)}"] = _bots(play, mountain)
+            wins = f"{play.rate().value:.0%}"
+            tiles = tiles or [Tile("mountain", wins, "of expeditions won", "by the greedy bot")]
+        if own := [g for g in games if g.peoples_part() and _route_of_game(g, names) == name]:
+            views[f"{prefix}People"] = _people(own, board, mountain)
+        section = {"Mountain": _section(views)}
+    return replace(part, sections=section, tiles=tiles)
 
 
 def _route_of_game(game: Playtest[EverestState], names: Sequence[str]) -> str:
@@ -202,29 +185,9 @@ def _board(game: Playtest[EverestState]) -> Sequence[Space]:
     return cast(EverestReferee, game.match.referee).setup.board
 
 
-def _views(
-    report: Report,
-    prefix: str,
-    board: Sequence[Space],
-    climbs: Sequence[Expeditions],
-    games: Sequence[Playtest[EverestState]],
-) -> dict[str, Content]:
-    """Draws one route's mountain for each row of bots' games, and for people's."""
-    mountain = Mountain(board, report.art["everest"], report.gallery)
-    views = {
-        f"{prefix}Bots: {rules_name(summary.trial.setup.variants)}": _bots(summary, mountain)
-        for summary in climbs
-    }
-    if games := [each for each in games if each.peoples_part()]:
-        views[f"{prefix}People"] = _people(games, board, mountain)
-    return views
-
-
 def _section(views: Mapping[str, Content]) -> Iterator[Content]:
     if not views:
-        yield panel(
-            "No expeditions yet", note("People have played no game, and no bots were sent.")
-        )
+        yield panel("No expeditions yet", note("Neither people nor bots have played."))
         return
     buttons = (tag("button", name, type="button") for name in views)
     yield tag(
@@ -234,10 +197,9 @@ def _section(views: Mapping[str, Content]) -> Iterator[Content]:
     )
 
 
-def _bots(summary: Expeditions, mountain: Mountain) -> Content:
-    trial, wins = summary.trial, summary.rate(WON)
-    defeats = {star.position: star.defeats for star in summary.fatal_stars}
-    unused = ", ".join(card.text for card in summary.never_used)
+def _bots(summary: Measures, mountain: Mountain) -> Content:
+    trial, wins, defeats = summary.trial, summary.rate(), len(summary.defeats)
+    unused, stars = ", ".join(summary.never_used), summary.fatal_stars
     facts = [
         tag("p.headline", tag("b", f"{wins.value:.0%}"), " won"),
         note(
@@ -245,18 +207,18 @@ def _bots(summary: Expeditions, mountain: Mountain) -> Content:
             f"{summary.movers.value:.0f} movers, about {summary.minutes:.0f} minutes."
         ),
         _outcomes(summary.outcomes),
-        _worst("Share of the defeats", trial.setup.board, defeats, summary.defeats),
-        note(f"Running out of movers caused {summary.out_of_movers / summary.defeats:.0%}.")
+        _worst("Share of the defeats", trial.setup.board, stars, defeats),
+        note(f"Running out of movers caused {summary.out_of_movers / defeats:.0%}.")
         if summary.out_of_movers
         else None,
         note("Cards never used: ", own_words(unused), ".") if unused else None,
     ]
     stopped = f" A game stops unfinished after {MOVER_LIMIT} movers."
     return [
-        tag("div.expedition", mountain.coloured(defeats, "defeats"), tag("div", facts)),
+        tag("div.expedition", mountain.coloured(stars, "defeats"), tag("div", facts)),
         note(
-            f"{counted(summary.games, 'game')} of {trial.setup.seats} players by the {trial.bot} "
-            f"bot, with open hands and seed {trial.seed}.",
+            f"{counted(len(summary.games), 'game')} of {trial.setup.seats} players by the "
+            f"{trial.bot} bot, with open hands and seed {trial.seed}.",
             stopped if summary.outcomes[None] else None,
         ),
     ]
@@ -279,10 +241,7 @@ def _people(
     ]
     return [
         tag("div.expedition", mountain.coloured(retreats, "retreats"), tag("div", facts)),
-        note(
-            "Every star that a team could not pay counts here. ",
-            left_out if outdated else None,
-        ),
+        note("Every star that a team could not pay counts here. ", left_out if outdated else None),
     ]
 
 

@@ -6,17 +6,17 @@ Whatever wins such a race was partly lucky, so no two steps of the search play o
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from random import Random
 from statistics import fmean
 
 from cardforge.games.everest.referee.route import Route
 from cardforge.games.everest.referee.setup import SLIDE, from_route
-from cardforge.games.everest.referee.state import WON
 from cardforge.games.everest.tuning import changes as single
 from cardforge.games.everest.tuning.changes import EASIER, HARDER, RouteChange, changed
-from cardforge.games.everest.tuning.simulation import EverestTrial, Expeditions
-from cardforge.play.batches import play_many
+from cardforge.games.everest.tuning.measures import Measures, measure
+from cardforge.games.everest.tuning.simulation import EverestTrial
 from cardforge.play.config import USUAL_PLAYERS
 from cardforge.play.simulation import BalanceRequest, Span
 
@@ -37,14 +37,15 @@ _UNTYPED_SEEDS = 10**18
 
 class RouteSearch:
     def __init__(self, route: Route, bot: str, request: BalanceRequest) -> None:
-        self._route, self._bot, self._run = route, bot, request.run
+        self._route, self._bot, self._label = route, bot, "Playing the route"
+        run = request.run
+        self._run = replace(run, progress=lambda _, *counts: run.progress(self._label, *counts))
         # It aims well inside the ranges, since a result on the edge is outside half the time.
         self._wins = _inner(request.wins or Span(0, 100), 3, 100)
         self._minutes = _inner(request.minutes or Span(0, math.inf), 0.7, math.inf)
         self._heats = _HEATS.get(bot, _HEATS["greedy"])
-        self._random = Random(request.run.seed)
+        self._random = Random(run.seed)
         self._seeds = count(_UNTYPED_SEEDS * self._random.randrange(1, 10**9))
-        self._label = "Playing the route"
 
     def best(self) -> Proposal:
         """Gives the proposal that came nearest."""
@@ -52,7 +53,7 @@ class RouteSearch:
         (result,) = self._played([best], self._heats[-1][1])
         vain_rounds = 0
         for number in range(1, _MOST_ROUNDS + 1):
-            wins = result.rate(WON).value
+            wins = result.rate().value
             self._label = f"Round {number}: {wins:.0%} won in {result.minutes:.0f} minutes"
             proposal, its_result = self._race([*self._next_to(best, result)] or [best], self._heats)
             # A change that gains less than a point is as likely luck, and not worth making.
@@ -73,10 +74,10 @@ class RouteSearch:
         shorter, result = self._race([*_less_one(best)], self._heats[-2:])
         return best if self._distance(result) else self._pruned(shorter)
 
-    def _next_to(self, best: Proposal, result: Expeditions) -> Iterator[Proposal]:
+    def _next_to(self, best: Proposal, result: Measures) -> Iterator[Proposal]:
         """Yields proposals one change away, of all rules and of a sample of the spaces."""
         route, random, room = self._route, self._random, self._heats[0][0]
-        too_easy = _excess(100 * result.rate(WON).value, self._wins)
+        too_easy = _excess(100 * result.rate().value, self._wins)
         too_long = _excess(result.minutes, self._minutes)
         wanted = HARDER if too_easy > 0 else EASIER
         spaces = [each for each in single.space_changes(route, random) if each.effect == wanted]
@@ -101,7 +102,7 @@ class RouteSearch:
 
     def _race(
         self, proposals: list[Proposal], heats: Sequence[tuple[int, int]]
-    ) -> tuple[Proposal, Expeditions]:
+    ) -> tuple[Proposal, Measures]:
         for heat, (room, games) in enumerate(heats):
             proposals = proposals[:room] if heat else proposals
             results = zip(proposals, self._played(proposals, games), strict=True)
@@ -109,9 +110,9 @@ class RouteSearch:
             proposals = [proposal for proposal, _ in ranked]
         return ranked[0]
 
-    def _distance(self, result: Expeditions) -> float:
+    def _distance(self, result: Measures) -> float:
         """Counts the points off target. Where all games end alike, how narrowly shows the way."""
-        wins, games = 100 * result.rate(WON).value, result.expeditions
+        wins, games = 100 * result.rate().value, result.games
         off = abs(excess := _excess(wins, self._wins))
         if excess > 0 and wins > 100 - _NEARLY_NONE:
             off += fmean(each.cards_left for each in games)
@@ -119,18 +120,14 @@ class RouteSearch:
             off += 2 * result.trial.setup.summit - fmean(each.reached for each in games)
         return off + _POINTS_A_MINUTE * abs(_excess(result.minutes, self._minutes))
 
-    def _played(self, proposals: Sequence[Proposal], games: int) -> list[Expeditions]:
-        seed, run = next(self._seeds), self._run
+    def _played(self, proposals: Sequence[Proposal], games: int) -> list[Measures]:
+        seed = next(self._seeds)
         setups = (from_route(changed(self._route, each), USUAL_PLAYERS) for each in proposals)
-        trials = [EverestTrial(setup, self._bot, seed) for setup in setups]
-        results = play_many(
-            trials, games, run.jobs, lambda _, done, total: run.progress(self._label, done, total)
-        )
-        return [*map(Expeditions, trials, results)]
+        return measure([EverestTrial(each, self._bot, seed) for each in setups], games, self._run)
 
 
-def is_on_target(result: Expeditions, request: BalanceRequest) -> bool:
-    figures = (100 * result.rate(WON).value, request.wins), (result.minutes, request.minutes)
+def is_on_target(result: Measures, request: BalanceRequest) -> bool:
+    figures = (100 * result.rate().value, request.wins), (result.minutes, request.minutes)
     return not any(span and _excess(value, span) for value, span in figures)
 
 

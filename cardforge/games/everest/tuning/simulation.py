@@ -1,4 +1,4 @@
-"""Bot games of Everest on the referee's engine, and what they add up to.
+"""A game of Everest by bots, on the referee's engine.
 
 A changed deck is shuffled as nearly like the usual one as it can be. Only then does a pair of
 games on one seed differ by the change, and not by luck.
@@ -8,9 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import pairwise
 from random import Random
-from statistics import fmean, median_low
 from typing import NamedTuple, TypeVar
 
 from cardforge.games.everest.bots import BOTS
@@ -25,7 +23,7 @@ from cardforge.games.everest.referee.rules import (
     retreat_target,
     view,
 )
-from cardforge.games.everest.referee.setup import SAFE, SUPPLY, TROUBLE, Equipment, Setup, Space
+from cardforge.games.everest.referee.setup import SAFE, SUPPLY, TROUBLE, Setup
 from cardforge.games.everest.referee.state import (
     LOST,
     MOVE,
@@ -34,22 +32,11 @@ from cardforge.games.everest.referee.state import (
     RESCUED,
     SHUFFLE_EQUIPMENT,
     SHUFFLE_MOVERS,
-    WON,
     EverestState,
 )
 from cardforge.play.batches import generator
-from cardforge.play.simulation import Estimate, mean, paired_difference, share, usual_range
 
 Card = TypeVar("Card", bound=Hashable)
-
-SECONDS_A_MOVER, SECONDS_A_PASS = 20, 4
-TIMING = f"Minutes assume {SECONDS_A_MOVER} s a mover and {SECONDS_A_PASS} s a pass."
-_FEW_MOVERS, _FEW_STEPS = 3, 10
-CLOSE = (
-    f"An ending is close if within {_FEW_STEPS} steps of home the team lost or held a mover that "
-    f"would have lost, or if it won with at most {_FEW_MOVERS} movers left."
-)
-_STRETCHES = 4
 
 
 def in_places_of(usual: Sequence[Card], cards: Sequence[Card]) -> list[Card | None]:
@@ -203,133 +190,3 @@ class EverestTrial:
             sum(map(len, state.equipment)) + len(state.equipment_pile),
             _movers_left(setup, state),
         )
-
-
-class Ending(NamedTuple):
-    """How close games end: the share that is CLOSE, two medians of the wins, one of the defeats."""
-
-    close_rate: float
-    cards_left: int | None
-    movers_left: int | None
-    steps_to_go: int | None
-
-
-class Stretch(NamedTuple):
-    leg: str
-    first: int
-    last: int
-    retreats: int
-    defeats: int
-
-
-class FatalStar(NamedTuple):
-    position: int
-    space: Space
-    defeats: int
-    share: float
-    """Of all defeats."""
-
-
-@dataclass(frozen=True)
-class Expeditions:
-    trial: EverestTrial
-    expeditions: Sequence[Expedition]
-
-    @property
-    def games(self) -> int:
-        return len(self.expeditions)
-
-    @cached_property
-    def outcomes(self) -> Counter[str | None]:
-        return Counter(each.outcome for each in self.expeditions)
-
-    @property
-    def defeats(self) -> int:
-        return self.outcomes[RESCUED] + self.outcomes[LOST]
-
-    def rate(self, outcome: str | None) -> Estimate:
-        return share(self.outcomes[outcome], self.games)
-
-    @property
-    def movers(self) -> Estimate:
-        return mean([each.movers for each in self.expeditions])
-
-    @property
-    def usual_movers(self) -> list[float]:
-        return usual_range([each.movers for each in self.expeditions])
-
-    @property
-    def minutes(self) -> float:
-        passes = sum(each.passes for each in self.expeditions) / self.games
-        return (self.movers.value * SECONDS_A_MOVER + passes * SECONDS_A_PASS) / 60
-
-    @property
-    def retreats(self) -> float:
-        return fmean(len(each.retreats) for each in self.expeditions)
-
-    @property
-    def choice_rate(self) -> float:
-        return fmean(each.choices for each in self.expeditions) / (self.movers.value or 1)
-
-    @cached_property
-    def ending(self) -> Ending:
-        wins = [each for each in self.expeditions if each.outcome == WON]
-        cards = [each.cards_left for each in wins]
-        movers = [each.movers_left for each in wins if each.movers_left is not None]
-        home = 2 * self.trial.setup.summit
-        steps = [home - reached for reached in self._defeated_at]
-        close = sum(each <= _FEW_STEPS for each in steps) + sum(
-            0 < each.last_peril >= home - _FEW_STEPS or each.movers_left in range(_FEW_MOVERS + 1)
-            for each in wins
-        )
-        medians = (median_low(each) if each else None for each in (cards, movers, steps))
-        return Ending(round(close / self.games, 6), *medians)
-
-    @cached_property
-    def danger(self) -> list[Stretch]:
-        """The way up and down in stretches, with the retreats and defeats of each."""
-        summit, found = self.trial.setup.summit, []
-        retreats = [at for each in self.expeditions for at in each.retreats]
-        ends = sorted({summit * part // _STRETCHES for part in range(2 * _STRETCHES + 1)})
-        for begin, end in pairwise(ends):
-            first, last = (min(at, 2 * summit - at) for at in (begin + 1, end))
-            counts = (sum(begin < at <= end for at in ats) for ats in (retreats, self._defeated_at))
-            found.append(Stretch("up" if end <= summit else "down", first, last, *counts))
-        return found
-
-    @cached_property
-    def _defeated_at(self) -> list[int]:
-        return [each.reached for each in self.expeditions if each.outcome in (RESCUED, LOST)]
-
-    @cached_property
-    def fatal_stars(self) -> list[FatalStar]:
-        """The worst first."""
-        board = self.trial.setup.board
-        counts = Counter(each.failed_at for each in self.expeditions if each.failed_at)
-        ranked = sorted(counts, key=lambda position: (-counts[position], position))
-        return [FatalStar(at, board[at], counts[at], counts[at] / self.defeats) for at in ranked]
-
-    @property
-    def out_of_movers(self) -> int:
-        """The defeats that no star caused."""
-        return self.defeats - sum(star.defeats for star in self.fatal_stars)
-
-    @cached_property
-    def card_use(self) -> list[tuple[Equipment, float]]:
-        """Each design of equipment, with the share of games in which it paid; the least first."""
-        counts = Counter(card for each in self.expeditions for card in each.paid)
-        designs = enumerate(self.trial.setup.equipment)
-        return sorted(((card, counts[i] / self.games) for i, card in designs), key=lambda u: u[1])
-
-    @property
-    def never_used(self) -> list[Equipment]:
-        return [card for card, use in self.card_use if not use]
-
-    def wins_over(self, other: "Expeditions") -> Estimate:
-        """Estimates the difference in win rate, game by game."""
-        ours, theirs = ([each.outcome == WON for each in s.expeditions] for s in (self, other))
-        return paired_difference(ours, theirs)
-
-    def movers_over(self, other: "Expeditions") -> Estimate:
-        pairs = zip(self.expeditions, other.expeditions, strict=True)
-        return mean([ours.movers - theirs.movers for ours, theirs in pairs])
