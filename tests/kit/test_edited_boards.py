@@ -95,19 +95,22 @@ def test_a_routes_kit_has_its_title_its_numbers_its_length_and_its_items(forge, 
     for name in ("board", "troubles", "box", "rules"):
         assert "North Face" in text("north-face", name)
     rules = text("north-face", "rules")
-    assert "deal 4 more" in rules and "but only once" in rules and "radio" in rules
-    assert "Challenge" not in rules and "{" not in rules
+    assert "deal 4 more" in rules and "radio" in rules
+    assert "{" not in rules
     for name in ("board", "box", "rules"):
-        assert "About 10 minutes" in text("foothills", name)
-    assert "never reshuffle" in text("foothills", "board")
+        assert "About 11 minutes" in text("foothills", name)
+    assert "Deal 4 at a time" in text("foothills", "board")
     assert not list(forge.root.glob("output/everest/*.pdf"))
 
 
 def test_the_rule_sheet_words_the_former_rules_for_a_board_that_keeps_them(forge, read_pdf):
     file, line = forge.root / "content/everest/game.toml", 'file = "board.csv"\n'
-    former = 'rules = { retreat = "nearest", stuck = "declared", supply = 1, slide = 2 }\n'
+    numbers = "supply = 1, slide = 2, reshuffles = 1"
+    former = f'rules = {{ retreat = "nearest", stuck = "declared", {numbers} }}\n'
     file.write_text(file.read_text("utf-8").replace(line, line + former), "utf-8")
     assert "cardforge build everest-foothills" in forge("build", "everest").stderr
     rules = read_pdf(forge.root / "output/everest/rules-en.pdf").text()
     for words in ("nearest supply spot", "may agree", "1 equipment card for", "back 2 spaces"):
         assert words in rules
+    assert "but only once" in rules and "Challenge" not in rules
+    assert "only once" in read_pdf(forge.root / "output/everest/board-en-large.pdf").text()

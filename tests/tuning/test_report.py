@@ -127,7 +127,7 @@ def test_the_mountain_is_hottest_where_simulate_says_that_teams_fail(forge):
     standard, *variants = report(forge, games=20).heats()
     assert {star for star, heat in standard.items() if heat} == {each["star"] for each in stars}
     assert standard[stars[0]["star"]] == 5
-    assert [len(stars) for stars in variants] == [22, 22, 22, 22, 11, 22]
+    assert [len(stars) for stars in variants] == [22, 22, 22, 22, 10, 22]
 
 
 def test_the_report_can_be_of_one_route(forge):

@@ -35,6 +35,15 @@ def test_the_shipped_everest_meets_its_targets(forge):
     assert everest(forge, 25, "--bot", "planner", "--variant", "backpack")["win_rate"] >= 0.5
 
 
+def test_the_other_routes_meet_their_targets_and_are_lost_at_stars(forge):
+    easy = everest(forge, 300, "--deck", "everest-foothills")
+    hard = everest(forge, 200, "--deck", "everest-north-face", "--bot", "planner")
+    assert 0.88 <= easy["win_rate"] <= 0.96 and easy["minutes"] <= 14
+    assert 0.70 <= hard["win_rate"] <= 0.85 and hard["minutes"] <= 25
+    assert easy["lost"] == easy["out_of_movers"] == hard["out_of_movers"] == 0
+    assert hard["stars"][0]["position"] > 30
+
+
 def test_the_figures_add_up(forge):
     result = everest(forge, 60, "--variant", "challenge")
     assert result["won"] + result["rescued"] + result["lost"] + result["unfinished"] == 60
