@@ -1,13 +1,8 @@
 """`review`, in a real terminal."""
 
-import sys
 import time
 
-import pytest
-
 from tests.play.terminal import ENTER, RIGHT, Terminal
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 
 def test_a_sitting_is_one_change(forge):

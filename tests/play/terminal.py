@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 _PATIENCE_SECONDS = 60
 _TOKEN = re.compile(r"\x1b\[([?\d; ]*)([A-Za-z])|(.)", re.DOTALL)
@@ -22,21 +23,39 @@ UP, DOWN, RIGHT, END, ENTER, ESCAPE, CTRL_C = (
 )
 
 
+def _in_a_pseudo_terminal(arguments, environment):
+    import pty
+    import termios
+
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    command = [sys.executable, "-m", "cardforge", *arguments]
+    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+    os.close(theirs)
+    return process, ours, os.dup(ours)
+
+
+def _with_pipes(arguments, environment):
+    (their_keys, keys), (display, their_display) = os.pipe(), os.pipe()
+    process = subprocess.Popen(
+        [sys.executable, Path(__file__).with_name("piped.py"), *arguments],
+        stdin=their_keys,
+        stdout=their_display,
+        stderr=their_display,
+        env=environment,
+    )
+    os.close(their_keys)
+    os.close(their_display)
+    return process, keys, display
+
+
 class Terminal:
     def __init__(self, root, *arguments, **environment):
-        import pty
-        import termios
-
-        self._ours, theirs = pty.openpty()
-        termios.tcsetwinsize(theirs, (24, 80))
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "cardforge", "-C", str(root), *map(str, arguments)],
-            stdin=theirs,
-            stdout=theirs,
-            stderr=theirs,
-            env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment},
+        start = _with_pipes if sys.platform == "win32" else _in_a_pseudo_terminal
+        self.process, self._keys, self._display = start(
+            ["-C", str(root), *map(str, arguments)],
+            {**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment},
         )
-        os.close(theirs)
         self.output = ""
         # Read all the time, as a terminal does, or the program would block on a full buffer.
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -44,7 +63,7 @@ class Terminal:
 
     def press(self, keys, *expected, gone=None):
         """Types, and gives the screen once it shows all that is expected."""
-        os.write(self._ours, keys.encode())
+        os.write(self._keys, keys.encode())
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
             is_there, screen = self._reader.is_alive(), self.screen
@@ -55,7 +74,7 @@ class Terminal:
 
     def leave(self, key="q"):
         """Gives the exit code."""
-        os.write(self._ours, key.encode())
+        os.write(self._keys, key.encode())
         self._reader.join(_PATIENCE_SECONDS)
         assert not self._reader.is_alive(), self.screen
         return self.process.wait()
@@ -67,7 +86,8 @@ class Terminal:
     def close(self):
         self.kill()
         self._reader.join()
-        os.close(self._ours)
+        os.close(self._keys)
+        os.close(self._display)
 
     @property
     def screen(self):
@@ -92,5 +112,5 @@ class Terminal:
     def _read(self):
         decoder = codecs.getincrementaldecoder("utf-8")()
         with suppress(OSError):
-            while data := os.read(self._ours, 1 << 16):
+            while data := os.read(self._display, 1 << 16):
                 self.output += decoder.decode(data)

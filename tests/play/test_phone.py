@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import sys
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -14,7 +13,6 @@ from cardforge.model.errors import CardforgeError
 from cardforge.play.phone import own_address
 from tests.play.terminal import Terminal
 
-needs_a_terminal = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -40,7 +38,6 @@ def ask(address, path, body=None, device="a"):
     return answer
 
 
-@needs_a_terminal
 def test_the_server_wants_its_secret_and_takes_each_tap_once(game):
     table, address = game
 
@@ -69,7 +66,6 @@ def test_the_server_wants_its_secret_and_takes_each_tap_once(game):
         ask(address, "view")
 
 
-@needs_a_terminal
 def test_a_resumed_game_shows_its_code_and_is_found_at_the_same_address(game, forge):
     table, address = game
     table.press(" 1", "running")
@@ -86,7 +82,6 @@ def test_a_resumed_game_shows_its_code_and_is_found_at_the_same_address(game, fo
         table.close()
 
 
-@needs_a_terminal
 def test_a_whole_game_in_a_browser_with_the_keyboard_alongside(game, forge):
     api = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium")):

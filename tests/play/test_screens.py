@@ -1,13 +1,10 @@
 """The screens, in a real pseudo-terminal of 80 by 24."""
 
 import re
-import sys
 
 import pytest
 
 from tests.play.terminal import CTRL_C, DOWN, END, ENTER, ESCAPE, RIGHT, Terminal
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a Unix pseudo-terminal")
 
 COLOUR = re.compile(r"\x1b\[[\d;]*\b[349][0-8][;m]")
 

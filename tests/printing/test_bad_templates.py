@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.links import needs_links
+
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{}</svg>'
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 
@@ -75,12 +77,10 @@ def test_nothing_outside_the_workspace_is_read(probe, tmp_path, template):
     assert "outside the workspace" in probe.refusal()
 
 
+@needs_links
 def test_a_link_does_not_lead_outside_either(probe, tmp_path):
     (tmp_path / "secret.toml").write_text('draw.a.type = "rect"')
-    try:
-        (probe.root / "templates/link.toml").symlink_to(tmp_path / "secret.toml")
-    except OSError:
-        pytest.skip("this user may not make links")
+    (probe.root / "templates/link.toml").symlink_to(tmp_path / "secret.toml")
     probe.front('extends = "link"')
     assert "outside the workspace" in probe.refusal()
 

@@ -1,11 +1,9 @@
 """`backup`, `restore` and `upgrade`."""
 
 import json
-import os
 import shutil
-import signal
-import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,7 +13,8 @@ from cardforge.store.database import dump
 from cardforge.store.store import Store
 from tests.conftest import CHECKOUT, Forge, small_workspace
 from tests.editing.test_keeping_work import is_spared, review
-from tests.store.forking import Forked
+from tests.links import needs_links
+from tests.store.forking import KILLED, Forked, die
 
 PLAY = ("play", "activity", "--deck", "small", "--script", "-")
 
@@ -94,7 +93,7 @@ def test_an_interrupted_sitting_is_in_the_backup(forge, tmp_path):
     assert new.column("small", "points")[0] == 3
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="makes links")
+@needs_links
 def test_no_link_leads_a_backup_out_but_a_decks(forge, tmp_path):
     (private := tmp_path / "private").mkdir()
     (private / "diary.txt").write_text("secret")
@@ -108,25 +107,18 @@ def test_no_link_leads_a_backup_out_but_a_decks(forge, tmp_path):
         assert {"content/activity/small.csv", "templates/same/shape-draw.svg"} <= {*file.namelist()}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="forks and kills")
-@pytest.mark.parametrize(
-    ("owner", "step", "calls"),
-    [
-        (dump, "load", 0),
-        (Journal, "_stage", 5),
-        (Journal, "_apply", 5),
-        (Journal, "_discard", 0),
-        (Store, "read", 0),
-    ],
-)
-def test_a_killed_restore_can_be_repeated(saved, tmp_path, owner, step, calls):
+def die_in(step, calls):
+    owner = {"load": dump, "read": Store}.get(step, Journal)
     real, left = getattr(owner, step), iter(range(calls, -1, -1))
+    setattr(owner, step, lambda *arguments: real(*arguments) if next(left) else die())
 
-    def dying(*arguments):
-        return real(*arguments) if next(left) else os.kill(os.getpid(), signal.SIGKILL)
 
+@pytest.mark.parametrize(
+    ("step", "calls"), [("load", 0), ("_stage", 5), ("_apply", 5), ("_discard", 0), ("read", 0)]
+)
+def test_a_killed_restore_can_be_repeated(saved, tmp_path, step, calls):
     new = Forge(tmp_path / "new")
-    assert Forked(new, "restore", "cards.zip", first=lambda: setattr(owner, step, dying)).wait() < 0
+    assert Forked(new, "restore", "cards.zip", first=partial(die_in, step, calls)).wait() == KILLED
     new("restore", "cards.zip")
     assert state(new) == saved
 

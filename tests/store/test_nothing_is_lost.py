@@ -3,16 +3,13 @@
 import csv
 import os
 import shutil
-import signal
 import sys
 from functools import partial
 from itertools import count
 
 import pytest
 
-from tests.store.forking import Forked
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+from tests.store.forking import KILLED, Forked, die
 
 
 def die_after(step):
@@ -23,7 +20,7 @@ def die_after(step):
         def run(*arguments):
             real(*arguments)
             if next(steps) == step:
-                os.kill(os.getpid(), signal.SIGKILL)
+                die()
 
         return run
 
@@ -45,7 +42,7 @@ def test_a_kill_at_any_step_of_a_change_to_three_files_leaves_all_or_nothing(for
         status = Forked(
             forge, "decks", "rename", "small", "tiny", first=partial(die_after, step)
         ).wait()
-        if status != -signal.SIGKILL:
+        if status != KILLED:
             break
         name = forge.json("decks")[0]["name"]
         outcomes.add(name)
@@ -66,6 +63,7 @@ def test_eight_commands_at_once_all_land(forge, any_database):
     assert [entry["origin"] for entry in forge.json("log")] == ["command"] * 8
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size to set")
 @pytest.mark.parametrize("room", [200, 10_000, 150_000])
 def test_a_full_disk_is_named_and_loses_nothing(forge, tmp_path, room):
     forge("decks")

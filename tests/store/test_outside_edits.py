@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from cardforge.terminal.lines import padded
+from tests.links import needs_links
 
 
 @pytest.fixture
@@ -89,7 +90,7 @@ def test_a_restored_copy_with_its_state_is_taken_in(forge, tmp_path):
     assert forge.column("small", "points")[2] == 4
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+@needs_links
 def test_a_link_stays_one_and_a_broken_one_removes_nothing(forge, tmp_path):
     real = forge.file("small").rename(tmp_path / "real.csv")
     forge.file("small").symlink_to(real)
@@ -99,6 +100,7 @@ def test_a_link_stays_one_and_a_broken_one_removes_nothing(forge, tmp_path):
     assert "is a link to" in forge.refused("list", "small")
 
 
+@needs_links
 def test_a_renamed_deck_says_that_it_has_left_its_link(forge, tmp_path):
     real = forge.file("small").rename(tmp_path / "real.csv")
     forge.file("small").symlink_to(real)
@@ -170,11 +172,11 @@ def test_control_and_direction_characters_are_spelled_out(forge, monkeypatch):
     assert forge.column("small", "category")[2] == "a\u202eb"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="makes a name that holds a backslash")
 def test_an_editors_path_keeps_its_backslashes(forge, monkeypatch):
     script = "import sys; f = sys.argv[1]; t = open(f).read(); open(f, 'w').write(t + ',,kite')"
-    Path(r"C:\tools\edit.py").write_text(script)
-    monkeypatch.setenv("EDITOR", rf'"{sys.executable}" C:\tools\edit.py')
+    Path("tools").mkdir()
+    Path(r"tools\edit.py").write_text(script)
+    monkeypatch.setenv("EDITOR", rf'"{sys.executable}" tools\edit.py')
     forge("edit", "small")
     assert forge.column("small", "term")[-1] == "kite"
 

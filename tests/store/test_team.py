@@ -1,11 +1,11 @@
 """Several workspaces on one shared database."""
 
-import os
 import shutil
 
 import pytest
 
 from tests.conftest import small_workspace
+from tests.links import needs_links
 from tests.store.forking import Forked
 
 
@@ -82,7 +82,6 @@ def test_a_newcomers_old_files_revert_nothing_and_are_kept_aside(team, tmp_path)
     assert "explain,4" in (cy.root / ".cardforge/before-joining/activity/small.csv").read_text()
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_racing_workspaces_lose_no_update(team):
     writers = [Forked(team[n % 2], "set", "small", f"id:t{n}", "category=x") for n in range(1, 5)]
     assert [writer.wait() for writer in writers] == [0] * 4
@@ -255,7 +254,7 @@ def test_a_newcomer_gets_the_teams_templates_and_deleted_ones_come_back(team, tm
     assert last_line(ann) == "# Ann"
 
 
-@pytest.mark.skipif(os.name != "posix", reason="links need a privilege")
+@needs_links
 def test_what_lies_behind_a_link_out_of_the_workspace_is_not_shared(team, tmp_path):
     ann, ben = team
     (tmp_path / "diary.txt").write_text("private")
