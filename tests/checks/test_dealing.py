@@ -52,7 +52,8 @@ def is_fair(rows, totals=(11, 12, 13)):
 
 
 def as_terms(rows):
-    return [(row["card"], row["split"], row["mode"], row["points"]) for row in rows]
+    names = ("card", "split", "mode", "points", "category")
+    return [tuple(row[name] or "" for name in names) for row in rows]
 
 
 def set_targets(forge, deck, lines):
