@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cardforge.model.errors import CardforgeError, did_you_mean
-from cardforge.model.fields import Field, Row, Value
+from cardforge.model.fields import JOINER, Field, Row, Value, members
 from cardforge.model.terms import BAR, clean_split, fold, spelled
 
 FORMAT = 3
@@ -100,6 +100,13 @@ class Kind:
         if isinstance(given := values.get(split), str) and BAR in given:
             values = values | {split: clean_split(given) or None}
         return values
+
+    def suggesting(self, row: Row, values: Row) -> Row:
+        """Gives a row values that no editor has confirmed, and marks them so."""
+        if not (values and (column := self.role("suggested"))):
+            return {**row, **values}
+        names = {*members(row[column]), *values}
+        return {**row, **values, column: JOINER.join(filter(names.__contains__, self.columns))}
 
     def lacking(self, values: Row) -> list[str]:
         """Lists the required fields to which a new row gives no value."""

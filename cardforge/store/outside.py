@@ -17,7 +17,7 @@ from cardforge.model.change import (
 )
 from cardforge.model.errors import counted, listed, quoted
 from cardforge.model.fields import Row, Value
-from cardforge.model.game import Kind
+from cardforge.model.game import APPROVED, Kind
 from cardforge.model.game_file import recoded_kinds
 from cardforge.model.limits import is_large_loss
 from cardforge.model.merge import Conflict
@@ -74,6 +74,8 @@ class OutsideEdit:
         stale = self.stale_cells(rows, base)
         if file.is_generated:  # A script may go back on what it wrote itself.
             stale = [c for c in stale if self._past[c.id][0].change.origin != "outside"]
+        if all(map(self._approves_anew, stale)):
+            stale = []
         found = {
             "looks converted by a spreadsheet": self._converted(data),
             "has lost all of a column's values": self._emptied_columns(),
@@ -149,6 +151,23 @@ class OutsideEdit:
         if self._kind is None and self._stored and self._wanted:
             sides = (StoredFile((), self._stored), StoredFile((), self._wanted))
             yield from recoded_kinds(*(sections.to_game(self._path, side) for side in sides))
+
+    def approved_terms(self) -> list[Cell]:
+        """Gives the changed terms of the rows that stay approved."""
+        if not (self._kind and (status := self._kind.role("status"))):
+            return []
+        return [
+            cell
+            for cell in self.cells
+            if cell.field
+            and cell.field == self._kind.role("term")
+            and self._stored[cell.id].get(status) == self._wanted[cell.id].get(status) == APPROVED
+        ]
+
+    def _approves_anew(self, cell: Cell) -> bool:
+        """Tells the approval of a term that had lost its own by being typed over."""
+        is_approval = (cell.value_in(self._stored), cell.value_in(self._wanted)) == (None, APPROVED)
+        return is_approval and self._past[cell.id][0].change.summary.endswith(MERGED)
 
     def _large_loss(self) -> list[Cell]:
         """Gives the removed rows if they are many, or the file's end is gone."""

@@ -11,7 +11,7 @@ from functools import cached_property, reduce
 from typing import Literal
 
 from cardforge.model.change import NO_ROWS, Cell, FileEdit, StoredFile, compare, revert
-from cardforge.model.errors import CardforgeError, listed
+from cardforge.model.errors import CardforgeError, listed, quoted
 from cardforge.model.game import DERIVED, EDITIONS, FORMAT, DeckSpec, Kind
 from cardforge.model.game_file import game_file_of, game_of, is_game_file
 from cardforge.store.committed import Committed, steps_by_author
@@ -22,6 +22,7 @@ from cardforge.store.content.snapshot import Unsettled
 from cardforge.store.merge import merge, with_theirs
 from cardforge.store.outside import MERGED, OutsideEdit, listed_once, tally
 from cardforge.store.session import Session
+from cardforge.words.replacing import reopened
 
 Side = Literal["files", "database"]
 
@@ -202,10 +203,26 @@ class Sync:
             self._set_aside(path, content)
             edit = OutsideEdit(path, kind, stored, content, self._history)
         self._warnings += (f"content/{path}: {each}" for each in edit.warnings())
+        if kind and not self._is_own_write(path):
+            content = self._with_replaced_unapproved(path, edit, content, stored)
         if renamed:
             moves = listed_once(f"your new {each}" for each in renamed)
             self._notices.append(f"content/{path}: a colleague came first, so {moves}")
         return content if content.rows or (ours and (stored or not base)) else None
+
+    def _with_replaced_unapproved(
+        self, path: str, edit: OutsideEdit, content: StoredFile, stored: StoredFile | None
+    ) -> StoredFile:
+        """Reopens each approved term that was typed over. What comes through git stands."""
+        if not (stored and (cells := edit.approved_terms())):
+            return content
+        spec, rows = self._specs[path], dict(content.rows)
+        for id, _ in Committed(self._session, path, spec).without_gits_own(cells, content, stored):
+            rows[id] = reopened(spec, stored.rows[id], rows[id])
+            if rows[id] != content.rows[id]:
+                term = quoted(rows[id][spec.kind.label])
+                self._notices.append(f"content/{path}: {term} is a new term, and not yet approved")
+        return content._replace(rows=rows)
 
     def _gives_way(
         self,

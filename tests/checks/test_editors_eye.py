@@ -172,12 +172,31 @@ def test_a_replaced_term_is_no_longer_approved(forge, new, status):
     assert forge.json("list", "small", f"term:{new}")[0]["status"] == status
 
 
-def test_so_is_one_typed_over_in_the_file_once_its_split_is_fixed(forge):
+@pytest.mark.parametrize("split", ["penguin", "volcano"])
+def test_so_is_one_typed_over_in_the_file(forge, split):
     forge("set", "small", "term:penguin", "status=approved")
+    forge.retype("small", ",penguin,penguin,", f",volcano,{split},")
+    assert "'volcano' is a new term" in forge("list", "small").stderr
+    (row,) = forge.json("list", "small", "term:volcano")
+    assert (row["status"], row["suggested"]) == (None, "mode+points")
+    assert "approved" not in (forge.root / "content/activity/small.csv").read_text("utf-8")
+    forge.retype("small", ",mode+points,", ",mode+points,approved")
+    assert forge.json("list", "small", "term:volcano")[0]["status"] == "approved"
+
+
+def test_so_is_one_typed_over_in_an_export(forge):
+    forge("set", "small", "term:penguin", "status=approved")
+    forge("export", "small", file := Path("small.csv"))
+    file.write_text(file.read_text("utf-8").replace("penguin", "volcano"), "utf-8")
+    forge("import", "small", file)
+    assert forge.json("list", "small", "term:volcano")[0]["status"] is None
+
+
+def test_fixing_the_split_of_a_term_typed_over_reopens_its_mode_and_points(forge):
     forge.retype("small", ",penguin,penguin,", ",volcano,penguin,")
     forge("check", "small", "--fix")
     (row,) = forge.json("list", "small", "term:volcano")
-    assert (row["split"], row["status"], row["suggested"]) == ("volcano", None, "split+mode+points")
+    assert (row["split"], row["suggested"]) == ("volcano", "split+mode+points")
 
 
 def test_the_systems_thesaurus_hints_at_new_terms_and_with_all_at_any(forge, monkeypatch, tmp_path):

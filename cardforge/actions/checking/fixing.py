@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from cardforge.actions.editing.suggest import edited
 from cardforge.balance.mending import mend
 from cardforge.checks.findings import Finding, Fix, card_of
 from cardforge.checks.lints import duplicates
@@ -13,6 +12,7 @@ from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Row, as_text
 from cardforge.model.terms import spelled
+from cardforge.words.replacing import reopened
 from cardforge.workspace import Workspace
 
 
@@ -78,5 +78,4 @@ def _judged_anew(deck: Deck, row: Row, repair: Row) -> Row:
     term, split = deck.kind.role("term"), deck.kind.role("split")
     if not (term and split and split in repair and row[split] and term not in repair):
         return repair
-    former = {**row, **repair, term: spelled(as_text(row[split]))}
-    return {**edited(deck.spec, former, {term: row[term]}), split: repair[split]}
+    return reopened(deck.spec, {**row, term: spelled(as_text(row[split]))}, {**row, **repair})

@@ -7,7 +7,7 @@ from cardforge.checks.findings import Code, Finding, Fix
 from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Deck
 from cardforge.model.errors import quoted
-from cardforge.model.fields import JOINER, Row, as_text
+from cardforge.model.fields import Row, as_text
 from cardforge.model.limits import MAX_PARTS
 from cardforge.model.terms import BAR, fold, parts, spelled
 
@@ -107,9 +107,7 @@ def _is_suggested(deck: Deck, row: Row) -> bool:
 
 
 def _fix(deck: Deck, row: Row, split: str, *, suggested: bool = False) -> Fix:
-    column, marks = str(deck.kind.role("split")), deck.kind.role("suggested")
-    values = {column: split}
-    if suggested and marks:
-        marked = {column, *deck.suggested_in(row)}
-        values[marks] = JOINER.join(name for name in deck.kind.columns if name in marked)
+    values = {str(deck.kind.role("split")): split}
+    if suggested and (marks := deck.kind.role("suggested")):
+        values[marks] = str(deck.kind.suggesting(row, values)[marks])
     return {deck.id_of(row): values}

@@ -1,10 +1,9 @@
 """Suggests points for each term by itself, and modes in a mix that can be dealt into cards."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cardforge.model.progress import Progress, silent
-from cardforge.words.splits.splitter import suggest_split
 from cardforge.words.suggestions.traits import MODES, Traits, traits_of
 from cardforge.words.workers import for_each_term
 
@@ -12,35 +11,21 @@ _TERMS_PER_CARD = 4
 _MODE_SLACK = 4
 
 
-def rated_splits(
-    terms: Sequence[str], language: str | None, progress: Progress = silent
-) -> list[tuple[str, Traits]]:
-    """Finds each term's split and its traits. Both need the same words, so one worker does both."""
-    return for_each_term(_rated_split, terms, language, progress, "Suggesting splits")
-
-
-def _rated_split(term: str, language: str | None) -> tuple[str, Traits]:
-    return (split := suggest_split(term, language)), traits_of(split, language)
-
-
 def suggest_modes_and_points(
     splits: Sequence[str],
     language: str | None,
     modes: Sequence[str | None],
     points: Sequence[int | None],
-    rated: Mapping[str, Traits] = {},
+    progress: Progress = silent,
 ) -> list[tuple[str, int]]:
-    """Gives each term a mode and points. Those that are given stand.
-
-    `rated` holds the traits that are known already, by split.
-    """
+    """Gives each term a mode and points. Those that are given stand."""
     lacking = [index for index in range(len(splits)) if not modes[index] or points[index] is None]
-    unrated = [splits[index] for index in lacking if splits[index] not in rated]
-    found = zip(unrated, for_each_term(traits_of, unrated, language), strict=True)
-    rated = {**rated, **dict(found)}
-    new_modes = _modes({at: rated[splits[at]] for at in lacking if not modes[at]}, modes)
+    unrated = [splits[index] for index in lacking]
+    traits = for_each_term(traits_of, unrated, language, progress, "Suggesting modes and points")
+    rated = dict(zip(lacking, traits, strict=True))
+    new_modes = _modes({index: rated[index] for index in lacking if not modes[index]}, modes)
     return [
-        (mode or new_modes[index], rated[splits[index]].points if given is None else given)
+        (mode or new_modes[index], rated[index].points if given is None else given)
         for index, (mode, given) in enumerate(zip(modes, points, strict=True))
     ]
 
