@@ -26,7 +26,8 @@ def test_a_reader_that_leaves_early_causes_no_complaint(shipped):
     process = shipped.start("list", "activity-de")
     assert process.stdout.readline().startswith("id")
     process.stdout.close()
-    assert process.communicate()[1] == ""
+    with process:
+        assert process.stderr.read() == ""
     assert process.returncode == 0
 
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs the tests on Python for Windows, under Wine. Its arguments go to pytest.
 # It needs Debian's wine, wine64 and binutils, micromamba and python3. What it installs is kept in
-# $CARDFORGE_WINE, or else in the cache folder.
+# $CARDFORGE_WINE, or else in the cache folder. Wine makes no links and has no git or browser, so the
+# tests that need one are skipped. Its console accepts the mode for colours, but does not obey it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
