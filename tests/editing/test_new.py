@@ -144,6 +144,17 @@ def test_an_emoji_that_no_font_has_prints_as_its_name_wherever_it_stands(forge):
     for words in ("Imp [thumbs-up]", "[fire]", "[battery] 3", "[droplet] [droplet]"):
         assert words in front
     assert back == "From [flag-de]"
+    taboo = [["name", "Not 1", "Not 2", "Not 3"], ["Imp", "🔥", "tail", "horn"]]
+    forge(
+        "new", "other", workbook({"🔥 Hot": taboo, "Cold": taboo}), "--sheet=🔥 Hot", "--sheet=Cold"
+    )
+    assert forge("print", "other-hot").stderr.count("warning") == 1
+
+
+def test_numbered_columns_that_go_in_pairs_keep_their_numbers(forge):
+    titles = [f"{stem} {n}" for n in (1, 2, 3) for stem in ("Move", "Pay")]
+    front, _ = faces(forge, [["name", *titles], ["Imp", "Hop", 4, "Run", 5, "Fly", 6]])
+    assert "Move 2 Run Pay 2 5" in front
 
 
 def test_numbers_and_counts_as_spreadsheets_save_them(forge):

@@ -39,10 +39,9 @@ _LONGEST_CAPTION, _LONGEST_ON_BADGE, _LONGEST_FOOTNOTE = 15, 11, 18
 
 def cost_among(fields: Sequence[Field]) -> Field | None:
     """Finds a card's price: the column that is just called so, or the only one like `Mana`."""
-    for titles in (_COST, _KIND_OF_COST):
-        if len(found := [each for each in fields if titles.fullmatch(plain(each.name))]) == 1:
-            return found[0]
-    return None
+    costs = [each for each in fields if _COST.fullmatch(plain(each.name))]
+    others = [each for each in fields if _KIND_OF_COST.fullmatch(plain(each.name))]
+    return costs[0] if costs else others[0] if len(others) == 1 else None
 
 
 def is_for_the_back(column: Inferred) -> bool:

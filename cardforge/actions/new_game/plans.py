@@ -11,6 +11,7 @@ import tomlkit
 
 from cardforge.actions.importing.run import language_told_by
 from cardforge.actions.new_game.contents import cost_among, is_for_the_back
+from cardforge.actions.new_game.emoji import missing_emoji
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed, quoted
 from cardforge.model.fields import Field, as_text, tidy
@@ -224,4 +225,6 @@ def _settings(field: Field) -> dict[str, object]:
 
 
 def _title(name: str) -> str:
-    return " ".join(word[0].upper() + word[1:] for word in re.findall(r"[^-_]+", name))
+    for emoji in missing_emoji(name):
+        name = name.replace(emoji, "")
+    return " ".join(word[0].upper() + word[1:] for word in re.findall(r"[^-_ ]+", name))

@@ -184,7 +184,7 @@ def _body(contents: Sequence[Content], empty: Sequence[Content] = ()) -> Element
         is_plain = each.is_flavour or (each.is_rules and not prose[1:]) or each.is_name
         if each.field.type == "list" and len(texts) == 1:
             entries = {"type": "group", "repeat": each.field.name, "cell": [50, 9]}
-            yield _key(each), entries | {"entry": _text("{item}", 14)}
+            yield _key(each), entries | {"entry": _text("{item}", 14) | _emoji_keys(each)}
             continue
         is_aside = each.is_flavour or (prose and each not in prose)
         element = _field_text(each, 9 if is_aside else size, is_labelled=not is_plain)
@@ -234,7 +234,7 @@ def _footer(footnotes: Sequence[Content]) -> Elements:
     style = {"color": "white", "align": "start"}
     for each in footnotes:
         words = f"{_literal(each.caption)} {_phrase(each)}"
-        yield _key(each), _text(words, 5.5) | style | _if_any(each)
+        yield _key(each), _text(words, 5.5) | style | _emoji_keys(each) | _if_any(each)
     yield "card-code", _text("{card.number} · {card.code}", 5.5) | style | {"align": "end"}
 
 
@@ -266,11 +266,16 @@ def _text(words: object, size: float) -> Element:
 def _field_text(content: Content, size: float, is_labelled: bool = False) -> Element:
     element = _text(words := _phrase(content, is_labelled), size)
     is_marked = "**" in words or ":html" in words or any(map(_MARKUP.search, content.values))
-    return element | (_AS_MARKUP if is_marked or content.emoji else {})
+    return element | (_AS_MARKUP if is_marked else _emoji_keys(content))
 
 
 def _caption(content: Content, words: str, size: float) -> Element:
-    return _text(_literal(words), size) | (_AS_MARKUP if content.emoji else {})
+    return _text(_literal(words), size) | _emoji_keys(content)
+
+
+def _emoji_keys(content: Content) -> Element:
+    """Gives the keys under which `[symbols]` stands in for a column's emoji."""
+    return _AS_MARKUP if content.emoji else {}
 
 
 def _phrase(content: Content, is_labelled: bool = False) -> str:

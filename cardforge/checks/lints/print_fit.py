@@ -69,7 +69,7 @@ def _problems(scope: Scope, deck: Deck, subjects: set[str]) -> Iterator[Finding]
     """Lays the cards out. `subjects` holds the files and elements that were reported already."""
     from cardforge.printing.templates.faces import find_problems
 
-    for problem in find_problems(deck, scope.templates_dir):
+    for problem in find_problems(deck, scope.templates_dir, scope.only):
         if problem.subject and problem.subject in subjects:
             continue
         subjects.add(problem.subject)

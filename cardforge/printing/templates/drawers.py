@@ -185,8 +185,11 @@ class Drawers:
                 return inline(self._with_warnings(self._assets.icon(name)))
             except (CardforgeError, Unavailable) as cause:
                 if isinstance(cause, Unavailable) and spot.properties.get("spell_icons"):
-                    message = f":{name}: prints as a word until there is templates/icons/{name}.svg"
-                    self._warn("bad-art", message, message, self._scope)
+                    message = (
+                        f"a name in brackets, such as [{name}], stands in for an icon until there "
+                        f"is a file such as templates/icons/{name}.svg"
+                    )
+                    self._warn("bad-art", "names in the place of icons", message, self._scope)
                     return None
                 self._refuse_art(cause, spot, "text")
                 return InlineIcon(EM, lambda x, baseline, em: Group(()))

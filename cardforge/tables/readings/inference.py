@@ -43,6 +43,8 @@ _PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg)", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
 _CODE = re.compile(r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),""", re.DOTALL)
 """JSON or SQL, which a formula has made of the other cells."""
+_NO_ENTRY = re.compile(rf"[{JOINER}<*]|%n")
+"""What joins a list's entries, and the marks of rules text."""
 _MOST_CHOICES, _LONGEST_CHOICE, _LONGEST_ENTRY, _LONGEST_NAME = 8, 24, 40, 40
 _MOST_USUAL_COPIES = 60
 
@@ -134,10 +136,13 @@ def _fields(
     for place in cells:
         if place not in mapped and (match := _NUMBERED.fullmatch(titles[place])):
             numbered[match[1]].append(place)
+    # Beside `Cost 1` and `Cost 2`, each of `Action 1` and `Action 2` must keep its number.
+    with_digits = [at for at in cells if at not in mapped and re.search(r"\d", titles[at])]
     found = [
         Inferred(Field(_name(stem), "list"), stem, tuple(places))
         for stem, places in numbered.items()
-        if len(places) > 2 and _are_entries([cell for at in places for cell in cells[at]])
+        if len(places) > 2 and places == with_digits
+        if _are_entries([cell for at in places for cell in cells[at]])
     ]
     in_lists = {place for each in found for place in each.places}
     short = _own_titles(titles)
@@ -194,7 +199,7 @@ def _are_mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
 def _are_entries(cells: Sequence[str]) -> bool:
     """Tells whether numbered columns make one list, as numbers, sentences and pictures do not."""
     are_words = not all(map(_DECIMAL.fullmatch, cells)) and not any(map(_PICTURE.fullmatch, cells))
-    return are_words and _are_short(cells, _LONGEST_ENTRY) and JOINER not in "".join(cells)
+    return are_words and _are_short(cells, _LONGEST_ENTRY) and not _NO_ENTRY.search("".join(cells))
 
 
 def _are_short(cells: Sequence[str], longest: int) -> bool:
