@@ -56,13 +56,17 @@ class Report:
         names = game.match.referee.names(game.match.state)
         if self.shows_names or are_numbered(names):
             return text
-        # The longest first, for Ann Lee beside Ann.
-        for seat, name in sorted(enumerate(names, 1), key=lambda each: -len(each[1])):
-            number = self.group_of(game) if len(names) == 1 else f"seat\xa0{seat}"
-            # In small letters, a name such as A or An is another word.
-            case = re.IGNORECASE if len(name) > 2 else re.NOFLAG
+        numbers = {name: f"seat\xa0{seat}" for seat, name in enumerate(names, 1)}
+        if len(names) == 1:
+            numbers = {names[0]: self.group_of(game)}
+        else:  # Ann Lee is also Ann, and Lee.
+            parts = {part: numbers[name] for name in names for part in name.split()}
+            numbers = {part: parts[part] for part in filter(str.istitle, parts)} | numbers
+        for name in sorted(numbers, key=len, reverse=True):
+            # In small letters, a name such as A or An is another word. German writes Anns.
+            word = f"(?i:{re.escape(name)}s?)" if len(name) > 2 else re.escape(name)
             if not name.isdecimal():
-                text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", number, text, flags=case)
+                text = re.sub(rf"(?<!\w){word}(?!\w)", numbers[name], text)
         return text
 
     @cached_property

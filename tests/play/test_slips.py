@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cardforge.games.activity.screen.phone import short_names
+from cardforge.games.activity.phrases import short_names
 from cardforge.model.errors import CardforgeError
 from cardforge.play.match import Match, as_stored
 from tests.play.sitting import Sitting
@@ -74,6 +74,12 @@ def test_the_term_after_a_mistaken_number_is_no_evidence(table):
     assert (table.times()[:2], left(table)) == ([None, None], 48)
 
 
+@pytest.mark.parametrize(("later", "seconds"), [(2, 5), (4, None)])
+def test_terms_that_all_have_read_before_an_undo_are_no_evidence(table, later, seconds):
+    table("3", 20, "b", 4, "n", later, "undo", "1", 5, "c")
+    assert table.times()[::2] == [seconds, 20]
+
+
 def test_undoing_a_remark_leaves_the_time_alone(table):
     table("3", 5, "+", 6, "undo", 2, ">", 1, "b")
     assert table.times()[2] == 14
@@ -136,6 +142,11 @@ def test_a_correction_can_end_the_game_or_reopen_it(activity):
 def test_long_names_keep_what_tells_them_apart():
     names = ["Maximiliane-Theresia von Müller", "Maximiliane-Theresia von Meier", "Bo"]
     assert short_names(names) == ["Maximil… Müller", "Maximil… Meier", "Bo"]
+
+
+def test_the_track_tells_long_names_apart(activity):
+    screen = Sitting(activity.forge.root, "Christiane,Christianus,Bo")()
+    assert "Christiane " in screen and "Christianus " in screen
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -10,7 +10,9 @@ from cardforge.workspace import Workspace
 
 def test_games_are_kept_resumed_exchanged_and_deleted(any_database, forge):
     forge("play", "activity", "--in-order", "--script", "-", input="flag 1 zu süß 🙂\nend")
-    forge("play", "--resume", "--script", "-", input="undo\nperform 3\nguessed P2")
+    assert forge.json("playtests")[0]["actions"] == 4
+    forge("play", "--resume", "--script", "-", input="undo\nperform 3\nguessed P2\nend")
+    assert forge.json("playtests")[0]["actions"] == 6
     game = forge.json("replay", 1)
     assert (game["scores"]["P2"], game["attempts"][0]["flags"]) == (4, ["zu süß 🙂"])
 

@@ -100,18 +100,23 @@ def test_every_rating_and_flag_is_on_its_card_and_in_calibrate(forge, people_pla
 
 
 def test_players_are_numbered_unless_names_are_asked_for(forge, tmp_path):
-    script = "join Zelda\nadjust Zelda 60\nflag 1 quentin never heard of it\nend\nend\nend\nend"
-    forge("play", "activity", "--players", "Xaver,Quentin,Yvonne", "--script", "-", input=script)
+    script = "join Zelda\nadjust Zelda 60\nflag 1 quentin never heard of it\n"
+    script += "flag 2 Yvonnes Wort, sagt Vogt\nend\nend\nend\nend"
+    forge(
+        "play", "activity", "--players", "Xaver Vogt,Quentin,Yvonne", "--script", "-", input=script
+    )
     (sheet := tmp_path / "sheet.csv").write_text("group,term,note\nThe Vogts,snowman,x\n", "utf-8")
     forge("playtests", "import", sheet, "--deck", "small")
     page = report(forge)
     assert not re.search(
-        "xaver|quentin|yvonne|zelda|vogts", re.sub(r"url\(.*?\)", "", page.source), re.I
+        "xaver|quentin|yvonne|zelda|vogt", re.sub(r"url\(.*?\)", "", page.source), re.I
     )
     for words in ("group 1, 3 players", "seat\xa04 wins", "seat\xa02 never heard", "group 2"):
         assert words in page.texts["playtests"]
     forge("report", "--games", 0, "--names")
-    assert "Xaver, Quentin, Yvonne" in Page(forge.root / "output/report.html").texts["playtests"]
+    assert (
+        "Xaver Vogt, Quentin, Yvonne" in Page(forge.root / "output/report.html").texts["playtests"]
+    )
 
 
 def test_a_waived_card_is_no_more_off_target_than_in_balance(forge):

@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypedDict
 
 from msgspec import Meta
 
-from cardforge.actions.playtesting.playtests import match_of, playtest_store
+from cardforge.actions.playtesting.playtests import match_of, overviews, playtest_store
 from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.files import read_bytes, write_bytes
 from cardforge.model.limits import MAX_FILE_BYTES
@@ -60,6 +60,7 @@ def import_games(ws: Workspace, path: Path) -> MergedGames:
         except CardforgeError as error:
             raise CardforgeError(f"{path}: game {number}: {error}; nothing was imported") from None
     merged = playtest_store(ws).merge(records)
+    overviews(ws)  # So that the next list is quick.
     for number in merged.differing:
         ws.notify(
             f"warning: game {number} went another way in {path}, and stays as it is here; "

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 def stored_games(ws: Workspace, game: str | None = None) -> Iterator[AnyPlaytest]:
     """Replays the stored games, oldest first. One that fails is named and left out."""
-    return _replay_all(ws, playtest_store(ws).all(game) if ws.root else ())
+    if ws.root:
+        yield from _replay_all(ws, playtest_store(ws).all(game))
 
 
 def overviews(ws: Workspace, game: str | None = None) -> list[Overview]:
@@ -28,7 +29,8 @@ def overviews(ws: Workspace, game: str | None = None) -> list[Overview]:
     if ws.root is None:
         return []
     store, known = playtest_store(ws), {}
-    code = b"".join(code_checksum(f"games/{name}/referee") for name in plugin_names())
+    referees = (f"games/{name}/referee" for name in plugin_names())
+    code = b"".join(map(code_checksum, ("play", *referees)))
     name = f"playtests/{crc32(bytes(ws.root) + code):08x}"
     with suppress(ValueError):
         known = json.loads(read_cached(name))

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 
+from rapidfuzz.distance import Prefix
+
 from cardforge.games.activity.referee.state import GUESSED, UNTRIED, Attempt
 from cardforge.play.referee import IllegalAction
 from cardforge.words.wording import Wording
+
+SHORT_NAME = 18
 
 
 @cache
@@ -27,6 +31,20 @@ def names_in(say: Wording, names: Sequence[str]) -> str:
     return say("and", others=", ".join(others), last=last) if others else last
 
 
+def short_names(names: Sequence[str]) -> list[str]:
+    """Cuts long names, and keeps of each what tells it from the likest other."""
+
+    def short(name: str) -> str:
+        alike = max(Prefix.similarity(name, other) for other in names if other != name)
+        if alike < SHORT_NAME - 2:
+            return f"{name[: SHORT_NAME - 1]}…"
+        start = max(name.rfind(" ", 0, alike + 1), alike - 5)
+        return f"{name[:7]}…{name[start : start + 9]}{'…' if name[start + 9 :] else ''}"
+
+    cut = [name if len(name) <= SHORT_NAME else short(name) for name in names]
+    return [each if cut.count(each) == 1 else name for name, each in zip(names, cut, strict=True)]
+
+
 def mode_in(say: Wording, mode: str) -> str:
     """Translates a mode. One that a designer has added keeps its own name."""
     return say(f"modes.{mode}") if f"modes.{mode}" in say else mode
@@ -40,5 +58,5 @@ def remarks_on(say: Wording, attempt: Attempt, names: Sequence[str]) -> str:
     """Words an attempt's marks: 'flagged, too easy, ✓ Ben'."""
     keys = ["flagged" if attempt.flags else None, attempt.rating, attempt.ending]
     words = [say(f"marks.{key}") for key in keys if key not in (None, UNTRIED, GUESSED)]
-    guessers = ", ".join(names[seat] for seat in attempt.guessers)
+    guessers = ", ".join(short_names(names)[seat] for seat in attempt.guessers)
     return ", ".join([*words, f"✓ {guessers}"] if guessers else words)

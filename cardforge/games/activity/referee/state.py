@@ -60,7 +60,7 @@ class Turn:
     """Cards that the wrong person saw, and that were discarded unplayed."""
 
     def copy(self) -> "Turn":
-        return Turn(*_values_of(self))
+        return Turn(*_turn_values(self))
 
     @property
     def has_begun(self) -> bool:
@@ -79,9 +79,6 @@ class Turn:
         return (*self.set_aside, *own)
 
 
-_values_of = attrgetter(*(field.name for field in fields(Turn)))
-
-
 @dataclass(slots=True)
 class ActivityState:
     """Only its owner may change it: `apply` works on a copy. Copies share their past turns."""
@@ -98,17 +95,9 @@ class ActivityState:
     """The names of the seats that were added during the game."""
 
     def copy(self) -> "ActivityState":
-        turn = self.turn and self.turn.copy()
-        return ActivityState(
-            self.scores,
-            self.seated,
-            self.performer,
-            turn,
-            self.past,
-            self.over,
-            self.round,
-            self.joined,
-        )
+        copy = ActivityState(*_state_values(self))
+        copy.turn = self.turn and self.turn.copy()
+        return copy
 
     @property
     def is_last_round(self) -> bool:
@@ -130,3 +119,8 @@ class ActivityState:
     @property
     def turns(self) -> tuple[Turn, ...]:
         return (*self.past, self.turn) if self.turn else self.past
+
+
+# Copying with these is several times as fast as `dataclasses.replace`.
+_turn_values = attrgetter(*(field.name for field in fields(Turn)))
+_state_values = attrgetter(*(field.name for field in fields(ActivityState)))

@@ -221,8 +221,12 @@ class ActivityTable:
         turn, verb = match.state.turn, step.action.verb
         if turn and turn.elapsed >= MOMENT and len(step.before.past) < len(match.state.past):
             raise CardforgeError(self.say("screen.turn_gone"))
+        was_face_up = verb != "wait" and not step.after.turn and step is not self.just_closed
         self._undone.append((step, steps))
         self._jump(steps[: [*map(id, steps)].index(id(step))], is_redo=False)
+        if was_face_up and match.state.turn:  # All have read the terms that are left.
+            terms = enumerate(match.state.turn.attempts, 1)
+            match.do(Action("lost", (0.0, tuple(n for n, each in terms if each.is_open))))
         hand = _hand(match.state)
         self._holders = {each: by for each, by in self._holders.items() if each <= hand}
         if verb in ("perform", "end"):

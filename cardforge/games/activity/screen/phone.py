@@ -1,12 +1,10 @@
 """What each phone shows of the table, and what its taps do. The page itself holds no rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from rapidfuzz.distance import Prefix
-
-from cardforge.games.activity.phrases import mode_in, remarks_on, restriction_in
+from cardforge.games.activity.phrases import mode_in, remarks_on, restriction_in, short_names
 from cardforge.games.activity.referee.rules import MARKS
 from cardforge.games.activity.referee.state import CUT_OFF, FINISH, GUESSED, Turn
 from cardforge.games.activity.referee.table import ActivityTable, Clock
@@ -20,7 +18,6 @@ from cardforge.terminal.output import Json
 
 _TIMED = ("perform", "guessed", "violation", "pause", "end")
 """The taps that count from when they were made, however late they arrive."""
-_LONGEST_NAME = 18
 _BLANKS = {"round": "", "action": ""}
 
 
@@ -164,7 +161,7 @@ class ActivityPage:
                 "guessers": each.guessers if each.ending in (GUESSED, CUT_OFF) else None,
                 "rating": each.rating,
                 "is_flagged": bool(each.flags),
-                "marks": remarks_on(self._say, each, short_names(table.names)),
+                "marks": remarks_on(self._say, each, table.names),
             }
             for number, each in enumerate(card.attempts, 1)
         ]
@@ -183,17 +180,3 @@ class ActivityPage:
             }
             for seat in state.seated
         ]
-
-
-def short_names(names: Sequence[str]) -> list[str]:
-    """Cuts long names to fit a button, and keeps of each what tells it from the likest other."""
-
-    def short(name: str) -> str:
-        alike = max(Prefix.similarity(name, other) for other in names if other != name)
-        if alike < _LONGEST_NAME - 2:
-            return f"{name[: _LONGEST_NAME - 1]}…"
-        start = max(name.rfind(" ", 0, alike + 1), alike - 5)
-        return f"{name[:7]}…{name[start : start + 9]}{'…' if name[start + 9 :] else ''}"
-
-    cut = [name if len(name) <= _LONGEST_NAME else short(name) for name in names]
-    return [each if cut.count(each) == 1 else name for name, each in zip(names, cut, strict=True)]

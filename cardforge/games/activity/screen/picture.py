@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container, Sequence
 
-from cardforge.games.activity.phrases import mode_in, remarks_on
+from cardforge.games.activity.phrases import SHORT_NAME, mode_in, remarks_on, short_names
 from cardforge.games.activity.referee.rules import LAST_SPACE
 from cardforge.games.activity.referee.state import FINISH, PERFORMING, ActivityState, Attempt, Turn
 from cardforge.games.activity.referee.table import Clock
@@ -76,7 +76,10 @@ def track(
     say: Wording, state: ActivityState, names: Sequence[str], keys: Sequence[str], width: int
 ) -> list[Line]:
     """Draws a lane for each piece. With room, a space is a cell, and half of one past the line."""
-    name_width = min(max(width_of(plain(name)) for name in names), _NAME_WIDTH)
+    names = short_names(names)
+    look_alike = len({str(padded(plain(name), _NAME_WIDTH)) for name in names}) < len(names)
+    widest = max(width_of(plain(name)) for name in names)
+    name_width = min(widest, SHORT_NAME if look_alike else _NAME_WIDTH)
     room = min(width - name_width - 9, FINISH + _PAST_THE_LINE)
     beyond = room * _PAST_THE_LINE // (FINISH + _PAST_THE_LINE)
     before, finish = room - beyond, say("screen.finish")
