@@ -248,6 +248,14 @@ def test_unknown_and_repeated_titles_are_columns_and_a_dash_is_nothing(forge):
     assert forge.json("import", "mine", "cards.csv")["change"] is None
 
 
+def test_row_numbers_and_the_state_of_the_work_stay_off_but_a_games_status_is_on(forge):
+    rows = [[n, name, "Asleep"] for n, name in enumerate(("Ant", "Bee", "Cat", "Dog"))]
+    front, _ = faces(forge, [["", "name", "status"], *rows])
+    assert front.startswith("Ant Status Asleep 1 ·")
+    told = forge("new", "other", sheet([["name", "status"], ["Ant", "Done"], ["Bee", "WIP"]]))
+    assert "more pictures): status" in told.stderr
+
+
 def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
     rows = [["File", "Reminder", "Move", "Back text"], ["a.png", "", "wait", "The answer."]]
     front, back = faces(forge, [*rows, ["b.png", "Hit the nearest foe.", "slash", ""]])

@@ -109,8 +109,9 @@ class Content:
         # One whose title is repeated belongs with its neighbour in the sheet.
         if _REPEATED.search(self.title) or spelled_length(self.own_caption) > _LONGEST_CAPTION:
             return False
-        is_short = self.longest <= _LONGEST_STAT and self.field.type != "list"
-        return self.field.is_numeric or (is_short and not self.is_prose and not self.picture)
+        longest = 2 * _LONGEST_STAT if self.field.is_numeric else _LONGEST_STAT
+        is_other = self.field.type == "list" or self.is_prose or self.picture
+        return self.longest <= longest and not is_other
 
     @property
     def is_footnote(self) -> bool:

@@ -81,7 +81,7 @@ def _joined_titles(upper: GridRow, lower: GridRow, body: Sequence[GridRow]) -> l
 
 
 def _without_side_cells(reading: Reading) -> Reading:
-    """Empties sparse columns without a title, and any small table beyond an empty column."""
+    """Empties untitled columns that are sparse or count rows, and small tables beyond a gap."""
     titles, body = reading.titles, reading.body
     columns = {at: cells for at, cells in columns_of(body).items() if at < len(titles)}
     rows = {
@@ -93,6 +93,7 @@ def _without_side_cells(reading: Reading) -> Reading:
     main = max(blocks, key=lambda block: sum(len(titled.get(at, ())) for at in block))
     cards = set().union(*(titled.get(at, ()) for at in main))
     aside = {at for at in rows if not titles[at].strip() and len(rows[at]) * 2 <= len(cards)}
+    aside |= {at for at in rows if not titles[at].strip() and _are_row_numbers(columns[at])}
     for block in blocks:
         own = set().union(*(rows.get(at, ()) for at in block))
         is_short = len(block) > 1 and max(own, default=0) < 0.67 * max(cards, default=0)
@@ -112,6 +113,11 @@ def _without_side_cells(reading: Reading) -> Reading:
     return replace(reading, titles=kept(titles), body=body).noting(
         *skipped(gone, "beside the cards")
     )
+
+
+def _are_row_numbers(cells: Sequence[str]) -> bool:
+    filled = list(filter(None, cells))
+    return any(filled == [str(first + n) for n in range(max(4, len(filled)))] for first in (0, 1))
 
 
 def _with_sections(reading: Reading) -> Reading:

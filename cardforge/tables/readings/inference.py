@@ -23,7 +23,11 @@ _NAME_TITLES = re.compile(
 )
 _REMARK_TITLES = re.compile(
     r"(design(er)?|dev|art|balance|playtest)?(notes?|comments?|remarks?)|notiz(en)?|kommentar"
-    r"|todo|status|done|implemented|(play)?tested"
+    r"|todo|done|implemented|(play)?tested"
+)
+_PROGRESS = re.compile(
+    r"done|to ?do|wip|draft|final|ready|ok|new|cut|idea|in progress|test(ed|ing)|needs .*|approved",
+    re.IGNORECASE,
 )
 _COUNT_TITLES = re.compile(
     r"(card|deck|total)?(quantity|qty|count|copies|amount|number|num|no|)(of)?"
@@ -31,7 +35,7 @@ _COUNT_TITLES = re.compile(
     rf"|qt|qte|quantite|quantidade|cantidad|aantal|{'|'.join(QUANTITY_TITLES)}"
 )
 _COUNT_OR_NUMBER_TITLES = re.compile(
-    r"#|n[or]?|num(ber)?|amount|amt|freq(uency)?|total|times|howmany|pcs|pieces|prints?"
+    r"#|n[or]?|num(ber)?|amount|amt|freq(uency)?|total|times|howmany|pcs|pieces|deck|prints?"
     r"|(iteration|instance|occurr?ence|repeat|repetition|duplicate)s?|.*(qty|quantity|copies).*"
 )
 _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
@@ -156,6 +160,7 @@ def _fields(
             field = Field("copies", "copies")
         elif place not in mapped and (
             _REMARK_TITLES.fullmatch(plain(name))
+            or (name == "status" and any(map(_PROGRESS.fullmatch, own)))
             or _are_mostly(_LINK, own)
             or _are_mostly(_CODE, own)
         ):
