@@ -4,9 +4,8 @@ import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, count
+from itertools import combinations, count, product
 from random import Random
-from typing import NamedTuple
 
 from cardforge.balance.targets import Targets, category_of, word_parts
 from cardforge.model.deck import Deck
@@ -110,9 +109,6 @@ class Hand:
                 clashes += _clash(kept, taken) - (_clash(kept, given) if self.clashes else 0)
         return clashes
 
-    def exchange(self, given: DealtTerm, taken: DealtTerm) -> None:
-        self.hold([*(term for term in self.terms if term is not given), taken])
-
 
 _FREE = Costs(None)
 
@@ -131,36 +127,22 @@ def _clash(one: DealtTerm, other: DealtTerm) -> int:
     return 1 if one.parts.isdisjoint(other.parts) else FAULT
 
 
-class Swap(NamedTuple):
-    gain: int
-    hand: Hand
-    given: DealtTerm
-    partner: Hand
-    taken: DealtTerm
-
-    def make(self) -> None:
-        self.hand.exchange(self.given, self.taken)
-        self.partner.exchange(self.taken, self.given)
-
-
-def best_swap(hand: Hand, partner: Hand, least_gain: int) -> Swap | None:
-    """Finds the swap that lowers the two hands' cost most, if it gains at least so much."""
-    best = None
-    before = hand.cost + partner.cost
+def _swap(hand: Hand, partner: Hand) -> bool:
+    """Makes the best swap of two hands' terms that does no harm. Tells whether it gained."""
+    best, least_gain, before = None, 0, hand.cost + partner.cost
     costs, partner_costs = hand.costs, partner.costs
-    offered = [term for term in partner.terms if not term.fixed]
-    for given in hand.terms:
-        if given.fixed:
-            continue
-        for taken in offered:
-            change = taken.tally - given.tally
-            gain = before - costs[hand.tally + change] - partner_costs[partner.tally - change]
-            if gain < least_gain:
-                continue
+    ours, theirs = ([term for term in each.terms if not term.fixed] for each in (hand, partner))
+    for given, taken in product(ours, theirs):
+        change = taken.tally - given.tally
+        gain = before - costs[hand.tally + change] - partner_costs[partner.tally - change]
+        if gain >= least_gain:
             gain -= hand.clashes_after(given, taken) + partner.clashes_after(taken, given)
             if gain >= least_gain and (gain or change):
-                best, least_gain = Swap(gain, hand, given, partner, taken), gain + 1
-    return best
+                best, least_gain = (given, taken), gain + 1
+    if best:
+        for each, (given, taken) in ((hand, best), (partner, best[::-1])):
+            each.hold([*(term for term in each.terms if term is not given), taken])
+    return hand.cost + partner.cost < before
 
 
 def deal(
@@ -237,10 +219,7 @@ def improve(
             progress("Dealing", len(hands) - len(waiting), len(hands))
         hand, partner = waiting.popleft(), chance.choice(partners)
         queued.remove(hand)
-        idle += 1
-        if hand.cost and partner is not hand and (swap := best_swap(hand, partner, 0)):
-            swap.make()
-            idle = 0 if swap.gain else idle
+        idle = 0 if hand.cost and partner is not hand and _swap(hand, partner) else idle + 1
         for each in (hand, partner):
             if each.cost and each not in queued:
                 waiting.append(each)

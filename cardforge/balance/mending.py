@@ -1,9 +1,9 @@
 """Bringing dealt cards to the targets while changing as few of them as possible."""
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations, product
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations, product
 from random import Random
-from typing import NamedTuple
 
 from cardforge.balance.dealing import (
     Dealer,
@@ -25,8 +25,6 @@ _TRIES_A_CARD = 4
 _FEWEST_TRIES_A_ROUND = 20_000
 _LARGEST_CARD_TRADING_PAIRS = 6
 
-_Offers = list[list[tuple[int, tuple[DealtTerm, ...]]]]
-
 
 def mend(
     deck: Deck, *, accepted: Collection[int] = (), seed: int = 0, progress: Progress = silent
@@ -42,13 +40,26 @@ def mend(
         if len(card.rows) == targets.size and card.number not in accepted
     ]
     pool = [in_pool(dealer.term(row)) for row in even.pool if not targets.blanks_of(row)]
-    mender = _Mender(hands, pool, targets, Random(seed))
     refilled = {card.number for card in deck.cards if len(card.rows) != targets.size}
-    mender.spoil(hand for hand in hands if hand.cost or hand.number in refilled)
+    spoilt = [hand for hand in hands if hand.cost or hand.number in refilled]
+    mender = _Mender(hands, pool, spoilt, targets, Random(seed))
     mender.swap_singly(progress)
     if mender.failing() and not shortages(even, targets):
         mender.swap_in_circles()
     return dealer.dealt(hands + pool)
+
+
+def mend_changed(before: Deck, after: Deck, progress: Progress = silent) -> Deck:
+    """Mends the cards that have changed. One that was faulty before, and has not, stays so."""
+    dealer, size = Dealer(after, variety=False), after.kind.rows_per_card
+    printed = {(card.number, card.fingerprint) for card in before.cards}
+    faulty = {
+        card.number
+        for card in after.cards
+        if (card.number, card.fingerprint) in printed
+        and (len(card.rows) != size or dealer.hand(card.number, map(dealer.term, card.rows)).cost)
+    }
+    return mend(after, accepted=faulty, progress=progress)
 
 
 def _with_even_cards(deck: Deck, accepted: Collection[int]) -> Deck:
@@ -73,23 +84,14 @@ def _with_even_cards(deck: Deck, accepted: Collection[int]) -> Deck:
     return deck.updated(moves) if moves else deck
 
 
+@dataclass
 class _Mender:
-    def __init__(
-        self, hands: list[Hand], pool: list[Hand], targets: Targets, chance: Random
-    ) -> None:
-        self.hands = hands
-        self.pool = pool
-        self.targets = targets
-        self.chance = chance
-        self.spoilt: list[Hand] = []
-        """Cards that must be printed again anyway, so that changing them is free."""
-        self._is_spoilt: set[Hand] = set()
-
-    def spoil(self, hands: Iterable[Hand]) -> None:
-        for hand in hands:
-            if hand.number is not None and hand not in self._is_spoilt:
-                self._is_spoilt.add(hand)
-                self.spoilt.append(hand)
+    hands: list[Hand]
+    pool: list[Hand]
+    spoilt: list[Hand]
+    """The cards that must be printed again anyway, so that changing them is free."""
+    targets: Targets
+    chance: Random
 
     def failing(self) -> list[Hand]:
         return [hand for hand in self.spoilt if hand.cost]
@@ -114,12 +116,11 @@ class _Mender:
         made = 0
         for hand in failing:
             for circle in circles:
-                if hand.cost and (trade := _best(hand, self._roomiest(hand, circle, tries))):
-                    hand.hold(trade.ours)
-                    trade.partner.hold(trade.theirs)
-                    self.spoil([trade.partner])
+                if hand.cost and (partner := _trade(hand, self._roomiest(hand, circle, tries))):
+                    self.spoilt += [partner] if circle is self.hands else []
                     made += 1
                     break
+        self.spoilt[:] = dict.fromkeys(self.spoilt)
         return made
 
     def swap_in_circles(self) -> None:
@@ -150,48 +151,36 @@ class _Mender:
         return sorted(self._some(circle, most), key=lambda each: each.tally, reverse=is_too_low)
 
 
-class _Trade(NamedTuple):
-    gain: int
-    partner: Hand
-    ours: list[DealtTerm]
-    """The terms that the failing card holds afterwards; likewise `theirs`."""
-    theirs: list[DealtTerm]
-
-
-def _best(hand: Hand, partners: Sequence[Hand]) -> _Trade | None:
-    best = None
-    offers = _offers(hand)
+def _trade(hand: Hand, partners: Sequence[Hand]) -> Hand | None:
+    """Makes the best trade that helps a card and leaves a good partner good. Gives that partner."""
+    best, gain, offers = None, 0, _offers(hand)
     for partner in partners:
-        if partner is not hand and not (best and best.gain >= hand.cost + partner.cost):
-            best = _better_trade(hand, offers, partner, best)
-    return best
-
-
-def _offers(hand: Hand) -> _Offers:
-    """Lists each term and pair with its tally: two terms outdate a print no more than one."""
-    return [
-        [(sum([term.tally for term in terms]), terms) for terms in combinations(hand.terms, count)]
-        for count in ((1, 2) if len(hand.terms) <= _LARGEST_CARD_TRADING_PAIRS else (1,))
-    ]
-
-
-def _better_trade(hand: Hand, offers: _Offers, partner: Hand, best: _Trade | None) -> _Trade | None:
-    """Finds a trade that beats `best` and leaves a good partner good, or else `best`."""
-    before = hand.cost + partner.cost
-    for our_offers, their_offers in zip(offers, _offers(partner), strict=False):
-        for (out, given), (back, taken) in product(our_offers, their_offers):
-            to_beat = before - (best.gain if best else 0)
-            our_cost = hand.costs[hand.tally + back - out]
-            if our_cost >= hand.cost:
+        if partner is hand or gain >= (before := hand.cost + partner.cost):
+            continue
+        for (out, given), (back, taken) in chain(*map(product, offers, _offers(partner))):
+            if (our_cost := hand.costs[hand.tally + back - out]) >= hand.cost:
                 continue
             their_cost = partner.costs[partner.tally + out - back]
-            if our_cost + their_cost >= to_beat or (their_cost and not partner.cost):
+            if before - our_cost - their_cost <= gain or (their_cost and not partner.cost):
                 continue
             ours = [*(term for term in hand.terms if term not in given), *taken]
             theirs = [*(term for term in partner.terms if term not in taken), *given]
             our_cost += clashes_of(ours)
             their_cost += clashes_of(theirs)
             is_harmless = our_cost < hand.cost and (partner.cost or not their_cost)
-            if is_harmless and our_cost + their_cost < to_beat:
-                best = _Trade(before - our_cost - their_cost, partner, ours, theirs)
-    return best
+            if is_harmless and before - our_cost - their_cost > gain:
+                best, gain = (partner, ours, theirs), before - our_cost - their_cost
+    if best is None:
+        return None
+    partner, ours, theirs = best
+    hand.hold(ours)
+    partner.hold(theirs)
+    return partner
+
+
+def _offers(hand: Hand) -> list[list[tuple[int, tuple[DealtTerm, ...]]]]:
+    """Lists each term, and each pair, with its tally: two outdate a print no more than one."""
+    return [
+        [(sum([term.tally for term in terms]), terms) for terms in combinations(hand.terms, count)]
+        for count in ((1, 2) if len(hand.terms) <= _LARGEST_CARD_TRADING_PAIRS else (1,))
+    ]

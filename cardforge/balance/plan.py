@@ -7,17 +7,18 @@ for a value that nobody has confirmed, most for a term that must be written.
 import operator
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import product
 
+from cardforge.balance.dealing import Costs, card_column
 from cardforge.balance.mending import mend
 from cardforge.balance.shortages import of_mix, of_parts
-from cardforge.balance.targets import Mix, Rating, Targets, word_parts
+from cardforge.balance.targets import Rating, Targets, word_parts
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import counted, listed
-from cardforge.model.fields import Row, as_text
+from cardforge.model.fields import Row, Value, as_text
 from cardforge.words.suggestions.traits import MODES, Traits, traits_of
 
 _FREE, _UNCONFIRMED, _CONFIRMED, _NEW_TERM = 0.1, 1, 5, 12
@@ -26,6 +27,8 @@ _WORST_MISFIT = 0.3
 _GOOD_FIT = 0.5
 """...and, to overrule an editor, at least this well."""
 _ROUNDS = 8
+_TERMS_A_STRIDE = 1_500
+"""For so many terms of a deck, one more gets a change before all are weighed again."""
 _MOST_CARDS_TRIED = 100
 """Swapping among more unfair cards takes seconds, and with so many it nearly always succeeds."""
 _MOST_POINTS_TRIED = 8
@@ -52,12 +55,11 @@ def plan(
     The `accepted` cards stay as they are, and shortages with a `waived` code too.
     """
     planner = _Planner(deck.in_play, accepted, waived)
-    planner.replace_overused_parts()
     for _ in range(_ROUNDS):
         planner.even_out()
         if not planner.mend_unfair_cards():
             break
-    return planner.steps()
+    return list(planner.steps())
 
 
 def plan_title(steps: Sequence[PlannedEdit]) -> str:
@@ -104,47 +106,41 @@ class _Planner:
     def __init__(self, deck: Deck, accepted: Collection[int], waived: Collection[str]) -> None:
         self._accepted, self._waived = accepted, waived
         self._targets = targets = Targets.required(deck)
+        self._costs = Costs(targets)
         self._lacking = _rows_for_holes(deck, accepted)
         self._deck = deck = deck.with_rows([*deck.rows, *self._lacking.values()])
-        self._card = str(deck.kind.role("card"))
+        self._card = card = card_column(deck)
+        self._open = {id: row for id, row in deck.by_id.items() if row[card] not in accepted}
         self._old = {id: targets.rating_of(row) for id, row in deck.by_id.items()}
-        self._mix = Counter(self._old.values())
-        self._planned: dict[str, Rating] = {}
+        self._planned, self._mix = dict(self._old), Counter(self._old.values())
         self._replaced = set(self._lacking)
         least, most = targets.points
         scale = {*range(least, most, 1 + (most - least) // _MOST_POINTS_TRIED), most}
         nearest_first = sorted(scale, key=lambda points: abs(2 * points - least - most))
         self._ratings = [Rating(m, p) for p, m in product(nearest_first, targets.modes or [None])]
-        terms = Counter(rating.mode for rating in self._old.values())
-        self._common = {m for m in targets.modes if terms[m] * len(targets.modes) > len(deck.rows)}
-        self._rare = {m for m in targets.modes if terms[m] * len(targets.modes) < len(deck.rows)}
+        self._modes = Counter(rating.mode for rating in self._old.values())
         self._read = set(list(deck.by_id)[:: len(deck.rows) // _MOST_TERMS_READ + 1])
-        self._tallies: Counter[object] = Counter()
-        for row in deck.rows:
-            self._tallies[row[self._card]] += targets.tally(row)
+        self._tallies: dict[Value, int] = {
+            each.number: sum(map(targets.tally, each.rows)) for each in deck.cards
+        }
         for id in self._lacking:
-            self._set(id, min(self._ratings, key=partial(self._size_after, id)))
-
-    def replace_overused_parts(self) -> None:
-        for shortage in of_parts(self._deck, self._targets):
-            ids = [self._deck.id_of(row) for row in shortage.rows if self._may_change(row)]
+            self._set(id, min(self._ratings, key=partial(self._size, self._old[id])))
+        for shortage in of_parts(deck, targets):
+            ids = [id for id in map(deck.id_of, shortage.rows) if id in self._open]
             ids.sort(key=lambda id: id not in self._replaced)
-            for id in ids[: int(shortage.size)] if shortage.code not in self._waived else ():
-                self._replaced.add(id)
-                self._set(id, self._old[id])
+            self._replaced.update(ids[: int(shortage.size)] if shortage.code not in waived else ())
 
     def even_out(self) -> None:
         """Changes terms until counting finds no shortage, or no change lessens them."""
-        while self._size(self._mix):
+        while self._size():
             if not (self._make_changes(self._is_sensible) or self._make_changes(operator.ne)):
                 return
 
     def _make_changes(self, is_allowed: Callable[[Rating, Rating], bool]) -> bool:
         """Makes the best change again and again, each term once. Tells whether there was any."""
         ids = defaultdict(list)
-        for id, row in self._deck.by_id.items():
-            if self._may_change(row):
-                ids[self._rating(id)].append(id)
+        for id in self._open:
+            ids[self._planned[id]].append(id)
 
         @cache
         def offers(old: Rating, new: Rating) -> list[tuple[float, str]]:
@@ -153,31 +149,36 @@ class _Planner:
 
         moves = [(a, b) for a, b in product(ids, self._ratings) if is_allowed(a, b)]
         taken: set[str] = set()
-        while size := self._size(self._mix):
-            best, stride = None, 1 + int(size) // 100
+        while size := self._size():
+            best = None
             for old, new in moves:
-                gain = size - self._size(_moved(self._mix, old, new)) if self._mix[old] else 0
+                gain = size - self._size(old, new) if self._mix[old] else 0
                 queue = offers(old, new) if gain > 1e-9 else []
                 while queue and queue[-1][1] in taken:
                     queue.pop()
                 if queue and (best is None or gain / queue[-1][0] > best[0]):
-                    best = gain / queue[-1][0], queue, new
+                    best = gain / queue[-1][0], queue, old, new
             if best is None:
                 break
-            for _, id in best[1][-stride:]:
-                if id not in taken and self._size_after(id, best[2]) < self._size(self._mix):
+            _, queue, old, new = best
+            for _, id in reversed(queue[-1 - len(self._old) // _TERMS_A_STRIDE :]):
+                if id not in taken and (smaller := self._size(old, new)) < size:
+                    size = smaller
                     taken.add(id)
-                    self._set(id, best[2])
+                    self._set(id, new)
         return bool(taken)
 
     def mend_unfair_cards(self) -> bool:
         """Changes terms of the cards that swaps leave unfair. Tells whether there is more to do."""
-        deck = self._deck.updated({id: self._values(id) for id in self._planned})
+        values = {id: self._targets.values_of(rating) for id, rating in self._planned.items()}
+        # A term yet to be written shares no part with any other.
+        unwritten = {id: {self._deck.kind.label: id} for id in self._replaced}
+        deck = self._deck.updated(values).updated(unwritten)
         targets, self._targets = self._targets, Targets.required(deck)
-        if self._targets != targets and self._size(self._mix):  # They follow the deck's mean.
+        self._costs = Costs(self._targets)
+        if self._targets != targets and self._size():  # They follow the deck's mean.
             return True
-        unfair = [card for card in deck.cards if targets.faults_of(card.rows).weight]
-        if len(unfair) > _MOST_CARDS_TRIED:
+        if sum(targets.faults_of(card.rows).weight > 0 for card in deck.cards) > _MOST_CARDS_TRIED:
             return False
         before = dict(self._planned), set(self._replaced)
         for card in mend(deck, accepted=self._accepted).cards:
@@ -186,74 +187,64 @@ class _Planner:
         return before != (self._planned, self._replaced)
 
     def _mend_card(self, rows: Sequence[Row]) -> None:
-        ids, tally_for = list(map(self._deck.id_of, rows)), self._targets.tally_for
+        ids, planned, targets = list(map(self._deck.id_of, rows)), self._planned, self._targets
         seen: set[str] = set()
         for id, row in zip(ids, rows, strict=True):
             if not seen.isdisjoint(parts := word_parts(self._deck, row)):
                 self._replaced.add(id)
-                self._set(id, self._rating(id))
             seen.update(parts)
 
         def faults(changed: str = "", new: Rating | None = None) -> int:
-            ratings = (new if new and id == changed else self._rating(id) for id in ids)
-            return self._targets.faults(sum(tally_for(*each) for each in ratings)).weight
+            ratings = (new if new and id == changed else planned[id] for id in ids)
+            return self._costs[sum(targets.tally_for(*each) for each in ratings)]
 
         while weight := faults():
-            if not (better := [c for c in product(ids, self._ratings) if faults(*c) < weight]):
+            better = [
+                (self._size(planned[id], new), faults(id, new), self._cost(id, new), id, new)
+                for id, new in product(ids, self._ratings)
+                if faults(id, new) < weight
+            ]
+            if not better:
                 return
-            best = min(better, key=lambda c: (self._size_after(*c), faults(*c), self._cost(*c)))
-            self._set(*best)
+            self._set(*min(better, key=lambda change: change[:3])[3:])
 
-    def steps(self) -> list[PlannedEdit]:
-        steps = []
-        for id in filter(self._planned.__contains__, self._deck.by_id):
-            row, is_new = self._deck.by_id[id], id in self._replaced
-            values = self._targets.values_of(self._planned[id]).items()
-            changed = {name: new for name, new in values if is_new or new != row[name]}
+    def steps(self) -> Iterator[PlannedEdit]:
+        for id, row in self._deck.by_id.items():
+            values, is_new = self._targets.values_of(self._planned[id]), id in self._replaced
             if id in self._lacking:
-                steps.append(PlannedEdit(None, None, changed, is_new))
-            elif changed:
-                steps.append(PlannedEdit(id, self._deck.label_of(row), changed, is_new))
-        return steps
+                yield PlannedEdit(None, None, values, is_new)
+            elif changed := {name: v for name, v in values.items() if is_new or v != row[name]}:
+                yield PlannedEdit(id, self._deck.label_of(row), changed, is_new)
 
     def _set(self, id: str, new: Rating) -> None:
         if self._cost_of_values(id, new) >= _NEW_TERM:
             self._replaced.add(id)
-        self._mix = _moved(self._mix, self._rating(id), new)
+        self._mix[self._planned[id]] -= 1
+        self._mix[new] += 1
         self._planned[id] = new
 
-    def _rating(self, id: str) -> Rating:
-        return self._planned.get(id, self._old[id])
-
-    def _values(self, id: str) -> Row:
-        """Gives a row's planned values. A term yet to be written shares no part with any other."""
-        values = self._targets.values_of(self._planned[id])
-        return {**values, self._deck.kind.label: id} if id in self._replaced else values
-
-    def _size(self, mix: Mix) -> float:
+    def _size(self, old: Rating | None = None, new: Rating | None = None) -> float:
+        """Adds up the shortages as they are, or would be if one term went from `old` to `new`."""
+        mix = self._mix.copy()
+        if old and new:
+            mix[old] -= 1
+            mix[new] += 1
         found = of_mix(self._deck, self._targets, mix)
         return sum(each.size for each in found if each.code not in self._waived)
 
-    def _size_after(self, id: str, new: Rating) -> float:
-        return self._size(_moved(self._mix, self._rating(id), new))
-
-    def _may_change(self, row: Row) -> bool:
-        return row[self._card] not in self._accepted
-
     def _is_sensible(self, old: Rating, new: Rating) -> bool:
         """Lets terms go only from a common mode to a rare one, so that no step undoes another."""
-        return old.mode == new.mode or (old.mode in self._common and new.mode in self._rare)
+        even = len(self._old) / (len(self._targets.modes) or 1)
+        return old.mode == new.mode or self._modes[old.mode] > even > self._modes[new.mode]
 
     def _cost(self, id: str, new: Rating) -> float:
         """Rates a change, which is cheaper where it makes the term's own card fairer."""
         if id in self._replaced:
             return _FREE
-        row, targets = self._deck.by_id[id], self._targets
-        tally = self._tallies[row[self._card]] if row[self._card] else None
-        harm = 0
-        if tally is not None:
-            after = tally - targets.tally(row) + targets.tally_for(*new)
-            harm = bool(targets.faults(after).weight) - bool(targets.faults(tally).weight)
+        row, targets, harm = self._open[id], self._targets, 0
+        if tally := self._tallies.get(row[self._card]):
+            after = tally - targets.tally_for(*self._old[id]) + targets.tally_for(*new)
+            harm = bool(self._costs[after]) - bool(self._costs[tally])
         to_write = _NEW_TERM + (not self._deck.suggested_in(row))
         return min(self._cost_of_values(id, new), to_write) * (1 + harm / 5)
 
@@ -282,13 +273,6 @@ class _Planner:
 
 
 _traits_of = cache(traits_of)
-
-
-def _moved(mix: Mix, old: Rating, new: Rating) -> Mix:
-    moved = mix.copy()
-    moved[old] -= 1
-    moved[new] += 1
-    return moved
 
 
 def _rows_for_holes(deck: Deck, accepted: Collection[int]) -> Mapping[str, Row]:

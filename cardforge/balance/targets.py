@@ -127,13 +127,13 @@ class Targets:
         return [name for name in (self.mode_field, self.points_field) if name and row[name] is None]
 
     def tally(self, row: Row) -> int:
-        return self._known_tally(self.mode_of(row), self.points_of(row))
+        return self.tally_for(self.mode_of(row), self.points_of(row))
 
     @cached_property
-    def _known_tally(self) -> Callable[[str | None, int | None], int]:
-        return cache(self.tally_for)
+    def tally_for(self) -> Callable[[str | None, int | None], int]:
+        return cache(self._tally_for)
 
-    def tally_for(self, mode: str | None, points: int | None) -> int:
+    def _tally_for(self, mode: str | None, points: int | None) -> int:
         tally = _one(_NO_MODE if mode is None else _FIRST_MODE + self.modes.index(mode))
         if points is None:
             return tally + _one(_NO_POINTS)

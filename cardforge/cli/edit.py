@@ -14,16 +14,7 @@ from pathlib import Path
 import click
 
 from cardforge.actions.editing.reject import rejecting
-from cardforge.actions.editing.rows import (
-    add,
-    matching,
-    parse_adjustments,
-    parse_values,
-    reject,
-    remove,
-    swap,
-    update,
-)
+from cardforge.actions.editing.rows import Assignments, add, change_each, matching, remove, swap
 from cardforge.actions.history.differences import Result
 from cardforge.cli.common import (
     FILE,
@@ -76,9 +67,7 @@ def add_row(deck_name: str, assignments: tuple[str, ...]) -> Output:
     """Add one row. A split, mode or points left out are suggested, and a term joins the pool."""
     workspace = current_workspace()
     deck = workspace.store.read().deck(deck_name)
-    values = parse_values(deck.kind, assignments)
-    for each in parse_adjustments(deck.kind, assignments):
-        values[each.field.name] = each.applied(values.get(each.field.name))
+    values = Assignments(deck.kind, assignments).values_for({})
     result = add(workspace, deck, values, as_typed("add", deck_name, *assignments))
     row = new_row(deck.kind, result.differences[0].after)
     if deck.with_rows([row]).pool:
@@ -133,12 +122,12 @@ def set_fields(deck_name: str, words: tuple[str, ...], yes: bool, dry_run: bool)
         raise click.UsageError("say which rows to change; the query not:id: matches all")
     workspace = current_workspace()
     deck = workspace.store.read().deck(deck_name)
-    values = parse_values(deck.kind, assignments)
-    adjustments = parse_adjustments(deck.kind, assignments)
+    values_for = Assignments(deck.kind, assignments).applied
     rows = matching(deck, query)
+    values_for(deck, rows[0])  # Refuses before it asks, and loads the lexicon before the lock.
     _confirm_many("Change", deck, rows, yes or dry_run)
     summary = as_typed("set", deck_name, *words)
-    result = update(workspace, deck, rows, values, summary, dry_run, adjustments)
+    result = change_each(workspace, deck_name, rows, values_for, summary, dry_run)
     return _edit_output(workspace, deck, result, dry_run)
 
 
@@ -158,7 +147,8 @@ def reject_rows(
     rejecting(deck, rows[0], reason)  # Refuses before it asks.
     _confirm_many("Reject", deck, rows, yes or dry_run)
     summary = as_typed("reject", deck_name, *query, "--reason", reason)
-    result = reject(workspace, deck, rows, reason, summary, dry_run)
+    values_for = partial(rejecting, reason=reason)
+    result = change_each(workspace, deck_name, rows, values_for, summary, dry_run)
     return _edit_output(workspace, deck, result, dry_run)
 
 

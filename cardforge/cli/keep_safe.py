@@ -166,7 +166,9 @@ def _newer_terms_lines(
         f"  {len(terms):,} {what}: {listed(terms)}" for what, terms in kinds.items() if terms
     )
     if news.conflicts:
-        winner = "the shipped deck wins" if shipped_wins else "yours stand, unless --prefer shipped"
+        first = "" if dry_run else "undo this and "
+        ours = f"yours stand, unless you {first}add --prefer shipped"
+        winner = "the shipped deck wins" if shipped_wins else ours
         yield f"  {counted(len(news.conflicts), 'conflict')} with your edits; {winner}:"
         yield from (f"    {line}" for line in news.conflicts[:SHOWN])
         yield from (f"    {line}" for line in and_more(len(news.conflicts), SHOWN))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -89,32 +90,41 @@ def delete(deck_name: str, yes: bool) -> Output:
 @deck_argument
 @query_argument
 @sort_option
-@click.option("--family", is_flag=True, help="Search the base and all its expansions too.")
-def list_rows(
-    deck_name: str, query: tuple[str, ...], sort: tuple[str, ...], family: bool
-) -> Output:
-    """List a deck's rows, or those that match a query."""
+def list_rows(deck_name: str, query: tuple[str, ...], sort: tuple[str, ...]) -> Output:
+    """List a deck's rows, or those that match a query.
+
+    To search a base and its expansions at once, name their game, or join decks with commas.
+    """
     catalog = current_workspace().read()
-    deck = catalog.with_family(deck_name) if family else catalog.deck(deck_name)
+    is_one = deck_name in catalog.specs
+    deck = catalog.deck(deck_name) if is_one else _joined(catalog, deck_name)
     rows = ordered(deck, select(deck, query), sort)
     messages = []
     if not rows:
         messages.append(note(no_match(deck, query) if deck.rows else f"{deck_name} has no rows"))
-    if query and not family:
-        messages += _elsewhere(catalog, deck_name, query)
-    return Output(rows, _list_lines(deck, rows), messages, csv=lambda: _as_csv(deck, rows))
+    if query and is_one:
+        messages += _in_family(catalog, deck_name, query)
+    lines = (row_table(deck, each) for each in [rows] if each)  # Only for text: it takes long.
+    return Output(rows, lines, messages, csv=lambda: _as_csv(deck, rows))
 
 
-def _list_lines(deck: Deck, rows: Sequence[Row]) -> Iterator[str]:
-    if rows:
-        yield row_table(deck, rows)
+def _joined(catalog: Catalog, names: str) -> Deck:
+    """Joins a game's decks, or those between commas, into one. The column `deck` says whose."""
+    game = catalog.games.get(names)
+    specs = (game and game.decks) or [catalog.spec(name) for name in names.split(",")]
+    if len({(spec.game, spec.kind.name) for spec in specs}) > 1:
+        choices = listed([spec.name for spec in specs])
+        raise CardforgeError(f"{choices} have different columns; list one at a time")
+    kind = replace(specs[0].kind, fields={"deck": Field("deck"), **specs[0].kind.fields})
+    rows = [{"deck": spec.name, **row} for spec in specs for row in catalog.deck(spec.name).rows]
+    return Deck(specs[0]._replace(name=names, kind=kind), rows)
 
 
-def _elsewhere(catalog: Catalog, deck_name: str, query: Sequence[str]) -> Iterator[str]:
+def _in_family(catalog: Catalog, deck_name: str, query: Sequence[str]) -> Iterator[str]:
     with suppress(CardforgeError):  # A fault in one deck does not stop work on another.
-        found = {each.name: len(select(each, query)) for each in catalog.family(deck_name)}
-        if places := [f"{count:,} in {name}" for name, count in found.items() if count]:
-            yield note(f"--family finds {listed(places)} too")
+        for deck in catalog.family(deck_name):
+            if terms := [quoted(deck.label_of(row)) for row in select(deck, query)]:
+                yield note(f"{deck.name} has {listed(terms)}")
 
 
 def _as_csv(deck: Deck, rows: Sequence[Row]) -> str:

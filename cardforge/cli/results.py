@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from cardforge.actions.history.differences import Difference, Result
 from cardforge.cli.common import note, warning
@@ -38,9 +39,9 @@ def tally_text(differences: Sequence[Difference]) -> str:
     counts = _tally(differences)
     told = {action: f"{number:,} {action}" for action, number in counts.items()}
     if counts["changed"] > 1:
-        changed = [each for each in differences if each.action == "changed" and not each.is_setting]
-        fields = Counter(name for each in changed for name in _edited_fields(each))
-        events = Counter(event for each in changed for event in _events(each))
+        edits = [_edit(each) for each in differences if not each.is_setting]
+        fields = Counter(name for edit in edits for name in edit.fields)
+        events = Counter(event for edit in edits for event in edit.events)
         amounts = [_amount(number, name) for name, number in fields.items()]
         texts = [f"{listed(amounts)} changed"] if fields else []
         told["changed"] = ", ".join([*texts, *(f"{n:,} {event}" for event, n in events.items())])
@@ -117,7 +118,8 @@ def difference_lines(
     differences: Sequence[Difference], most: int | None = None, change: int | None = None
 ) -> list[str]:
     hint = f" (`cardforge log {change}` shows all)" if change else ""
-    differences = sorted(differences, key=_is_lesser)
+    # Last come the settings, and the rows that were only confirmed.
+    differences = sorted(differences, key=lambda d: d.is_setting or _edit(d) == ([], ["confirmed"]))
     return [*map(_line, differences[:most]), *and_more(len(differences), most, "row", hint)]
 
 
@@ -139,8 +141,8 @@ def _line(difference: Difference) -> str:
 
 
 def _changes(difference: Difference) -> list[str]:
-    before, after, events = difference.before, difference.after, _events(difference)
-    names = [*_edited_fields(difference), *(["card"] if "moved" in events else [])]
+    before, after, (names, events) = difference.before, difference.after, _edit(difference)
+    names = [*names, "card"] if "moved" in events else names
     details = [f"{name} {_shown(before[name])} → {_shown(after[name])}" for name in names]
     if events and events[0] in SET_ASIDE:
         card = f" (was on card {before['card']})" if before.get("card") else ""
@@ -148,32 +150,24 @@ def _changes(difference: Difference) -> list[str]:
     return [*details, *(event for event in events if event != "moved")]
 
 
-def _events(difference: Difference) -> list[str]:
-    """Names what a change of the bookkeeping fields means to an editor."""
-    before, after = difference.before, difference.after
-    if after.get(STATUS) in SET_ASIDE and before[STATUS] not in SET_ASIDE:
-        return [str(after[STATUS])]
+class _Edit(NamedTuple):
+    fields: list[str]
+    events: list[str]
+    """What the change of the bookkeeping fields means to an editor, such as `confirmed`."""
+
+
+def _edit(difference: Difference) -> _Edit:
+    if difference.action != "changed":
+        return _Edit([], [])
+    before, after, status = difference.before, difference.after, difference.after.get(STATUS)
+    if status in SET_ASIDE or before.get(STATUS) in SET_ASIDE:
+        event = str(status) if status in SET_ASIDE else "restored"
+        return _Edit([n for n in after if n not in ("card", "suggested", STATUS, NOTE)], [event])
     were_open, are_open = (set(members(row.get("suggested"))) for row in (before, after))
-    is_confirmed = after.get(STATUS) == APPROVED or were_open - are_open - after.keys()
-    events = {"moved": "card" in after, "confirmed": is_confirmed}
-    return [event for event, happened in events.items() if happened]
-
-
-def _edited_fields(difference: Difference) -> list[str]:
-    """Lists the changed fields that no event stands for."""
-    after, events = difference.after, _events(difference)
-    told = {"card", "suggested"}
-    if events and events[0] in SET_ASIDE:
-        told |= {STATUS, NOTE}
-    elif after.get(STATUS) == APPROVED:
-        told.add(STATUS)
-    return [name for name in after if name not in told] or ([] if events else list(after))
-
-
-def _is_lesser(difference: Difference) -> bool:
-    """Tells whether a line may come last: a setting's, or that of a row only confirmed."""
-    is_plain = difference.action == "changed" and not _edited_fields(difference)
-    return difference.is_setting or (is_plain and _events(difference) == ["confirmed"])
+    events = ["moved"] if "card" in after else []
+    events += ["confirmed"] if status == APPROVED or were_open - are_open - after.keys() else []
+    told = "card", "suggested", STATUS if status == APPROVED else ""
+    return _Edit([n for n in after if n not in told] or ([] if events else list(after)), events)
 
 
 def _shown(value: Value) -> str:

@@ -1,12 +1,11 @@
 """The games and decks of a workspace at one moment, wherever they are read from."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, did_you_mean
-from cardforge.model.fields import Field, Row
-from cardforge.model.game import EDITIONS, DeckSpec, Game, editions_name, waivers_name
+from cardforge.model.fields import Row
+from cardforge.model.game import EDITIONS, WAIVERS, DeckSpec, Game, editions_name, waivers_name
 
 
 class Catalog:
@@ -48,7 +47,7 @@ class Catalog:
         specs = self.specs
         if name not in specs:
             self.require_whole()
-            known = (each for each, spec in specs.items() if spec.kind is not EDITIONS)
+            known = (each for each, spec in specs.items() if spec.kind not in (EDITIONS, WAIVERS))
             raise CardforgeError(f"there is no deck '{name}'; {did_you_mean(name, known)}")
         return specs[name]
 
@@ -69,13 +68,6 @@ class Catalog:
         spec = self.spec(name)
         others = (each for each in self.games[spec.game].decks if each is not spec)
         return [self.deck(each.name) for each in others if each.base_name == spec.base_name]
-
-    def with_family(self, name: str) -> Deck:
-        """Joins a deck and its family into one, to be searched. The column `deck` says whose."""
-        decks, spec = (self.deck(name), *self.family(name)), self.spec(name)
-        kind = replace(spec.kind, fields={"deck": Field("deck"), **spec.kind.fields})
-        rows = [{"deck": deck.name, **row} for deck in decks for row in deck.rows]
-        return Deck(spec._replace(kind=kind), rows)
 
     def taken_numbers(self, name: str) -> set[int]:
         """Collects the card numbers of the deck's family."""

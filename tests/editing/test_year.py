@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.conftest import CHECKOUT
+from tests.store.git import clone, commit, needs_git, repository
 
 
 @pytest.fixture
@@ -50,6 +51,24 @@ def test_terms_that_were_taken_out_stay_out(family, listed):
     assert family.json("import", "pots", again, "--prefer", "file")["added"] == 2
 
 
+@needs_git
+def test_they_stay_out_in_a_fresh_clone(family, listed, tmp_path):
+    repository(family)
+    family("remove", "more", "term:whisk")
+    family("set", "more", "term:wok", "points=5")
+    commit(family)
+    family("decks", "rename", "more", "pots")
+    commit(family)
+    fresh = clone(family, tmp_path / "clone")
+    told = fresh("import", "pots", tmp_path / listed("whisk", "wok", "kettle")).stderr
+    assert "left out 1 term" in told and "kettle" in fresh.column("pots", "term")
+
+
+def test_an_emptied_deck_starts_over(family, listed):
+    family("remove", "more", "not:id:", "--yes")
+    assert family.json("import", "more", listed("whisk", "wok"))["added"] == 2
+
+
 def test_what_undo_or_the_list_itself_took_out_may_return(family, listed):
     whole = "snowball", "whisk", "ladle", "wok", "kettle"
     family("import", "more", listed(*whole))
@@ -66,12 +85,12 @@ def test_the_shipped_file_does_not_revert_edits_unasked(shipped):
 
 
 def test_one_search_covers_a_base_and_its_expansions(family):
-    assert "--family finds 1 in more too" in family("list", "small", "snow").stderr
-    found = family.json("list", "small", "snow", "--family")
-    assert [(row["deck"], row["term"]) for row in found] == [
-        ("small", "snowman"),
-        ("more", "snowball"),
-    ]
+    assert "more has 'snowball'" in family("list", "small", "snow").stderr
+    for decks in ("activity", "small,more"):
+        found = [(row["deck"], row["term"]) for row in family.json("list", decks, "snow")]
+        assert found == [("small", "snowman"), ("more", "snowball")]
+    assert "different columns" in family.refused("list", "everest", "rope")
+    assert "waivers" not in family.refused("list", "nonesuch")
 
 
 @pytest.mark.parametrize("command", ["list", "show", "balance", "print", "remove"])

@@ -40,18 +40,15 @@ class DealOutcome:
 
 
 def outcome(before: Deck, after: Deck, accepted: Collection[int] = ()) -> DealOutcome:
-    """Says what a dealing changed, and what is still amiss. The `accepted` cards count as good."""
+    """Says how the cards have changed, and what is still amiss with any but the `accepted`."""
     column, size = str(after.kind.role("card")), after.kind.rows_per_card
     moves = [
-        Move(after.id_of(new), after.label_of(new), old[column], new[column])
-        for old, new in zip(before.rows, after.rows, strict=True)
-        if old[column] != new[column]
+        Move(id, after.label_of(row), source, row[column])
+        for id, row in after.by_id.items()
+        if (source := before.by_id.get(id, {}).get(column)) != row[column]
     ]
-    touched = {
-        int(card) for move in moves for card in (move.source, move.target) if card is not None
-    }
-    existing = {row[column] for row in before.rows}
-    remaining = {card.number for card in after.cards}
+    old, new = ({card.number: card for card in deck.cards} for deck in (before, after))
+    kept = (number for number in new if number in old)
     targets = Targets.of(after)
     judged = [card for card in after.cards if card.number not in accepted]
     missed = card_balance.misses(after, targets, judged) if targets else ()
@@ -60,9 +57,9 @@ def outcome(before: Deck, after: Deck, accepted: Collection[int] = ()) -> DealOu
     return DealOutcome(
         deck=after,
         moves=moves,
-        new_cards=sorted(touched - existing),
-        changed_cards=sorted(card for card in touched & remaining if card in existing),
-        removed_cards=sorted(touched - remaining),
+        new_cards=sorted(new.keys() - old.keys()),
+        changed_cards=[n for n in kept if old[n].fingerprint != new[n].fingerprint],
+        removed_cards=sorted(old.keys() - new.keys()),
         incomplete_cards=[card.number for card in judged if len(card.rows) < size],
         cards_off_target=off_target,
         shortages=[each.message for each in lacking if each.spoils],

@@ -7,10 +7,8 @@ from cardforge.actions.checking.balancing import DealOutcome, outcome
 from cardforge.actions.editing.rows import matching
 from cardforge.actions.history.differences import Result
 from cardforge.actions.history.editions import derived_records, with_edition
-from cardforge.balance.dealing import card_column, deal
-from cardforge.balance.mending import mend
-from cardforge.balance.targets import Targets
-from cardforge.checks.lints import card_balance
+from cardforge.balance.dealing import deal
+from cardforge.balance.mending import mend_changed
 from cardforge.model.change import Cell
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, listed, quoted
@@ -45,7 +43,7 @@ def derive(
         dealt = None
         if after.kind.role("card"):
             after = _dealt(before, after, progress)
-            dealt = _outcome(before, after)
+            dealt = outcome(before, after)
         draft.put(after)
         if len(records) != 1 or taken.by_id != wanted.by_id:
             draft.put(with_edition(draft.editions(before.spec.game), wanted, DERIVED, {}))
@@ -162,21 +160,5 @@ def _dealt(before: Deck, after: Deck, progress: Progress) -> Deck:
         return deal(after, progress=progress)
     if before.rows == after.rows:
         return after
-    contents = {card.number: card.fingerprint for card in before.cards}
-    same = [card for card in after.cards if contents.get(card.number) == card.fingerprint]
-    targets = Targets.of(after)
-    old_faults = card_balance.misses(after, targets, same) if targets else ()
-    left_alone = {finding.card for finding in old_faults if finding.card}
-    filled = mend(deal(after, progress=progress), accepted=left_alone, progress=progress)
+    filled = mend_changed(before, deal(after, progress=progress), progress)
     return deal(filled, progress=progress)
-
-
-def _outcome(before: Deck, after: Deck) -> DealOutcome:
-    undealt = after.with_rows({**row, card_column(after): None} for row in after.rows)
-    old, new = ({card.number: card.fingerprint for card in each.cards} for each in (before, after))
-    return replace(
-        outcome(undealt, after),
-        new_cards=[number for number in new if number not in old],
-        changed_cards=[number for number in new if old.get(number, new[number]) != new[number]],
-        removed_cards=[number for number in old if number not in new],
-    )

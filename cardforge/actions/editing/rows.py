@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import filterfalse
 from typing import NamedTuple
 
-from cardforge.actions.editing.reject import rejecting, spare_duplicates
+from cardforge.actions.editing.reject import spare_duplicates
 from cardforge.actions.editing.suggest import completed, edited
 from cardforge.actions.editing.tracks import (
     is_track,
@@ -48,41 +46,55 @@ class Adjustment(NamedTuple):
         return self.field.parse(JOINER.join(entries))
 
 
-def parse_adjustments(kind: Kind, assignments: Iterable[str]) -> list[Adjustment]:
-    adjustments = []
-    for name, _, typed in (each.partition("=") for each in filter(is_adjustment, assignments)):
-        field = kind.field_called(name[:-1])
-        if not (field.is_numeric or field.type in ("list", "suggested")):
-            raise CardforgeError(f"{name}= needs a list or a number; write {field.name}=VALUE")
-        amount = replace(field, required=True, default=None, minimum=None, maximum=None, also=())
-        adjustments.append(Adjustment(field, name.endswith("-"), amount.parse(typed)))
-    return adjustments
+class Assignments:
+    """What `add` and `set` are given: each `FIELD=VALUE`, `FIELD+=VALUE` and `FIELD-=VALUE`."""
+
+    def __init__(self, kind: Kind, words: Iterable[str]) -> None:
+        values: dict[str, Value] = {}
+        self._adjustments = []
+        for word in words:
+            name, equals, typed = word.partition("=")
+            if not equals:
+                example = f"{kind.label}={word}"
+                example = example if word.isalnum() else f'"{example}"'  # As every shell quotes.
+                hint = "put a value with spaces in quotes" if values else f"did you mean {example}?"
+                raise CardforgeError(f"{quoted(word)} is not FIELD=VALUE; {hint}")
+            if name.endswith(("+", "-")):
+                self._adjustments.append(_adjustment(kind.field_called(name[:-1]), name[-1], typed))
+            elif (field := kind.field_called(name)).name in values:
+                raise CardforgeError(f"{field.name} is given twice")
+            elif field.name == "id":
+                raise CardforgeError("an id is made by cardforge and never changes")
+            else:
+                values[field.name] = field.parse(typed)
+        if (split := kind.role("split")) and isinstance(typed_split := values.get(split), str):
+            values[split] = clean_split(typed_split) or None
+        self._values = kind.with_term_and_split(values) if kind.label in values else values
+
+    def values_for(self, row: Row) -> dict[str, Value]:
+        values = dict(self._values)
+        for each in self._adjustments:
+            name = each.field.name
+            values[name] = each.applied(values.get(name, row.get(name)))
+        return values
+
+    def applied(self, deck: Deck, row: Row) -> Row:
+        try:
+            values = self.values_for(row)
+        except BadValue as cause:
+            raise CardforgeError(f"{quoted(deck.label_of(row))}: {cause}") from None
+        new = edited(deck.spec, row, values)
+        if values.get(deck.kind.role("card") or "") and deck.is_set_aside(new):
+            raise _off_the_cards(deck, new)
+        return new
 
 
-def is_adjustment(assignment: str) -> bool:
-    name, equals, _ = assignment.partition("=")
-    return bool(equals) and name.endswith(("+", "-"))
-
-
-def parse_values(kind: Kind, assignments: Iterable[str]) -> dict[str, Value]:
-    """Parses each `FIELD=VALUE` as its field reads it."""
-    values: dict[str, Value] = {}
-    for assignment in filterfalse(is_adjustment, assignments):
-        name, equals, typed = assignment.partition("=")
-        if not equals:
-            example = f"{kind.label}={assignment}"
-            example = example if assignment.isalnum() else f'"{example}"'  # As every shell quotes.
-            hint = "put a value with spaces in quotes" if values else f"did you mean {example}?"
-            raise CardforgeError(f"{quoted(assignment)} is not FIELD=VALUE; {hint}")
-        field = kind.field_called(name)
-        if field.name in values:
-            raise CardforgeError(f"{field.name} is given twice")
-        if field.name == "id":
-            raise CardforgeError("an id is made by cardforge and never changes")
-        values[field.name] = field.parse(typed)
-    if (split := kind.role("split")) and isinstance(typed_split := values.get(split), str):
-        values[split] = clean_split(typed_split) or None
-    return kind.with_term_and_split(values) if kind.label in values else values
+def _adjustment(field: Field, sign: str, typed: str) -> Adjustment:
+    if not (field.is_numeric or field.type in ("list", "suggested")):
+        name = field.name
+        raise CardforgeError(f"{name}{sign}= needs a list or a number; write {name}=VALUE")
+    amount = replace(field, required=True, default=None, minimum=None, maximum=None, also=())
+    return Adjustment(field, sign == "-", amount.parse(typed))
 
 
 def matching(deck: Deck, query: Sequence[str]) -> list[Row]:
@@ -110,28 +122,7 @@ def add(workspace: Workspace, deck: Deck, values: Row, summary: str) -> Result:
     return replace(Result.of(draft), differences=added, notes=notes)
 
 
-def update(
-    workspace: Workspace,
-    deck: Deck,
-    rows: Sequence[Row],
-    values: Row,
-    summary: str,
-    dry_run: bool = False,
-    adjustments: Sequence[Adjustment] = (),
-) -> Result:
-    edited(deck.spec, rows[0], values)  # Loads the lexicon, if it is needed, before the lock.
-    values_for = partial(_updated, values=values, adjustments=adjustments)
-    return _change_each(workspace, deck.name, rows, values_for, summary, dry_run)
-
-
-def reject(
-    workspace: Workspace, deck: Deck, rows: Sequence[Row], reason: str, summary: str, dry_run: bool
-) -> Result:
-    values_for = partial(rejecting, reason=reason)
-    return _change_each(workspace, deck.name, rows, values_for, summary, dry_run)
-
-
-def _change_each(
+def change_each(
     workspace: Workspace,
     deck_name: str,
     rows: Sequence[Row],
@@ -148,21 +139,6 @@ def _change_each(
         rejects = any(after.is_rejected(after.by_id.get(id, row)) for id, row in present.items())
         notes = spare_duplicates(draft, deck, after) if rejects else []
     return Result(Result.of(draft).change, net_differences(deck, after), notes=notes)
-
-
-def _updated(deck: Deck, row: Row, values: Row, adjustments: Sequence[Adjustment]) -> Row:
-    values, term = dict(values), quoted(deck.label_of(row))
-    for each in adjustments:
-        try:
-            values[each.field.name] = each.applied(
-                values.get(each.field.name, row[each.field.name])
-            )
-        except BadValue as cause:
-            raise CardforgeError(f"{term}: {cause}") from None
-    new = edited(deck.spec, row, values)
-    if values.get(deck.kind.role("card") or "") and deck.is_set_aside(new):
-        raise _off_the_cards(deck, new)
-    return new
 
 
 def remove(

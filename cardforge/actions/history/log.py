@@ -116,17 +116,13 @@ def _former_rows(workspace: Workspace, deck: Deck, query: Sequence[str]) -> list
 
     If the query spells out one row's id or name, only that row's namesakes are looked for.
     """
-    label, typed = deck.kind.label, query[0].rpartition(":")[2].casefold()
+    typed = query[0].rpartition(":")[2].casefold()
     found = select(deck, query) if len(query) == 1 else []
     names = (deck.id_of(found[0]), deck.label_of(found[0])) if len(found) == 1 else ()
     name = next((each for each in names if each.casefold() == typed), "")
     with workspace.store.history() as history:
-        return [
-            new_row(deck.kind, before)
-            for edit in history.edits_of(deck.spec.path, naming=name)
-            for _, before, after, _ in edit.rows
-            if before and (after is None or after.get(label) != before.get(label))
-        ]
+        former = history.former_rows(deck.spec.path, deck.kind.label, name)
+        return [new_row(deck.kind, row) for _, row in former]
 
 
 def _concerns(difference: Difference, deck: Deck, ids: set[str] | None) -> bool:

@@ -70,7 +70,7 @@ def import_table(
 
     def planned(catalog: Catalog) -> tuple[ImportPlan, Deck]:
         deck = catalog.deck(deck_name)
-        plan = _plan(workspace, deck, table, options, is_new)
+        plan = _plan(workspace, deck, table, options)
         table.refuse_if_faulty(f"content/{spec.game}/game.toml")
         if options.check_removal and (loss := plan.large_loss(deck, table.grid.source)):
             options.check_removal(loss)
@@ -239,9 +239,7 @@ def _declaring(catalog: Catalog, spec: DeckSpec, rows: Sequence[Row] | None = No
     return Catalog(games, lambda each: rows if each is spec else catalog.deck(each.name).rows)
 
 
-def _plan(
-    workspace: Workspace, deck: Deck, table: Table, options: ImportOptions, is_new: bool
-) -> ImportPlan:
+def _plan(workspace: Workspace, deck: Deck, table: Table, options: ImportOptions) -> ImportPlan:
     if not any(record.fingerprint for record in table.records):
         plan = ImportPlanner(deck, table).plan(options.prune)
         if options.is_shipped and plan.updates:
@@ -250,9 +248,8 @@ def _plan(
                 f"in {counted(len(plan.updates), 'row')} of {deck.name}",
                 cure="`cardforge upgrade --terms` keeps them, and --prefer file does not",
             )
-        if options.keeps_out and plan.additions and deck.kind.role("term") and not is_new:
-            with workspace.store.history() as history:
-                leave_out(plan, deck, history, f"import {deck.name} {table.grid.source} --prune")
+        if options.keeps_out and plan.additions and deck.kind.role("term") and deck.rows:
+            leave_out(plan, deck, workspace, table.grid.source)
         return plan
     from cardforge.actions.importing.three_way import plan_export
 

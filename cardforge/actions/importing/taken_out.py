@@ -1,22 +1,18 @@
 """Keeps the terms that an editor has taken out of a deck from returning with a list."""
 
-from collections.abc import Iterator
-
 from cardforge.actions.importing.plan import ImportPlan
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted, listed, quoted
 from cardforge.model.fields import Row
-from cardforge.store.database.history import History
+from cardforge.store.content.repository import Repository
+from cardforge.workspace import Workspace
 
 
-def leave_out(plan: ImportPlan, deck: Deck, history: History, own_summary: str) -> None:
-    """Drops the additions that were removed or reworded, unless the file has their old id.
-
-    What this file itself has pruned, in a change with `own_summary`, may return with its line.
-    """
+def leave_out(plan: ImportPlan, deck: Deck, workspace: Workspace, source: str) -> None:
+    """Drops the additions that were removed or reworded, unless the file has their old id."""
     label, key = deck.kind.label, deck.kind.key
-    former = list(_former_rows(history, deck.spec.path, label, own_summary))
-    terms, ids = {row.get(label) for row in former}, {row[key] for row in former}
+    former = _taken_out(deck, workspace, f"import {deck.name} {source} --prune")
+    terms, ids = {row.get(label) for row in former}, {row.get(key) for row in former} - {None}
     out = {
         record.values.get(label): None
         for record in plan.additions
@@ -31,16 +27,18 @@ def leave_out(plan: ImportPlan, deck: Deck, history: History, own_summary: str) 
         )
 
 
-def _former_rows(history: History, path: str, label: str, but: str) -> Iterator[Row]:
-    """Yields the rows as they were before a change that still stands removed or reworded them."""
-    undone, paths = history.undone(), [(path, head.number if (head := history.head()) else 0)]
-    for path, until in paths:
-        for change, edit in history.changes_to(path, until):
-            if change.origin != "undo" and change.number not in undone and change.summary != but:
-                for _, before, after, _ in edit.rows:
-                    if before and (after is None or after.get(label) != before.get(label)):
-                        yield before
-            if edit.columns_before is None:  # The deck began here, perhaps under a new name.
-                gone = (e.path for e in history.edits(change.number) if e.columns_after is None)
-                paths += ((old_path, change.number - 1) for old_path in gone)
-                break
+def _taken_out(deck: Deck, workspace: Workspace, own_pruning: str) -> list[Row]:
+    """Lists the deck's former rows, but for those that `undo` or the file itself took out."""
+    label, path = deck.kind.label, deck.spec.path
+    with workspace.store.history() as history:
+        undone, logged = history.undone(), list(history.former_rows(path, label))
+    rows = [
+        row
+        for change, row in logged
+        if change.origin != "undo" and change.number not in undone and change.summary != own_pruning
+    ]
+    # A clone's log begins with the clone, and git knows what went before.
+    lines = Repository(workspace.root).former_cells(path) if workspace.root else []
+    older = (dict(zip(deck.kind.columns, cells, strict=False)) for cells in lines)
+    known = {row.get(label) for _, row in logged}
+    return [*rows, *(row for row in older if row.get(label) not in known)]

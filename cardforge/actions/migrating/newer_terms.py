@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from cardforge.actions.history.editions import edition_dates, read_edition
 from cardforge.balance.dealing import card_column
-from cardforge.balance.mending import mend
-from cardforge.balance.targets import Targets
+from cardforge.balance.mending import mend_changed
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, quoted
@@ -197,18 +196,11 @@ def _on_whole_cards(own: Deck, after: Deck) -> Deck:
     stay = sorted(dropped, key=lambda row: sizes[row[card]])[: max(lack, 0)]
     rows = dict(after.by_id) | {own.id_of(row): row for row in stay}
     sizes.update(row[card] for row in stay)
-    before = {each.number: each.fingerprint for each in own.cards}
+    numbers = {each.number for each in own.cards}
     for id, row in rows.items():
         is_newcomer = row[card] not in (None, own.by_id.get(id, {}).get(card))
-        if is_newcomer and (sizes[row[card]] > size or row[card] not in before):
+        if is_newcomer and (sizes[row[card]] > size or row[card] not in numbers):
             sizes[row[card]] -= 1
             rows[id] = {**row, card: None}
     dealt = own.with_rows(row for id, row in rows.items() if id not in waiting or row[card])
-    targets = Targets.of(own)
-    left_alone = [
-        each.number
-        for each in dealt.cards
-        if before.get(each.number) == each.fingerprint
-        and (len(each.rows) != size or (targets and targets.faults_of(each.rows).weight))
-    ]
-    return own.with_rows((rows | dict(mend(dealt, accepted=left_alone).by_id)).values())
+    return own.with_rows((rows | dict(mend_changed(own, dealt).by_id)).values())

@@ -85,7 +85,7 @@ def with_changes(
 
 def _changed(catalog: Catalog, typed: str, played: Collection[str]) -> Deck:
     # Editing loads the database, which a plain simulation does without.
-    from cardforge.actions.editing.rows import matching, parse_values
+    from cardforge.actions.editing.rows import Assignments, matching
 
     try:
         name, *words = shlex.split(typed) or [""]
@@ -98,7 +98,7 @@ def _changed(catalog: Catalog, typed: str, played: Collection[str]) -> Deck:
     deck = catalog.deck(name)
     if deck.name not in played:
         raise CardforgeError(f"this game is played with {', '.join(played)}, not with {name}")
-    values, rows = parse_values(deck.kind, assignments), matching(deck, query)
+    values, rows = Assignments(deck.kind, assignments).values_for({}), matching(deck, query)
     if lacking := deck.kind.lacking({**rows[0], **values}):
         raise CardforgeError(f"{lacking[0]} cannot be empty")
     changed = deck.updated({deck.id_of(row): values for row in rows})

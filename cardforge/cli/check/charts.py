@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from cardforge.balance.modes import ModeFigures
 from cardforge.balance.plan import plan_title
 from cardforge.checks.balance_summary import BalanceSummary
 from cardforge.model.errors import and_more, counted, listed
@@ -16,7 +15,6 @@ _BAR_WIDTH = 36
 _MOST_CATEGORIES = 40
 _MOST_ADVICE = 30
 _MOST_COLUMNS = 20
-_MODES_SIDE_BY_SIDE = 3
 _MOST_CARDS = 10
 
 
@@ -26,11 +24,12 @@ def summary_lines(summary: BalanceSummary) -> Iterator[str]:
     yield f"{emphasised(summary.deck)}: {sizes}{pool}"
     yield _verdict(summary)
     target = " to ".join(map(str, dict.fromkeys(summary.target_total)))
+    points = [(str(each), terms, "") for each, terms in summary.points.items()]
     for title, body in {
         f"Card totals (target {target})": _totals(summary),
         f"Terms by {summary.mode_field}": _modes(summary),
         f"Points by {summary.mode_field}": _points_by_mode(summary),
-        "Points": [] if summary.modes else _points(summary),
+        "Points": [] if summary.modes else bar_chart(points),
         "Categories": _coverage(summary) or _categories(summary),
         "Thin spots: what to write next": summary.coverage.thin_spots,
         "Furthest off": _furthest_off(summary),
@@ -59,29 +58,14 @@ def _modes(summary: BalanceSummary) -> list[str]:
     return bar_chart([(mode.name, mode.terms, f"{mode.share:6.1%}") for mode in summary.modes])
 
 
-def _points(summary: BalanceSummary) -> list[str]:
-    return bar_chart([(str(points), count, "") for points, count in summary.points.items()])
-
-
 def _points_by_mode(summary: BalanceSummary) -> list[str]:
-    """Draws one small chart for each mode, all to one scale."""
-    modes = [mode for mode in summary.modes if mode.by_points]
-    most = max((count for mode in modes for count in mode.by_points.values()), default=0)
-    lines = []
-    for start in range(0, len(modes), _MODES_SIDE_BY_SIDE):
-        lines += ["", *_side_by_side(modes[start : start + _MODES_SIDE_BY_SIDE], most)]
-    return lines[1:]
-
-
-def _side_by_side(modes: Sequence[ModeFigures], most: int) -> list[str]:
-    digits, bar_width = len(f"{most:,}"), 15
-    width = max(digits + bar_width + 1, *(width_of(mode.name) for mode in modes))
-    lines = ["      " + "  ".join(_padded(mode.name, width) for mode in modes)]
-    for points in sorted({points for mode in modes for points in mode.by_points}):
-        counts = [mode.by_points.get(points, 0) for mode in modes]
-        cells = (f"{n:{digits},} {_bar(n / most, bar_width, width - digits - 1)}" for n in counts)
-        lines.append(f"{points:4}  " + "  ".join(cells))
-    return [*lines, "mean  " + "  ".join(_padded(f"{mode.mean:.2f}", width) for mode in modes)]
+    scale = summary.points
+    rows = [
+        [mode.name, *(mode.by_points.get(points, 0) for points in scale), f"{mode.mean:.2f}"]
+        for mode in summary.modes
+        if mode.by_points
+    ]
+    return table(["points", *map(str, scale), "mean"], rows).splitlines() if rows else []
 
 
 def _coverage(summary: BalanceSummary) -> list[str]:
@@ -139,17 +123,9 @@ def bar_chart(bars: Sequence[tuple[str, int, str]], flag_notes: bool = False) ->
     label_width = max((width_of(label) for label, _, _ in bars), default=0)
     lines = []
     for label, count, note in bars:
-        color = "yellow" if note and flag_notes else "cyan"
-        bar = _bar(count / most, _BAR_WIDTH, _BAR_WIDTH, color)
-        lines.append(f"{_padded(label, label_width)}  {bar} {count:{len(f'{most:,}')},}  {note}")
+        whole, eighths = divmod(max(round(count / most * _BAR_WIDTH * 8), count > 0), 8)
+        bar = ("█" * whole + _EIGHTHS[eighths])[:_BAR_WIDTH].ljust(_BAR_WIDTH)
+        bar = styled(bar, fg="yellow" if note and flag_notes else "cyan")
+        gap = " " * (label_width - width_of(label))
+        lines.append(f"{label}{gap}  {bar} {count:{len(f'{most:,}')},}  {note}")
     return lines
-
-
-def _bar(share: float, length: int, width: int, color: str = "cyan") -> str:
-    eighths = max(round(share * length * 8), share > 0)
-    bar = ("█" * (eighths // 8) + _EIGHTHS[eighths % 8]).rstrip()
-    return styled(bar, fg=color) + " " * (width - len(bar))
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - width_of(text))

@@ -106,6 +106,8 @@ def build(
     catalog = workspace.read_for_printing()
     if not names:
         catalog = without_broken_games(workspace, catalog)
+    if not (names or catalog.games or catalog.broken):
+        raise CardforgeError("there is no game to build; `cardforge new GAME FILE` makes one")
     if base_url and target != "tts":
         raise CardforgeError("--base-url is only for --for tts")
     if target == "tts":  # A screen has no ink to spare, whatever is kept for the printer.

@@ -1,5 +1,6 @@
 """The git repository around a workspace: its settings, and what it has committed."""
 
+import csv
 import re
 import subprocess
 from contextlib import suppress
@@ -22,6 +23,7 @@ OR_BY_LINES = (
 )
 
 _LOG = ("log", "--no-show-signature", "--format=%H %aN")
+_REMOVED_LINE = re.compile(r"(?m)^-(?!-- )([^\r\n]{1,10000})")
 _ALL_AS_TEXT = re.compile(rb"(?m)^content/\*\* text eol=lf(?=\r?$)")
 
 
@@ -61,6 +63,12 @@ class Repository:
         options = ("--no-merges", "--full-history", f"-{most}")
         log = self._text(*_LOG, *options, f"{since}..HEAD", "--", f"content/{path}")
         return [line.partition(" ")[::2] for line in log.splitlines()]
+
+    def former_cells(self, path: str) -> list[list[str]]:
+        """Lists the cells of each line that any commit has changed in a table or taken out."""
+        options = ("--follow", "--patch", "--unified=0", "--no-color", "--no-textconv")
+        patches = self._text(*_LOG, *options, "--", f"content/{path}")
+        return [next(csv.reader([line])) for line in _REMOVED_LINE.findall(patches)]
 
     def mend_settings(self) -> list[str]:
         """Replaces the settings of release 1.1 that lose work. Returns what to tell."""

@@ -89,12 +89,19 @@ class History:
         stored = self._connection.scalar(select(changes.c.edits).where(changes.c.number == number))
         return _parsed(stored or "[]")
 
-    def edits_of(self, path: str, after: int = START, naming: str = "") -> Iterator[FileEdit]:
-        """Yields what has been done to one file after change `after`, newest first.
+    def edits_of(self, path: str, after: int = START) -> Iterator[FileEdit]:
+        """Yields what has been done to one file after change `after`, newest first."""
+        return (edit for _, _, edit in self._entries(after, path) if edit.path == path)
+
+    def former_rows(self, path: str, label: str, naming: str = "") -> Iterator[tuple[Change, Row]]:
+        """Yields each row that was removed or got another `label`, as it was just before.
 
         Changes in which no cell begins with `naming` are skipped unread.
         """
-        return (edit for _, _, edit in self._entries(after, naming or path) if edit.path == path)
+        for change, edit in self._edits_across_renames(path, START, naming=naming):
+            for _, before, after, _ in edit.rows if edit.columns_after else ():
+                if before and (after is None or after.get(label) != before.get(label)):
+                    yield change, before
 
     def changes_to(self, path: str, until: int) -> Iterator[tuple[Change, FileEdit]]:
         """Yields what was done to one file up to change `until`, newest first."""
@@ -105,20 +112,21 @@ class History:
         """Yields what a file holds now and held before each change, back to just after `after`."""
         rows, order = dict(now), list(now)
         yield PastState(order, rows, ())
-        for edit in self._edits_across_renames(path, after):
+        for _, edit in self._edits_across_renames(path, after):
             step_back(rows, order, edit)
             yield PastState(order, rows, edit.rows)
 
     def _edits_across_renames(
-        self, path: str, after: int, until: int | None = None
-    ) -> Iterator[FileEdit]:
-        for change, entries in groupby(self._entries(after, path, until), lambda each: each[0]):
+        self, path: str, after: int, until: int | None = None, naming: str = ""
+    ) -> Iterator[tuple[Change, FileEdit]]:
+        found = self._entries(after, naming or path, until)
+        for change, entries in groupby(found, lambda each: each[0]):
             edits = {edit.path: edit for _, _, edit in entries}
             if (edit := edits.get(path)) and (old_path := _renamed_from(edit, edits.values())):
-                yield from self._edits_across_renames(old_path, after, change.number - 1)
+                yield from self._edits_across_renames(old_path, after, change.number - 1, naming)
                 return
             if edit:
-                yield edit
+                yield change, edit
 
     def paths_changed(self, after: int) -> set[str]:
         return {edit.path for _, _, edit in self._entries(after, "")}

@@ -121,8 +121,8 @@ class ActivitySheets(ScoreSheets):
         art = Artwork(folders, ws.declared().game(deck.spec.game), language, low_ink=True)
         say = Wording("cardforge.games.activity", language, folders[0].parent / "content/activity")
         paper = print_options(ws, deck.name, paper=order.paper).paper
-        pages = SheetPages(art, say, paper).pages(deck.name, cards, order.group)
-        write_pdf(path, pages, f"{deck.name}: {say('sheet.title')}", language=language)
+        pages = SheetPages(art, say, paper).pages(deck.spec.printed_name, cards, order.group)
+        write_pdf(path, pages, f"{deck.spec.printed_name}: {say('sheet.title')}", language=language)
 
 
 def _tabulate(deck: Deck, cards: Sequence[PlayedCard], group: str, path: Path) -> None:
