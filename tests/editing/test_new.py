@@ -266,6 +266,7 @@ def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
     ("title", "numbers", "cards"),
     [
         ("Card Quantity", [4, 2, 1, 1], 8),
+        ("Qty", [2, 3, 1, 2], 8),
         ("#", [4, 2, 2, 1], 9),
         ("#", [1, 2, 3, 4], 4),
         ("Number", [4, 2, 2, 1], [9, 4]),

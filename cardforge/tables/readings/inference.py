@@ -115,7 +115,8 @@ def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> lis
         if not is_titled and len(steps) > 2 and counts_up and min(steps) > 0:
             continue
         repeats = len(set(numbers)) < len(numbers)
-        if not counts_up and (is_titled or (title == "#" and repeats)):
+        is_certain = is_titled and re.search("qty|quantity|copies", title, re.IGNORECASE)
+        if is_certain or (not counts_up and (is_titled or (title == "#" and repeats))):
             return [place]
         own = "number" if is_titled or title == "#" else _name(title)
         choices = [
