@@ -7,8 +7,7 @@ from pathlib import Path
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
-from cardforge.words.languages import language_of
-from cardforge.words.network import MODELS
+from cardforge.words.languages import MODELS, language_of
 from cardforge.words.splits.cuts import FEATURES, Cutter, cutter_of
 from cardforge.words.splits.splitter import cut_places, suggest_split
 from tools.word_data import TRAINED, folder_argument, is_held_out, own_splits, public_splits

@@ -13,9 +13,8 @@ import numpy as np
 import spacy
 from sklearn.linear_model import Ridge
 
-from cardforge.words.languages import language_of
+from cardforge.words.languages import MODELS, language_of
 from cardforge.words.lexicon import Lexicon, lexicon_of
-from cardforge.words.network import MODELS
 from cardforge.words.splits.splitter import suggest_split
 from cardforge.words.suggestions.traits import (
     MODES,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cardforge.model.deck import Deck
 from cardforge.model.fields import Row
@@ -32,8 +32,7 @@ class Finding:
     cure: str = ""
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(NamedTuple):
     """One kind of finding. Its name never changes, since scripts and waivers hold it."""
 
     name: str

@@ -16,27 +16,21 @@ _CHUNK_SIZE = 500
 
 
 def for_each_term(
-    function: Callable[[str, str | None], Answer],
+    function: Callable[..., Answer],
     terms: Sequence[str],
     language: str | None,
     progress: Progress = silent,
     activity: str = "",
 ) -> list[Answer]:
-    """Gives the answer for each term, in order. `function` must stand at the top of a module."""
+    """Gives `function(term, language)` for each term. It must stand at the top of a module."""
     # These first, so that a lexicon that is not yet in the cache is built only once.
     answers = {term: function(term, language) for term in terms[:_WARM_UP]}
     # Neighbours in the alphabet begin alike, so each process looks up fewer word parts.
     rest = sorted(set(terms) - answers.keys())
     jobs = min(all_cores(), _MOST_JOBS, len(terms) // _TERMS_PER_JOB)
-    results = parallel_map(partial(_answer, function, language), rest, jobs, _CHUNK_SIZE)
+    results = parallel_map(partial(function, language=language), rest, jobs, _CHUNK_SIZE)
     for done, answer in enumerate(results):
         if done % _CHUNK_SIZE == 0:
             progress(activity, done * len(terms) // len(rest), len(terms))
         answers[rest[done]] = answer
     return [answers[term] for term in terms]
-
-
-def _answer(
-    function: Callable[[str, str | None], Answer], language: str | None, term: str
-) -> Answer:
-    return function(term, language)

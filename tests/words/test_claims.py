@@ -7,8 +7,7 @@ import pytest
 
 from cardforge.model.terms import spelled
 from cardforge.words.duplicates.finder import find_duplicates
-from cardforge.words.languages import FOLDER, Language, Rewrites, language_of
-from cardforge.words.network import MODELS
+from cardforge.words.languages import FOLDER, MODELS, Language, Rewrites, language_of
 from cardforge.words.normal_form import plain
 from cardforge.words.splits.cuts import FEATURES
 from tests.conftest import CHECKOUT

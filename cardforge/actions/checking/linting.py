@@ -36,11 +36,7 @@ def check(
     names = _expanded(catalog, deck_names) or list(catalog.specs)
     others = [_deck_of_terms(catalog, name) for name in dict.fromkeys(against)]
     scopes = [
-        replace(
-            whole_scope(workspace, catalog, name, others, thesaurus),
-            progress=progress,
-            all_synonyms=all_synonyms,
-        )
+        whole_scope(workspace, catalog, name, others, thesaurus, all_synonyms, progress)
         for name in names
         if catalog.spec(name).kind not in (WAIVERS, EDITIONS)
     ]
@@ -56,13 +52,15 @@ def whole_scope(
     deck_name: str,
     others: Iterable[Deck] = (),
     thesaurus: Path | None = None,
+    all_synonyms: bool = False,
+    progress: Progress = silent,
 ) -> Scope:
     """Gives all of a deck, as `check` sees it. An expansion is compared with its family."""
     deck = catalog.deck(deck_name)
     family = catalog.family(deck_name) if deck.spec.extends else []
     against = {each.name: each for each in (*family, *others) if each.name != deck_name}
-    thesaurus = thesaurus_for(workspace, deck, thesaurus)
-    return Scope(catalog, deck, workspace.templates_dir, [*against.values()], thesaurus=thesaurus)
+    decks, file = [*against.values()], thesaurus_for(workspace, deck, thesaurus)
+    return Scope(catalog, deck, workspace.templates_dir, decks, None, progress, file, all_synonyms)
 
 
 def findings_about(

@@ -31,8 +31,9 @@ def waive(
     code, reason = _waivable(code_name), _reason(reason)
     with workspace.change(" ".join(["waive", deck_name, code.name, *query])) as draft:
         deck = draft.deck(deck_name)
-        scope = whole_scope(workspace, draft, deck_name, thesaurus=thesaurus)
-        scope = replace(scope, all_synonyms=code is SYNONYM)
+        scope = whole_scope(
+            workspace, draft, deck_name, (), thesaurus, all_synonyms=code is SYNONYM
+        )
         findings = _matching(scope, code, query)
         if not findings and code in (*duplicates.find.codes, CONTAINED_TERM, SYNONYM):
             findings = _matching(replace(scope, against=_siblings(draft, deck)), code, query)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardforge.checks.findings import Code, Finding
+from cardforge.checks.findings import Code, Finding, card_of
 from cardforge.checks.scope import Scope, lint
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted
@@ -26,9 +26,10 @@ GUESSED_MODE = Code(
 @lint(UNCONFIRMED, GUESSED_MODE)
 def find(scope: Scope) -> Iterator[Finding]:
     deck, balance = scope.deck, scope.deck.kind.balance
-    if not (balance and deck.kind.role("suggested")):
+    if not (balance and (column := deck.kind.role("suggested"))):
         return
-    rows = [row for card in scope.cards for row in card.rows if is_unconfirmed(deck, row)]
+    marked = (row for row in scope.rows if row[column] and is_unconfirmed(deck, row))
+    rows = [row for row in marked if card_of(deck, row) is not None]
     if rows and scope.is_whole:
         message = f"the mode or points of {counted(len(rows), 'term')} are only suggested"
         yield UNCONFIRMED.finding(deck, rows, message, subject=counted(len(rows), "term"))

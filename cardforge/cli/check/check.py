@@ -9,7 +9,7 @@ from click.shell_completion import CompletionItem
 
 from cardforge.actions.checking import fixing, linting, waiving
 from cardforge.actions.checking.damage import without_broken_games
-from cardforge.checks.findings import fails
+from cardforge.checks.findings import Code, fails
 from cardforge.cli.check.findings import finding_as_json, fixed_lines, report_lines
 from cardforge.cli.common import (
     command,
@@ -97,7 +97,7 @@ def _codes_output() -> Output:
     for code in codes:
         fixable = "yes" if code.fixable else "no"
         lines.append(f"| `{code.name}` | {code.severity} | {fixable} | {code.meaning} |")
-    return Output(map(vars, codes), lines)
+    return Output(map(Code._asdict, codes), lines)
 
 
 def _complete_code(

@@ -11,12 +11,12 @@ from typing import Any
 from cardforge.model.errors import CardforgeError, did_you_mean
 from cardforge.model.files import read_toml_text
 from cardforge.words.languages.rules import Endings, Rewrites, check_pattern
-from cardforge.words.network import MODELS
 
 FOLDER = Path(__file__).parent
+MODELS = FOLDER.parent / "models"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Language:
     """A language's rules. docs/words.md explains each field."""
 

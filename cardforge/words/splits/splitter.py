@@ -10,10 +10,10 @@ from typing import NamedTuple
 from cardforge.model.limits import MAX_PARTS
 from cardforge.model.progress import Progress, silent
 from cardforge.model.terms import BAR, parts, spelled
-from cardforge.words.languages import Language, language_of
+from cardforge.words.languages import MODELS, Language, language_of
 from cardforge.words.lexicon import lexicon_of
-from cardforge.words.network import MODELS, Network
 from cardforge.words.splits.cuts import cutter_of
+from cardforge.words.splits.network import Network
 from cardforge.words.workers import for_each_term
 
 _WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*){4,}")
@@ -53,8 +53,6 @@ def suggest_splits(
     terms: Sequence[str], language: str | None, progress: Progress = silent
 ) -> list[str]:
     """Splits a whole list, on all cores if it is long."""
-    if not language_of(language).split_model:
-        return list(terms)
     return for_each_term(suggest_split, terms, language, progress, "Suggesting splits")
 
 

@@ -12,9 +12,8 @@ from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from cardforge.model.terms import parts, spelled
-from cardforge.words.languages import Language, language_of
+from cardforge.words.languages import MODELS, Language, language_of
 from cardforge.words.lexicon import Lexicon, frequencies_of, lexicon_of
-from cardforge.words.network import MODELS
 
 MODES = ("draw", "explain", "pantomime")
 
@@ -59,18 +58,17 @@ class Traits(NamedTuple):
         return max(MODES, key=self.fit)
 
 
-def traits_of(split: str, code: str | None) -> Traits:
+def traits_of(split: str, language: str | None) -> Traits:
     """Rates a term by its meaning and shape, or by its shape alone, or as middling in every way."""
-    language = language_of(code)
-    rows = []
-    if language.has_meanings:
-        table = _table(language.code)
-        rows = list(map(table.scores, known_words(split, lexicon_of(language), table.scores)))
-    elif not (language.has_lexicon or frequencies_of(language.code)):
+    rules, rows = language_of(language), []
+    if rules.has_meanings:
+        scores = _scores(rules.code)
+        rows = list(map(scores, known_words(split, lexicon_of(rules), scores)))
+    elif not (rules.has_lexicon or frequencies_of(rules.code)):
         return Traits(3, 0, 0, 0)
-    weights = _weights(language.code if language.has_meanings else "any")
+    weights = _weights(rules.code if rules.has_meanings else "any")
     meaning = [sum(column) / len(rows) for column in zip(*rows, strict=True)] or [0] * len(weights)
-    shape = (*shape_of(split, language, len(rows)), 1)
+    shape = (*shape_of(split, rules, len(rows)), 1)
     return Traits(
         *(
             score / STEPS_PER_UNIT + sum(map(mul, shape, row))
@@ -139,20 +137,12 @@ def _forms(word: str, lexicon: Lexicon) -> Iterator[str]:
         yield from (base.capitalize(), base)
 
 
-class _Table:
-    """Scores by a word's hash. It holds no words."""
-
-    def __init__(self, data: bytes) -> None:
-        self._scores = {record[0]: record[1:] for record in RECORD.iter_unpack(data)}
-
-    def scores(self, word: str) -> tuple[int, ...]:
-        """Gives a word's scores, or none for an unknown word."""
-        return self._scores.get(word_hash(word), ())
-
-
 @cache
-def _table(code: str) -> _Table:
-    return _Table((MODELS / f"traits-{code}.bin").read_bytes())
+def _scores(code: str) -> Callable[[str], tuple[int, ...]]:
+    """Gives what a word adds to each trait, or nothing if unknown. The file holds no words."""
+    records = RECORD.iter_unpack((MODELS / f"traits-{code}.bin").read_bytes())
+    by_hash = {record[0]: record[1:] for record in records}
+    return lambda word: by_hash.get(word_hash(word), ())
 
 
 @cache

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import dist, hypot, tanh
-from pathlib import Path
 
-MODELS = Path(__file__).parent / "models"
+from cardforge.words.languages import MODELS
 
 
 @dataclass(frozen=True)
