@@ -249,3 +249,10 @@ def test_dropping_duplicates_never_drops_another_word(forge, language, terms, ke
     forge("check", "party", "--drop-duplicates")
     assert len(forge.column("party", "term")) == kept
     assert bool(found(forge, "near-duplicate", "party")) == (kept > 1)
+
+
+def test_an_edit_of_thousands_of_rows_says_that_it_leaves_the_slow_checks(forge, monkeypatch):
+    monkeypatch.setattr("cardforge.cli.results._MOST_AT_A_GLANCE", 2)
+    told = forge("import", "party", listed("collander", "kite", "kites"), "--lang", "en").stderr
+    assert "near-duplicate" in told and "misspelt" not in told and "only the quick checks" in told
+    assert found(forge, "misspelt", "party")

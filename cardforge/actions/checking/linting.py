@@ -59,8 +59,9 @@ def whole_scope(
     deck = catalog.deck(deck_name)
     family = catalog.family(deck_name) if deck.spec.extends else []
     against = {each.name: each for each in (*family, *others) if each.name != deck_name}
-    decks, file = [*against.values()], thesaurus_for(workspace, deck, thesaurus)
-    return Scope(catalog, deck, workspace.templates_dir, decks, None, progress, file, all_synonyms)
+    scope = Scope(catalog, deck, workspace.templates_dir, [*against.values()], progress=progress)
+    thesaurus = thesaurus_for(workspace, deck, thesaurus)
+    return replace(scope, thesaurus=thesaurus, all_synonyms=all_synonyms)
 
 
 def findings_about(
@@ -73,7 +74,8 @@ def findings_about(
 ) -> list[Finding]:
     """Finds the errors and warnings that concern these rows, quickly and without their lines.
 
-    If only some `fields` changed, the slow lints that do not look at them are spared.
+    If only some `fields` changed, the slow lints that do not look at them are spared. After a bulk
+    edit, the slowest all are.
     """
     only = frozenset(ids)
     if not only:

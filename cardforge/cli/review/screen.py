@@ -9,7 +9,7 @@ from cardforge.actions.checking.nearest import Neighbours
 from cardforge.actions.editing.review import Review
 from cardforge.checks.findings import card_of, place_of
 from cardforge.cli.review.keys import Question, ReviewKeys
-from cardforge.model.errors import CardforgeError
+from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Row, as_text
 from cardforge.model.game import NOTE, TAGS
 from cardforge.model.terms import BAR
@@ -105,7 +105,7 @@ class ReviewScreen:
         remarks = " · ".join(f"{name}: {text}" for name, text in about.items() if text)
         lines = [
             spread([("", "  "), *split], status, width),
-            [("", "  "), *self._choices(row)],
+            self._choices(row),
             plain(f"  {remarks}", FAINT),
             [],
         ]
@@ -124,15 +124,10 @@ class ReviewScreen:
 
     def _choices(self, row: Row) -> Line:
         keys = self._keys
-        mode, points = as_text(row.get(keys.mode)), as_text(row.get(keys.points))
-        line = plain(mode or "no mode", BOLD) if keys.mode else []
-        if keys.points:
-            line += [
-                ("", " · " if line else ""),
-                (BOLD, points or "no"),
-                ("", " point" if points == "1" else " points"),
-            ]
-        return line
+        mode, points = row.get(keys.mode) or "no mode", row.get(keys.points)
+        worth = "no points" if points is None else counted(int(points), "point")
+        shown = (text for name, text in ((keys.mode, mode), (keys.points, worth)) if name)
+        return plain(f"  {' · '.join(map(str, shown))}", BOLD)
 
     def _card(self, row: Row, width: int) -> list[Line]:
         deck, keys = self._review.deck, self._keys
@@ -170,11 +165,5 @@ class ReviewScreen:
             hints.append((f"{field.minimum or 0}-{min(field.maximum or 9, 9)}", keys.points))
         if keys.split:
             hints += [("← →", "move bar"), ("Tab", "next bar"), ("s", "type split")]
-        others = [
-            ("h", "hold"),
-            ("r", "reject"),
-            ("n", "note"),
-            ("t", "tags"),
-            ("↓ ↑", "skip, back"),
-        ]
-        return [*hints, *others, *ending]
+        hints += [("h", "hold"), ("r", "reject"), ("n", "note"), ("t", "tags")]
+        return [*hints, ("↓ ↑", "skip, back"), *ending]

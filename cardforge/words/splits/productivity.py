@@ -38,14 +38,9 @@ class Productivity:
         no_parts = lexicon.language.prefixes | lexicon.language.suffixes
         name = f"parts-{lexicon.edition}-{crc32(' '.join(sorted(no_parts)).encode()):08x}"
         self._table = cached_table(name, lambda: dict(_count(lexicon, no_parts)))
-        self.as_first = lru_cache(maxsize=1 << 16)(self._as_first)
-        self.as_last = lru_cache(maxsize=1 << 16)(self._as_last)
-
-    def _as_first(self, letters: str) -> Uses:
-        return self._uses(f"{letters.casefold()}-")
-
-    def _as_last(self, letters: str) -> Uses:
-        return self._uses(f"-{letters.casefold()}")
+        cached = lru_cache(maxsize=1 << 16)
+        self.as_first = cached(lambda letters: self._uses(f"{letters.casefold()}-"))
+        self.as_last = cached(lambda letters: self._uses(f"-{letters.casefold()}"))
 
     def _uses(self, key: str) -> Uses:
         counts = self._table.get(key)
