@@ -46,8 +46,8 @@ class Waivers:
     def adding(self, findings: Iterable[Finding], reason: str) -> Deck:
         """Gives the table with these findings waived; one that was waived gets the new reason."""
         rows = dict(self.table.by_id)
-        for key in dict.fromkeys(map(_key, findings)):
-            values = {"deck": key[0], "code": key[1], "terms": key[2] or None}
+        for key, finding in {_key(finding): finding for finding in findings}.items():
+            values = {"deck": finding.deck, "code": finding.code, "terms": key[2] or None}
             row = self._rows.get(key) or new_row(self.table.kind, values)
             rows[self.table.id_of(row)] = {**row, "reason": reason}
         return self.table.with_rows(rows.values())
@@ -61,11 +61,11 @@ class Waivers:
         """
         in_use = set(map(_key, findings)) if self._rows else set()
         for row in self.table.rows:
-            deck, code, subject = key = _key_of_row(row)
+            deck, _, subject = key = _key_of_row(row)
             other = against_of(subject)
             if deck in decks and key not in in_use and (not other or other in decks[deck]):
                 about = f" for {quoted(subject)}" if subject else ""
-                message = f"{deck} has no {code}{about} any more"
+                message = f"{deck} has no {row['code']}{about} any more"
                 fix = {self.table.id_of(row): None}
                 finding = STALE_WAIVER.finding(self.table, [row], message, fix=fix)
                 yield replace(finding, cure="the same `check` with `--fix` removes it")
@@ -76,8 +76,13 @@ def _key(finding: Finding) -> _Key:
     if len(subject) > _LONGEST_SUBJECT:
         digest = hashlib.blake2b(subject.encode(), digest_size=8).hexdigest()
         subject = f"{subject[:200]}...{digest}...{subject[-200:]}"
-    return finding.deck, finding.code, subject
+    return finding.deck, _waived_as(finding.code), subject
 
 
 def _key_of_row(row: Row) -> _Key:
-    return as_text(row["deck"]), as_text(row["code"]), as_text(row["terms"])
+    return as_text(row["deck"]), _waived_as(as_text(row["code"])), as_text(row["terms"])
+
+
+def _waived_as(code: str) -> str:
+    """Lets a waiver of two terms hold whether they count as duplicates or as near ones."""
+    return code.removeprefix("near-")

@@ -14,23 +14,23 @@ def write(forge, *words):
 
 @pytest.fixture
 def waived(forge):
-    write(forge, "Polish", "polish", "owl")
-    forge("waive", "party", "duplicate", "polish", "--reason", "A language, and wax")
+    write(forge, "US", "us", "owl")
+    forge("waive", "party", "duplicate", "us", "--reason", "A country, and a pronoun")
     return forge
 
 
 def test_a_waiver_is_kept_in_content_and_outlives_the_database(waived):
-    assert "Polish | polish" in waived.file("waivers").read_text("utf-8")
+    assert "US | us" in waived.file("waivers").read_text("utf-8")
     (waived.root / "cardforge.db").unlink()
     assert codes(waived, "party") == []
 
 
 def test_a_waiver_follows_the_text_and_not_the_row(waived):
-    write(waived, "owl", "polish", "Polish")
+    write(waived, "owl", "us", "US")
     assert codes(waived, "party") == []
 
 
-@pytest.mark.parametrize("words", [("POLISH", "polish"), ("Polish", "polish", "po-lish")])
+@pytest.mark.parametrize("words", [("U.S.", "us"), ("US", "us", "u-s")])
 def test_a_waiver_lapses_when_its_terms_change(waived, words):
     write(waived, *words)
     assert sorted(codes(waived, "party")) == ["duplicate", "stale-waiver"]
@@ -45,7 +45,7 @@ def test_a_waived_total_lapses_when_it_changes(forge):
 
 
 def test_a_stale_waiver_is_reported_with_its_line_and_fixed(waived):
-    write(waived, "polish", "owl")
+    write(waived, "us", "owl")
     assert codes(waived, "small") == []
     text = waived("check", "party", "--strict", exit_code=1).stdout
     assert text.startswith("content/activity/waivers.csv:2: warning stale-waiver")
@@ -54,16 +54,16 @@ def test_a_stale_waiver_is_reported_with_its_line_and_fixed(waived):
 
 
 def test_waiving_again_replaces_the_reason(waived):
-    waived("waive", "party", "duplicate", "polish", "--reason", "Two words")
+    waived("waive", "party", "duplicate", "us", "--reason", "Two words")
     assert [row["reason"] for row in waived.json("list", "activity-waivers")] == ["Two words"]
 
 
 def test_only_the_matching_finding_is_waived(forge):
-    write(forge, "Polish", "polish", "Owl", "owl")
+    write(forge, "US", "us", "OWL", "owl")
     assert "pick with a query" in forge.refused("waive", "party", "duplicate", "--reason", "x")
-    forge("waive", "party", "duplicate", "polish", "--reason", "Two words")
+    forge("waive", "party", "duplicate", "us", "--reason", "Two words")
     (finding,) = forge.json("check", "party", exit_code=1)["findings"]
-    assert finding["terms"] == ["Owl", "owl"]
+    assert finding["terms"] == ["OWL", "owl"]
 
 
 def test_a_duplicate_between_decks_is_waived_and_is_not_stale_without_against(forge):
@@ -82,13 +82,19 @@ def test_a_finding_about_a_whole_deck_needs_no_query(forge):
 @pytest.mark.parametrize(
     ("code", "query", "reason", "message"),
     [
-        ("duplicat", "polish", "x", "did you mean 'duplicate'"),
+        ("duplicat", "us", "x", "did you mean 'duplicate'"),
         ("duplicate", "owl", "x", "party has no duplicate for 'owl'"),
-        ("duplicate", "polish", " ", "--reason is empty"),
-        ("overflow", "polish", "x", "cannot be waived"),
+        ("duplicate", "us", " ", "--reason is empty"),
+        ("overflow", "us", "x", "cannot be waived"),
     ],
 )
 def test_what_cannot_be_waived_is_refused(forge, code, query, reason, message):
-    write(forge, "Polish", "polish", "owl")
+    write(forge, "US", "us", "owl")
     assert message in forge.refused("waive", "party", code, query, "--reason", reason)
     assert not forge.file("waivers").exists()
+
+
+def test_a_waived_duplicate_stays_waived_as_a_near_duplicate(waived):
+    waived.retype("waivers", "US | us", "Us | us")
+    write(waived, "Us", "us")
+    assert codes(waived, "party") == []
