@@ -78,6 +78,6 @@ def test_upgrade_brings_the_newer_routes_but_not_one_that_was_deleted(old):
     old("undo")
     assert len(old.json("upgrade")["boards"]) == 2
     played = old.json("simulate", "everest", "--deck", "everest-north-face", "--games", 1)
-    assert played["rules"]["reshuffles"] == 1
+    assert played["rules"]["deal"] == 4
     old("decks", "delete", "everest-foothills", "--yes")
     assert old.json("upgrade")["boards"] == []
