@@ -40,8 +40,8 @@ class GamePlugin:
         """What players see at the table."""
         return None
 
-    def score_sheets(self, ws: "Workspace") -> "ScoreSheets | None":
-        """For tables without a computer."""
+    def score_sheets(self, ws: "Workspace", deck: "Deck") -> "ScoreSheets | None":
+        """For tables without a computer. None unless they suit this deck, of whichever game."""
         return None
 
     def sheet_referee(self) -> "type[Referee[Any]] | None":

@@ -27,6 +27,7 @@ from cardforge.games.activity.referee.referee import ActivityReferee
 from cardforge.games.activity.referee.state import ActivityState
 from cardforge.games.activity.tuning.calibration import calibrate
 from cardforge.games.activity.tuning.evidence import Evidence, gather
+from cardforge.games.activity.tuning.seen_terms import SeenTerms
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.fields import Row
 from cardforge.play.config import GameConfig
@@ -138,7 +139,7 @@ def synthetic_evidence(
     games = (
         PastGame(n, LONG_AGO, each.referee.config, each.state) for n, each in enumerate(matches, 1)
     )
-    return gather(deck, games), truth
+    return gather(deck, SeenTerms(games)), truth
 
 
 def by_calibration(evidence: Evidence) -> dict[str, int]:

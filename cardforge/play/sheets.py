@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from cardforge.model.deck import Deck
 from cardforge.model.fields import tidy
-from cardforge.play.playtest import AnyPlaytest
-from cardforge.play.referee import Action
-from cardforge.tables.read import ReadOptions
+from cardforge.terminal.output import Output
+
+if TYPE_CHECKING:
+    from cardforge.tables.read import ReadOptions
 
 
 class SheetOrder(NamedTuple):
@@ -21,28 +21,18 @@ class SheetOrder(NamedTuple):
 
 
 class ScoreSheets(ABC):
-    """Of one workspace."""
+    """One deck's."""
 
     @abstractmethod
-    def suits(self, deck: Deck) -> bool: ...
+    def write(self, order: SheetOrder, path: Path) -> Output: ...
 
     @abstractmethod
-    def write(self, deck: Deck, order: SheetOrder, path: Path) -> list[int]:
-        """Writes a blank sheet, and gives the numbers of its cards."""
-
-    @abstractmethod
-    def unsaved(self, deck: Deck, path: Path) -> str | None:
+    def unsaved(self, path: Path) -> str | None:
         """Words what a file holds beyond a sheet that is blank, or whose rows were imported."""
 
     @abstractmethod
-    def read(
-        self, deck: Deck, path: Path, options: ReadOptions, group: str
-    ) -> dict[str, list[Action]]:
-        """Reads the rows of each group. `group` is for those that name none."""
-
-    @abstractmethod
-    def new_rows(self, rows: list[Action], earlier: list[AnyPlaytest]) -> list[Action]:
-        """Picks the rows that the group's earlier sheets lack."""
+    def take_in(self, path: Path, options: "ReadOptions", group: str) -> Output:
+        """Stores the rows that are new. `group` is for those that name none."""
 
 
 def members_of(group: str) -> tuple[str, ...]:

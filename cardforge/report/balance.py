@@ -35,11 +35,11 @@ _MOST_COLUMNS = 40
 _SHADES = 5
 
 
-def section(report: Report, gallery: Gallery) -> Iterator[Content]:
+def section(report: Report) -> Iterator[Content]:
     plain = []
     for deck in report.decks:
         if summary := report.balances.get(deck.name):
-            yield _balanced_deck(deck, summary, gallery)
+            yield _balanced_deck(deck, summary, report.gallery)
         elif deck.kind.pricing:
             yield deck_panel(report, deck)
         else:

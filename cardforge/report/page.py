@@ -15,11 +15,10 @@ from cardforge.report.markup import Markup, joined, tag
 
 
 def render(report: Report, games: Sequence[GameReport]) -> str:
-    gallery = report.gallery
     title = listed([game.title for game in report.catalog.games.values()]) or "No games"
     sections = {
         "Findings": joined(findings.section(report)),
-        "Balance": joined(balance.section(report, gallery)),
+        "Balance": joined(balance.section(report)),
         "Playtests": joined(playtests.section(report, games)),
         **{name: joined(part) for game in games for name, part in game.sections.items()},
         "Cards": joined(cards.section(report, games)),
@@ -34,7 +33,7 @@ def render(report: Report, games: Sequence[GameReport]) -> str:
             (tag("section", tag("h2", name), shown[name], id=name.lower()) for name in shown),
         ),
     )
-    style = "\n".join([*font_rules(set(body)), _resource("page.css"), gallery.rules])
+    style = "\n".join([*font_rules(set(body)), _resource("page.css"), report.gallery.rules])
     return f"<!doctype html>\n{tag('html', _head(title, style), body, lang='en')}\n"
 
 

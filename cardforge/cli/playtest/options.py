@@ -24,7 +24,7 @@ def _query(_ctx: click.Context, _param: click.Parameter, typed: Iterable[str]) -
     return tuple(word for each in typed for word in re.split(r" (?=\w+:)", tidy(each)))
 
 
-variant_option = click.option(
+variant = click.option(
     "--variant",
     "variants",
     multiple=True,
@@ -32,7 +32,7 @@ variant_option = click.option(
     callback=_variants,
     help="two-minute; or any of quick, challenge, backpack and by-the-book. Repeatable.",
 )
-deck_option = click.option(
+deck = click.option(
     "--deck",
     "decks",
     multiple=True,
@@ -40,29 +40,27 @@ deck_option = click.option(
     shell_complete=complete_deck,
     help="In place of the game's first deck or route. Activity shuffles several together.",
 )
-rule_option = click.option(
+rule = click.option(
     "--rule",
     "rules",
     multiple=True,
     metavar="KEY=VALUE",
     help="Everest: override a rule of the route, as in supply=3. Repeatable.",
 )
-cards_option = click.option(
+cards = click.option(
     "--cards", metavar="1-54,60", type=tidy, help="Activity: only these card numbers."
 )
-only_option = click.option(
+only = click.option(
     "--only",
     multiple=True,
     metavar="QUERY",
     callback=_query,
     help="Activity: only the terms that match, as in `list`. Repeatable.",
 )
-focus_option = click.option(
+focus = click.option(
     "--focus", is_flag=True, help="Activity: the cards that will teach most about their points."
 )
-language_option = click.option(
+language = click.option(
     "--lang", "language", metavar="CODE", help="The screen's language. [default: the deck's]"
 )
-hidden_option = click.option(
-    "--hidden", is_flag=True, help="Everest: each seat sees only its own hand."
-)
+hidden = click.option("--hidden", is_flag=True, help="Everest: each seat sees only its own hand.")

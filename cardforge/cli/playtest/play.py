@@ -10,17 +10,7 @@ import click
 
 from cardforge.actions.playtesting.playing import LiveGame, new_game, resumed_game
 from cardforge.cli.common import at_terminal, command, current_workspace, read_file
-from cardforge.cli.playtest.options import (
-    cards_option,
-    complete_refereed,
-    deck_option,
-    focus_option,
-    hidden_option,
-    language_option,
-    only_option,
-    rule_option,
-    variant_option,
-)
+from cardforge.cli.playtest import options
 from cardforge.model.errors import CardforgeError
 from cardforge.play.config import BOTS, PEOPLE, SCRIPT, USUAL_PLAYERS, GameConfig, player_names
 from cardforge.play.script import named, whole_number
@@ -34,13 +24,13 @@ _SEEDS = 10**9
 
 
 @command("play", example="activity --players Ann,Ben,Cy")
-@click.argument("game", required=False, shell_complete=complete_refereed)
+@click.argument("game", required=False, shell_complete=options.complete_refereed)
 @click.option(
     "--players", metavar="NAMES|N", help=f"Names joined by commas, or a count ({USUAL_PLAYERS})."
 )
-@variant_option
-@deck_option
-@rule_option
+@options.variant
+@options.deck
+@options.rule
 @click.option(
     "--bot",
     "bots",
@@ -48,10 +38,10 @@ _SEEDS = 10**9
     metavar="NAME[=KIND]",
     help="Everest: a bot plays this seat: random, greedy or planner (the default). Repeatable.",
 )
-@hidden_option
-@cards_option
-@only_option
-@focus_option
+@options.hidden
+@options.cards
+@options.only
+@options.focus
 @click.option("--phone", is_flag=True, help="Activity: a phone on the same network is the card.")
 @click.option(
     "--host", metavar="ADDRESS", help="For --phone. [default: this machine's on a private network]"
@@ -77,7 +67,7 @@ _SEEDS = 10**9
     metavar="[N]",
     help="Go on with the latest unfinished game, or with stored game N.",
 )
-@language_option
+@options.language
 def play(
     game: str | None,
     script: Path | None,

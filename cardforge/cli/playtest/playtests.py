@@ -28,30 +28,27 @@ from cardforge.cli.common import (
     spare,
     yes_option,
 )
-from cardforge.cli.playtest.options import (
-    cards_option,
-    complete_refereed,
-    focus_option,
-    language_option,
-    only_option,
-)
-from cardforge.model.errors import counted
+from cardforge.cli.playtest import options
+from cardforge.model.deck import Deck
+from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import Field
 from cardforge.play.match import as_stored
 from cardforge.play.playtest import Overview
-from cardforge.plugins import plugin_of, referee_of
+from cardforge.play.sheets import ScoreSheets, SheetOrder
+from cardforge.plugins import all_plugins, plugin_of, referee_of
 from cardforge.terminal.columns import table
-from cardforge.terminal.output import Aside, Output, shortest
+from cardforge.terminal.output import Aside, Output
 
 _HEADER = ("no", "game", "started", "by", "result", "players")
 _NARROWEST = 10
-_AN_EVENING = 100
-"""A sheet with more cards than this is for more than one."""
 
 
 @command("playtests", example="--game activity", has_subcommands=True)
 @click.option(
-    "--game", metavar="GAME", shell_complete=complete_refereed, help="List only this game's."
+    "--game",
+    metavar="GAME",
+    shell_complete=options.complete_refereed,
+    help="List only this game's.",
 )
 def playtests(game: str | None) -> Output:
     """List the stored games; delete, export or import some, or make a score sheet."""
@@ -103,31 +100,30 @@ def _group_option(help: str) -> Decorator:
 @command("sheet", example="activity-en --cards 1-54 -o friday.xlsx", parent=playtests)
 @deck_argument
 @output_option("A PDF, XLSX or CSV file.", "output/GAME/DECK-sheet.pdf")
-@cards_option
-@only_option
-@focus_option
+@options.cards
+@options.only
+@options.focus
 @_group_option("Who will play: a name for the group, or the players' names joined by commas.")
 @click.option("--paper", metavar="SIZE", help="For a PDF. [default: as for `print`]")
 @force_option
 def sheet(deck_name: str, output: Path | None, force: bool, **terms: Any) -> Output:
     """Make a score sheet for a table with printed cards and a timer."""
-    from cardforge.actions.playtesting.score_sheets import sheets_for
-    from cardforge.play.sheets import SheetOrder
-
     order = SheetOrder(**{key: value for key, value in terms.items() if value})
     workspace = current_workspace()
     deck = workspace.read().deck(deck_name)
-    _, sheets = sheets_for(workspace, deck)
+    sheets = _sheets_for(deck)
     path = output or workspace.output_dir / deck.spec.game / f"{deck.name}-sheet.pdf"
-    spare(path, force, lambda: sheets.unsaved(deck, path))
-    cards = sheets.write(deck, order, path)
-    lines = [f"{shortest(path)}: a score sheet for {counted(len(cards), 'card')}"]
-    if order.focus:
-        lines.append(f"Play these cards: {','.join(map(str, cards))}")
-    elif len(cards) > _AN_EVENING:
-        advice = "An evening gets through about 80 cards; --cards or --focus chooses them."
-        lines.append(Aside(advice))
-    return Output({"file": str(path), "cards": cards}, lines)
+    spare(path, force, lambda: sheets.unsaved(path))
+    return sheets.write(order, path)
+
+
+def _sheets_for(deck: Deck) -> ScoreSheets:
+    for plugin in (plugin_of(deck.spec.game), *all_plugins()):
+        if sheets := plugin.score_sheets(current_workspace(), deck):
+            return sheets
+    raise CardforgeError(
+        f"{deck.name} has no terms with modes and points, so it has no score sheet"
+    )
 
 
 @command("import", example="friday.xlsx --deck activity-en", parent=playtests)
@@ -145,9 +141,11 @@ def import_file(file: Path, deck: str | None, group: str, **how: Any) -> Output:
     verdict (easy, hard or bad) and note.
     """
     from cardforge.actions.playtesting.playtest_files import holds_games, import_games
+    from cardforge.tables.read import ReadOptions
 
     if deck is not None and not holds_games(file):
-        return _import_sheet(file, deck, group, **how)
+        sheets = _sheets_for(current_workspace().read().deck(deck))
+        return sheets.take_in(file, ReadOptions(**how), group)
     result = import_games(current_workspace(), file)
     others = {
         "played further": result.continued,
@@ -158,20 +156,10 @@ def import_file(file: Path, deck: str | None, group: str, **how: Any) -> Output:
     return Output(asdict(result), [f"Imported {counted(len(result.added), 'game')}{notes}."])
 
 
-def _import_sheet(file: Path, deck: str, group: str, **how: Any) -> Output:
-    from cardforge.actions.playtesting.score_sheets import import_sheet
-    from cardforge.tables.read import ReadOptions
-
-    result = import_sheet(current_workspace(), deck, file, ReadOptions(**how), group)
-    known = f"; {result.known_rows:,} here already" if result.known_rows else ""
-    groups = f" of {counted(len(result.added), 'group')}" if result.added else ""
-    return Output(asdict(result), [f"Imported {counted(result.rows, 'row')}{groups}{known}."])
-
-
 @command("replay", example="3")
 @click.argument("number", metavar="N", type=int)
 @click.option("--all", "at_once", is_flag=True, help="Print every step without waiting for a key.")
-@language_option
+@options.language
 def replay(number: int, at_once: bool, language: str | None) -> Output:
     """Step through stored game N, with the cards as they were then.
 

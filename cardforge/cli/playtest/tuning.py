@@ -13,13 +13,7 @@ from cardforge.cli.common import (
     output_option,
     progress_bar,
 )
-from cardforge.cli.playtest.options import (
-    complete_refereed,
-    deck_option,
-    hidden_option,
-    rule_option,
-    variant_option,
-)
+from cardforge.cli.playtest import options
 from cardforge.cli.settling import with_broken_games
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.play.config import USUAL_PLAYERS, player_names
@@ -34,7 +28,7 @@ _seed_option = click.option(
 
 
 @command("simulate", example='everest --set "everest-movers steps:4 copies=5"')
-@click.argument("game", metavar="GAME", shell_complete=complete_refereed)
+@click.argument("game", metavar="GAME", shell_complete=options.complete_refereed)
 @click.option(
     "--games",
     type=click.IntRange(1, MOST_GAMES),
@@ -46,16 +40,16 @@ _seed_option = click.option(
     metavar="NAMES|N",
     help=f"A count, or names joined by commas (Everest: {USUAL_PLAYERS}; Activity: every count).",
 )
-@variant_option
+@options.variant
 @click.option(
     "--sweep",
     is_flag=True,
     help="A table of every player count and variant, but for what --players and --variant fix.",
 )
-@deck_option
-@rule_option
+@options.deck
+@options.rule
 @click.option("--bot", metavar="KIND", help="Everest: random, greedy (the default) or planner.")
-@hidden_option
+@options.hidden
 @click.option(
     "--against",
     type=click.Path(exists=True, file_okay=False, path_type=Path),

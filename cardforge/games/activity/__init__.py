@@ -28,10 +28,11 @@ class Activity(GamePlugin):
 
         return ActivityScreen(match)
 
-    def score_sheets(self, ws: "Workspace") -> "ScoreSheets":
+    def score_sheets(self, ws: "Workspace", deck: "Deck") -> "ScoreSheets | None":
         from cardforge.games.activity.sheets.sheets import ActivitySheets
+        from cardforge.games.activity.tuning.evidence import has_timed_terms
 
-        return ActivitySheets(ws)
+        return ActivitySheets(ws, deck) if has_timed_terms(deck) else None
 
     def sheet_referee(self) -> "type[Referee[Any]]":
         from cardforge.games.activity.sheets.referee import SheetReferee

@@ -20,6 +20,7 @@ from cardforge.games.activity.referee.cards import (
 )
 from cardforge.games.activity.referee.state import EASY, HARD, UNRATED, ActivityState, Attempt
 from cardforge.games.activity.tuning.focus import by_what_they_teach
+from cardforge.games.activity.tuning.seen_terms import SeenTerms
 from cardforge.model.catalog import Catalog
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, quoted
@@ -92,7 +93,8 @@ class ActivityReferee(Referee[ActivityState]):
         if random := self._random():
             random.shuffle(self._pile)
         if self.config.focus:
-            self._pile = by_what_they_teach(self._pile, self._decks, list(tested), self.players)
+            past = SeenTerms(tested)
+            self._pile = by_what_they_teach(self._pile, self._decks, past, self.players)
         terms = [term for card in self._pile for term in card.terms]
         lacking = {
             "screen.no_points": sum(not term.points for term in terms),

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from cardforge.games.activity.referee.cards import term_of
-from cardforge.games.activity.sheets.referee import NOTED, SheetRow
+from cardforge.games.activity.sheets.referee import SheetRow
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted, nearest, quoted
 from cardforge.model.fields import BadValue, Field, Row, as_text, tidy
 from cardforge.model.game import Kind
 from cardforge.model.terms import fold
-from cardforge.play.referee import Action
+from cardforge.play.sheets import group_key, members_of
 from cardforge.tables.grid import DateCell, GridRow
 from cardforge.tables.read import ReadOptions, read_titled
 from cardforge.tables.records import Table, read_records
@@ -102,17 +102,12 @@ def _with_ticks(values: Row) -> Row:
     return filled
 
 
-def read_sheet(
-    data: bytes,
-    source: str,
-    deck: Deck,
-    options: ReadOptions,
-    group: str,
-    notify: Callable[[str], None],
-) -> dict[str, list[Action]]:
+def rows_by_group(
+    table: Table, source: str, deck: Deck, group: str, notify: Callable[[str], None]
+) -> dict[tuple[str, ...], list[SheetRow]]:
     """Reads each group's rows, without those on which nothing was noted. All or nothing."""
-    table = sheet_table(data, source, deck, options)
     finder, groups, bare, assumed = _Finder(deck), defaultdict(list), 0, 0
+    spellings: dict[frozenset[str], tuple[str, ...]] = {}
     for record in table.records:
         values: Row = record.values
         if not (group or "group" in values):
@@ -130,7 +125,8 @@ def read_sheet(
             table.problems.append((record.line, str(cause)))
             continue
         assumed += bool(row.result and not values.get("result"))
-        groups[name].append(Action(NOTED, row))
+        players = members_of(name)
+        groups[spellings.setdefault(group_key(players), players)].append(row)
     table.refuse_if_faulty()
     if not (groups or bare):
         raise CardforgeError(f"{source}: no row has seconds, a result, a verdict or a note")

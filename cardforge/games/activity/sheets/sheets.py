@@ -1,28 +1,39 @@
 """Activity's score sheets, out and in."""
 
+import json
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import asdict
+from datetime import UTC, datetime
+from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 
-from cardforge.actions.playtesting.playtests import stored_games
+from cardforge.actions.playtesting.playtests import playtest_store, stored_games
 from cardforge.games.activity.referee.cards import PlayedCard, cards_in_play, chosen_deck
 from cardforge.games.activity.sheets import reading
-from cardforge.games.activity.sheets.referee import SheetRow
-from cardforge.games.activity.tuning.evidence import has_timed_terms, peoples_games
+from cardforge.games.activity.sheets.referee import NOTED, SheetRow
 from cardforge.games.activity.tuning.focus import TURNS_AN_EVENING, by_what_they_teach
+from cardforge.games.activity.tuning.seen_terms import SeenTerms
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted, quoted
 from cardforge.model.fields import Field
 from cardforge.model.files import read_bytes
 from cardforge.model.terms import spelled
-from cardforge.play.playtest import AnyPlaytest
-from cardforge.play.referee import Action
+from cardforge.play.config import GameConfig
+from cardforge.play.match import MOST_STEPS
 from cardforge.play.sheets import ScoreSheets, SheetOrder, group_key, members_of
+from cardforge.store.database.playtests import MergedGames, SavedGame
 from cardforge.tables.formats.workbook import sheet_grids
 from cardforge.tables.read import ReadOptions
+from cardforge.terminal.output import Aside, Output, shortest
 from cardforge.words.wording import ENGLISH, Wording
 from cardforge.workspace import Workspace, bundled_folder
 
+_StoredRow = tuple[int, SheetRow]
+"""With its game's number."""
+_MORE_THAN_AN_EVENING = 100
 _ANY = "any group that --group may have named"
 _COLUMNS = (
     Field("group"),
@@ -38,67 +49,87 @@ _COLUMNS = (
 
 
 class ActivitySheets(ScoreSheets):
-    def __init__(self, ws: Workspace) -> None:
-        self._ws = ws
+    def __init__(self, ws: Workspace, deck: Deck) -> None:
+        self._ws, self._deck = ws, deck
 
-    def suits(self, deck: Deck) -> bool:
-        return has_timed_terms(deck)
-
-    def write(self, deck: Deck, order: SheetOrder, path: Path) -> list[int]:
-        cards = cards_in_play([chosen_deck(self._ws.read(), deck.name)], order.cards, order.only)
+    def write(self, order: SheetOrder, path: Path) -> Output:
+        deck = chosen_deck(self._ws.read(), self._deck.name)
+        cards = cards_in_play([deck], order.cards, order.only)
         if order.focus:
-            games = peoples_games(stored_games(self._ws, "activity"))
-            cards = by_what_they_teach(cards, [deck], games, members_of(order.group))
+            past = SeenTerms.of(stored_games(self._ws, "activity"))
+            cards = by_what_they_teach(cards, [deck], past, members_of(order.group))
             cards = cards[:TURNS_AN_EVENING]
         cards.sort(key=lambda card: card.number)
         if path.suffix.lower() == ".pdf":
             self._print(deck, cards, order, path)
         else:
             _tabulate(deck, cards, order.group, path)
-        return [card.number for card in cards]
+        numbers = [card.number for card in cards]
+        lines = [f"{shortest(path)}: a score sheet for {counted(len(cards), 'card')}"]
+        if order.focus:
+            lines.append(f"Play these cards: {','.join(map(str, numbers))}")
+        elif len(cards) > _MORE_THAN_AN_EVENING:
+            advice = "An evening gets through about 80 cards; --cards or --focus chooses them."
+            lines.append(Aside(advice))
+        return Output({"file": str(path), "cards": numbers}, lines)
 
-    def unsaved(self, deck: Deck, path: Path) -> str | None:
+    def unsaved(self, path: Path) -> str | None:
         with suppress(CardforgeError):
-            data, options = read_bytes(path), ReadOptions(deck.spec.language)
+            deck, data = self._deck, read_bytes(path)
             if _is_blank_pdf(data, path):
                 return None
-            table = reading.sheet_table(data, str(path), deck, options)
+            table = reading.sheet_table(data, str(path), deck, ReadOptions(deck.spec.language))
             rows = [record.values for record in table.records]
             if table.problems or table.unused_columns or len(sheet_grids(data, str(path))) > 1:
                 return "more than a score sheet's import takes"
             if all("result" in row and reading.is_bare(row) for row in rows):
                 return None
-            groups = reading.read_sheet(data, str(path), deck, options, _ANY, lambda _: None)
-            known = {
-                (key, SheetRow(*step.action.values).noted)
-                for game in stored_games(self._ws, "activity")
-                for step in (game.match.steps if game.config.paper else ())
-                for key in (group_key(game.config.players), group_key([_ANY]))
-            }
-            noted = {
-                (group_key(members_of(group)), SheetRow(*row.values).noted)
-                for group, rows in groups.items()
-                for row in rows
-            }
-            return None if noted <= known else "rows that `playtests import` has not taken in"
+            groups = reading.rows_by_group(table, str(path), deck, _ANY, lambda _: None)
+            stored = self._stored()
+            stored[group_key([_ANY])] = list(chain(*stored.values()))
+            is_lacking = any(_new(rows, stored[group_key(who)]) for who, rows in groups.items())
+            return "rows that `playtests import` has not taken in" if is_lacking else None
         return "something other than a blank or imported score sheet"
 
-    def read(
-        self, deck: Deck, path: Path, options: ReadOptions, group: str
-    ) -> dict[str, list[Action]]:
-        return reading.read_sheet(
-            read_bytes(path), str(path), deck, options, group, self._ws.notify
-        )
+    def take_in(self, path: Path, options: ReadOptions, group: str) -> Output:
+        """Stores each group's new rows as one game, so a sheet may grow."""
+        store, deck, stored = playtest_store(self._ws), self._deck, self._stored()
+        options = options._replace(language=deck.spec.language)
+        table = reading.sheet_table(read_bytes(path), str(path), deck, options)
+        groups = reading.rows_by_group(table, str(path), deck, group, self._ws.notify)
+        records, skipped, started = [], set(), datetime.now(UTC).isoformat(timespec="seconds")
+        for players, rows in groups.items():
+            if len(rows) > MOST_STEPS:
+                raise CardforgeError(f"{path}: past the limit of {MOST_STEPS:,} rows a group")
+            earlier = stored[key := group_key(players)]
+            if new := _new(rows, earlier):
+                self._warn_of_repeats(new, earlier)
+                actions = [[NOTED, *row] for row in new]
+                uid = blake2b(json.dumps([sorted(key), actions]).encode(), digest_size=16)
+                setup = GameConfig("activity", players, decks=(deck.name,), paper=True).to_json()
+                records.append(SavedGame(uid.hexdigest(), "activity", started, setup, actions))
+            else:
+                skipped |= {number for number, _ in earlier}
+        merged = MergedGames(store.merge(records).added, skipped=sorted(skipped))
+        taken = sum(len(record.actions) for record in records)
+        known = sum(map(len, groups.values())) - taken
+        whose = f" of {counted(len(merged.added), 'group')}" if merged.added else ""
+        rest = f"; {known:,} here already" if known else ""
+        figures = asdict(merged) | {"rows": taken, "known_rows": known}
+        return Output(figures, [f"Imported {counted(taken, 'row')}{whose}{rest}."])
 
-    def new_rows(self, rows: list[Action], earlier: list[AnyPlaytest]) -> list[Action]:
-        """Tells new rows by what was noted, since their cards and points may have changed."""
-        stored = [
-            (each.number, SheetRow(*s.action.values)) for each in earlier for s in each.match.steps
-        ]
-        known = {row.noted for _, row in stored}
-        new = [each for each in rows if SheetRow(*each.values).noted not in known]
-        terms = {SheetRow(*each.values).term.id for each in new}
-        if again := [(number, row) for number, row in stored if row.term.id in terms]:
+    def _stored(self) -> dict[frozenset[str], list[_StoredRow]]:
+        """Lists the rows that each group has handed in."""
+        rows: dict[frozenset[str], list[_StoredRow]] = defaultdict(list)
+        for game in stored_games(self._ws, "activity"):
+            if game.config.paper:
+                own = ((game.number, SheetRow(*step.action.values)) for step in game.match.steps)
+                rows[group_key(game.config.players)].extend(own)
+        return rows
+
+    def _warn_of_repeats(self, new: list[SheetRow], earlier: list[_StoredRow]) -> None:
+        terms = {row.term.id for row in new}
+        if again := [(number, row) for number, row in earlier if row.term.id in terms]:
             number, row = again[0]
             how_many = counted(len({row.term.id for _, row in again}), "term")
             self._ws.notify(
@@ -106,7 +137,6 @@ class ActivitySheets(ScoreSheets):
                 f"{quoted(spelled(row.term.split))}, and only a first time counts. To correct a "
                 f"sheet, run `cardforge playtests delete {number}`, and import it again"
             )
-        return new
 
     def _print(
         self, deck: Deck, cards: Sequence[PlayedCard], order: SheetOrder, path: Path
@@ -123,6 +153,12 @@ class ActivitySheets(ScoreSheets):
         paper = print_options(ws, deck.name, paper=order.paper).paper
         pages = SheetPages(art, say, paper).pages(deck.spec.printed_name, cards, order.group)
         write_pdf(path, pages, f"{deck.spec.printed_name}: {say('sheet.title')}", language=language)
+
+
+def _new(rows: list[SheetRow], earlier: list[_StoredRow]) -> list[SheetRow]:
+    """Tells new rows by what was noted, since their cards and points may have changed."""
+    known = {row.noted for _, row in earlier}
+    return [row for row in rows if row.noted not in known]
 
 
 def _tabulate(deck: Deck, cards: Sequence[PlayedCard], group: str, path: Path) -> None:

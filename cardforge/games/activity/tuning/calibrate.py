@@ -2,27 +2,23 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from cardforge.actions.playtesting.playtests import stored_games
 from cardforge.balance.targets import Targets
 from cardforge.games.activity.referee.cards import among, cards_of
 from cardforge.games.activity.tuning.calibration import (
-    CLEARED,
-    ENOUGH_PERFORMANCES,
+    TOO_LITTLE,
     Assessment,
     Calibration,
     calibrate,
-    with_proposals,
 )
-from cardforge.games.activity.tuning.evidence import (
-    TermHistory,
-    gather,
-    has_timed_terms,
-    peoples_games,
-)
-from cardforge.games.activity.tuning.focus import TURNS_AN_EVENING, Outlook, outlook
+from cardforge.games.activity.tuning.evidence import TermHistory, gather, has_timed_terms
+from cardforge.games.activity.tuning.focus import CLEARED, TURNS_AN_EVENING, Outlook, outlook
+from cardforge.games.activity.tuning.seen_terms import SeenTerms
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted, listed
+from cardforge.model.fields import JOINER, Row, members
 from cardforge.terminal.columns import emphasised, table
 from cardforge.terminal.output import Json, Output, paragraph, shortest
 from cardforge.workspace import Workspace
@@ -31,30 +27,14 @@ _TIMES_SHOWN, _SUSPECTS_SHOWN = 40, 15
 _TIMES_LEGEND = "After a > the term was not yet guessed: abandoned, cut off or violated."
 
 
-def apply_proposals(ws: Workspace, found: Calibration) -> int | None:
-    """Makes the proposed changes as one, and gives its number in the log if there is one."""
-    judged = found.evidence.deck
-    with ws.change(f"calibrate {judged.name}") as draft:
-        deck = draft.deck(judged.name)
-        for proposal in found.proposals:
-            row = proposal.record.row
-            if deck.by_id.get(judged.id_of(row)) != row:
-                raise CardforgeError(
-                    f"'{judged.label_of(row)}' was edited just now, so nothing was changed; "
-                    "calibrate again"
-                )
-        draft.put(with_proposals(deck, found.proposals))
-    return draft.change.number if draft.change else None
-
-
 def calibrated(
     ws: Workspace, deck: Deck, apply: bool, all_times: bool, ranges: str
 ) -> Output | None:
     if not has_timed_terms(deck):
         return None
-    found = calibrate(gather(deck, peoples_games(stored_games(ws, "activity"))))
+    found = calibrate(gather(deck, SeenTerms.of(stored_games(ws, "activity"))))
     outlooks = _outlooks(found, ranges)
-    change = apply_proposals(ws, found) if apply else None
+    change = _apply(ws, found) if apply else None
     reprint, rebalance = _cards_affected(found)
 
     def text() -> Iterator[str]:
@@ -67,7 +47,7 @@ def calibrated(
         yield from _remarks_text(found)
         yield from _outlooks_text(deck, outlooks, ranges)
         if found.proposals:
-            yield from _next_steps(found, change, reprint, rebalance, _last_print(ws, deck))
+            yield from _next_steps(ws, found, change, reprint, rebalance)
 
     figures = _as_json(found) | {
         "applied": change,
@@ -80,9 +60,32 @@ def calibrated(
     return Output(figures, text())
 
 
+def _apply(ws: Workspace, found: Calibration) -> int | None:
+    """Makes the proposed changes as one, and gives its number in the log if there is one."""
+    with ws.change(f"calibrate {found.evidence.deck.name}") as draft:
+        deck = draft.deck(found.evidence.deck.name)
+        for row in (each.record.row for each in found.proposals):
+            if deck.by_id.get(deck.id_of(row)) != row:
+                edited = f"'{deck.label_of(row)}' was edited just now"
+                raise CardforgeError(f"{edited}, so nothing was changed; calibrate again")
+        draft.put(_with_proposals(deck, found))
+    return draft.change.number if draft.change else None
+
+
+def _with_proposals(deck: Deck, found: Calibration) -> Deck:
+    changes: dict[str, Row] = {}
+    for each in found.proposals:
+        values: dict[str, Any] = {"points": each.proposed}
+        if column := deck.kind.role("suggested"):  # Points from playtests are no mere suggestion.
+            others = [name for name in members(each.record.row[column]) if name != "points"]
+            values[column] = JOINER.join(others) or None
+        changes[deck.id_of(each.record.row)] = values
+    return deck.updated(changes)
+
+
 def _cards_affected(found: Calibration) -> tuple[list[int], list[int]]:
     """Numbers the cards that the proposals outdate, and those of them that turn unfair."""
-    deck = with_proposals(found.evidence.deck, found.proposals)
+    deck = _with_proposals(found.evidence.deck, found)
     ids = {deck.id_of(proposal.record.row) for proposal in found.proposals}
     cards = [card for card in deck.cards if any(deck.id_of(row) in ids for row in card.rows)]
     targets = Targets.of(deck)
@@ -158,10 +161,7 @@ def _summary_text(found: Calibration) -> Iterator[str]:
         again = counted(evidence.remembered, "performance")
         yield paragraph(f"Not counted: {again} by people who had seen the term before.")
     if model is None:
-        yield paragraph(
-            f"Too little evidence to propose a change: that takes at least {ENOUGH_PERFORMANCES} "
-            f"performances, and several of one term. Scripted and bot games never count."
-        )
+        yield paragraph(f"{TOO_LITTLE} Scripted and bot games never count.")
         return
     yield paragraph(
         f"A 3-point term usually takes {model.median:.0f} s, and the time doubles every "
@@ -243,17 +243,8 @@ def _times_text(found: Calibration, most: int | None) -> Iterator[str]:
     yield paragraph(_TIMES_LEGEND + rest)
 
 
-def _last_print(ws: Workspace, deck: Deck) -> str:
-    """Says where `print` and `build` put the deck, or else a placeholder."""
-    path = ws.output_dir / deck.spec.game / f"{deck.name}.pdf"
-    if not path.is_file():
-        return "LAST-PRINT.pdf"
-    text = str(shortest(path))
-    return f'"{text}"' if " " in text else text
-
-
 def _next_steps(
-    found: Calibration, change: int | None, reprint: list[int], rebalance: list[int], printed: str
+    ws: Workspace, found: Calibration, change: int | None, reprint: list[int], rebalance: list[int]
 ) -> Iterator[str]:
     name, terms = found.evidence.deck.name, counted(len(found.proposals), "term")
     if change is None:
@@ -266,4 +257,7 @@ def _next_steps(
     if reprint:
         swaps = ", and those that rebalancing changes" if rebalance else ""
         yield paragraph(f"Cards to reprint: {listed(reprint, '', len(reprint))}{swaps}.")
+        path = ws.output_dir / found.evidence.deck.spec.game / f"{name}.pdf"
+        printed = str(shortest(path)) if path.is_file() else "LAST-PRINT.pdf"
+        printed = f'"{printed}"' if " " in printed else printed
         yield f"  cardforge print {name} --since {printed} -o reprint.pdf"

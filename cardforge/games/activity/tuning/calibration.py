@@ -1,7 +1,6 @@
 """What playtests say of each term's points: suspects, and the changes that they support."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
@@ -11,10 +10,14 @@ from cardforge.games.activity.tuning.evidence import Evidence, TermHistory
 from cardforge.games.activity.tuning.guess_times import GuessTimes, TimedTerm
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
-from cardforge.model.fields import JOINER, Row, as_text, members
+from cardforge.model.fields import as_text
 
 ENOUGH_PERFORMANCES = 100
 """With fewer, the model of guess times is more assumption than fit, and nothing is proposed."""
+TOO_LITTLE = (
+    f"Too little evidence to propose a change: that takes at least {ENOUGH_PERFORMANCES} "
+    "performances, and several of one term."
+)
 
 # A wrong term stays wrong in every game, while a needless change costs one reprinted card.
 # Among terms seen a few times, more long odds are luck: n performances must add 0.25 / n.
@@ -23,10 +26,6 @@ _CHANCE_WORTH_A_CHANGE, _CAUTION = 0.35, 0.25
 _ODDS_WORTH_A_CHANGE, _MANY = 0.5, 10
 _MOST_LEVELS = 50
 _FAR_OFF = 2
-CLEARED, CONVICTED = 0.03, 0.9
-"""Outside these chances of being wrong, a term is settled."""
-MOST_NEEDED = 15
-"""A term that is still in doubt after so many performances lies between two levels."""
 
 
 class Assessment(NamedTuple):
@@ -49,10 +48,6 @@ class Assessment(NamedTuple):
     @property
     def percent(self) -> str:
         return f"{min(self.chance, 0.99):.0%}"
-
-    @property
-    def is_settled(self) -> bool:
-        return not CLEARED < self.chance < CONVICTED or self.record.signs >= MOST_NEEDED
 
 
 @dataclass(frozen=True)
@@ -80,23 +75,19 @@ class Calibration:
         return sorted(worthy, key=lambda each: -each.likelihood_ratio)
 
 
-def fitted_model(evidence: Evidence) -> GuessTimes | None:
-    terms = _as_played(_with_points(evidence.timed))
-    return guess_times.fit(terms, scale_of(evidence.deck)) if _are_enough(terms) else None
-
-
 def calibrate(evidence: Evidence) -> Calibration:
     """Assesses each term. One performance is enough, since the fit starts from assumed times."""
-    if not (records := _with_points(evidence.records)):
+    if not (records := [r for r in evidence.records if r.signs and r.row["points"] is not None]):
         return Calibration(evidence, None, [])
-    scale, terms = scale_of(evidence.deck), _as_played(_with_points(evidence.timed))
+    scale, terms = _scale_of(evidence.deck), _as_played([r for r in records if r.performances])
     model = guess_times.fit(terms, scale)
     found = filter(None, (_assess(model, record, scale) for record in records))
     ranked = sorted(found, key=lambda each: -each.chance)
-    return Calibration(evidence, model if _are_enough(terms) else None, ranked)
+    is_enough = sum(len(term.performances) for term in terms) >= ENOUGH_PERFORMANCES
+    return Calibration(evidence, model if is_enough else None, ranked)
 
 
-def scale_of(deck: Deck) -> range:
+def _scale_of(deck: Deck) -> range:
     """Gives the points that a term may be given: as declared, or else as far as the deck goes."""
     field = deck.kind.field("points")
     used = [int(row["points"]) for row in deck.rows if row["points"] is not None]
@@ -108,14 +99,6 @@ def scale_of(deck: Deck) -> range:
             f"{_MOST_LEVELS} levels apart, so narrow min and max in game.toml"
         )
     return range(lowest, highest + 1)
-
-
-def _with_points(records: list[TermHistory]) -> list[TermHistory]:
-    return [record for record in records if record.signs and record.row["points"] is not None]
-
-
-def _are_enough(terms: list[TimedTerm]) -> bool:
-    return sum(len(term.performances) for term in terms) >= ENOUGH_PERFORMANCES
 
 
 def _timed_term(record: TermHistory) -> TimedTerm:
@@ -162,17 +145,3 @@ def _assess(model: GuessTimes, record: TermHistory, scale: range) -> Assessment 
     usual = math.exp(fmean(model.log_median(term.points, term.mode, each) for each in groups))
     ratio = likelihood[proposed] / present
     return Assessment(record, term.points, proposed, ratio, usual, chance, is_worthy)
-
-
-def with_proposals(deck: Deck, proposals: Sequence[Assessment]) -> Deck:
-    return deck.updated(
-        {deck.id_of(each.record.row): _proposed_values(deck, each) for each in proposals}
-    )
-
-
-def _proposed_values(deck: Deck, proposal: Assessment) -> Row:
-    """Gives a row's new values. Points that playtests have set are no mere suggestion."""
-    if not (column := deck.kind.role("suggested")):
-        return {"points": proposal.proposed}
-    others = [name for name in members(proposal.record.row[column]) if name != "points"]
-    return {"points": proposal.proposed, column: JOINER.join(others) or None}

@@ -1,17 +1,17 @@
 """What people's games say about each term of a deck."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from cardforge.games.activity.referee.state import EASY, GUESSED, HARD, UNTRIED, Attempt
 from cardforge.games.activity.tuning.guess_times import Opinion, Performance
-from cardforge.games.activity.tuning.seen_terms import PeoplesGame, SeenTerms, word_of
+from cardforge.games.activity.tuning.seen_terms import SeenTerms, word_of
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted
 from cardforge.model.fields import Row, as_text
-from cardforge.play.playtest import AnyPlaytest
 
 
 class Flag(NamedTuple):
@@ -93,6 +93,10 @@ class Evidence:
     def groups(self) -> int:
         return len({each.group for record in self.records for each in record.performances})
 
+    @cached_property
+    def longest(self) -> float:
+        return max(each.seconds for record in self.records for each in record.performances)
+
     @property
     def extent(self) -> str:
         if not self.games:
@@ -111,14 +115,14 @@ class Evidence:
         return [record for record in self.records if record.flags or record.verdicts]
 
 
-def gather(deck: Deck, games: Iterable[PeoplesGame]) -> Evidence:
+def gather(deck: Deck, seen: SeenTerms) -> Evidence:
     """Collects each term's history. A time counts while the term keeps its wording and mode."""
     ids_by_word = defaultdict(list)
     for row_id, row in deck.unrejected.by_id.items():
         ids_by_word[deck.label_of(row).casefold()].append(row_id)
     records: dict[str, TermHistory] = {}
     counted_games, remembered = set(), 0
-    for game, group, attempt, is_fresh in SeenTerms().replay(games):
+    for game, group, attempt, is_fresh in seen.showings:
         ids = ids_by_word.get(word_of(attempt.term), [])
         # An id outlives a deck's renaming, and a deck's name a list that was imported anew.
         if attempt.term.id in ids:
@@ -157,9 +161,3 @@ def _take_in(record: TermHistory, attempt: Attempt, group: Hashable, on_paper: b
 def has_timed_terms(deck: Deck) -> bool:
     fields = deck.kind.fields
     return "mode" in fields and "points" in fields and fields["points"].type == "integer"
-
-
-def peoples_games(playtests: Iterable[AnyPlaytest]) -> list[PeoplesGame]:
-    """Picks what people played of Activity, since scripts and bots never count."""
-    games = (each for each in playtests if each.config.game == "activity")
-    return [game for each in games if (game := each.peoples_part())]

@@ -6,20 +6,17 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from cardforge.games.activity.referee.cards import PlayedCard
-from cardforge.games.activity.tuning.calibration import (
-    CLEARED,
-    CONVICTED,
-    MOST_NEEDED,
-    Assessment,
-    Calibration,
-    calibrate,
-)
+from cardforge.games.activity.tuning.calibration import Assessment, Calibration, calibrate
 from cardforge.games.activity.tuning.evidence import gather
 from cardforge.games.activity.tuning.guess_times import ASSUMED, MIDDLE_POINTS
-from cardforge.games.activity.tuning.seen_terms import PeoplesGame, SeenTerms, word_of
+from cardforge.games.activity.tuning.seen_terms import SeenTerms, word_of
 from cardforge.model.deck import Deck
 
 TURNS_AN_EVENING = 80
+CLEARED, _CONVICTED = 0.03, 0.9
+"""Outside these chances of being wrong, a term is settled."""
+_MOST_NEEDED = 15
+"""A term that is still in doubt after so many performances lies between two levels."""
 
 # Of a term that nobody has played: its chance of being wrong, and of being tried in a turn.
 _UNTESTED_CHANCE, _UNTESTED_TRIED = 0.1, 0.8
@@ -41,18 +38,11 @@ class Outlook(NamedTuple):
 
 
 def by_what_they_teach(
-    pile: Sequence[PlayedCard],
-    decks: Iterable[Deck],
-    games: Sequence[PeoplesGame],
-    players: Sequence[str],
+    pile: Sequence[PlayedCard], decks: Iterable[Deck], past: SeenTerms, players: Sequence[str]
 ) -> list[PlayedCard]:
     """Sorts cards: first the likeliest to hold a wrong term still in doubt, seen ones last."""
-    known = {
-        id: each for deck in decks for id, each in _by_id(calibrate(gather(deck, games))).items()
-    }
-    seen_terms = SeenTerms()
-    seen_terms.replay(games)
-    shares = seen_terms.shares_seen(players, datetime.now(UTC))
+    known = _by_id(*(calibrate(gather(deck, past)) for deck in decks))
+    shares = past.shares_seen(players, datetime.now(UTC))
 
     def rank(card: PlayedCard) -> tuple[float, ...]:
         seen = [shares.get(word_of(term), 0.0) for term in card.terms]
@@ -79,24 +69,28 @@ def outlook(found: Calibration, cards: Sequence[PlayedCard]) -> Outlook:
     return Outlook(len(cards), len(terms), terms.count(0), evenings)
 
 
-def _by_id(found: Calibration) -> dict[str, Assessment]:
-    return {found.evidence.deck.id_of(each.record.row): each for each in found.assessments}
+def _by_id(*found: Calibration) -> dict[str, Assessment]:
+    return {c.evidence.deck.id_of(each.record.row): each for c in found for each in c.assessments}
+
+
+def _is_settled(term: Assessment) -> bool:
+    return not CLEARED < term.chance < _CONVICTED or term.record.signs >= _MOST_NEEDED
 
 
 def _worth(term: Assessment | None) -> float:
     if term is None:
         return _UNTESTED_CHANCE * _UNTESTED_TRIED
-    return 0.0 if term.is_settled else _HEAD_START * term.chance * term.record.share_tried
+    return 0.0 if _is_settled(term) else _HEAD_START * term.chance * term.record.share_tried
 
 
 def _showings_needed(term: Assessment | None, gain: float) -> float:
     """Divides the log-odds still to go to either verdict by one step's gain (after Wald)."""
-    if term and term.is_settled:
+    if term and _is_settled(term):
         return 0
     chance = term.chance if term else _UNTESTED_CHANCE
-    way = chance * (_log_odds(CONVICTED) - _log_odds(chance))
+    way = chance * (_log_odds(_CONVICTED) - _log_odds(chance))
     way += (1 - chance) * (_log_odds(chance) - _log_odds(CLEARED))
-    performances = min(1 + way / gain, MOST_NEEDED - (term.record.signs if term else 0))
+    performances = min(1 + way / gain, _MOST_NEEDED - (term.record.signs if term else 0))
     return performances / (term.record.share_tried if term else _UNTESTED_TRIED)
 
 

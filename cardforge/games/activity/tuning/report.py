@@ -8,14 +8,14 @@ from typing import NamedTuple
 from cardforge.checks.findings import card_of
 from cardforge.games.activity.referee.cards import Term
 from cardforge.games.activity.referee.referee import ActivityReferee
-from cardforge.games.activity.tuning.calibration import ENOUGH_PERFORMANCES, Calibration, calibrate
-from cardforge.games.activity.tuning.evidence import (
-    Evidence,
-    TermHistory,
-    gather,
-    has_timed_terms,
-    peoples_games,
+from cardforge.games.activity.tuning.calibration import (
+    TOO_LITTLE,
+    Assessment,
+    Calibration,
+    calibrate,
 )
+from cardforge.games.activity.tuning.evidence import Evidence, TermHistory, gather, has_timed_terms
+from cardforge.games.activity.tuning.seen_terms import SeenTerms
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.model.fields import as_text
@@ -91,9 +91,9 @@ def game_report(ws: Workspace, report: Report) -> GameReport:
 
 def _calibrations(ws: Workspace, report: Report) -> Iterator[Calibration]:
     """Calibrates the decks that people have played."""
-    games = peoples_games(reversed(report.games))
+    seen = SeenTerms.of(report.games)
     for deck in filter(has_timed_terms, report.decks):
-        if (evidence := gather(deck, games)).games:
+        if (evidence := gather(deck, seen)).games:
             try:
                 yield calibrate(evidence)
             except CardforgeError as error:
@@ -101,10 +101,9 @@ def _calibrations(ws: Workspace, report: Report) -> Iterator[Calibration]:
 
 
 def _flags(report: Report, flags: Sequence[FlaggedTerm]) -> Content:
-    if not flags:
-        return None
     rows = table(["Term", "Card", "Note|wide", "Game|quiet"], (_flag(report, f) for f in flags))
-    return panel("Flagged terms", rows, aside=tag("span.quiet", counted(len(flags), "flag")))
+    count = tag("span.quiet", counted(len(flags), "flag"))
+    return panel("Flagged terms", rows, aside=count) if flags else None
 
 
 def _flag(report: Report, flag: FlaggedTerm) -> list[Content]:
@@ -132,7 +131,7 @@ def _calibration(found: Calibration) -> Content:
     return panel(
         evidence.deck.name,
         tag("div.figures", _guessed_by_points(evidence), _coverage(evidence)),
-        _proposals(found) if found.proposals else _no_proposals(found),
+        _proposals(found),
         _suspects(found),
         _times(evidence, unfolded=not found.suspects),
         aside=tag("span.quiet", evidence.extent),
@@ -166,44 +165,26 @@ def _coverage(evidence: Evidence) -> Markup:
 
 
 def _proposals(found: Calibration) -> Markup:
-    deck, longest = found.evidence.deck, _longest(found.evidence)
-    rows = (
-        [
-            *_term(deck, each.record),
-            tag("b", f"{each.points} → {each.proposed}"),
-            f"odds {each.odds}",
-            each.record.score,
-            _chart(each.record, longest, each.usual_seconds),
-        ]
-        for each in found.proposals
-    )
+    if not found.proposals:
+        return note(
+            "No term has strong evidence against its points." if found.model else TOO_LITTLE
+        )
+    rows = (_assessed(found, each, "", f"odds {each.odds}") for each in found.proposals)
     return figure(
         f"Point changes that the times support: {len(found.proposals):,}",
         table([*_TERM, "Points|number", "Evidence|number", *_RESULTS], rows, shown=6),
         _key(("key-usual", "usual for the old points")),
         note(
             "Odds: how much better the new points explain the times than the old. ",
-            command(f"calibrate {deck.name} --apply"),
+            command(f"calibrate {found.evidence.deck.name} --apply"),
             " makes these changes.",
         ),
     )
 
 
 def _suspects(found: Calibration) -> Content:
-    deck, longest = found.evidence.deck, _longest(found.evidence)
-    rows = [
-        [
-            *_term(deck, each.record),
-            f"{each.points} → {each.proposed}?",
-            each.percent,
-            [each.record.score, tag("small", each.record.said)],
-            _chart(each.record, longest, each.usual_seconds),
-        ]
-        for each in found.unproven[:_MOST_SUSPECTS]
-    ]
-    if not rows:
-        return None
-    return figure(
+    rows = [_assessed(found, each, "?", each.percent) for each in found.unproven[:_MOST_SUSPECTS]]
+    return rows and figure(
         "Suspects, which need more games",
         table([*_TERM, "Points|number", "Chance|number", *_RESULTS], rows, shown=6),
         _key(("key-usual", "usual for its points")),
@@ -211,20 +192,20 @@ def _suspects(found: Calibration) -> Content:
     )
 
 
-def _no_proposals(found: Calibration) -> Markup:
-    if found.model:
-        return note("No term has strong evidence against its points.")
-    return note(
-        "Too little evidence to propose a change of points: that takes at least "
-        f"{ENOUGH_PERFORMANCES} performances, and several of one term."
-    )
+def _assessed(found: Calibration, term: Assessment, mark: str, strength: str) -> list[Content]:
+    return [
+        *_term(found.evidence.deck, term.record),
+        tag("b", f"{term.points} → {term.proposed}{mark}"),
+        strength,
+        [term.record.score, tag("small", term.record.said)],
+        _chart(found.evidence, term.record, term.usual_seconds),
+    ]
 
 
 def _times(evidence: Evidence, unfolded: bool) -> Markup:
-    deck, longest = evidence.deck, _longest(evidence)
     records = sorted(evidence.timed, key=lambda r: (r.guessed - len(r.performances), -r.guessed))
     rows = (
-        [*_term(deck, record), record.score, _chart(record, longest)]
+        [*_term(evidence.deck, record), record.score, _chart(evidence, record)]
         for record in records[:_MOST_TIMED]
     )
     which = f"The {_MOST_TIMED} terms that" if len(records) > _MOST_TIMED else "First those that"
@@ -246,14 +227,10 @@ def _term(deck: Deck, record: TermHistory) -> list[Content]:
     ]
 
 
-def _chart(record: TermHistory, longest: int, usual: float | None = None) -> Markup:
+def _chart(evidence: Evidence, record: TermHistory, usual: float | None = None) -> Markup:
     attempts = [(each.seconds, each.guessed) for each in record.performances]
+    longest = math.ceil(evidence.longest / _HALF_A_MINUTE) * _HALF_A_MINUTE
     return charts.times(attempts, longest, record.times, usual)
-
-
-def _longest(evidence: Evidence) -> int:
-    seconds = max(each.seconds for record in evidence.timed for each in record.performances)
-    return math.ceil(seconds / _HALF_A_MINUTE) * _HALF_A_MINUTE
 
 
 def _key(*more: tuple[str, str]) -> Markup:

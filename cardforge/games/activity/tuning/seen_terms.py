@@ -9,6 +9,7 @@ from cardforge.games.activity.referee.cards import Term
 from cardforge.games.activity.referee.state import ActivityState, Attempt
 from cardforge.model.terms import spelled
 from cardforge.play.config import are_numbered
+from cardforge.play.playtest import AnyPlaytest
 from cardforge.play.referee import PastGame
 from cardforge.play.sheets import group_key, name_key
 
@@ -29,15 +30,18 @@ class Showing(NamedTuple):
 
 
 class SeenTerms:
-    def __init__(self) -> None:
+    def __init__(self, games: Iterable[PeoplesGame]) -> None:
         self._seen_by: defaultdict[str, set[Person]] = defaultdict(set)
         self._unnamed: list[tuple[PeoplesGame, int]] = []
         """The games of numbered players, each with its evening."""
-
-    def replay(self, games: Iterable[PeoplesGame]) -> list[Showing]:
-        """Takes the games in, in the order in which they were played."""
         ordered = sorted(games, key=lambda game: (game.started, game.number))
-        return [showing for game in ordered for showing in self._showings(game)]
+        self.showings = [showing for game in ordered for showing in self._showings(game)]
+
+    @classmethod
+    def of(cls, playtests: Iterable[AnyPlaytest]) -> "SeenTerms":
+        """Takes what people played of Activity, since scripts and bots never count."""
+        games = (each.peoples_part() for each in playtests if each.config.game == "activity")
+        return cls(filter(None, games))
 
     def shares_seen(self, players: Sequence[str], now: datetime) -> dict[str, float]:
         """Gives, by word, the share of a new table that has seen it."""

@@ -19,9 +19,10 @@ from cardforge.games.activity.referee.cards import PlayedCard, cards_of, chosen_
 from cardforge.games.activity.referee.referee import ActivityReferee
 from cardforge.games.activity.referee.rules import LAST_SPACE, PREVIEW_SECONDS, Ruleset
 from cardforge.games.activity.referee.state import GUESSED, ActivityState, Turn
-from cardforge.games.activity.tuning.calibration import ENOUGH_PERFORMANCES, fitted_model
-from cardforge.games.activity.tuning.evidence import Evidence, gather, peoples_games
+from cardforge.games.activity.tuning.calibration import ENOUGH_PERFORMANCES, calibrate
+from cardforge.games.activity.tuning.evidence import Evidence, gather
 from cardforge.games.activity.tuning.guess_times import ASSUMED, GuessTimes
+from cardforge.games.activity.tuning.seen_terms import SeenTerms
 from cardforge.model.catalog import Catalog
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.play.batches import generator
@@ -141,60 +142,27 @@ def _duration(turn: Turn) -> float:
     return turn.elapsed + pauses
 
 
-@dataclass(frozen=True)
 class Evenings:
-    trial: ActivityTrial
-    evenings: Sequence[Evening]
+    """The figures of one row's games."""
 
-    @property
-    def games(self) -> int:
-        return len(self.evenings)
-
-    @property
-    def players(self) -> int:
-        return self.trial.setup.seats
-
-    @property
-    def variants(self) -> list[str]:
-        return ["two-minute"] if self.trial.setup.two_minute else []
-
-    @property
-    def unfinished(self) -> int:
-        return sum(not each.winners for each in self.evenings)
-
-    @property
-    def rounds(self) -> Estimate:
-        return mean([each.turns / self.players for each in self.evenings])
-
-    @property
-    def minutes(self) -> Estimate:
-        return mean([each.seconds / 60 for each in self.evenings])
-
-    @property
-    def ties(self) -> Estimate:
-        return share(sum(len(each.winners) > 1 for each in self.evenings), self.games)
-
-    @property
-    def past_the_end(self) -> Estimate:
-        """The share of games whose winner leaves the track."""
-        beyond = sum(each.top_score > LAST_SPACE for each in self.evenings)
-        return share(beyond, self.games)
-
-    @property
-    def seat_wins(self) -> list[Estimate]:
-        """Each seat's share of the games; a tie is split."""
-        wins = [0.0] * self.players
-        for evening in self.evenings:
-            for seat in evening.winners:
-                wins[seat] += 1 / len(evening.winners)
-        return [share(count, self.games) for count in wins]
-
-    @property
-    def favoured_seats(self) -> list[int]:
-        """Those ahead by more than the luckiest of so many equal seats would be."""
-        fair = 1 / self.players
-        noise = _BEYOND_LUCK * math.sqrt(fair * (1 - fair) / self.games)
-        return [seat for seat, won in enumerate(self.seat_wins) if won.value > fair + noise]
+    def __init__(self, trial: ActivityTrial, evenings: Sequence[Evening]) -> None:
+        self.trial, self.evenings = trial, evenings
+        self.games, self.players = games, players = len(evenings), trial.setup.seats
+        self.variants = ["two-minute"] if trial.setup.two_minute else []
+        self.unfinished = sum(not each.winners for each in evenings)
+        self.rounds = mean([each.turns / players for each in evenings])
+        self.minutes = mean([each.seconds / 60 for each in evenings])
+        self.ties = share(sum(len(each.winners) > 1 for each in evenings), games)
+        self.past_the_end = share(sum(each.top_score > LAST_SPACE for each in evenings), games)
+        # A tie is split.
+        self.seat_wins = [
+            share(sum(1 / len(each.winners) for each in evenings if seat in each.winners), games)
+            for seat in range(players)
+        ]
+        # Ahead by more than the luckiest of so many equal seats would be.
+        fair = 1 / players
+        bound = fair + _BEYOND_LUCK * math.sqrt(fair * (1 - fair) / games)
+        self.favoured_seats = [seat for seat, won in enumerate(self.seat_wins) if won.value > bound]
 
     def minutes_over(self, other: "Evenings") -> Estimate:
         pairs = zip(self.evenings, other.evenings, strict=True)
@@ -210,8 +178,8 @@ def simulate(ws: Workspace, request: Request) -> Output:
         raise CardforgeError("Activity is played with one deck")
     catalog = ws.read()
     deck = chosen_deck(catalog, request.decks[0] if request.decks else None)
-    evidence = gather(deck, peoples_games(stored_games(ws, "activity")))
-    times = fitted_model(evidence) or ASSUMED
+    evidence = gather(deck, SeenTerms.of(stored_games(ws, "activity")))
+    times = calibrate(evidence).model or ASSUMED
 
     def trials_of(catalog: Catalog) -> list[ActivityTrial]:
         cards = cards_of(chosen_deck(catalog, deck.name))
