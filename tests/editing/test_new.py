@@ -256,6 +256,19 @@ def test_row_numbers_and_the_state_of_the_work_stay_off_but_a_games_status_is_on
     assert "more pictures): status" in told.stderr
 
 
+def test_columns_of_two_sides_go_each_to_its_own(forge):
+    titles = ["Name", "Front Output", "Back Output", "Back Factory"]
+    front, back = faces(forge, [titles, ["Mill", 4, 6, "wood for gold"]])
+    assert "Front Output 4" in front and "Back" not in front
+    assert "Back Output 6" in back and "wood for gold" in back
+
+
+def test_a_scrap_below_a_gap_is_no_card(forge):
+    cards = [[name, "Bug", 1, 2, "Dig.", "Draw."] for name in "ABCDE"]
+    rows = [["name", "type", "cost", "power", "day", "night"], *cards, [], [*[""] * 4, "Hm", "Or"]]
+    assert "with 5 cards" in forge("new", "mine", sheet(rows)).stdout
+
+
 def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
     rows = [["File", "Reminder", "Move", "Back text"], ["a.png", "", "wait", "The answer."]]
     front, back = faces(forge, [*rows, ["b.png", "Hit the nearest foe.", "slash", ""]])

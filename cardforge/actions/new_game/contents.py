@@ -44,10 +44,18 @@ def cost_among(fields: Sequence[Field]) -> Field | None:
     return costs[0] if costs else others[0] if len(others) == 1 else None
 
 
-def is_for_the_back(column: Inferred) -> bool:
-    """Knows `Back text`, `Answer (back)`, and any column under the upper title `Back`."""
-    names = (column.field.name, *re.split(r"[(:]", column.title))
-    return any(_BACK.fullmatch(plain(name)) for name in names)
+def for_the_back(columns: Sequence[Inferred]) -> set[str]:
+    """Names fields such as `Back text`, `Answer (back)`, and `Back cost` beside `Front cost`.
+
+    The first column names the card, and so stays in front.
+    """
+    has_sides = any("front" in each.field.name.split("_") for each in columns)
+    return {
+        each.field.name
+        for each in columns[1:]
+        for title in (each.field.name, *re.split(r"[(:]", each.title))
+        if _BACK.fullmatch(plain(title)) or (has_sides and "back" in title.split("_"))
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +154,7 @@ class Places:
         self.cost = self._take(costs, _LONGEST_COST)
         colors = self._titled(_COLOR)
         choices = [each for each in self.body if each.field.choices and each.longest > 2]
-        kinds = [each for each in choices if not _are_codes(each) and not _are_answers(each)]
+        kinds = [each for each in choices if not _are_codes(each) and _are_words(each)]
         types = sorted(self._titled(_TYPE), key=lambda each: "typ" not in each.field.name)
         self.type = self._take([*types, *kinds], _LONGEST_TYPE)
         self.subtype = self.type and self._take(self._titled(_SUBTYPE), _LONGEST_TYPE)
@@ -169,5 +177,7 @@ def _are_codes(content: Content) -> bool:
     return all(re.fullmatch("#[0-9A-Fa-f]{6}", each) for each in content.values)
 
 
-def _are_answers(content: Content) -> bool:
-    return bool({each.lower() for each in content.values} & {"yes", "true", "false", "ja"})
+def _are_words(content: Content) -> bool:
+    """Tells values that could name types, as numbers and yes or no cannot."""
+    values = {each.lower() for each in content.values}
+    return any(map(str.isalpha, "".join(values))) and not values & {"yes", "true", "false", "ja"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardforge.actions.history.differences import Result
 from cardforge.actions.new_game import templates
-from cardforge.actions.new_game.contents import Content, Places, is_for_the_back
+from cardforge.actions.new_game.contents import Content, Places, for_the_back
 from cardforge.actions.new_game.pictures import SheetPictures
 from cardforge.actions.new_game.plans import NewOptions, Plan, game_heading, planned
 from cardforge.model.deck import Deck
@@ -89,12 +89,12 @@ def _answered(game: str, data: bytes, source: str, options: NewOptions, ask: Ask
 
 def _contents(plan: Plan, pictures: SheetPictures) -> list[Content]:
     """Lists what the cards show. Of several pictures, a front has the one that varies most."""
-    contents, files = list[Content](), set[str]()
+    contents, files, backs = list[Content](), set[str](), for_the_back(plan.found)
     for each in plan.found:
         values = dict.fromkeys(as_text(row[each.field.name]) for row in plan.deck.rows)
         if each.field.printed and each.field.type != "copies":
             filled = list(filter(None, values))
-            is_back = bool(contents) and is_for_the_back(each)
+            is_back = each.field.name in backs
             contents.append(Content(each.field, each.title, filled, not contents, is_back))
             files |= {each.field.name} if each.is_picture else set()
     shown, has_picture = {each: each for each in contents}, False

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import tomlkit
 
 from cardforge.actions.importing.run import language_told_by
-from cardforge.actions.new_game.contents import cost_among, is_for_the_back
+from cardforge.actions.new_game.contents import cost_among, for_the_back
 from cardforge.actions.new_game.emoji import missing_emoji
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed, quoted
@@ -200,7 +200,7 @@ def _kind_declared(kind: str, deck: str, found: Sequence[Inferred], token: str |
     fields = [each.field for each in sorted(found, key=lambda each: each.places)]
     fields += [] if any(each.type == "copies" for each in fields) else [Field("copies", "copies")]
     look = {"front": f"{deck}-front"}
-    if not token or any(map(is_for_the_back, found[1:])):
+    if not token or for_the_back(found):
         look["back"] = f"{deck}-back"
     lines = [
         "\n# A kind of deck: its look (files in templates/), and the field that names a card.",

@@ -153,7 +153,8 @@ def _without_other_rows(reading: Reading) -> Reading:
         breaks = 0 if reading.grid.sheet else "".join(before.cells).count("\n")
         is_set_off = bool(cards) and line.number > before.number + breaks + 1
         is_total = len(words) == 1 and _is_total(*words.values()) and bool(cards)
-        is_scratch = is_total or (is_sparse and (is_scratch or (is_set_off and len(words) < 2)))
+        is_stray = is_set_off and (len(words) < 2 or names[0] not in words)
+        is_scratch = is_total or (is_sparse and (is_scratch or is_stray))
         if is_scratch or (not is_named and (is_sparse or not words)):
             others.append(" ".join(line.filled.values()))
         else:
