@@ -29,8 +29,8 @@ _GOOD_FIT = 0.5
 _ROUNDS = 8
 _TERMS_A_STRIDE = 1_500
 """For so many terms of a deck, one more gets a change before all are weighed again."""
-_MOST_CARDS_TRIED = 100
-"""Swapping among more unfair cards takes seconds, and with so many it nearly always succeeds."""
+_MOST_CARDS_TRIED = 600
+"""Swapping among more unfair cards takes too long for a report; a second plan mends the rest."""
 _MOST_POINTS_TRIED = 8
 _MOST_TERMS_READ = 2_500
 _TERMS_A_COMMAND = 6

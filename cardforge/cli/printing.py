@@ -185,7 +185,7 @@ def print_deck(
         if save:
             say(f"Kept the options in {shortest(keep_options(workspace, deck_name, given))}")
             save = False  # or --watch would take each saving for a change
-        return _sheets_output(outcome, _left_in_the_pool([] if query or ranges else decks))
+        return _sheets_output(outcome, left_in_the_pool([] if query or ranges else decks))
 
     if not watch:
         yield print_once()
@@ -241,7 +241,7 @@ def _sheets_output(outcome: "PrintOutcome", messages: Iterable[str]) -> Output:
     return Output(json, lines, messages)
 
 
-def _left_in_the_pool(decks: Iterable[Deck]) -> Iterator[str]:
+def left_in_the_pool(decks: Iterable[Deck]) -> Iterator[str]:
     for deck in filter(lambda deck: deck.pool, decks):
         lacking = deck.kind.rows_per_card - len(deck.pool)
         cure = f"`cardforge deal {deck.name}` makes cards"
@@ -343,7 +343,7 @@ def images(
             base_url=base_url,
             progress=progress,
         )
-    place, warnings = shortest(folder), list(_left_in_the_pool([] if query or ranges else [deck]))
+    place, warnings = shortest(folder), list(left_in_the_pool([] if query or ranges else [deck]))
     if leftovers:
         older = f"{counted(len(leftovers), 'older image')} of this deck"
         warnings.append(warning(f"{place} also holds {older}, such as {leftovers[0].name}"))

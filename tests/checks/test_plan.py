@@ -63,6 +63,15 @@ def test_following_the_plan_clears_every_finding_of_balance(forge, seed):
     assert forge.json("balance", "party")["plan"] == []
 
 
+def test_the_plan_is_tried_on_a_deck_whose_cards_are_all_unfair(forge):
+    terms = [(n // 4 + 1, f"qz{n}", MODES[n % 3], (1, 5)[n % 2]) for n in range(420)]
+    forge.write_terms("party", terms, language="xx")
+    declare(forge, "party", "card_total = [11, 11]\n")
+    assert len(forge.json("balance", "party")["off_target"]) > 100
+    follow(forge, "party")
+    assert faults(forge, "party") == set()
+
+
 def too_many_drawings(forge, language="xx", first=()):
     """Thirty fair cards with 46 drawings, 37 terms to explain and 37 pantomimes."""
     extras, names = ["draw"] * 16 + ["explain", "pantomime"] * 7, iter(first)

@@ -28,3 +28,13 @@ def test_an_expansion_has_its_own_kit_under_its_title(forge, tmp_path, read_pdf,
 def test_a_deck_without_cards_gets_no_kit(forge):
     forge("derive", "few", "--from", "small", "term:penguin")
     assert "few has no cards yet" in forge.refused("build", "few")
+
+
+def test_a_kit_says_which_terms_it_leaves_out(forge):
+    forge("add", "small", "term=owl", "mode=draw", "points=1")
+    assert "1 row on no card yet, and so left out" in forge("build", "small").stderr
+
+
+def test_a_workspace_without_a_game_has_nothing_to_build(forge, tmp_path):
+    forge("init", tmp_path / "bare", "--games", "none")
+    assert "no game to build" in type(forge)(tmp_path / "bare").refused("build")

@@ -107,7 +107,7 @@ def balance(
         return Output(asdict(summary), summary_lines(summary))
     with progress_bar() as progress:
         done = balancing.mend(workspace, deck_name, seed=seed, dry_run=dry_run, progress=progress)
-    messages = chain(pool_messages(done) if done.moves else (), fault_messages(done))
+    messages = chain(pool_messages(done), fault_messages(done))
     lines = list(_mended_lines(done, dry_run))
     is_few = 0 < len(done.changed_cards) <= _MOST_MOVES_SHOWN
     if is_few and not dry_run and balancing.was_printed(workspace, deck):

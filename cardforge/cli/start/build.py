@@ -16,7 +16,14 @@ from cardforge.cli.common import (
     current_workspace,
     progress_bar,
 )
-from cardforge.cli.printing import HOSTING, draft_option, file_as_json, ink_option, paper_option
+from cardforge.cli.printing import (
+    HOSTING,
+    draft_option,
+    file_as_json,
+    ink_option,
+    left_in_the_pool,
+    paper_option,
+)
 from cardforge.cli.settling import with_broken_games
 from cardforge.model.errors import CardforgeError, counted
 from cardforge.printing.options import CHOICES
@@ -122,10 +129,11 @@ def build(
             files = kit.build_for_tabletop(workspace, kits, base_url, progress)
         else:
             files = kit.build(workspace, kits, given, progress, millimetres)
+    dealt = {deck.name: deck for each in kits for deck in each.decks if files and deck.cards}
     output = Output(
         {"files": map(file_as_json, files), "findings": map(finding_as_json, findings)},
         _saved_object_lines(files, base_url) if target == "tts" else _file_lines(files),
-        _finding_messages(findings, is_refused),
+        [*left_in_the_pool(dealt.values()), *_finding_messages(findings, is_refused)],
         exit_code=int(is_refused),
     )
     return output if names else with_broken_games(output, catalog)

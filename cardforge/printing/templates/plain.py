@@ -39,6 +39,7 @@ def plain_front(kind: Kind) -> Settings:
 
 def plain_back() -> Settings:
     title = _text("{deck.title}", font="bold", size=20, inset=7)
+    # The name stays: with another back, a reprinted card would be known in the hand.
     name = _text("{deck.name}", size=8, color=_GREY, inset=6, top="80%")
     return Settings({"draw": {"frame": _FRAME, "title": title, "name": name}}, _SOURCE)
 
