@@ -92,13 +92,13 @@ class Forge:
         """Edits a deck's file from outside."""
         text = self.file(deck).read_text("utf-8")
         assert old in text
-        self.file(deck).write_text(text.replace(old, new, 1), "utf-8")
+        self.file(deck).write_text(text.replace(old, new, 1), "utf-8", newline="\n")
 
     def write_terms(self, deck, terms, language="en"):
         """Makes or replaces a four-term deck from (card, split, mode, points[, category])."""
         game_file = self.root / "content/activity/game.toml"
         if f"[decks.{deck}]" not in game_file.read_text("utf-8"):
-            with game_file.open("a", encoding="utf-8") as file:
+            with game_file.open("a", encoding="utf-8", newline="\n") as file:
                 file.write(f'\n[decks.{deck}]\nkind = "terms"\nlanguage = "{language}"\n')
         spec = parse_game("activity", game_file.read_text("utf-8")).specs[deck]
         rows = {}
@@ -111,14 +111,14 @@ class Forge:
 
 def copy_of_the_shipped_games(root):
     for folder in ("content", "templates"):
-        shutil.copytree(CHECKOUT / folder, root / folder)
+        shutil.copytree(CHECKOUT / folder, root / folder, copy_function=shutil.copyfile)
     return Forge(root)
 
 
 def small_workspace(root):
     forge = copy_of_the_shipped_games(root)
     game_file = root / "content/activity/game.toml"
-    game_file.write_text(game_file.read_text("utf-8").split("\n[decks.")[0], "utf-8")
+    game_file.write_text(game_file.read_text("utf-8").split("\n[decks.")[0], "utf-8", newline="\n")
     for file in game_file.parent.glob("*.csv"):
         file.unlink()
     forge.write_terms("small", SMALL_DECK)

@@ -14,7 +14,7 @@ def test_a_file_changed_outside_is_one_logged_change_that_can_be_undone(forge):
     forge.retype("small", "t12,", ",,kite,,draw,1,,\nt12,")
     assert "edited outside" in forge("decks").stderr
     kite = forge.json("list", "small", "kite")[0]
-    assert f"\n{kite['id']},,kite," in forge.file("small").read_text()
+    assert f"\n{kite['id']},,kite," in forge.file("small").read_text("utf-8")
     (entry,) = forge.json("log")
     assert (entry["origin"], len(entry["differences"])) == ("outside", 2)
     forge.refused("undo")
@@ -24,7 +24,7 @@ def test_a_file_changed_outside_is_one_logged_change_that_can_be_undone(forge):
 
 def test_a_file_saved_by_a_spreadsheet_is_the_same_deck(forge):
     rows = forge.json("list", "small")
-    resaved = forge.file("small").read_text().replace(",", ";").replace("\n", "\r\n")
+    resaved = forge.file("small").read_text("utf-8").replace(",", ";").replace("\n", "\r\n")
     forge.file("small").write_bytes(resaved.encode("utf-8-sig"))
     assert forge.json("list", "small") == rows
     assert forge.json("log") == []
@@ -85,7 +85,7 @@ def test_a_deleted_file_comes_back_with_sync_or_for_a_team_by_itself(forge):
 def test_a_row_typed_by_hand_may_be_short_and_have_bars_in_its_term(forge):
     forge.retype("small", "t12,", ",,sun|flower\nt12,")
     (row,) = forge.json("list", "small", "term:sunflower")
-    assert f"\n{row['id']},,sunflower,sun|flower,,,,,,,\n" in forge.file("small").read_text()
+    assert f"\n{row['id']},,sunflower,sun|flower,,,,,,,\n" in forge.file("small").read_text("utf-8")
 
 
 def test_a_field_added_to_the_game_can_be_used_at_once(forge):
@@ -98,7 +98,7 @@ def test_a_field_added_to_the_game_can_be_used_at_once(forge):
 
 
 def test_a_long_file_is_tidied_and_refused_alike_on_every_line(forge):
-    start = forge.file("small").read_text()
+    start = forge.file("small").read_text("utf-8")
     odd = (20, 150, 260)
 
     def write(term, points):
@@ -108,7 +108,7 @@ def test_a_long_file_is_tidied_and_refused_alike_on_every_line(forge):
             else f"n{n},,kite {n},,draw,1,,,,,\n"
             for n in range(14, 300)
         )
-        forge.file("small").write_text(start + "".join(lines))
+        forge.file("small").write_text(start + "".join(lines), "utf-8")
 
     write("kite", "x")
     told = forge.refused("list", "small")
