@@ -23,11 +23,20 @@ class Committed:
         self._moves = min(self._git.moves - session.last_sync.git_moves, self._git.moves - 1)
         self._parsed: dict[bytes | None, StoredFile | None] = {}
 
+    def has_file(self) -> bool:
+        """Tells whether some commit has the file just as it is."""
+        return bool(self._data and self._git.has_committed(self._path, self._data))
+
+    def has_written(self, file: StoredFile) -> bool:
+        """Tells whether a switch, a pull or a stash has put the file there, rather than a hand."""
+        has_moved = self._moves > 0 and not self._git.was_last_committing()
+        return has_moved and file.rows == (self._at("HEAD") or NO_ROWS).rows
+
     def without_gits_own(
         self, cells: Iterable[Cell], file: StoredFile | None, stored: StoredFile | None
     ) -> list[Cell]:
         """Leaves out what a switch or a merge did, also if the file has been edited since."""
-        if self._data and self._git.has_committed(self._path, self._data):
+        if self.has_file():
             return []
         left = [f"HEAD@{{{move}}}" for move in range(1, min(self._moves, _MOST_COMMITS) + 1)]
         now = [self._at(each) for each in _COMING_IN if each == "HEAD" or self._has(each)]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Container, Iterable, Iterator, Mapping, Sized
 from functools import cached_property
 from itertools import takewhile
 
@@ -23,7 +23,7 @@ from cardforge.model.limits import is_large_loss
 from cardforge.model.merge import Conflict
 from cardforge.store.content import sections
 from cardforge.store.content.changed_files import ChangedFile
-from cardforge.store.database.history import History, RowChange, last_change, states_that_fit
+from cardforge.store.database.history import START, History, RowChange, last_change, states_that_fit
 from cardforge.tables.formula_escaping import is_at_risk
 
 MERGED = ", and merged"
@@ -74,11 +74,11 @@ class OutsideEdit:
         stale = self.stale_cells(rows, base)
         if file.is_generated:  # A script may go back on what it wrote itself.
             stale = [c for c in stale if self._past[c.id][0].change.origin != "outside"]
-        if all(map(self._approves_anew, stale)):
+        if all(map(self._only_confirms, stale)):
             stale = []
         found = {
             "looks converted by a spreadsheet": self._converted(data),
-            "has lost all of a column's values": self._emptied_columns(),
+            "has lost all of a column's values": self._emptied_columns(file.left_out),
             "looks saved from an old copy": stale,
             f"lacks {len(self.removed):,} of its {self._counted(self._stored)}": self._large_loss(),
         }
@@ -107,25 +107,11 @@ class OutsideEdit:
             )
         ]
 
-    def is_earlier_state(self, rows: Mapping[str, Row]) -> bool:
-        """Tells whether these are just the rows that the deck once had."""
-        states = self._history.states(self._path, self._stored)
+    def is_earlier_state(self, rows: Mapping[str, Row], since: int = START) -> bool:
+        """Tells whether these are just the rows that the deck had at or after change `since`."""
+        states = self._history.states(self._path, self._stored, since)
         alike = states_that_fit(states, rows, lambda id, row: same_values(row, rows.get(id)))
         return bool(rows) and any(alike)
-
-    def is_old_copy(
-        self,
-        file: StoredFile,
-        base: StoredFile | None,
-        since: Iterable[FileEdit],
-        conflicts: Iterable[Cell],
-    ) -> bool:
-        """Tells whether the file is just as the deck once was, as when git has brought it back."""
-        # Where a colleague has made a change and undone it, the same by hand is likelier.
-        touched = {cell for edit in since for cell in edit.cells()}
-        net = compare(self._path, base, StoredFile((), self._stored))
-        passing = touched.difference(net.cells() if net else ()).intersection(conflicts)
-        return not any(cell.field for cell in passing) and self.is_earlier_state(file.rows)
 
     def disagreement(self, cell: Cell) -> str:
         id, name = cell
@@ -141,6 +127,19 @@ class OutsideEdit:
         conflict = Conflict(id, [name] if name and self._kind else [], mine, other)
         return conflict.describe(label, "the database", change)
 
+    def giving_way(self, file: StoredFile | None, conflicts: Iterable[Cell]) -> str:
+        """Words how a file with nothing of its own follows the shared database again."""
+        if file is None:
+            return (
+                "was gone, and is back from the shared database; `cardforge decks delete` "
+                "removes a deck for everyone"
+            )
+        return (
+            "was an old copy, and now follows the shared database again: "
+            f"{listed_once(map(self.disagreement, conflicts))}; "
+            "if you meant that, do it with `cardforge set`, `remove` or `undo`"
+        )
+
     def warnings(self) -> Iterator[str]:
         """Yields what an edit that is meant does besides, once it has been taken in."""
         if self.removed:
@@ -148,6 +147,8 @@ class OutsideEdit:
             yield f"{rows} removed: {listed_once(self._label(id) for id, _ in self.removed)}"
         if steps := [self._step_back(cell) for cell in self.taken_back if cell.id in self._wanted]:
             yield f"goes back on logged changes: {listed_once(steps)}"
+
+    def recoded_kinds(self) -> Iterator[str]:
         if self._kind is None and self._stored and self._wanted:
             sides = (StoredFile((), self._stored), StoredFile((), self._wanted))
             yield from recoded_kinds(*(sections.to_game(self._path, side) for side in sides))
@@ -164,8 +165,10 @@ class OutsideEdit:
             and self._stored[cell.id].get(status) == self._wanted[cell.id].get(status) == APPROVED
         ]
 
-    def _approves_anew(self, cell: Cell) -> bool:
-        """Tells the approval of a term that had lost its own by being typed over."""
+    def _only_confirms(self, cell: Cell) -> bool:
+        """Tells a cleared `suggested`, and the approval of a term that had been typed over."""
+        if self._kind and cell.field and cell.field == self._kind.role("suggested"):
+            return cell.value_in(self._wanted) is None
         is_approval = (cell.value_in(self._stored), cell.value_in(self._wanted)) == (None, APPROVED)
         return is_approval and self._past[cell.id][0].change.summary.endswith(MERGED)
 
@@ -180,8 +183,11 @@ class OutsideEdit:
         )
         return self.removed if is_large or is_cut else []
 
-    def _emptied_columns(self) -> Iterator[Cell]:
-        for name in self._kind.fields if self._kind else ():
+    def _emptied_columns(self, left_out: Container[str]) -> Iterator[Cell]:
+        """Yields their cells, but not those cleared to confirm all terms or to deal anew."""
+        for name, field in self._kind.fields.items() if self._kind else ():
+            if field.type == "suggested" or (field.type == "card" and name not in left_out):
+                continue
             cells = [cell for cell in self.cells if cell.field == name]
             if len(cells) > _LAST_CARD and all(r.get(name) is None for r in self._wanted.values()):
                 yield from cells

@@ -151,8 +151,7 @@ class Sync:
         if ours and path in self._specs and path not in known:
             # No deck of ours, but a file in the way of a colleague's.
             return self._set_aside(path, stored) if compare(path, ours, stored) else stored
-        since = list(self._history.edits_of(path, number or 0))
-        base = reduce(revert, since, stored)
+        base = reduce(revert, self._history.edits_of(path, number or 0), stored)
         if ours and base:
             self.in_files[path] = with_kept_columns(self.in_files[path], base)
             ours = self.in_files[path].content
@@ -162,7 +161,7 @@ class Sync:
             return self._set_aside(path, None) if ours and compare(path, base, ours) else None
         if compare(path, base, ours) is None:
             return stored
-        return self._merged(path, base, ours, stored, since, number or 0)
+        return self._merged(path, base, ours, stored, number or 0)
 
     def _merged(
         self,
@@ -170,27 +169,31 @@ class Sync:
         base: StoredFile | None,
         ours: StoredFile | None,
         stored: StoredFile | None,
-        since: list[FileEdit],
         base_number: int,
     ) -> StoredFile | None:
         session, kind = self._session, self._kind(path)
-        content, conflicts, renamed = merge(base, ours, stored, kind)
+        content, clashes, renamed = merge(base, ours, stored, kind)
         content = _with_columns(content, kind)
         edit = OutsideEdit(path, kind, stored, content, self._history)
-        doubts: dict[Cell, str] = {}
+        committed = Committed(session, path, self._specs.get(path))
+        conflicts, doubts = [*clashes], dict[Cell, str]()
         if not self._is_own_write(path):
             if session.is_shared:
                 is_drastic = kind is None or not (ours and ours.rows)
                 conflicts += [*edit.against_colleagues(), *(edit.removed if is_drastic else ())]
             doubts = edit.doubts(self.in_files[path], session.files.get(path, b""), base_number)
         if conflicts and ours and kind is EDITIONS and ours != (own := _records_as_in(base, ours)):
-            return self._merged(path, base, own, stored, since, base_number)
-        if conflicts and not self._prefer and self._gives_way(path, edit, base, since, conflicts):
-            return stored
-        unsure = list(doubts)
-        if unsure:
-            committed = Committed(session, path, self._specs.get(path))
-            unsure = committed.without_gits_own(unsure, ours, stored)
+            return self._merged(path, base, own, stored, base_number)
+        if conflicts and session.is_shared and not self._prefer:
+            # Typing a value back gives an earlier state too, but none that is newer than the base.
+            is_passed_on = {*conflicts} <= {*clashes}
+            if ours is None or (
+                (is_passed_on and edit.is_earlier_state(ours.rows, base_number))
+                or (committed.has_written(ours) and edit.is_earlier_state(ours.rows))
+            ):
+                self._notices.append(f"warning: content/{path}: {edit.giving_way(ours, conflicts)}")
+                return stored
+        unsure = committed.without_gits_own(doubts, ours, stored) if doubts else []
         conflicts = list(dict.fromkeys([*conflicts, *unsure]))
         if self._prefer == "database" and edit.rows and not conflicts:
             return self._set_aside(path, stored)
@@ -202,7 +205,9 @@ class Sync:
             content = content._replace(columns=content.columns or (stored or NO_ROWS).columns)
             self._set_aside(path, content)
             edit = OutsideEdit(path, kind, stored, content, self._history)
-        self._warnings += (f"content/{path}: {each}" for each in edit.warnings())
+        if (warnings := list(edit.warnings())) and not session.is_shared and committed.has_file():
+            warnings = []  # Another branch's deck is no loss.
+        self._warnings += (f"content/{path}: {each}" for each in (*warnings, *edit.recoded_kinds()))
         if kind and not self._is_own_write(path):
             content = self._with_replaced_unapproved(path, edit, content, stored)
         if renamed:
@@ -223,31 +228,6 @@ class Sync:
                 term = quoted(rows[id][spec.kind.label])
                 self._notices.append(f"content/{path}: {term} is a new term, and not yet approved")
         return content._replace(rows=rows)
-
-    def _gives_way(
-        self,
-        path: str,
-        edit: OutsideEdit,
-        base: StoredFile | None,
-        since: list[FileEdit],
-        conflicts: list[Cell],
-    ) -> bool:
-        """Tells whether a file that clashes with colleagues has nothing of its own, and says so."""
-        if not self._session.is_shared:
-            return False
-        if (ours := self.in_files[path].content) is None:
-            cause = "was gone, and is back from the shared database; `cardforge decks delete` "
-            cause += "removes a deck for everyone"
-        elif edit.is_old_copy(ours, base, since, conflicts):
-            cause = (
-                "was an old copy, and now follows the shared database again: "
-                f"{listed_once(edit.disagreement(cell) for cell in conflicts)}; "
-                "if you meant that, do it with `cardforge set`, `remove` or `undo`"
-            )
-        else:
-            return False
-        self._notices.append(f"warning: content/{path}: {cause}")
-        return True
 
     def _lost(
         self,

@@ -180,7 +180,7 @@ def test_an_interrupted_sitting_overrules_no_newer_value(forge, monkeypatch, is_
     ("file", "text"),
     [
         ("activity-front.toml", 'a."b".' * 100 + "a = 1"),
-        ("icons/shape-draw.svg", '<svg><path d="M0 0' + "l1 2 -1-2" * 120_000 + '"/></svg>'),
+        ("icons/shape-draw.svg", '<svg><path d="M0 0' + "l1 2 -1-2" * 2_000_000 + '"/></svg>'),
     ],
     ids=["key", "path"],
 )

@@ -102,6 +102,22 @@ def test_derive_takes_only_what_the_source_has_changed(forge):
     assert forge.json("list", "copy", "term:earworm")[0]["note"] == "later"
 
 
+def test_derive_keeps_a_row_that_the_source_drops_if_it_was_edited(forge):
+    forge("derive", "copy", "--from", "small")
+    for term in ("earworm", "penguin"):
+        forge("set", "copy", term, "note=ours")
+    for term in ("earworm", "juggler"):
+        forge("remove", "small", term)
+    forge("set", "small", "penguin", "status=hold")
+    assert "'earworm' no longer comes from small" in forge("derive", "copy").stderr
+    rows = {row["term"]: row for row in forge.json("list", "copy")}
+    assert rows["earworm"]["note"] == "ours" and "juggler" not in rows
+    assert [rows["penguin"][name] for name in ("note", "status", "card")] == ["ours", "held", None]
+    forge("set", "small", "penguin", "status=")
+    assert "earworm" not in forge("derive", "copy").stderr
+    assert [row["status"] for row in forge.json("list", "copy", "note:ours")] == [None, None]
+
+
 @pytest.mark.parametrize(
     "arguments", [["small"], ["new", "--lang", "en"], ["more", "--extends", "small", "--mark", "M"]]
 )

@@ -1,10 +1,12 @@
 """One exported file, kept for days and imported again and again."""
 
 import csv
+import os
 import shutil
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 from click.testing import _NamedTextIOWrapper
 
@@ -141,6 +143,31 @@ def test_three_editors_at_one_path_lose_nothing(forge, sheet):
 def test_a_second_thought_is_not_taken_for_another_editor(sheet):
     sheet.edit("earworm", points=5).send()
     assert "takes back" not in sheet.edit("earworm", points=4).send().stderr
+
+
+def test_an_untouched_copy_takes_nothing_back_unasked(forge, sheet):
+    untouched = Path("day.csv").read_bytes()
+    sheet.edit("earworm", points=5).send()
+    Path("day.csv").write_bytes(untouched)
+    assert "conflict: points of 'earworm'" in forge.refused("import", "small", "day.csv")
+
+
+def test_a_copy_that_was_saved_earlier_is_another_editors(forge, sheet):
+    sheet.edit("earworm", points=3).send("--dry-run", name="ben.csv")
+    os.utime("ben.csv", (1e9, 1e9))
+    sheet.edit("earworm", points=5).send()
+    Path("ben.csv").replace("day.csv")
+    assert "conflict: points of 'earworm'" in forge.refused("import", "small", "day.csv")
+
+
+def test_a_workbook_says_who_saved_it(forge):
+    forge("export", "small", "day.xlsx")
+    book = openpyxl.load_workbook("day.xlsx")
+    for editor, points, exit_code in (("Ann", 5, 0), ("Ann", 4, 0), ("Ann", 2, 0), ("Ben", 3, 2)):
+        book.active["F4"], book.properties.lastModifiedBy = points, editor
+        book.save("day.xlsx")
+        forge("import", "small", "day.xlsx", exit_code=exit_code)
+    assert earworm(forge, "points") == [2]
 
 
 def test_a_file_that_moves_with_its_workspace_is_the_same_file(forge, sheet):

@@ -141,6 +141,18 @@ def test_endless_css_is_refused(probe, css):
     assert "a.svg: its CSS is nested too deeply" in probe.refusal()
 
 
+def test_a_path_of_megabytes_prints_as_a_picture(probe):
+    icon(probe, '<path fill="red" d="M0 0' + " h0.0005000" * 100_000 + 'V100H0z"/>')
+    color, is_vector = printed(probe)
+    assert (color(25, 50), color(75, 50), is_vector) == (RED, WHITE, False)
+
+
+def test_a_path_that_would_take_hours_is_refused(probe, monkeypatch):
+    monkeypatch.setattr("cardforge.printing.svg.painting._MOST_SECONDS", 0.1)
+    icon(probe, '<path d="M0 0' + "L0 0L99 99L99 0L0 99" * 100_000 + '"/>')
+    assert "a.svg: cannot be drawn: its paths are past the limit" in probe.refusal()
+
+
 def test_copies_of_copies_are_refused_uncounted(probe):
     levels = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 10 + "</g>" for n in range(9))
     icon(probe, '<rect id="g0" width="1" height="1"/>' + levels)

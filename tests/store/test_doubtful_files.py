@@ -107,6 +107,22 @@ def test_an_earlier_state_is_meant_however_much_it_lacks(forge):
     assert len(forge.json("list", "small")) == 12
 
 
+@pytest.mark.parametrize("column", ["card", "suggested", "category"])
+def test_only_a_column_that_nothing_can_fill_again_is_asked_about(forge, column):
+    forge("set", "small", "not:id:", "suggested=mode", "--yes")
+    header, *rows = (
+        line.split(",") for line in forge.file("small").read_text("utf-8").splitlines()
+    )
+    for row in rows:
+        row[header.index(column)] = ""
+    rows[0][-1] = "cleared"
+    forge.file("small").write_text("".join(f"{','.join(r)}\n" for r in (header, *rows)), "utf-8")
+    if column == "category":
+        assert "has lost all of a column's values" in forge.refused("list", "small")
+    else:
+        assert forge.column("small", column) == [None] * 12
+
+
 def test_an_open_editor_saves_a_typed_row_twice(forge):
     typed = forge.file("small").read_bytes() + b",,kite\n"
     forge.file("small").write_bytes(typed)

@@ -119,6 +119,21 @@ def test_an_edition_that_both_branches_name_stays_whole(forge, is_same):
     assert ["earworm" in each for each in since] == ([False] if is_same else [True, False])
 
 
+def test_a_branch_in_the_older_format_merges_its_edit_of_a_cell_that_is_escaped_since(forge):
+    game_file = forge.root / "content/activity/game.toml"
+    game_file.write_text(game_file.read_text("utf-8").replace("format = 3", "format = 2"), "utf-8")
+    forge.retype("small", "music", "Apollo 13")
+
+    def work(is_main):
+        if is_main:
+            forge("set", "small", "penguin", "points=2")
+        else:
+            forge.retype("small", "Apollo 13", "Apollo 11")
+
+    assert merged(forge, work).returncode == 0
+    assert forge.column("small", "category")[2] == "Apollo 11"
+
+
 def test_both_branches_derive(forge):
     forge("derive", "easy", "--from", "small", "points:1..2")
 
@@ -183,6 +198,7 @@ def test_what_git_takes_away_meets_no_question(forge, way, is_edited):
     git(forge, *way)
     if is_edited:
         forge.retype("small", "music", "tunes")
+    assert is_edited or "warning" not in forge("list", "small").stderr
     assert forge.column("small", "points")[2:] == [4, 5, 1, 2, 4, 5, 1, 2, 4, 5]
 
 

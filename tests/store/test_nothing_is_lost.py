@@ -88,7 +88,6 @@ def test_with_the_database_deleted_cards_and_waivers_come_back(forge):
 
 
 def test_with_content_deleted_the_user_is_told_how_to_get_it_back(forge):
-    (forge.root / "content/activity/avoid.txt").unlink()  # The database holds only decks.
     forge("decks")
     before = forge.files()
     shutil.rmtree(forge.root / "content")

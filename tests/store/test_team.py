@@ -7,6 +7,7 @@ import pytest
 from tests.conftest import small_workspace
 from tests.links import needs_links
 from tests.store.forking import Forked
+from tests.store.git import commit, git, needs_git, repository
 
 
 @pytest.fixture
@@ -98,24 +99,33 @@ def test_playtests_are_shared_too(team, tmp_path):
 KITE = ("add", "small", "term=kite", "split=kite", "mode=draw", "points=1")
 
 
-def test_an_old_file_takes_back_no_colleagues_row(team):
+@needs_git
+def test_what_git_brings_back_takes_back_no_colleagues_row_or_deck(team):
     ann, ben = team
-    stashed = ben.file("small").read_bytes()
+    repository(ben)
     ann(*KITE)
-    ben("list", "small")
-    ben.file("small").write_bytes(stashed)
-    assert "'kite' is missing here" in ben("decks").stderr
-    assert ann.column("small", "term")[-1] == "kite" and ann.files() == ben.files()
-
-
-def test_an_old_game_file_takes_back_no_colleagues_deck(team):
-    ann, ben = team
-    game_file = ben.root / "content/activity/game.toml"
-    stashed = game_file.read_bytes()
     ann("import", "copy", ann.file("small"), "--lang", "en")
     ben("decks")
-    game_file.write_bytes(stashed)
-    assert len(ben.json("list", "copy")) == 12 and ann.files() == ben.files()
+    git(ben, "stash")
+    assert "'kite' is missing here" in ben("list", "small").stderr
+    assert ann.column("small", "term")[-1] == ben.column("copy", "term")[-1] == "kite"
+    assert ann.files() == ben.files()
+
+
+@needs_git
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_typing_back_what_a_colleague_replaced_is_asked_about(team, is_committed):
+    ann, ben = team
+    repository(ben)
+    ann("set", "small", "earworm", "points=5")
+    ben("decks")
+    ben.retype("small", "explain,5,music", "explain,4,music")
+    if is_committed:
+        commit(ben)
+    assert "points of 'earworm'" in ben.refused("list", "small")
+    assert earworm(ann) == ("explain", 5)
+    ben("sync", "--prefer", "files")
+    assert earworm(ann) == ("explain", 4)
 
 
 @pytest.mark.parametrize(("prefer", "left"), [("files", 0), ("database", 12)])

@@ -89,11 +89,10 @@ class Editor:
         before = self.deck() if self.day.observer else self.known
         meant, allowed, self.typed = self.typed | dict(meant), dict(allowed), {}
         if (file := self.on_disk()) != self.seen and file in self.states:
-            # An earlier state is meant, but against colleagues it gives way.
+            # An earlier state is meant, but takes back no colleague's edit unasked.
             back = changes(self.seen, file)
             own = (cell for cell in back if self.day.last_editor.get(cell, self) is self)
             allowed |= {cell: back[cell] for cell in own} if self.day.observer else back
-            meant = {cell: meant[cell] for cell in meant if cell not in back}
         if action:
             action()
             told, is_done = "", True

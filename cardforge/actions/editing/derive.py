@@ -1,6 +1,6 @@
 """Makes a deck of those terms of others that match a query, and brings it up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from cardforge.actions.checking.balancing import DealOutcome, outcome
@@ -9,7 +9,7 @@ from cardforge.actions.history.differences import Result
 from cardforge.actions.history.editions import derived_records, with_edition
 from cardforge.balance.dealing import deal
 from cardforge.balance.mending import mend_changed
-from cardforge.model.change import Cell
+from cardforge.model.change import Cell, same_values
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError, listed, quoted
 from cardforge.model.fields import Row, Value
@@ -36,9 +36,9 @@ def derive(
         return _copied(workspace, name, sources[0], query, summary, dry_run), None
     with workspace.change(summary, dry_run) as draft:
         before = _declared(draft, name, sources, query)
-        wanted = _wanted(draft, before)
         records = derived_records(draft, name)
         taken = _taken(before, records)
+        wanted = _wanted(draft, before, _edited(before, taken))
         after, notes = _merged(draft, before, taken, wanted)
         dealt = None
         if after.kind.role("card"):
@@ -86,8 +86,11 @@ def _declared(draft: Draft, name: str, sources: Sequence[str], query: Sequence[s
     return draft.deck(name)
 
 
-def _wanted(draft: Draft, deck: Deck) -> Deck:
-    """Gives the sources' matching rows. A term that several have comes from the first."""
+def _wanted(draft: Draft, deck: Deck, edited: Container[str]) -> Deck:
+    """Gives the sources' matching rows. A term that several have comes from the first.
+
+    A held or rejected row is left out, unless the deck has `edited` it.
+    """
     rows: dict[str, Row] = {}
     for source in map(draft.deck, deck.spec.derived_from):
         if source.kind != deck.kind or source.name == deck.name:
@@ -96,7 +99,8 @@ def _wanted(draft: Draft, deck: Deck) -> Deck:
                 f"must be another deck of {deck.kind.name}"
             )
         known = {deck.label_of(row).lower() for row in rows.values()}
-        new = source.in_play.without(rows).rows
+        aside = source.by_id.keys() - source.in_play.by_id.keys()
+        new = source.without({*rows, *(id for id in aside if id not in edited)}).rows
         rows |= {deck.id_of(row): row for row in new if deck.label_of(row).lower() not in known}
     joined = Deck(deck.spec._replace(name=" or ".join(deck.spec.derived_from)), [*rows.values()])
     return deck.with_rows(_off_their_cards(deck, matching(joined, deck.spec.query)))
@@ -115,6 +119,12 @@ def _taken(deck: Deck, records: Sequence[Deck]) -> Deck:
     return deck.with_rows(rows[id] for id in ours)
 
 
+def _edited(deck: Deck, taken: Deck) -> set[str]:
+    """Finds the rows from a source that have been changed in the deck since."""
+    rows = deck.with_rows(_off_their_cards(deck, deck.rows)).by_id
+    return {id for id, old in taken.by_id.items() if not same_values(rows.get(id, old), old)}
+
+
 def _off_their_cards(deck: Deck, rows: Sequence[Row]) -> Sequence[Row]:
     card = deck.kind.role("card")
     return [{**row, card: None} for row in rows] if card else rows
@@ -123,10 +133,11 @@ def _off_their_cards(deck: Deck, rows: Sequence[Row]) -> Sequence[Row]:
 def _merged(draft: Draft, deck: Deck, taken: Deck, wanted: Deck) -> tuple[Deck, list[str]]:
     """Merges the source's changes since `taken` into the deck, with a note on each conflict.
 
-    The later edit wins a cell that both changed, and a removal on either side wins over an edit.
+    The later edit wins a cell that both changed, and a row that the deck has edited never goes.
     """
     source, rows = listed(deck.spec.derived_from, "or"), []
     notes: list[str] = []
+    edited, card = _edited(deck, taken), deck.kind.role("card")
     for id, row in deck.by_id.items():
         old, new = taken.by_id.get(id), wanted.by_id.get(id)
         if old is None or (new is None and deck.is_rejected(row)):
@@ -139,7 +150,14 @@ def _merged(draft: Draft, deck: Deck, taken: Deck, wanted: Deck) -> tuple[Deck, 
                 overruled |= {} if is_ours else {name: new[name] for name in each.fields}
                 told = each.describe(quoted(deck.label_of(row)), source)
                 notes.append(f"{told}; {deck.name if is_ours else source} won")
-            rows.append({**(merged or row), **overruled})
+            row = {**(merged or row), **overruled}
+            rows.append({**row, card: None} if card and deck.is_set_aside(row) else row)
+        elif id in edited:
+            rows.append(row)
+            notes.append(
+                f"{quoted(deck.label_of(row))} no longer comes from {source}, but stays for its "
+                f"edits; `cardforge remove {deck.name} id:{id}` removes it"
+            )
     rows += wanted.without({*deck.by_id, *taken.by_id}).rows
     return deck.with_rows(rows), notes
 

@@ -1,9 +1,13 @@
 """Guesses which earlier file an export continues, and which of its rows without ids is which."""
 
+import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from cardforge.actions.importing.baseline import Imported, RowBase
 from cardforge.actions.importing.plan import ImportPlan
@@ -15,11 +19,13 @@ from cardforge.model.game import Kind
 from cardforge.model.terms import fold
 from cardforge.store.database.exports import SpreadsheetNote
 from cardforge.store.database.history import author
+from cardforge.tables.fingerprints import short_hash
 from cardforge.tables.records import Record, Table
 from cardforge.workspace import Workspace
 
 _SURELY_CORRECTED = 80
 _MAYBE_CORRECTED = 50
+_SAVED_BY = re.compile(rb"<(?:\w+:)?(?:lastModifiedBy|Application|AppVersion)>([^<]*)")
 
 
 class Copy(NamedTuple):
@@ -37,6 +43,33 @@ class Copy(NamedTuple):
         return f"{self.author}\n{self.path}".encode(errors="replace").decode()
 
 
+class Save(NamedTuple):
+    """What a file shows of its last saving, by which one editor's is told from another's."""
+
+    time: int = 0
+    hand: str = ""
+    """A hash of a workbook's editor and program, or of a header's spelling; empty if ours."""
+
+    @classmethod
+    def of(cls, file: Path) -> "Save":
+        with suppress(OSError, BadZipFile):
+            if file.is_file():
+                signs = _signs_of_editor(file)
+                return cls(file.stat().st_mtime_ns, short_hash(signs.hex()) if signs else "")
+        return cls()
+
+
+def _signs_of_editor(file: Path) -> bytes:
+    if is_zipfile(file):
+        with ZipFile(file) as workbook:
+            parts = (name for name in sorted(workbook.namelist()) if name.startswith("docProps/"))
+            return b" ".join(_SAVED_BY.findall(b"".join(map(workbook.read, parts))))
+    with file.open("rb") as text:
+        header = text.readline()
+    is_as_exported = re.fullmatch(BOM_UTF8 + rb".*[,\t]fingerprint\r\n", header)
+    return header if b"fingerprint" in header and not is_as_exported else b""
+
+
 class Copies:
     """What each copy of one export has brought, beside the file that is imported now."""
 
@@ -46,12 +79,15 @@ class Copies:
         self._deck, self._table = deck, table
         self._rows = {as_text(r.values.get(deck.kind.key)): r.values for r in table.records}
         self._known: dict[str, Imported] = {}
+        self.own = Copy(author(), Path(table.grid.source).resolve())
+        self.save = self._last_save = Save.of(self.own.path)
         # Notes on a deck that is no more are from before it was renamed.
         others = workspace.declared().specs.keys() - {deck.name} if notes else ()
         for _, file, stored in notes:
             if file and stored["deck"] not in others:
                 self._known.setdefault(file, Imported()).update(Imported.from_stored(stored))
-        self.own = Copy(author(), Path(table.grid.source).resolve())
+                if file == str(self.own):
+                    self._last_save = Save(*stored.get("save", self.save))
         self.is_known = str(self.own) in self._known
         self.past = (
             self._known.get(str(self.own))
@@ -62,23 +98,28 @@ class Copies:
         """That of the file at this path or else, if it was moved or saved anew, at another."""
 
     def is_other_editors(self, plan: ImportPlan, bases: Mapping[str, RowBase]) -> bool:
-        """Tells whether the file lacks so much of its past that it may be another copy."""
+        """Tells whether the file may be another copy than the one whose past it has taken on."""
         lost = list(self._lost(plan, bases))
         changes = sum(map(len, plan.updates.values())) + len(plan.additions) + len(plan.removals)
         authors = {
             Copy.parse(file).author for file, each in self._known.items() if each is self.past
         }
+        if authors != {self.own.author}:
+            return bool(lost)
         # A cell that is as exported again is so in every copy.
         plain = sum(
             bool(id in bases and (was := bases[id].exported) and was.had(name, value))
             for (id, name), value in _edits(self.past).items()
             if self._rows.get(id, {}).get(name) == value
         )
-        if not lost or authors != {self.own.author}:
-            return bool(lost)
-        is_second_thought = len(lost) == changes and len({cell.id for cell in lost}) == 1
         kept = self._still_there(self.past).count(True) - plain
-        return len(lost) >= kept and not is_second_thought
+        now, last = self.save, self._last_save
+        if not kept and (now.time < last.time or now.hand != last.hand):
+            return True
+        # With no edit left and no editor's hand, it may as well be a copy that no one has touched.
+        is_one_row = len(lost) == changes and len({cell.id for cell in lost}) == 1
+        is_second_thought = is_one_row and bool(kept or now.hand)
+        return bool(lost) and len(lost) >= kept and not is_second_thought
 
     def kept(self, plan: ImportPlan) -> Iterator[str]:
         """Names the other copies' edits that this file lacks."""

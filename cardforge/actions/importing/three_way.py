@@ -46,7 +46,7 @@ def plan_export(
         news = Imported() if copies.is_known else copies.past
         news.update(planner.imported(after))
         if any(vars(news).values()):
-            stored = {"deck": after.name, **news.as_stored()}
+            stored = {"deck": after.name, "save": copies.save, **news.as_stored()}
             draft.spreadsheet = exports.SpreadsheetNote(str(export), str(copies.own), stored)
 
     plan.remember = remember if export else None

@@ -1,5 +1,6 @@
 """Lets git merge the files under `content/` as the store does."""
 
+import re
 import shlex
 import sys
 from codecs import BOM_UTF8
@@ -65,6 +66,9 @@ def _merged(path: Path, sides: list[bytes]) -> tuple[bytes, bool, list[str]]:
     spec = None if path.name == GAME_FILE else _spec_of(path)
     kind = spec.kind if spec else None
     base, incoming, current = (_content(data, source, spec) for data in sides)
+    if base and incoming and current and kind:
+        base, incoming = _escaped_like(current, base), _escaped_like(current, incoming)
+        base, current = _escaped_like(incoming, base), _escaped_like(incoming, current)
     content, clashes, renamed = merge(base, incoming, current, kind)
     ours, theirs = _text(with_theirs(content, current, clashes), kind), _text(content, kind)
     if kind is None:
@@ -118,6 +122,14 @@ def _cells(data: bytes, source: str, spec: DeckSpec) -> StoredFile:
             raise CardforgeError(f"{source}:{number}: is not a row with an id of its own")
         rows[id] = dict.fromkeys(columns) | row
     return StoredFile(columns, rows)
+
+
+def _escaped_like(newer: StoredFile, file: StoredFile) -> StoredFile:
+    """Escapes the cells that a branch in a newer format has only escaped, as that is no edit."""
+    texts = {str(cell) for row in newer.rows.values() for cell in row.values()}
+    escaped: dict[Value, Value] = {unguarded(t): t for t in texts if re.match("'[^']", t)}
+    rows = {id: {n: escaped.get(v, v) for n, v in row.items()} for id, row in file.rows.items()}
+    return file._replace(rows=rows)
 
 
 def _text(content: StoredFile, kind: Kind | None) -> str:

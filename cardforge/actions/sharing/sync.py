@@ -1,11 +1,13 @@
 """Showing and settling how `content/` and the database differ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
+from cardforge.actions.editing.decks import bundled_files
 from cardforge.actions.history.differences import Difference, differences
 from cardforge.model.change import compare
-from cardforge.model.errors import CardforgeError
+from cardforge.model.errors import CardforgeError, listed
+from cardforge.model.files import write_bytes
 from cardforge.store.content.snapshot import Unsettled
 from cardforge.store.sync import Side, Sync
 from cardforge.workspace import Workspace
@@ -40,7 +42,7 @@ def settle(workspace: Workspace, prefer: Side | None, ask: Ask | None) -> int | 
     """Settles the files as preferred, or else as answered. Returns the last change that did."""
     store = workspace.store
     with store.locked() as session:
-        before = session.head
+        before, games = session.head, {*session.games, *session.broken}
         if ask and not prefer:
             Sync(session)  # Finds the questions.
     if prefer:
@@ -56,4 +58,15 @@ def settle(workspace: Workspace, prefer: Side | None, ask: Ask | None) -> int | 
         answers |= {question: ask(question) for question in waiting[0].questions}
         with store.in_step(answers=answers) as session:
             pass
+    _restore_shipped_files(workspace, session.games.keys() - games)
     return session.head.number if session.head and before and session.head != before else None
+
+
+def _restore_shipped_files(workspace: Workspace, games: Container[str]) -> None:
+    """Completes games that are back from a database, which holds no word lists or wording."""
+    root, shipped = workspace.writable_root(), bundled_files(games)
+    others = (p for p in shipped if p.startswith("content/") and not p.endswith(".csv"))
+    if lacking := [path for path in others if not (root / path).exists()]:
+        for path in lacking:
+            write_bytes(root / path, shipped[path].read_bytes())
+        workspace.notify(f"Back as shipped, without any edits of yours: {listed(lacking)}")

@@ -2,10 +2,14 @@
 
 import base64
 import io
+import json
 import re
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 import resvg_py
@@ -18,6 +22,7 @@ from cardforge.printing.graphics.drawing import BLACK, CURRENT, Box, Color, Grou
 from cardforge.printing.graphics.outlines import rectangle
 from cardforge.printing.pdf.document import render_pdf
 from cardforge.printing.pdf.raster import render_image
+from cardforge.printing.svg.source import path_lengths
 from cardforge.printing.svg.styles import left_out
 from cardforge.printing.svg.vectors import read_length, read_shapes, read_view_box
 from cardforge.printing.typesetting.fonts import built_in_font
@@ -27,6 +32,12 @@ _BUILT_IN = ("regular", "bold", "italic", "bold-italic", "mono", "noto", "symbol
 _GENERIC = {"serif", "sans-serif", "sans", "monospace", "cursive", "fantasy", "system-ui"}
 _FAMILY = re.compile(r"font-family:([^;,]+)|font:[^;]*?\d(?:px|pt|r?em|%)\S* ([^;,]+)")
 _SLIMMEST = 1000
+_LONGEST_SHAPE, _ALL_SHAPES = 1_000_000, 4_000_000  # characters; more would fill the memory
+_MOST_SECONDS = 15
+_RESVG = (
+    "import json, resvg_py, sys; text, options = json.load(sys.stdin); "
+    "sys.stdout.buffer.write(resvg_py.svg_to_bytes(text, **options))"
+)
 _SIDE = 384  # pixels along the longer side of the pictures that are compared; shapes are in these
 _PAPER = "#7f9a85"  # on which both light and dark art show
 
@@ -39,6 +50,8 @@ class Painting:
         self._left_out = left_out(root)
         self._words = "".join(part for each in root.iter("text") for part in each.itertext())
         self._has_text = bool(self._words.strip())
+        lengths = path_lengths(root)
+        self._is_intricate = max(lengths) > _LONGEST_SHAPE or sum(lengths) > _ALL_SHAPES
         self._fonts = list(map(str, fonts())) if self._has_text else []
         self.own_color = parse_color(root.get("color", "")) or BLACK
         root.set("color", CURRENT)
@@ -58,7 +71,8 @@ class Painting:
         """
         right = Image.open(io.BytesIO(self.png(_SIDE, {}))).convert("RGBA")
         view = self.shapes_view
-        art = None if self._has_text else read_shapes(self._text(*view[2:]), view)
+        is_plain = not (self._has_text or self._is_intricate)
+        art = read_shapes(self._text(*view[2:]), view) if is_plain else None
         return art if art and _looks_like(art, view, right) else None
 
     def png(self, longest: int, swaps: Mapping[Color, Color | None]) -> bytes:
@@ -135,8 +149,9 @@ class Painting:
         with TemporaryDirectory() as folder:
             for name in _BUILT_IN if self._has_text else ():
                 Path(folder, f"{name}.ttf").write_bytes(built_in_font(name).face.blob.data)
+            draw = _drawn_apart if self._is_intricate else resvg_py.svg_to_bytes
             try:
-                return resvg_py.svg_to_bytes(
+                return draw(
                     text,
                     dpi=96,
                     skip_system_fonts=True,  # or the same cards would differ between machines
@@ -150,6 +165,20 @@ class Painting:
                 raise
             except BaseException as cause:  # Rust's panics are no Exception.
                 raise ValueError(f"cannot be drawn: {cause}") from None
+
+
+def _drawn_apart(text: str, **options: Any) -> bytes:
+    """Runs resvg in a process that can be ended: a long path that crosses itself takes hours."""
+    command, job = [sys.executable, "-P", "-c", _RESVG], json.dumps([text, options]).encode()
+    try:
+        return subprocess.check_output(
+            command, input=job, stderr=subprocess.DEVNULL, timeout=_MOST_SECONDS
+        )
+    except subprocess.SubprocessError:
+        raise ValueError(
+            f"its paths are past the limit of {_MOST_SECONDS} seconds, or of the memory; "
+            "simplify it, or use a PNG"
+        ) from None
 
 
 def _refuse_broken(link: str) -> None:

@@ -23,7 +23,7 @@ _DEFINITIONS = ("symbol", "mask", "marker")
 _MOST_ELEMENTS = 200_000
 _TOO_MANY = f"past the limit of {_MOST_ELEMENTS:,} elements; use a PNG"
 _DEEPEST = 200
-_LONGEST_PATH, _ALL_PATHS = 1_000_000, 4_000_000
+_ALL_PATHS = 16_000_000
 _REFERENCE = re.compile(r"#([^\s'\");,{]+)")
 
 
@@ -76,9 +76,12 @@ def _refuse_huge(root: Element) -> None:
         raise ValueError("its groups are nested too deeply")
     if count > _MOST_ELEMENTS:
         raise ValueError(_TOO_MANY)
-    lengths = [len(each.get("d") or each.get("points") or "") for each in root.iter()]
-    if max(lengths) > _LONGEST_PATH or sum(lengths) > _ALL_PATHS:
-        raise ValueError("past the limit of 1 MB a path, or 4 MB in all; simplify it, or use a PNG")
+    if sum(path_lengths(root)) > _ALL_PATHS:
+        raise ValueError("past the limit of 16 MB of paths; simplify it, or use a PNG")
+
+
+def path_lengths(root: Element) -> list[int]:
+    return [len(each.get("d") or each.get("points") or "") for each in root.iter()]
 
 
 def _tidy(element: Element) -> None:

@@ -26,7 +26,9 @@ class ChangedFile(NamedTuple):
     needs_writing: bool = False
     """It has rows that have only now got their ids."""
     left_out: Sequence[str] = ()
-    """The editors' own columns that its header lacks."""
+    """The columns that its header lacks."""
+    to_keep: Sequence[str] = ()
+    """Those of them that are the editors' own."""
     is_generated: bool = False
     """No row has an id, so it is a script's work and no copy of what cardforge wrote."""
 
@@ -51,16 +53,17 @@ def read_changed(
     lacks_ids = sum(row[spec.kind.key] is None for _, row in rows)
     content = with_ids(spec, _with_former_ids(spec, rows, stored) if lacks_ids and stored else rows)
     lines = dict(zip(content.rows, (line for line, _ in rows), strict=True))
-    left_out = [name for name in editorial_columns(spec) if name not in header]
-    return ChangedFile(content, lines, lacks_ids > 0, left_out, lacks_ids == len(rows))
+    left_out = [name for name in spec.kind.columns if name not in header]
+    to_keep = [name for name in editorial_columns(spec) if name in left_out]
+    return ChangedFile(content, lines, lacks_ids > 0, left_out, to_keep, lacks_ids == len(rows))
 
 
 def with_kept_columns(file: ChangedFile, base: StoredFile) -> ChangedFile:
     """Fills in the stored `status`, `tags` and `note` where a file leaves those columns out."""
     kept = {
         id: values
-        for id, row in (base.rows.items() if file.left_out else ())
-        if (values := {name: row[name] for name in file.left_out if row.get(name) is not None})
+        for id, row in (base.rows.items() if file.to_keep else ())
+        if (values := {name: row[name] for name in file.to_keep if row.get(name) is not None})
     }
     if not (file.content and kept):
         return file

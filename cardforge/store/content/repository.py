@@ -46,6 +46,10 @@ class Repository:
         """How often HEAD has moved: by a commit, a pull, a switch or a stash."""
         return int(self._text("rev-list", "--walk-reflogs", "--count", "HEAD", "--") or 0)
 
+    def was_last_committing(self) -> bool:
+        """Tells whether HEAD's last move was a commit, and so left the files as they were."""
+        return self._text("reflog", "-1", "--format=%gs").startswith(("commit:", "commit (amend"))
+
     def file(self, revision: str, path: str) -> bytes | None:
         return self._output("cat-file", "blob", f"{revision}:./content/{path}")
 
