@@ -367,6 +367,7 @@ def test_odd_titles_and_values_stay_text(forge):
         ("mine", [["Scout", 1], ["Knight", 2]], "--header no"),
         ("mine", [["name", "qty"], ["a", 5000]], "cards.csv:2: copies is 5000"),
         ("mine", [["name", "qty"], ["a", 2], ["b", "?"], ["c", 3]], "cards.csv:3: copies is '?'"),
+        ("mine", [["name", "atk", "hp"], ["a", 1, 2], ["name", "atk", "dice"]], "csv:3: a second"),
         ("mine", [["name", "cost"], ["a", "#REF!"]], "cards.csv:2: cost is #REF!"),
     ],
 )

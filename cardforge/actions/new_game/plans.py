@@ -144,6 +144,7 @@ def _mapped(reading: Reading, mappings: Sequence[str]) -> dict[int, str]:
 
 
 def _plan(game: str, name: str, title: str | None, reading: Reading, options: NewOptions) -> Plan:
+    _refuse_second_table(reading)
     found, reading = infer(reading, _mapped(reading, options.reading.mappings))
     kind_name = (options.token and "token") or "card" if name == game else name
     declared = _kind_declared(kind_name, name, found, options.token)
@@ -167,6 +168,19 @@ def _plan(game: str, name: str, title: str | None, reading: Reading, options: Ne
     spec = parse_game(game, declared).specs[name]
     rows = [new_row(spec.kind, record.values) for record in table.records]
     return Plan(declared, Deck(spec, rows), found, table)
+
+
+def _refuse_second_table(reading: Reading) -> None:
+    """Refuses other titles further down, whose cards would be labelled by those at the top."""
+    titles = {plain(title) for title in reading.titles if len(title) > 1} - {""}
+    for line in reading.body:
+        cells = list(map(plain, line.filled.values()))
+        is_header = sum(each in titles for each in set(cells)) * 2 > max(len(cells), 2)
+        if is_header and plain(line.at(0)) == plain(reading.titles[0]):
+            raise CardforgeError(
+                f"{reading.grid.place(line.number)}: a second table begins here",
+                cure="put each table on a sheet of its own, and each becomes a deck",
+            )
 
 
 def _doubts(found: Sequence[Inferred], table: Table, options: NewOptions) -> Iterator[str]:
