@@ -53,7 +53,10 @@ function readRow(element) {
 
 /** All the words must hold for one row. A number or code finds that card; "card 7" or #7 only that. */
 function rowTest({ words, mode, points, marked }) {
-  const typed = words.value.replace(/\b(?:card|karte)\s*#?(?=\d+\b)/gi, "#");
+  const isCode = (word) => document.querySelector(`[data-code="${word.toUpperCase()}"]`);
+  const typed = words.value
+    .replace(/\b(?:card|karte|code)\s+(\w+)/gi, (both, word) => (isCode(word) ? word : both))
+    .replace(/\b(?:card|karte)\s*#?(?=\d+\b)/gi, "#");
   const tests = (typed.match(/[^\s·]+/g) ?? []).map((word) => {
     const forms = spellings(word);
     const isInRow = /^#?\d+$/.test(word)

@@ -171,7 +171,7 @@ addEventListener("load", () => {
     .filter((term) => term.offsetParent).map((term) => term.textContent);
   const code = document.querySelector('[data-number="4"]').dataset.code.toLowerCase();
   const queries = ["STRASSE", "cafe", "draw sayings", "#2 house", "yeti"];
-  const found = [...queries, "Card 2 house", `${code} cafe`, "traeger"].map((query) => {
+  const found = [...queries, "Card 2 house", `code ${code} cafe`, "traeger"].map((query) => {
     words.value = query;
     words.dispatchEvent(new Event("input", { bubbles: true }));
     return seen();

@@ -87,7 +87,7 @@ def track(
         "".join(f"{space:<10}" for space in range(0, FINISH - 1, 10)) if before == FINISH else "0"
     )
     start = before - len(finish) + 1
-    scale = f"{marks[:start]:<{start}}{finish}{LAST_SPACE:>{beyond}}"
+    scale = f"{marks[:start]:<{start}}{finish}{LAST_SPACE if beyond > 2 else '':>{beyond}}"
     lines = [plain(" " * (name_width + 8) + scale, FAINT)]
     for seat in state.seated:
         is_up = seat in state.winners if state.over else seat == state.performer

@@ -10,7 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from operator import mul
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -42,6 +42,8 @@ _WEIGHT_OF_MODE = 30
 _LEAST_SLOPE = 0.15
 _ROUNDS_OF_FITTING = 5
 _STEPS_A_ROUND = 2
+# Times that differ by less than about half a percent share their likelihoods.
+_FINENESS = 200
 
 _NORMAL = NormalDist()
 
@@ -118,7 +120,7 @@ def prior_odds(points: int, editors_points: int, scale: range) -> float:
 
 def likelihoods(model: GuessTimes, term: TimedTerm, scale: range) -> dict[int, float]:
     """Says how well each number of points on the scale explains the term's times, relatively."""
-    fine = _fine_likelihoods(model, term, _difficulties(scale))
+    fine = _fine_likelihoods(model, term, scale)
     width = len(_WITHIN_A_POINT)
     return {points: sum(fine[i * width : (i + 1) * width]) for i, points in enumerate(scale)}
 
@@ -143,39 +145,43 @@ def _priors(editors_points: int, scale: range) -> Sequence[float]:
     return [prior_odds(round(each), editors_points, scale) for each in _difficulties(scale)]
 
 
-def _fine_likelihoods(model: GuessTimes, term: TimedTerm, grid: Sequence[float]) -> list[float]:
-    product = [1.0] * len(grid)
-    for factors in _factors(model, term, grid):
+def _fine_likelihoods(model: GuessTimes, term: TimedTerm, scale: range) -> list[float]:
+    product = [1.0] * len(_difficulties(scale))
+    for count, factors in enumerate(_factors(model, term, scale), 1):
         product = list(map(mul, product, factors))
-        if not 1e-50 < (largest := max(product)) < 1e50:
+        if count % 20 == 0:  # Or it would underflow.
+            largest = max(product)
             product = [value / largest for value in product]
     return product
 
 
-def _factors(model: GuessTimes, term: TimedTerm, grid: Sequence[float]) -> Iterator[list[float]]:
+def _factors(model: GuessTimes, term: TimedTerm, scale: range) -> Iterator[Sequence[float]]:
     """Says how likely each thing known of the term is at each difficulty."""
     unit = model.sigma * math.sqrt(2)
-    shifts = [model.slope * difficulty / unit for difficulty in grid]
-    easiest = model.log_median(0, term.mode)
+    easiest, slope = model.log_median(0, term.mode), model.slope / unit
     for each in term.performances:
         z = (each.log_seconds - easiest - model.group_pace.get(each.group, 0.0)) / unit
-        if each.guessed:
-            yield [math.exp(-(z - shift) * (z - shift)) + _FLUKES for shift in shifts]
-        else:
-            yield [math.erfc(z - shift) / 2 + _FLUKES for shift in shifts]
+        yield _curve(round(z * _FINENESS), slope, scale, 0 if each.guessed else 1)
     for guessed in term.untimed:
         z = (math.log(_UNTIMED_SECONDS[guessed]) - easiest) / unit
-        yield [math.erfc(shift - z if guessed else z - shift) / 2 + _FLUKES for shift in shifts]
+        yield _curve(round(z * _FINENESS), slope, scale, -1 if guessed else 1)
     for points, too_hard in term.opinions:
-        gaps = (each - points if too_hard else points - each for each in grid)
+        gaps = (each - points if too_hard else points - each for each in _difficulties(scale))
         most = _MOST_RATED_POINTS
         yield [_ODDS_A_RATED_POINT ** max(-most, min(gap, most)) for gap in gaps]
+
+
+@lru_cache(4096)
+def _curve(steps: int, slope: float, scale: range, side: int) -> Sequence[float]:
+    """Gives each difficulty's likelihood of a time, or of a longer (1) or shorter (-1) one."""
+    gaps = (steps / _FINENESS - slope * each for each in _difficulties(scale))
+    return [(math.erfc(side * x) / 2 if side else math.exp(-x * x)) + _FLUKES for x in gaps]
 
 
 def _difficulty(model: GuessTimes, term: TimedTerm, scale: range) -> tuple[float, float]:
     """Estimates the mean and variance of the term's difficulty, given its points and its times."""
     grid = _difficulties(scale)
-    weights = list(map(mul, _fine_likelihoods(model, term, grid), _priors(term.points, scale)))
+    weights = list(map(mul, _fine_likelihoods(model, term, scale), _priors(term.points, scale)))
     total = sum(weights)
     mean = sum(map(mul, weights, grid)) / total
     return mean, sum(w * (x - mean) ** 2 for w, x in zip(weights, grid, strict=True)) / total
@@ -213,9 +219,12 @@ def _residuals(
 
 def _improved(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
     """Lets each part of the model in turn take up what it can of the residuals."""
-    for refit in (_with_median, _with_slope, _with_paces, _with_sigma):
-        model = refit(model, residuals)
-    return model
+    model = _with_slope(_with_median(model, residuals), residuals)
+    groups = _paces(model.group_pace, residuals, "group", _WEIGHT_OF_GROUP)
+    modes = _paces(model.mode_pace, residuals, "mode", _WEIGHT_OF_MODE)
+    squares = sum(each.error**2 + each.variance + model.slope**2 * each.doubt for each in residuals)
+    pooled = (squares + _WEIGHT_OF_SIGMA * ASSUMED.sigma**2) / (len(residuals) + _WEIGHT_OF_SIGMA)
+    return replace(model, group_pace=groups, mode_pace=modes, sigma=math.sqrt(pooled))
 
 
 def _with_median(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
@@ -236,14 +245,6 @@ def _with_slope(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes
     return replace(model, slope=slope)
 
 
-def _with_paces(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
-    return replace(
-        model,
-        group_pace=_paces(model.group_pace, residuals, "group", _WEIGHT_OF_GROUP),
-        mode_pace=_paces(model.mode_pace, residuals, "mode", _WEIGHT_OF_MODE),
-    )
-
-
 def _paces(
     before: Mapping[Any, float], residuals: Sequence[_Residual], factor: str, weight: float
 ) -> dict[Any, float]:
@@ -254,13 +255,7 @@ def _paces(
     paces = {}
     for name, own in members.items():
         old = before.get(name, 0.0)
-        paces[name] = sum(each.error + old for each in own) / (len(own) + weight)
+        paces[name] = new = sum([each.error + old for each in own]) / (len(own) + weight)
         for each in own:
-            each.error -= paces[name] - old
+            each.error -= new - old
     return paces
-
-
-def _with_sigma(model: GuessTimes, residuals: Sequence[_Residual]) -> GuessTimes:
-    squares = sum(each.error**2 + each.variance + model.slope**2 * each.doubt for each in residuals)
-    pooled = (squares + _WEIGHT_OF_SIGMA * ASSUMED.sigma**2) / (len(residuals) + _WEIGHT_OF_SIGMA)
-    return replace(model, sigma=math.sqrt(pooled))
