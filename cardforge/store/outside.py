@@ -24,13 +24,14 @@ from cardforge.model.merge import Conflict
 from cardforge.store.content import sections
 from cardforge.store.content.changed_files import ChangedFile
 from cardforge.store.database.history import START, History, RowChange, last_change, states_that_fit
-from cardforge.tables.formula_escaping import is_at_risk
+from cardforge.tables.formula_escaping import guarded, is_at_risk
 
 MERGED = ", and merged"
 """Ends the summary of an outside edit whose file did not have all that the deck then held."""
 
 _NAMED = 10
 _LAST_CARD = 4
+_SHORT_DATE = re.compile(r"\d\d?-[^\W\d]{3,5}\.?|[^\W\d]{3,5}\.?-\d\d")  # 03-juin, mrt-24
 _FOREIGN_LETTERS = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -265,7 +266,7 @@ def _looks_converted(old: Value, new: Value) -> bool:
     """Tells whether `24/7` became a date, or a code page spoiled the letters beyond ASCII."""
     if not (isinstance(old, str) and isinstance(new, str)):
         return False
-    if is_at_risk(old) and is_at_risk(new):
+    if guarded(old) != old and (is_at_risk(new) or _SHORT_DATE.fullmatch(new)):
         return True
     is_lost = sum(map(new.count, "?\ufffd")) > sum(map(old.count, "?\ufffd"))
     is_blown_up = len(new) > len(old) and _FOREIGN_LETTERS.split(old) == _FOREIGN_LETTERS.split(new)

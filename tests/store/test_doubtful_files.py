@@ -138,6 +138,17 @@ def test_a_number_that_is_retyped_behind_its_apostrophe_is_no_conversion(forge):
     assert forge.column("small", "category")[2] == "12/7"
 
 
+@pytest.mark.parametrize(
+    ("typed", "saved", "exit_code"),
+    [("3 juin", "03-juin", 2), ("1 mrt", "01/03/2027", 2), ("Apollo 13", "Apollo 11", 0)],
+)
+def test_a_date_by_shape_is_taken_as_typed_but_not_as_converted(forge, typed, saved, exit_code):
+    forge.retype("small", "music", typed)
+    assert forge.column("small", "category")[2] == typed
+    forge.retype("small", typed, saved)
+    forge("list", "small", exit_code=exit_code)
+
+
 def test_print_takes_an_edit_in_and_then_needs_no_database(forge):
     forge.retype("small", "music", "tunes")
     assert "edited outside" in forge("print", "small").stderr

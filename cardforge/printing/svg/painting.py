@@ -33,7 +33,7 @@ _GENERIC = {"serif", "sans-serif", "sans", "monospace", "cursive", "fantasy", "s
 _FAMILY = re.compile(r"font-family:([^;,]+)|font:[^;]*?\d(?:px|pt|r?em|%)\S* ([^;,]+)")
 _SLIMMEST = 1000
 _LONGEST_SHAPE, _ALL_SHAPES = 1_000_000, 4_000_000  # characters; more would fill the memory
-_MOST_SECONDS = 15
+_MOST_SECONDS = 10
 _RESVG = (
     "import json, resvg_py, sys; text, options = json.load(sys.stdin); "
     "sys.stdout.buffer.write(resvg_py.svg_to_bytes(text, **options))"
