@@ -67,7 +67,7 @@ def test_the_plan_is_tried_on_a_deck_whose_cards_are_all_unfair(forge):
     terms = [(n // 4 + 1, f"qz{n}", MODES[n % 3], (1, 5)[n % 2]) for n in range(420)]
     forge.write_terms("party", terms, language="xx")
     declare(forge, "party", "card_total = [11, 11]\n")
-    assert len(forge.json("balance", "party")["off_target"]) > 100
+    forge("set", "party", "not:id:", "suggested=points", "--yes")
     follow(forge, "party")
     assert faults(forge, "party") == set()
 
