@@ -8,20 +8,18 @@ from cardforge.model.fields import Value
 from cardforge.model.terms import BAR
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+# These patterns are compiled when first used: that is slow, and a print seldom needs them.
 _MONTH = "(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}"
-_VALUE_LIKE = re.compile(
-    rf"true|false|wahr|falsch|(?=.*\d)([\d\s.,:/%$€£()+-]|e|[ap]m|{_MONTH}(?![a-z]))+",
-    re.IGNORECASE,
-)
+_VALUE_LIKE = rf"true|false|wahr|falsch|(?=.*\d)([\d\s.,:/%$€£()+-]|e|[ap]m|{_MONTH}(?![a-z]))+"
 # A word of any language with a day or a year: `3 juin`, `1er mai`, `3 de junio de 2020`, `mrt 24`.
 _DAY, _YEAR, _GAP = r"(?:[0-2]?\d|3[01])", r"(?:\d\d?|[12]\d{3})", r"[ ./,-]{1,2}"
 _WORD, _PARTICLE = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u0e7f]){2,12}", r"(?:[^\W\d_]{1,3}\.? )?"
-_DATE_LIKE = re.compile(
+_DATE_LIKE = (
     rf"(?:{_DAY}|[12]\d{{3}})(?:{_GAP})?{_PARTICLE}{_WORD}(?:{_GAP}{_PARTICLE}{_YEAR})?\.?"
     rf"|{_WORD}{_GAP}{_PARTICLE}{_YEAR}(?:{_GAP}{_YEAR})?|(?:\d{{1,4}} ?[年月日년월일] ?)+"
 )
 # Spares most cells the patterns above. An error word without # has a colon.
-_MAY_BE_AT_RISK = re.compile(rf"\W|\w++ ?:|(?=.*\d)|(?:{_VALUE_LIKE.pattern})$", re.IGNORECASE)
+_MAY_BE_AT_RISK = rf"\W|\w++ ?:|(?=.*\d)|(?:{_VALUE_LIKE})$"
 _ERRORS_BY_LANGUAGE = {
     "en": "#NAME? #REF! #VALUE! #DIV/0! #N/A #NUM! #NULL! #SPILL! #CALC! #FIELD! #BLOCKED! "
     "#CONNECT! #BUSY! #UNKNOWN! #EXTERNAL! #PYTHON! #GETTING_DATA #ERROR! #FMT",
@@ -62,9 +60,8 @@ def guarded_rows(rows: Sequence[Sequence[Value]]) -> list[Sequence[Value]]:
         for text in texts
         if len(text) <= len("falsch") or not text.replace(BAR, "").replace(" ", "").isalpha()
     ]
-    safe: dict[Value, Value] = {
-        text: guarded(text) for text in filter(_MAY_BE_AT_RISK.match, doubtful)
-    }
+    may_be_at_risk = re.compile(_MAY_BE_AT_RISK, re.IGNORECASE).match
+    safe: dict[Value, Value] = {text: guarded(text) for text in filter(may_be_at_risk, doubtful)}
     is_safe = safe.keys().isdisjoint
     return [row if is_safe(row) else [safe.get(cell, cell) for cell in row] for row in rows]
 
@@ -85,11 +82,11 @@ def unguarded(text: str, by_shape: bool = True) -> str:
 
 
 def _needs_guard(text: str) -> bool:
-    return is_at_risk(text) or bool(_DATE_LIKE.fullmatch(text.lstrip("'")))
+    return is_at_risk(text) or bool(re.fullmatch(_DATE_LIKE, text.lstrip("'")))
 
 
 def is_at_risk(text: str) -> bool:
     """Tells whether an English or German spreadsheet is known to run or convert the text."""
     bare = text.lstrip("'")
     is_formula = bare.startswith(_FORMULA_STARTS) or is_error_word(bare)
-    return is_formula or bool(_VALUE_LIKE.fullmatch(bare))
+    return is_formula or bool(re.fullmatch(_VALUE_LIKE, bare, re.IGNORECASE))
