@@ -5,6 +5,7 @@ ends with `# exits N`. The lines below it are in its output, in that order; `…
 A block that opens with `file=NAME` after its language is written to that file.
 """
 
+import os
 import re
 import shlex
 
@@ -41,7 +42,7 @@ def run_as_shown(forge, command, *shown):
     story = f"$ {command}\n{result.output}"
     exits = re.search(r"# exits (\d)", command)
     assert result.exit_code == (int(exits[1]) if exits else 0), f"another exit code:\n{story}"
-    lines = (" ".join(line.split()) for line in result.output.splitlines())
+    lines = (" ".join(line.split()) for line in result.output.replace(os.sep, "/").splitlines())
     for line in shown:
         if line.strip(" …"):
             pattern = ".*".join(re.escape(" ".join(piece.split())) for piece in line.split("…"))

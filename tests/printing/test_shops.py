@@ -11,7 +11,7 @@ from PIL import Image
 from cardforge.printing.pdf.manifest import read_manifest
 from tests.printing.reading import WHITE, Pdf
 
-SWOP = Path("/usr/share/color/icc/ghostscript/default_cmyk.icc")
+SWOP = Path("/usr/share/color/icc/ghostscript/default_cmyk.icc").absolute()
 with_a_profile = pytest.mark.skipif(not SWOP.exists(), reason="needs Ghostscript's SWOP profile")
 RED = (255, 0, 0)
 WIDE = 'size = [88.9, 63.5]\ndraw.a = { type="rect", left=0, width=20, bleed=true, fill="red" }'

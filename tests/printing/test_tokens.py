@@ -4,6 +4,7 @@ import json
 import math
 import re
 from itertools import combinations
+from pathlib import PureWindowsPath
 
 import pytest
 from PIL import Image
@@ -131,7 +132,7 @@ def test_tabletop_simulator_gets_round_tiles(coins):
         ("Custom_Tile", 2)
     }
     assert len({tuple(tile["Transform"].values()) for tile in tiles}) == 32
-    names = {tile["CustomImage"]["ImageURL"].rpartition("/")[2] for tile in tiles}
+    names = {PureWindowsPath(tile["CustomImage"]["ImageURL"]).name for tile in tiles}
     assert names == {file.name for file in folder.glob("tokens-*.png")}
     assert len(names) == 2
 
