@@ -166,3 +166,22 @@ def test_whatever_is_pressed_no_time_comes_back_and_the_game_replays(table, seed
     replay.restore(json.loads(json.dumps([as_stored(step.action) for step in table.match.steps])))
     assert replay.state == table.match.state
     assert all(replay.story())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_two_phones_tap_a_secret_goes_only_to_one_that_asked(table, seed):
+    random, asked = Random(seed), {"first": {1}, "second": set()}
+    verbs = ["look", "perform", "guessed", "undo"] * 3 + ["violation", "end", "redraw", "redo"]
+    for verb in random.choices([*verbs, "pause", "flag", "correct"], k=200):
+        device, state = random.choice(list(asked)), table.match.state
+        at, turn = table.now - random.choice([0, 0, 5]), len(state.past) - random.randrange(2)
+        refusal = table.tap(verb, random.randint(1, 4), device, at=at, turn=turn, seats=(1,))
+        assert "backwards" not in refusal
+        if verb == "look" and not refusal:
+            asked[device].add(state.turn.card.number)
+        table(random.choice([0.3, 0.3, 4, 25]))
+        turn = table.table.turn
+        for each in asked:
+            shown = [term["text"] for term in table.page.view(each)["terms"]]
+            if turn and turn.card.number not in asked[each]:
+                assert all(t.guessers for t, text in zip(turn.attempts, shown, strict=True) if text)
