@@ -224,7 +224,9 @@ def test_a_good_card_never_takes_a_shared_part_to_mend_a_worse_one(forge):
 
 
 def test_a_term_on_the_wrong_card_goes_back(forge):
-    forge.file("small").write_text(forge.file("small").read_text("utf-8").replace("t9,3", "t9,1"))
+    forge.file("small").write_text(
+        forge.file("small").read_text("utf-8").replace("t9,3", "t9,1"), "utf-8"
+    )
     forge("balance", "small", "--apply")
     assert all(map(is_fair, cards(forge, "small").values()))
 

@@ -32,7 +32,9 @@ def findings(forge, name="board", old="", new="", deck="everest"):
     for file in declared.parent.glob("everest-[fn]*.csv"):
         file.unlink()
     for each, text in FILES.items():
-        forge.file(each, "everest").write_text(text.replace(old, new) if each == name else text)
+        forge.file(each, "everest").write_text(
+            text.replace(old, new) if each == name else text, "utf-8"
+        )
     found = forge.json("check", deck, exit_code=None)["findings"]
     return [f"{finding['code']}: {finding['message']}" for finding in found]
 

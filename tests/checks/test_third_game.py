@@ -27,9 +27,9 @@ TOPICS = ("art", "music", "science", "sport")
 def quiz(forge):
     folder = forge.root / "content/quiz"
     folder.mkdir()
-    (folder / "game.toml").write_text(GAME)
+    (folder / "game.toml").write_text(GAME, "utf-8")
     rows = (f"What is {n}?,{TOPICS[n % 4]},{10 + n % 5 * 10}\n" for n in range(60))
-    (folder / "trivia.csv").write_text("question,topic,level\n" + "".join(rows))
+    (folder / "trivia.csv").write_text("question,topic,level\n" + "".join(rows), "utf-8")
     forge("deal", "trivia")
     return forge
 
@@ -61,7 +61,7 @@ def test_it_is_checked_and_mended(quiz):
 
 def test_it_needs_no_mix(quiz):
     game_file = quiz.root / "content/quiz/game.toml"
-    game_file.write_text(GAME.replace('mode = "topic"', 'mode = ""'))
+    game_file.write_text(GAME.replace('mode = "topic"', 'mode = ""'), "utf-8")
     quiz("set", "trivia", "sheet:1", "topic=art", "--yes")
     quiz("check", "quiz", "--strict")
     points = quiz.json("balance", "trivia")["points"]
@@ -69,5 +69,5 @@ def test_it_needs_no_mix(quiz):
 
 
 def test_a_balance_field_that_is_not_there_is_named(quiz):
-    (quiz.root / "content/quiz/game.toml").write_text(GAME.replace('"level"', '"lvl"'))
+    (quiz.root / "content/quiz/game.toml").write_text(GAME.replace('"level"', '"lvl"'), "utf-8")
     assert "needs a field 'lvl' of type 'integer'" in quiz.refused("balance", "trivia")

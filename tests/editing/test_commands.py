@@ -129,9 +129,9 @@ def test_several_matches_are_shown_and_need_yes(forge):
 
 
 def test_a_change_touches_only_its_own_lines(forge):
-    before = forge.file("small").read_text().splitlines()
+    before = forge.file("small").read_text("utf-8").splitlines()
     forge("swap", "small", "t1", "birthday")
-    after = forge.file("small").read_text().splitlines()
+    after = forge.file("small").read_text("utf-8").splitlines()
     changed = [new for old, new in zip(before, after, strict=True) if old != new]
     assert [line[:12] for line in changed] == ["t1,2,snowman", "t5,1,birthda"]
 
@@ -142,7 +142,7 @@ def test_every_kind_of_deck_is_edited_alike(forge):
     assert forge.json("list", "everest-equipment")[-1]["starter"] == "yes"
     assert [deck["cards"] for deck in forge.json("decks")] == [3, 30, 32]
     forge("set", "everest-board", "position:1", "kind=supply")
-    assert "\n1,supply," in forge.file("board", "everest").read_text()
+    assert "\n1,supply," in forge.file("board", "everest").read_text("utf-8")
 
 
 def use_editor(monkeypatch, program):
@@ -150,7 +150,8 @@ def use_editor(monkeypatch, program):
     Path("editor.py").write_text(
         "import pathlib, sys\n"
         "file = pathlib.Path(sys.argv[1]); text = file.read_text('utf-8')\n"
-        f"file.write_text({program}, 'utf-8')\n"
+        f"file.write_text({program}, 'utf-8')\n",
+        "utf-8",
     )
     monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "editor.py"]))
 
@@ -182,7 +183,7 @@ def test_a_faulty_edit_is_kept_for_the_editor(forge, monkeypatch, tmp_path):
     message = forge.refused("edit", "small")
     assert "small.csv:4: points is 'many'" in message
     (kept,) = tmp_path.glob("cardforge-*/small.csv")
-    assert str(kept) in message and "many" in kept.read_text()
+    assert str(kept) in message and "many" in kept.read_text("utf-8")
 
 
 def test_a_deck_is_renamed_and_deleted_with_its_waivers_and_comes_back(forge):

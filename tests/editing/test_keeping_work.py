@@ -160,7 +160,9 @@ def test_an_interrupted_sitting_overrules_no_newer_value(forge, monkeypatch, is_
     decisions = {"t1": {"points": 2}, "t2": {"points": 3}, "t3": {"split": "earw|orm"}}
     if is_from_1_1:
         forge("list", "small")
-        (file := forge.root / ".cardforge/review-small.json").write_text(json.dumps(decisions))
+        (file := forge.root / ".cardforge/review-small.json").write_text(
+            json.dumps(decisions), "utf-8"
+        )
         os.utime(file, (1e9, 1e9))
     else:
         review(forge, **decisions)._release()

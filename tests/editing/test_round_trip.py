@@ -172,6 +172,6 @@ def test_typed_ids_are_kept_and_another_programs_are_replaced(forge):
     forge("import", "copy", forge.file("small"), "--lang", "en")
     assert forge.json("list", "copy") == forge.json("list", "small")
     for term in ("kite", "drum"):
-        Path("list.csv").write_text(f"id,term\nw1,{term}\n")
+        Path("list.csv").write_text(f"id,term\nw1,{term}\n", "utf-8")
         assert "1 row a new id" in forge("import", "copy", "list.csv").stderr
     assert forge.column("copy", "term")[-2:] == ["kite", "drum"]

@@ -71,7 +71,7 @@ def test_an_inherited_mistake_names_the_file_that_holds_it(probe):
 )
 def test_nothing_outside_the_workspace_is_read(probe, tmp_path, template):
     (tmp_path / "secret.toml").write_text('draw.a.type = "rect"')
-    (tmp_path / "secret.svg").write_text(SVG.format(""))
+    (tmp_path / "secret.svg").write_text(SVG.format(""), "utf-8")
     probe.words("../../../secret")
     probe.front(template.replace("SECRET", str(tmp_path / "secret.toml")))
     assert "outside the workspace" in probe.refusal()

@@ -122,7 +122,7 @@ class TestOutputFile:
     def test_a_pdf_never_takes_the_place_of_a_deck(self, probe):
         file = probe.file("probe", "probe")
         assert "must end in .pdf" in probe.refusal("-o", file)
-        assert "word1" in file.read_text()
+        assert "word1" in file.read_text("utf-8")
 
     def test_a_deck_name_cannot_lead_out_of_the_folder(self, probe):
         probe.write("content/probe/game.toml", 'kinds.k.fields.a = {}\n[decks."../../../x"]')
@@ -135,7 +135,7 @@ class TestKeptSettings:
         saved = probe.pdf("--paper", "letter", "--offset", "1,-1", "--size", "euro", "--save")
         assert probe.pdf().data == saved.data
         assert probe.pdf("--paper", "a4")[0].width == pytest.approx(210, abs=0.01)
-        assert "upstairs" in file.read_text()
+        assert "upstairs" in file.read_text("utf-8")
 
     def test_a_size_is_kept_for_its_deck_alone(self, forge, tmp_path):
         forge("print", "small", "--size", "tarot", "--flip", "short", "--save")

@@ -121,7 +121,7 @@ def test_a_no_break_space_holds_and_a_soft_hyphen_gives(probe):
 )
 def test_upper_case_follows_the_language(probe, code, word, upper):
     game = probe.root / "content/probe/game.toml"
-    game.write_text(game.read_text().replace('"en"', f'"{code}"'))
+    game.write_text(game.read_text("utf-8").replace('"en"', f'"{code}"'), "utf-8")
     write_notes(probe, word)
     probe.draw(f'{NOTE}, case="upper"')
     assert upper in probe.face().text
@@ -226,7 +226,7 @@ class TestSetMark:
     def expansion(self, probe):
         game = probe.root / "content/probe/game.toml"
         own = '[decks.more]\nextends = "probe"\nmark = "W1"\ntitle = "Winter"\n'
-        game.write_text(game.read_text() + own)
+        game.write_text(game.read_text("utf-8") + own, "utf-8")
         probe.write("content/probe/more.csv", "word\nsnow\n")
         probe.write(
             "templates/back.toml",

@@ -155,7 +155,9 @@ def test_an_upgrade_can_be_undone(tmp_path):
     assert old.json("upgrade", "--dry-run")["columns"]["small"] == ["status", "tags", "note"]
     assert everything() == before
     old("upgrade")
-    assert old.json("show", "small", 1)["code"] == code and own.read_text().endswith("# mine\n")
+    assert old.json("show", "small", 1)["code"] == code and own.read_text("utf-8").endswith(
+        "# mine\n"
+    )
     for file in (CHECKOUT / "templates").rglob("*.*"):
         if (copy := tmp_path / file.relative_to(CHECKOUT)) != own:
             assert copy.read_bytes() == file.read_bytes()

@@ -40,4 +40,4 @@ def test_an_edit_made_after_a_kill_is_kept(tmp_path, monkeypatch):
         Journal(tmp_path).write({file.name: b"new" for file in files}, {})
     files[1].write_text("edited")
     Journal(tmp_path).recover()
-    assert [file.read_text() for file in files] == ["new", "edited", "new"]
+    assert [file.read_text("utf-8") for file in files] == ["new", "edited", "new"]

@@ -69,7 +69,7 @@ def test_a_full_disk_is_named_and_loses_nothing(forge, tmp_path, room):
     forge("decks")
     before, rows = forge.files(), forge.json("list", "everest-equipment")
     items = tmp_path / "items.csv"
-    items.write_text("items\n" + "".join(f"{'x' * 99}{n}\n" for n in range(2_000)))
+    items.write_text("items\n" + "".join(f"{'x' * 99}{n}\n" for n in range(2_000)), "utf-8")
     limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
     process = forge.start("import", "everest-equipment", items, prelude=limit)
     (line,) = process.communicate()[1].splitlines()

@@ -175,7 +175,7 @@ def test_control_and_direction_characters_are_spelled_out(forge, monkeypatch):
 def test_an_editors_path_keeps_its_backslashes(forge, monkeypatch):
     script = "import sys; f = sys.argv[1]; t = open(f).read(); open(f, 'w').write(t + ',,kite')"
     Path("tools").mkdir()
-    Path(r"tools\edit.py").write_text(script)
+    Path(r"tools\edit.py").write_text(script, "utf-8")
     monkeypatch.setenv("EDITOR", rf'"{sys.executable}" tools\edit.py')
     forge("edit", "small")
     assert forge.column("small", "term")[-1] == "kite"

@@ -25,7 +25,8 @@ def pooled(shared_database, tmp_path, monkeypatch):
     settings.write_text(
         f"[databases]\n* = host={url.host} port={url.port} user={url.username} "
         f"password={url.password}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n"
-        "unix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 2\n"
+        "unix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 2\n",
+        "utf-8",
     )
     user = ["--user", "nobody"] if os.getuid() == 0 else []  # It refuses to run as root.
     with subprocess.Popen([PGBOUNCER, "--quiet", *user, settings]) as pooler:

@@ -80,7 +80,9 @@ def test_a_newcomers_old_files_revert_nothing_and_are_kept_aside(team, tmp_path)
     assert "before-joining" in cy("decks").stderr
     assert earworm(cy) == earworm(ann) == ("explain", 5)
     assert ann.column("extra", "term") == ["kite"]
-    assert "explain,4" in (cy.root / ".cardforge/before-joining/activity/small.csv").read_text()
+    assert "explain,4" in (cy.root / ".cardforge/before-joining/activity/small.csv").read_text(
+        "utf-8"
+    )
 
 
 def test_racing_workspaces_lose_no_update(team):
@@ -284,7 +286,7 @@ def test_what_lies_behind_a_link_out_of_the_workspace_is_not_shared(team, tmp_pa
 )
 def test_one_broken_game_stops_no_other(forge, file, text):
     forge("decks")
-    (forge.root / file).write_text(text)
+    (forge.root / file).write_text(text, "utf-8")
     for command in (["check"], ["build"], ["report", "--games", 0]):
         assert file in forge.refused(*command)
     assert list(forge.root.glob("output/everest/*.pdf")) and list(forge.root.glob("output/*.html"))

@@ -145,7 +145,9 @@ def test_the_report_can_be_of_one_route(forge):
 
 def test_the_mountain_shows_where_people_turned_back(forge, people_play):
     board = "0,base,,,\n1,trouble,1,Gap,yak\n2,trouble,2,Cold,tent\n3,summit,,,\n"
-    forge.file("board", "everest").write_text(f"position,kind,star,situation,needs\n{board}")
+    forge.file("board", "everest").write_text(
+        f"position,kind,star,situation,needs\n{board}", "utf-8"
+    )
     forge.file("everest-equipment", "everest").write_text("id,items,weight,starter,copies\n")
     people_play("move 1", game="everest")
     assert report(forge).heats() == [{1: 5, 2: 0}]

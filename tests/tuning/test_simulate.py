@@ -20,7 +20,7 @@ def everest(forge, games, *options):
 
 def write_movers(forge, copies_by_steps):
     rows = "".join(f"m{steps},{steps},{copies}\n" for steps, copies in copies_by_steps.items())
-    forge.file("everest-movers", "everest").write_text(f"id,steps,copies\n{rows}")
+    forge.file("everest-movers", "everest").write_text(f"id,steps,copies\n{rows}", "utf-8")
 
 
 def test_the_shipped_everest_meets_its_targets(forge):

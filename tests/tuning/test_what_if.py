@@ -35,9 +35,9 @@ def test_pairing_narrows_the_interval(forge):
 
 def test_each_card_ranks_the_card_that_wins_the_game_first(forge):
     board = "position,kind,star,situation,needs\n0,base,,,\n1,trouble,1,,rope\n2,summit,,,\n"
-    forge.file("board", "everest").write_text(board)
+    forge.file("board", "everest").write_text(board, "utf-8")
     cards = "id,items,weight,starter,copies\na,map,0,no,1\nb,rope,0,yes,1\nc,map,0,no,2\n"
-    forge.file("everest-equipment", "everest").write_text(cards)
+    forge.file("everest-equipment", "everest").write_text(cards, "utf-8")
     write_movers(forge, {1: 6})
     best, *rest = everest(forge, 20, "--each-card")["each_card"]
     assert (best["card"], best["worth"], best["significant"]) == ("rope (starter)", 1, True)
