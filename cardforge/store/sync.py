@@ -16,7 +16,7 @@ from cardforge.model.game import DERIVED, EDITIONS, FORMAT, DeckSpec, Kind
 from cardforge.model.game_file import game_file_of, game_of, is_game_file
 from cardforge.store.committed import Committed, steps_by_author
 from cardforge.store.content import sections
-from cardforge.store.content.changed_files import ChangedFile, read_changed, with_kept_columns
+from cardforge.store.content.changed_files import ChangedFile, as_meant, read_changed
 from cardforge.store.content.folder import CutFile
 from cardforge.store.content.snapshot import Unsettled
 from cardforge.store.merge import merge, with_theirs
@@ -152,9 +152,9 @@ class Sync:
             # No deck of ours, but a file in the way of a colleague's.
             return self._set_aside(path, stored) if compare(path, ours, stored) else stored
         base = reduce(revert, self._history.edits_of(path, number or 0), stored)
-        if ours and base:
-            self.in_files[path] = with_kept_columns(self.in_files[path], base)
-            ours = self.in_files[path].content
+        spec = self._session.specs.get(path) or self._specs.get(path)
+        self.in_files[path] = as_meant(self.in_files[path], spec, base)
+        ours = self.in_files[path].content
         if not (path in self._specs or is_game_file(path)):
             if stored:
                 self._warnings.append(f"content/{path}: gone, as game.toml no longer declares it")
@@ -255,9 +255,7 @@ class Sync:
         current, data = self._outcome.get(path, session.stored.get(path)), session.files[copy]
         spec = session.specs.get(path)
         named = spec and spec._replace(file=copy.partition("/")[2])
-        content, lines, *_ = with_kept_columns(
-            read_changed(copy, named, data, current), current or NO_ROWS
-        )
+        content, lines, *_ = as_meant(read_changed(copy, named, data, current), spec, current)
         edit = OutsideEdit(path, kind, current, content, self._history)
         lacking = {*edit.stale_cells((content or NO_ROWS).rows, head), *edit.removed}
         if not (content and (own := [cell for cell in edit.cells if cell not in lacking])):

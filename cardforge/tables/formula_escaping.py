@@ -81,6 +81,14 @@ def unguarded(text: str, by_shape: bool = True) -> str:
     return text[1:] if is_guard else text
 
 
+def retyped(old: Value, new: Value) -> Value:
+    """Takes off the guard that an edit has left behind, as in `'Apollo 13 mission`."""
+    if not (isinstance(old, str) and isinstance(new, str) and new[:1] == "'" != old[:1]):
+        return new
+    is_left_over = _needs_guard(old) and not set(old.split()).isdisjoint(new[1:].split())
+    return new[1:] if is_left_over else new
+
+
 def _needs_guard(text: str) -> bool:
     return is_at_risk(text) or bool(re.fullmatch(_DATE_LIKE, text.lstrip("'")))
 

@@ -170,6 +170,14 @@ def test_a_workbook_says_who_saved_it(forge):
     assert earworm(forge, "points") == [2]
 
 
+def test_an_edit_behind_a_guard_leaves_no_apostrophe(forge):
+    forge("set", "small", "earworm", "term=Apollo 13")
+    sheet = Sheet(forge).edit("'Apollo 13", term="'Apollo 13 film")
+    sheet.send()
+    assert earworm(forge, "term", "split") == ["Apollo 13 film"] * 2
+    assert "Nothing changed" in sheet.send().stdout
+
+
 def test_a_file_that_moves_with_its_workspace_is_the_same_file(forge, sheet):
     sheet.edit("earworm", points=5).send(name=forge.root / "day.csv")
     forge.root = forge.root.rename(forge.root.with_name("moved"))

@@ -149,6 +149,14 @@ def test_a_date_by_shape_is_taken_as_typed_but_not_as_converted(forge, typed, sa
     forge("list", "small", exit_code=exit_code)
 
 
+@pytest.mark.parametrize(("typed", "value"), [("'Apollo 13 film", "Apollo 13 film"), ("'tis",) * 2])
+def test_an_edit_behind_a_guard_leaves_no_apostrophe(forge, typed, value):
+    forge("set", "small", "earworm", "category=Apollo 13")
+    forge.retype("small", "'Apollo 13", typed)
+    assert forge.column("small", "category")[2] == value
+    assert f",{value},".encode() in forge.file("small").read_bytes()
+
+
 def test_print_takes_an_edit_in_and_then_needs_no_database(forge):
     forge.retype("small", "music", "tunes")
     assert "edited outside" in forge("print", "small").stderr

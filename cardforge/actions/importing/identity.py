@@ -11,7 +11,6 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from cardforge.actions.importing.baseline import Imported, RowBase
 from cardforge.actions.importing.plan import ImportPlan
-from cardforge.model.change import Cell
 from cardforge.model.deck import Deck
 from cardforge.model.errors import counted, listed, quoted
 from cardforge.model.fields import Row, Value, as_text
@@ -117,24 +116,24 @@ class Copies:
         if not kept and (now.time < last.time or now.hand != last.hand):
             return True
         # With no edit left and no editor's hand, it may as well be a copy that no one has touched.
-        is_one_row = len(lost) == changes and len({cell.id for cell in lost}) == 1
+        is_one_row = len(lost) == changes and len(set(lost)) == 1
         is_second_thought = is_one_row and bool(kept or now.hand)
         return bool(lost) and len(lost) >= kept and not is_second_thought
 
     def kept(self, plan: ImportPlan) -> Iterator[str]:
         """Names the other copies' edits that this file lacks."""
         for file, imported in self._known.items():
-            cells = [
-                Cell(id, name)
+            kept = [
+                f"{name} of {quoted(self._deck.label_of(row))}"
                 for (id, name), value in _edits(imported).items()
-                if self._deck.by_id.get(id, {}).get(name) == value
-                and self._rows.get(id, {}).get(name, value) != value
-                and name not in plan.updates.get(id, ())
+                if (row := self._deck.by_id.get(id, {})) and row.get(name) == value
+                if self._rows.get(id, {}).get(name, value) != value
+                if name not in plan.updates.get(id, ())
             ]
-            if cells and imported is not self.past:
+            if kept and imported is not self.past:
                 yield (
-                    f"kept {counted(len(cells), 'edit')} from {Copy.parse(file).path.name}, "
-                    f"another copy of the same export: {self._named(cells)}"
+                    f"kept {counted(len(kept), 'edit')} from {Copy.parse(file).path.name}, "
+                    f"another copy of the same export: {listed(kept, '', most=10)}"
                 )
 
     def _moved(self, root: Path) -> Imported | None:
@@ -168,28 +167,20 @@ class Copies:
             *(imported.file_values.get(id, {}).get(label) in terms for id in imported.added),
         ]
 
-    def _lost(self, plan: ImportPlan, bases: Mapping[str, RowBase]) -> Iterator[Cell]:
-        """Yields cells that are as exported again, added rows that go, deleted ones that return."""
+    def _lost(self, plan: ImportPlan, bases: Mapping[str, RowBase]) -> Iterator[str]:
+        """Yields the id for each cell as exported again, added row gone and deleted one back."""
         past = self.past
         for id, name in _edits(past):
             if name in (values := plan.updates.get(id, {})):
                 exported = bases[id].exported
                 if exported and exported.had(name, values[name]):
-                    yield Cell(id, name)
+                    yield id
         label = self._deck.kind.label
         for id in past.added:
             old, new = past.file_values.get(id, {}).get(label), plan.updates.get(id, {}).get(label)
             if id in plan.removals or (new and not _may_be_corrected(old, new)):
-                yield Cell(id)
-        yield from (Cell(id) for id in bases if past.pruned.get(id))
-
-    def _named(self, cells: list[Cell]) -> str:
-        def named(id: str, name: str | None) -> str:
-            row = self._deck.by_id.get(id) or self._rows.get(id, {})
-            term = quoted(row.get(self._deck.kind.label) or id)
-            return f"{name} of {term}" if name else term
-
-        return listed(list(dict.fromkeys(named(*cell) for cell in cells)), "", most=10)
+                yield id
+        yield from (id for id in bases if past.pruned.get(id))
 
 
 def _edits(imported: Imported) -> dict[tuple[str, str], Value]:

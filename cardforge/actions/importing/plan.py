@@ -12,7 +12,7 @@ from cardforge.model.game import NOTE, TAGS
 from cardforge.model.limits import is_large_loss
 from cardforge.model.terms import spelled
 from cardforge.store.draft import Draft
-from cardforge.tables.formula_escaping import is_at_risk
+from cardforge.tables.formula_escaping import is_at_risk, retyped
 from cardforge.tables.readings.column_matcher import OWN_ID
 from cardforge.tables.records import Record, Table
 
@@ -178,7 +178,7 @@ class ImportPlanner:
 
     def _set(self, id: str, record: Record, name: str, value: Value) -> None:
         values = self._plan.updates.setdefault(id, {})
-        values[name] = value
+        values[name] = retyped(self._deck.by_id[id][name], value)
         # A term that is typed back as it was meets its own split again.
         split = self._kind.role("split") or ""
         if name == self._kind.role("term") and spelled(as_text(record.values.get(split))) == value:

@@ -17,6 +17,7 @@ from cardforge.store.content.folder import (
     parse_file,
     with_ids,
 )
+from cardforge.tables.formula_escaping import retyped
 
 
 class ChangedFile(NamedTuple):
@@ -27,8 +28,6 @@ class ChangedFile(NamedTuple):
     """It has rows that have only now got their ids."""
     left_out: Sequence[str] = ()
     """The columns that its header lacks."""
-    to_keep: Sequence[str] = ()
-    """Those of them that are the editors' own."""
     is_generated: bool = False
     """No row has an id, so it is a script's work and no copy of what cardforge wrote."""
 
@@ -54,20 +53,22 @@ def read_changed(
     content = with_ids(spec, _with_former_ids(spec, rows, stored) if lacks_ids and stored else rows)
     lines = dict(zip(content.rows, (line for line, _ in rows), strict=True))
     left_out = [name for name in spec.kind.columns if name not in header]
-    to_keep = [name for name in editorial_columns(spec) if name in left_out]
-    return ChangedFile(content, lines, lacks_ids > 0, left_out, to_keep, lacks_ids == len(rows))
+    return ChangedFile(content, lines, lacks_ids > 0, left_out, lacks_ids == len(rows))
 
 
-def with_kept_columns(file: ChangedFile, base: StoredFile) -> ChangedFile:
-    """Fills in the stored `status`, `tags` and `note` where a file leaves those columns out."""
-    kept = {
-        id: values
-        for id, row in (base.rows.items() if file.to_keep else ())
-        if (values := {name: row[name] for name in file.to_keep if row.get(name) is not None})
-    }
-    if not (file.content and kept):
+def as_meant(file: ChangedFile, spec: DeckSpec | None, base: StoredFile | None) -> ChangedFile:
+    """Fills in `status`, `tags` and `note` if a file leaves them out, and drops stray guards."""
+    if not (file.content and spec and base):
         return file
-    rows = {id: {**row, **kept.get(id, {})} for id, row in file.content.rows.items()}
+    kept = [name for name in editorial_columns(spec) if name in file.left_out]
+    rows = dict(file.content.rows)
+    for id, row in file.content.rows.items():
+        if (old := base.rows.get(id, row)) != row:
+            rows[id] = {name: retyped(old.get(name), value) for name, value in row.items()} | {
+                name: old[name] for name in kept if old.get(name) is not None
+            }
+    if rows == file.content.rows:
+        return file
     return file._replace(content=StoredFile(file.content.columns, rows), needs_writing=True)
 
 
