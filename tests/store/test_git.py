@@ -91,6 +91,12 @@ def test_the_settings_of_an_older_release_are_mended(forge, command):
     assert git(forge, "config", "merge.cardforge.driver").stdout == driver
 
 
+def test_without_git_the_attributes_are_mended_in_silence(forge):
+    (file := forge.root / ".gitattributes").write_bytes(b"content/** text eol=lf\n")
+    assert ".gitattributes" not in forge("remove", "small", "juggler").stderr
+    assert b"text=auto" in file.read_bytes()
+
+
 @pytest.mark.parametrize("damage", [(" -P -m", "-moved -P -m"), ("-m cardforge", "-m removed")])
 def test_a_driver_that_cannot_start_leaves_an_ordinary_conflict(forge, damage):
     def work(is_main):

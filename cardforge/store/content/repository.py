@@ -83,7 +83,8 @@ class Repository:
             return []
         write_bytes(file, _ALL_AS_TEXT.sub(LINE_ENDS.encode(), old))
         advice = "commit it, after `git add --renormalize content` where the pictures are whole"
-        return [f"note: mended .gitattributes, by which git spoiled pictures; {advice}"]
+        note = f"note: mended .gitattributes, by which git spoiled pictures; {advice}"
+        return [note] if self._exists else []
 
     def _text(self, *arguments: str, data: bytes = b"") -> str:
         return (self._output(*arguments, data=data) or b"").decode(errors="replace").strip()
