@@ -13,9 +13,10 @@ from pathlib import Path, PureWindowsPath
 from sqlalchemy import Connection, inspect, select
 
 from cardforge.model.files import read_bytes, write_bytes
-from cardforge.model.game_file import is_name
 from cardforge.model.limits import MAX_FILE_BYTES
+from cardforge.store.content.folder import ContentFolder
 from cardforge.store.content.journal import STATE_FOLDER, Journal, digest
+from cardforge.store.content.snapshot import Snapshot
 from cardforge.store.database.schema import shared_files
 from cardforge.store.outside import listed_once
 from cardforge.store.sync import Side
@@ -53,6 +54,9 @@ class SharedFiles:
                 self.to_send.append(path)
             else:
                 (self.to_fetch if here in (None, had) else self.conflicts).append(path)
+        if own := {path for path in self.to_send if path.startswith("content/")}:
+            games = Snapshot(ContentFolder(root), is_shared=True).games  # Without copied folders.
+            self.to_send = [p for p in self.to_send if p not in own or p.split("/")[1] in games]
 
     def exchange(self, prefer: Side | None, deleted: Collection[str]) -> Iterator[str]:
         """Writes both sides, and yields what to tell. Only what is `deleted` goes for everyone."""
@@ -110,14 +114,12 @@ class SharedFiles:
     def _travels(self, path: str) -> bool:
         """Tells whether the path is that of such a file, and stays inside the workspace."""
         top, *steps = PureWindowsPath(path).parts or [""]  # Which knows both kinds of slash.
-        if top == "content":  # Neither a `game.toml`, nor a cloud folder's copy of one or a game.
-            is_in_place = (
-                steps[1:] and is_name(steps[0]) and not re.match(r"game\b.*\.toml", steps[1])
-            )
+        if top == "content":  # Neither a `game.toml`, nor a cloud folder's copy of one.
+            is_in_place = len(steps) > 1 and not re.match(r"game\b.*\.toml", steps[1])
         else:
             is_in_place = top == "templates"
         return (
-            bool(is_in_place)
+            is_in_place
             and path.lower().endswith((*_TEXTS, *_OTHERS))
             and not any(step.startswith(".") or ":" in step for step in steps)
             and (self._root / path).resolve().is_relative_to(self._root)

@@ -26,6 +26,7 @@ _FOLDERS = ("content/", "templates/", f"{STATE_FOLDER}/replaced/")
 _SETTINGS = ("cardforge.toml",)
 _GIT_FILES = (".gitignore", ".gitattributes")
 _SITTINGS = f"{STATE_FOLDER}/review-*.json"
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError
 _MOST_BYTES = 4 * 1024**3
 _SURELY_FITS, _MOST_GROWTH = 100 * 1024**2, 100
 
@@ -171,15 +172,7 @@ def _opened(file: Path) -> Iterator[zipfile.ZipFile]:
             if versions["format"] > FORMAT or versions["database"] > current_version():
                 raise CardforgeError(f"{file}: was written by a newer cardforge; upgrade cardforge")
             yield zip
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        TypeError,
-        ValueError,
-        RuntimeError,
-    ):
+    except _DAMAGE:
         raise CardforgeError(f"{file}: is damaged, or not made by `cardforge backup`") from None
 
 
