@@ -43,6 +43,8 @@ class Scripted:
         return re.search(r"\(rule (\w+)\)$", message)[1]
 
     def run(self, script, *options, exit_code=0):
+        # Decks that are written anew for every script look like old copies to a workspace.
+        self.forge("sync", "--prefer", "files")
         arguments = ["play", self.game, "--players", self.players, "--in-order", "--script", "-"]
         lines = script.replace(";", "\n")
         return self.forge(*arguments, *options, input=lines, exit_code=exit_code)
@@ -81,8 +83,6 @@ class Expedition(Scripted):
     def run(self, script, *options, exit_code=0):
         if self._movers is None:
             self._write_movers([*re.findall(r"move (\d+)", script), *[1] * 12])
-        # Decks that are written anew for every script look like old copies to a workspace.
-        self.forge("sync", "--prefer", "files")
         return super().run(script, *options, exit_code=exit_code)
 
     def _write_movers(self, steps):

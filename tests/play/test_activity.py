@@ -163,6 +163,7 @@ def test_undo_takes_back_one_line_at_a_time(activity):
 
 def test_a_seed_fixes_the_shuffle(venue):
     venue.write_terms("small", [(n, f"term {n}", "draw", 1) for n in range(1, 60)])
+    venue("sync", "--prefer", "files")
 
     def first_card(seed):
         play = ("play", "activity", "--seed", seed, "--script", "-", "--format", "json")
