@@ -1,4 +1,4 @@
-"""Deals the shipped decks anew, spoils and mends them, and prints the figures of docs/checks.md."""
+"""Deals the shipped decks anew, spoils and mends them, for the figures in docs/methods.md."""
 
 from collections.abc import Callable, Sequence
 from random import Random

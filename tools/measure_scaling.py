@@ -1,4 +1,4 @@
-"""Times `cardforge check` on decks of 2,200, 22,000 and 220,000 terms, for docs/words.md."""
+"""Times `cardforge check` on decks of 2,200, 22,000 and 220,000 terms, for docs/methods.md."""
 
 import argparse
 import json

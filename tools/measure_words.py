@@ -1,4 +1,4 @@
-"""Measures duplicates, splits and suggested points, and prints the figures of docs/words.md."""
+"""Measures duplicates, splits and suggested points, and prints the figures of docs/methods.md."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,7 @@
-"""Makes docs/images/play-*.png from real games in tmux.
+"""Makes docs/images/play-*.png from real games in tmux, and report.png.
 
 Usage: python tools/screen_pictures.py DejaVuSansMono.ttf DejaVuSansMono-Bold.ttf
-The phone's picture needs Playwright and Chromium.
+The phone's and the report's pictures need Playwright and Chromium.
 """
 
 import io
@@ -117,6 +117,21 @@ def phone() -> Image.Image:
     return image
 
 
+def report() -> Image.Image:
+    """The report's panel of the standard mountain."""
+    from playwright.sync_api import sync_playwright
+
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        file = Path(folder, "report.html")
+        cardforge = [sys.executable, "-m", "cardforge", "-C", folder]
+        subprocess.run([*cardforge, "init", folder, "--games", "everest"], check=True)
+        subprocess.run([*cardforge, "report", "--deck", "everest-board", "-o", file], check=True)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1200, "height": 1000})
+        page.goto(file.as_uri())
+        return Image.open(io.BytesIO(page.locator("#mountain .panel").first.screenshot()))
+
+
 def draw(screen: str, font_files: list[str]) -> Image.Image:
     regular, bold = (ImageFont.truetype(file, FONT_SIZE) for file in font_files)
     size = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
@@ -140,3 +155,4 @@ if __name__ == "__main__":
         picture = draw(capture(name, *scene), sys.argv[1:3])
         picture.quantize(128).save(IMAGES / f"play-{name}.png", optimize=True)
     phone().quantize(256, Image.Quantize.FASTOCTREE).save(IMAGES / "play-phone.png", optimize=True)
+    report().quantize(256, Image.Quantize.FASTOCTREE).save(IMAGES / "report.png", optimize=True)

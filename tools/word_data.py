@@ -17,7 +17,7 @@ TRAINED = ("de", "en")
 
 def folder_argument(description: str | None, holds: str) -> Path:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("folder", type=Path, help=f"holds {holds}; see docs/words.md")
+    parser.add_argument("folder", type=Path, help=f"holds {holds}; see docs/methods.md")
     folder: Path = parser.parse_args().folder
     return folder
 

@@ -1,4 +1,4 @@
-"""What docs/words.md and the language files claim."""
+"""What docs/methods.md and the language files claim."""
 
 import json
 from dataclasses import fields
@@ -14,7 +14,7 @@ from tests.conftest import CHECKOUT
 from tools import measure_words
 from tools.word_data import HELD_OUT, TRAINED, own_splits, read_without_comments
 
-MANUAL = (CHECKOUT / "docs/words.md").read_text("utf-8")
+MANUAL = (CHECKOUT / "docs/methods.md").read_text("utf-8")
 SPELLINGS = {
     "en": """colour/color odour/odor vigour/vigor centre/center organise/organize defence/defense
         dialogue/dialog traveller/traveler encyclopaedia/encyclopedia foetus/fetus

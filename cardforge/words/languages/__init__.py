@@ -18,7 +18,7 @@ MODELS = FOLDER.parent / "models"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Language:
-    """A language's rules. docs/words.md explains each field."""
+    """A language's rules. docs/methods.md explains each field."""
 
     code: str = ""
     name: str = ""
