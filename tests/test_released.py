@@ -74,6 +74,8 @@ def test_old_backups_restore(old, tmp_path_factory):
 
 
 def test_upgrade_brings_the_newer_routes_but_not_one_that_was_deleted(old):
+    if (old.root / "content/everest/everest-foothills.csv").exists():
+        pytest.skip("that release has them")
     assert old.json("upgrade")["boards"] == ["everest-foothills", "everest-north-face"]
     old("undo")
     assert len(old.json("upgrade")["boards"]) == 2

@@ -33,6 +33,7 @@ WORK = """
     play activity --deck small --players 3 --seed 1 --script turns.txt
     play everest --players 2 --bot P1=greedy,P2=greedy --variant backpack --seed 1
     play everest --players 2 --variant by-the-book --seed 1 --script notes.txt
+    play everest --deck everest-foothills --players 2 --bot P1=greedy,P2=greedy --seed 1
     playtests import sheet.csv --deck small
     playtests export playtests.json
     import more more.txt --extends small --mark X1
@@ -40,6 +41,9 @@ WORK = """
     set small term:snowman tags+=kids 'note=007'
     reject Übung term:Tanzen --reason 'Too easy'
     derive kids --from small points:1..4
+    derive both --from small --from more
+    set small term:lighthouse 'note=3 juin'
+    import pairs pairs.txt --lang en --separator : --map 1=term
     translate everest --lang sv
     backup backup.zip
 """
@@ -56,6 +60,9 @@ QUESTIONS = """
     replay 1
     replay 2
     replay 3
+    replay 4
+    list both
+    list pairs
     list more
     list kids
     diff small --since first
@@ -69,6 +76,7 @@ def main(archive: Path) -> None:
         Path("words.txt").write_text("Ohrwurm\nLöwe\nFußballplatz\nHeimweh\nTanzen\n", "utf-8")
         Path("turns.txt").write_text(TURNS, "utf-8")
         Path("more.txt").write_text("teapot\ncactus\nwaterfall\nhiccups\n", "utf-8")
+        Path("pairs.txt").write_text("kite: wind\nigloo: snow\nanchor: sea\nwand: magic\n", "utf-8")
         Path("notes.txt").write_text("note a slow start\n", "utf-8")
         Path("sheet.csv").write_text("group,term,seconds\nFriday,juggler,12\n", "utf-8")
         forge("decks")
