@@ -117,7 +117,9 @@ class Sitting:
         self._lock = sqlite3.connect(self._file.with_suffix(".lock"), timeout=0)
         with suppress(sqlite3.OperationalError):
             self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        return self._lock.in_transaction
+            return True
+        self._lock.close()  # Or on Windows its owner could not delete it.
+        return False
 
     def _write(self) -> None:
         if not self._lock:
