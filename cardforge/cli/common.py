@@ -41,7 +41,6 @@ def command(
     parent: click.Group | None = None,
     has_subcommands: bool = False,
     has_csv: bool = False,
-    explains_queries: bool = False,
 ) -> Callable[[Callable[..., Output | Iterable[Output]]], Any]:
     """Makes a command of a function: adds --format, and prints each `Output` that it gives.
 
@@ -49,7 +48,6 @@ def command(
     """
     path = f"{parent.name} {name}" if parent else name
     usage = f"Example: cardforge {path} {example}".rstrip()
-    epilog = f"{_QUERY_HELP}\n\n{usage}" if explains_queries else usage
     format_option = click.Option(
         ["--format", "output_format"],
         type=click.Choice(["text", "json", "csv"] if has_csv else ["text", "json"]),
@@ -75,9 +73,11 @@ def command(
                 run(output_format, **arguments)
 
         if has_subcommands:
-            made: click.Command = click.group(name, epilog=epilog, invoke_without_command=True)(run)
+            made: click.Command = click.group(name, epilog=usage, invoke_without_command=True)(run)
         else:
-            made = (parent or click).command(name, epilog=epilog)(run)
+            made = (parent or click).command(name, epilog=usage)(run)
+        if any("QUERY" in (each.metavar or each.human_readable_name) for each in made.params):
+            made.epilog = f"{_QUERY_HELP}\n\n{usage}"
         made.params.append(format_option)
         return made
 

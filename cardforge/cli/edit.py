@@ -44,7 +44,7 @@ from cardforge.cli.results import (
     findings_after,
     row_table,
 )
-from cardforge.model.deck import Deck, new_row
+from cardforge.model.deck import Deck, how_to_fill_holes, how_to_get_cards, new_row
 from cardforge.model.errors import CardforgeError, and_more, counted
 from cardforge.model.fields import Row
 from cardforge.model.files import read_bytes
@@ -58,7 +58,7 @@ _SHOWN_BEFORE_ASKING = 30
 _NEAREST_SHOWN = 5
 
 
-@command("add", example='activity-en "term=snow|globe" mode=draw points=2')
+@command("add", example='activity-en "term=snow|fort" mode=draw points=2')
 @deck_argument
 @click.argument(
     "assignments", metavar="FIELD=VALUE...", nargs=-1, required=True, shell_complete=complete_query
@@ -71,11 +71,8 @@ def add_row(deck_name: str, assignments: tuple[str, ...]) -> Output:
     result = add(workspace, deck, values, as_typed("add", deck_name, *assignments))
     row = new_row(deck.kind, result.differences[0].after)
     if deck.with_rows([row]).pool:
-        has_holes = any(len(card.rows) < deck.kind.rows_per_card for card in deck.cards)
-        cure = f"deal {deck_name}` makes cards"
-        if has_holes and deck.kind.balance:
-            cure = f"balance {deck_name} --apply` fills the cards' holes"
-        result.notes.append(f"it waits in the pool; `cardforge {cure}")
+        cure = how_to_get_cards(deck.with_rows([*deck.rows, row]))
+        result.notes.append(f"it waits in the pool; {cure}")
     nearest = _nearest_terms(workspace, deck, {**row, deck.kind.key: result.differences[0].id})
     warnings = findings_after(workspace, deck_name, result)
     return change_output(result, messages=chain(warnings, nearest))
@@ -169,10 +166,10 @@ def remove_rows(deck_name: str, query: tuple[str, ...], yes: bool, dry_run: bool
 
 @command("swap", example="activity-en earworm lighthouse")
 @deck_argument
-@click.argument("one", metavar="ID")
-@click.argument("other", metavar="ID")
+@click.argument("one", metavar="TERM")
+@click.argument("other", metavar="TERM")
 def swap_terms(deck_name: str, one: str, other: str) -> Output:
-    """Let two terms change cards. Name each by its id, or by the term itself."""
+    """Let two terms change cards. An id may stand for a term."""
     workspace = current_workspace()
     result = swap(workspace, deck_name, one, other)
     return change_output(result, messages=findings_after(workspace, deck_name, result))
@@ -182,10 +179,10 @@ def _edit_output(workspace: Workspace, deck: Deck, result: Result, dry_run: bool
     card, status = deck.kind.role("card") or "", deck.kind.role("status") or ""
     edits = [(each.before, each.after) for each in result.differences if card and not dry_run]
     if any(old.get(card) and not new.get(card) for old, new in edits):
-        cure = f"balance {deck.name} --apply" if deck.kind.balance else f"deal {deck.name}"
-        result.notes.append(f"`cardforge {cure}` closes the holes in the cards")
+        result.notes.append(how_to_fill_holes(deck))
     elif any(_is_released(old, new, status) and not new.get(card) for old, new in edits):
-        result.notes.append(f"back in the pool; `cardforge deal {deck.name}` makes cards")
+        cure = how_to_get_cards(workspace.store.read().deck(deck.name))
+        result.notes.append(f"back in the pool; {cure}")
     return change_output(result, dry_run, findings_after(workspace, deck.name, result))
 
 

@@ -86,7 +86,7 @@ def delete(deck_name: str, yes: bool) -> Output:
     return Output({"change": change}, [f"Change {change}: deleted {deck_name}."])
 
 
-@command("list", example="activity-en worm points:4..5", explains_queries=True, has_csv=True)
+@command("list", example="activity-en worm points:4..5", has_csv=True)
 @deck_argument
 @query_argument
 @sort_option
@@ -135,7 +135,7 @@ def _as_csv(deck: Deck, rows: Sequence[Row]) -> str:
     return write_delimited([deck.kind.columns, *cells])
 
 
-@command("show", example="activity-en 17", explains_queries=True)
+@command("show", example="activity-en 17")
 @deck_argument
 @click.argument(
     "query", metavar="CARD | QUERY...", nargs=-1, required=True, shell_complete=complete_query

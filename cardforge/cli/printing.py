@@ -22,7 +22,7 @@ from cardforge.cli.common import (
     say,
     warning,
 )
-from cardforge.model.deck import Deck
+from cardforge.model.deck import Deck, how_to_get_cards
 from cardforge.model.errors import CardforgeError, and_more, counted
 from cardforge.printing.options import CHOICES
 from cardforge.printing.shops import DPI, SHOPS
@@ -243,9 +243,7 @@ def _sheets_output(outcome: "PrintOutcome", messages: Iterable[str]) -> Output:
 
 def left_in_the_pool(decks: Iterable[Deck]) -> Iterator[str]:
     for deck in filter(lambda deck: deck.pool, decks):
-        lacking = deck.kind.rows_per_card - len(deck.pool)
-        cure = f"`cardforge deal {deck.name}` makes cards"
-        cure = f"{lacking} more would make a card" if lacking > 0 else cure
+        cure = how_to_get_cards(deck)
         yield warning(f"{counted(len(deck.pool), 'row')} on no card yet, and so left out; {cure}")
 
 

@@ -47,6 +47,8 @@ class Catalog:
         specs = self.specs
         if name not in specs:
             self.require_whole()
+            if own := [each for each in self.deck_names if specs[each].game == name]:
+                raise CardforgeError(f"{name} is a game; name a deck of it: {', '.join(own)}")
             known = (each for each, spec in specs.items() if spec.kind not in (EDITIONS, WAIVERS))
             raise CardforgeError(f"there is no deck '{name}'; {did_you_mean(name, known)}")
         return specs[name]

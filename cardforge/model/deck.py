@@ -195,6 +195,23 @@ def new_row(kind: Kind, values: Row) -> Row:
     return row
 
 
+def how_to_get_cards(deck: Deck) -> str:
+    """Words the step that puts the deck's pool on cards."""
+    if not deck.pool:
+        return "add or import some"
+    per_card = deck.kind.rows_per_card
+    if any(len(card.rows) < per_card for card in deck.cards):
+        return how_to_fill_holes(deck)
+    if (lacking := per_card - len(deck.pool)) > 0:
+        return f"{lacking} more would make a card"
+    return f"`cardforge deal {deck.name}` makes cards"
+
+
+def how_to_fill_holes(deck: Deck) -> str:
+    step = f"balance {deck.name} --apply" if deck.kind.balance else f"deal {deck.name}"
+    return f"`cardforge {step}` closes the holes in the cards"
+
+
 def deck_title(game: Game, decks: Sequence[Deck], deck: Deck) -> str:
     """Gives a deck's own title, or else whatever tells it from the other decks."""
     rivals = [each for each in decks if each.name != deck.name and not is_addition(each)]

@@ -101,7 +101,7 @@ def test_holes_are_filled_first_with_the_term_that_fits(forge):
 
     after = layout(forge, "small")
     assert after == {**before, 3: before[3] - {"penguin"} | {"frog"}, None: {"owl", "moon"}}
-    assert "Left over in the pool: 'owl' and 'moon'. Add 2 more" in result.stderr
+    assert "Left over in the pool: 'owl' and 'moon'; 2 more" in result.stderr
 
 
 def test_new_cards_take_the_gaps_in_the_numbering(forge):

@@ -57,7 +57,7 @@ def test_no_work_is_overwritten(saved, forge):
     assert "new, empty folder" in forge.refused("restore", "cards.zip")
     assert state(forge) == before
     Path("notes.txt").write_text("mine")
-    assert "is no backup" in forge.refused("backup", "notes.txt")
+    assert "other than a backup" in forge.refused("backup", "notes.txt")
 
 
 def test_a_damaged_or_foreign_file_restores_nothing(saved, tmp_path):

@@ -14,7 +14,7 @@ from cardforge.actions.importing.plan import ImportPlan, ImportPlanner, Settle
 from cardforge.actions.importing.taken_out import leave_out
 from cardforge.balance.dealing import deal
 from cardforge.model.catalog import Catalog
-from cardforge.model.deck import Deck, new_row
+from cardforge.model.deck import Deck, how_to_get_cards, new_row
 from cardforge.model.errors import CardforgeError, counted, nearest
 from cardforge.model.fields import Row
 from cardforge.model.game import DeckSpec, Game, Kind
@@ -327,6 +327,4 @@ def _notes(deck: Deck, plan: ImportPlan) -> Iterator[str]:
         yield f"gave {counted(plan.new_ids, 'row')} a new id in place of the file's"
     yield from plan.notes
     if plan.additions and deck.pool:
-        can_deal = len(deck.pool) >= deck.kind.rows_per_card
-        hint = f"`cardforge deal {deck.name}` makes cards" if can_deal else "too few for a card"
-        yield f"{counted(len(deck.pool), 'term')} left in the pool, on no card ({hint})"
+        yield f"{counted(len(deck.pool), 'term')} left in the pool; {how_to_get_cards(deck)}"

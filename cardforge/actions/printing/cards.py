@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardforge.actions.printing.earlier import keep_earlier
 from cardforge.actions.printing.record import record_of
 from cardforge.model.catalog import Catalog
-from cardforge.model.deck import Card, Deck
+from cardforge.model.deck import Card, Deck, how_to_get_cards
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.files import replacing
 from cardforge.model.progress import Progress, silent
@@ -185,7 +185,9 @@ def translated(workspace: Workspace, catalog: Catalog, name: str, language: str 
 def choose_cards(deck: Deck, query: Sequence[str] = (), ranges: str | None = None) -> list[Card]:
     """Picks the cards, one at least, within `ranges` (`1-9,17`) that have a matching row."""
     if deck.spec.is_table:
-        raise CardforgeError(f"{deck.name} is a table, and has no cards to print")
+        raise CardforgeError(
+            f"{deck.name} is a table, and has no cards; `cardforge build` draws boards"
+        )
     if not (cards := deck.cards):
         raise CardforgeError(f"{deck.name} has no cards yet; {how_to_get_cards(deck)}")
     if ranges is not None:
@@ -199,10 +201,6 @@ def choose_cards(deck: Deck, query: Sequence[str] = (), ranges: str | None = Non
             f"no card of {deck.name} matches {quoted(' '.join(query))}{nearest_value(deck, query)}"
         )
     return cards
-
-
-def how_to_get_cards(deck: Deck) -> str:
-    return f"run `cardforge deal {deck.name}`" if deck.pool else "add or import some"
 
 
 def print_cards(

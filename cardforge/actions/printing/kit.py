@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cardforge.actions.printing.cards import how_to_get_cards, lay_out, write_cards
+from cardforge.actions.printing.cards import lay_out, write_cards
 from cardforge.actions.printing.earlier import keep_earlier
 from cardforge.actions.printing.languages import decks_in, game_languages
 from cardforge.actions.printing.settings import kept_settings, print_options
@@ -16,7 +16,7 @@ from cardforge.kit.boxes import THICKNESS, THICKNESSES, box_document
 from cardforge.kit.guide import PrintJob, guide
 from cardforge.kit.plan import Cards, Contents, Document, KitPlan, Part, blanks_of
 from cardforge.model.catalog import Catalog
-from cardforge.model.deck import Deck, is_addition
+from cardforge.model.deck import Deck, how_to_get_cards, is_addition
 from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.files import read_toml_text, replacing
 from cardforge.model.game import EDITIONS, DeckSpec, Game

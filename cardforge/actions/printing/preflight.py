@@ -1,6 +1,6 @@
 """Keeps cards with errors off paper: the quick part of `check`, run before anything is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cardforge.checks.findings import Finding
 from cardforge.checks.lints import PREFLIGHT, load_lints
@@ -20,7 +20,7 @@ def preflight(
     if not (errors := _errors(workspace, catalog, deck, cards)):
         return
     lines = workspace.content_folder.lines(deck.spec)
-    failure = FailedCheck([_worded(error, lines) for error in errors])
+    failure = FailedCheck(list(_worded(errors, lines)))
     if not draft:
         raise failure
     for line in failure.lines:
@@ -53,8 +53,12 @@ def _dealt(deck: Deck) -> Deck:
     return deck.in_play.without({*map(deck.id_of, deck.pool)}) if deck.pool else deck.in_play
 
 
-def _worded(error: Finding, lines: dict[str, int]) -> str:
-    line = lines.get(error.ids[0]) if error.ids else None
-    cure = error.cure.replace("DECK", error.deck)
-    place = f"{error.file}:{line}" if line else error.file
-    return f"{place}: {error.code}: {error.message}{f'; {cure}' if cure else ''}"
+def _worded(errors: Sequence[Finding], lines: dict[str, int]) -> Iterator[str]:
+    """Gives a line for each error, and each cure once."""
+    told = {""}
+    for error in errors:
+        line = lines.get(error.ids[0]) if error.ids else None
+        cure = error.cure.replace("DECK", error.deck)
+        place = f"{error.file}:{line}" if line else error.file
+        yield f"{place}: {error.code}: {error.message}{'' if cure in told else f'; {cure}'}"
+        told.add(cure)

@@ -76,7 +76,7 @@ def unsaved_work(workspace: Workspace, file: Path) -> str | None:
             return "a backup with a history that this workspace lacks"
         lost = [counted(games, "playtest")] * bool(games) + files
         return f"a backup with what this workspace lacks: {listed(lost, most=3)}" if lost else None
-    return "what is no backup"
+    return "something other than a backup"
 
 
 def restore(workspace: Workspace, file: Path) -> BackupContents:

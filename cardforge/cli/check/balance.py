@@ -22,6 +22,7 @@ from cardforge.cli.common import (
     query_argument,
     warning,
 )
+from cardforge.model.deck import how_to_get_cards
 from cardforge.model.errors import CardforgeError, and_more, counted, listed, quoted
 from cardforge.play.simulation import MOST_GAMES, BalanceRequest, Run, Span
 from cardforge.plugins import plugin_of
@@ -52,7 +53,7 @@ def _span(_ctx: click.Context, param: click.Parameter, typed: str | None) -> Spa
     raise click.BadParameter(f"{quoted(typed)} is no range of {unit}, such as 20..30 or ..25")
 
 
-@command("balance", example="activity-en category:food", explains_queries=True)
+@command("balance", example="activity-en category:food")
 @deck_argument
 @query_argument
 @click.option(
@@ -196,11 +197,7 @@ def pool_messages(done: DealOutcome) -> Iterator[str]:
     deck = done.deck
     if deck.pool:
         terms = listed([quoted(deck.label_of(row)) for row in deck.pool])
-        lacking = deck.kind.rows_per_card - len(deck.pool)
-        cure = (
-            f"Add {lacking} more for another card." if lacking > 0 else "`deal` makes more cards."
-        )
-        yield f"Left over in the pool: {terms}. {cure}"
+        yield f"Left over in the pool: {terms}; {how_to_get_cards(deck)}."
 
 
 def fault_messages(done: DealOutcome, may_swap: bool = False) -> Iterator[str]:

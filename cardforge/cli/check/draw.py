@@ -27,7 +27,7 @@ class _Odds(TypedDict):
     chances: list[float]
 
 
-@command("draw", example='everest-movers --hand 5 --odds "steps:3..4"', explains_queries=True)
+@command("draw", example='everest-movers --hand 5 --odds "steps:3..4"')
 @deck_argument
 @click.option(
     "--hand", type=click.IntRange(1, _LARGEST_HAND), metavar="N", help="Cards a hand. [default: 5]"

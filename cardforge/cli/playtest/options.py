@@ -30,7 +30,7 @@ variant = click.option(
     multiple=True,
     metavar="NAME",
     callback=_variants,
-    help="two-minute; or any of quick, challenge, backpack and by-the-book. Repeatable.",
+    help="Activity: two-minute. Everest: quick, challenge, backpack, by-the-book. Repeatable.",
 )
 deck = click.option(
     "--deck",

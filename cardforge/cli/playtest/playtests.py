@@ -135,7 +135,7 @@ def _sheets_for(deck: Deck) -> ScoreSheets:
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
 @click.option("--encoding", metavar="NAME", help="A score sheet's, if it is guessed wrongly.")
 def import_file(file: Path, deck: str | None, group: str, **how: Any) -> Output:
-    """Take in the games of an exported file, or the rows of a score sheet, once each.
+    """Take in exported games or a score sheet, once each.
 
     A sheet has the columns group and term, and any of seconds, result (guessed or missed),
     verdict (easy, hard or bad) and note.

@@ -24,7 +24,7 @@ from cardforge.terminal.output import Aside, Output
 from cardforge.workspace import Workspace
 
 
-@command("review", example="activity-en category:sayings", explains_queries=True)
+@command("review", example="activity-en category:sayings")
 @deck_argument
 @query_argument
 @thesaurus_option

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from cardforge.model.catalog import Catalog
-from cardforge.model.deck import Deck
+from cardforge.model.deck import Deck, how_to_get_cards
 from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import Row, as_text
 from cardforge.model.query import select
@@ -38,7 +38,7 @@ def chosen_deck(catalog: Catalog, name: str | None) -> Deck:
     if not ({"mode", "points"} <= deck.kind.fields.keys() and deck.kind.role("card")):
         raise CardforgeError(f"{deck.name} is not a deck of terms with modes and points")
     if not deck.cards:
-        raise CardforgeError(f"{deck.name} has no cards; `cardforge deal {deck.name}` makes some")
+        raise CardforgeError(f"{deck.name} has no cards yet; {how_to_get_cards(deck)}")
     return deck
 
 
