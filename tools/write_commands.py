@@ -16,7 +16,7 @@ INTRODUCTION = """# Commands
 Results go to standard output; progress and messages go to standard error. Exit 0 is success, 1
 means that a check found errors, and 2 means bad usage or bad input. Nothing prompts unless standard
 input is a terminal.
-`--format json` gives a command's result [as JSON](formats.md#json). A `QUERY` is
+`--format json` gives a command's result [as JSON](scripts.md#json). A `QUERY` is
 [words that must all hold](editing.md#finding-rows).
 
 Commands, options, decks, fields, values and editions complete in the shell after one of these:

@@ -1,4 +1,4 @@
-"""Stored games in a file, to carry them between workspaces. docs/playtesting.md has the format."""
+"""Stored games in a file, to carry them between workspaces. docs/scripts.md has the format."""
 
 import json
 from collections.abc import Sequence
