@@ -299,6 +299,51 @@ def test_a_count_is_known_by_title_and_numbers_or_asked_about(forge, title, numb
         forge("undo")
 
 
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("Name,Cost,Name,Cost\nAnt,1,Bee,2\nCat,3,Dog,4", 4),
+        ("Name,Cost,Power,,Name,Cost\nAnt,1,5,,Zap,2\nCat,3,6,,Hex,4\nElk,2,2,,,", 5),
+        ("Name,Cost,Name,Text\nAnt,1,Bite,Deal one.\nCat,3,Claw,Deal two.", 2),
+    ],
+)
+def test_tables_side_by_side_under_the_same_titles_are_one_deck(forge, text, cards):
+    file = sheet(csv.reader(text.splitlines()))
+    assert f"with {cards} cards" in forge("new", "mine", file, "--lang", "en").stdout
+    assert forge.json("import", "mine", file)["change"] is None
+
+
+def test_the_same_titles_under_two_groups_are_one_card(forge):
+    text = "Front,,Back,\nName,Cost,Name,Cost\nAnt,1,Queen,2\nCat,3,Lion,4"
+    assert "with 2 cards" in forge("new", "mine", sheet(csv.reader(text.splitlines()))).stdout
+
+
+MATRIX = (
+    "Gold,Silver,Weather\nKing,Archer,Fog\nGiant,Rogue,Frost\nDragon,Goblin,Rain\nWhale,Rat,Sun"
+)
+
+
+def test_a_matrix_of_names_is_asked_about(forge):
+    file = sheet(csv.reader(MATRIX.splitlines()))
+    choices = forge.json("new", "mine", file, exit_code=2)["choices"]
+    for choice, cards in zip(choices, (12, 4), strict=True):
+        assert f"with {cards} cards" in forge("new", "mine", file, *choice["options"]).stdout
+        forge("undo")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{MATRIX}\n4,4,4",
+        "Beast,Life,,Spell,Mana\nAnt,1,,Zap,2\nBee,2,,Hex,1\nCat,3,,Mend,4\nDog,4,,Ward,4\nElk,5,,,",
+    ],
+)
+def test_other_cards_side_by_side_are_refused(forge, text):
+    file = sheet(csv.reader(text.splitlines()))
+    assert "side by side" in forge("new", "mine", file, exit_code=2).stderr
+    forge("new", "mine", file, "--shape", "table")
+
+
 def test_sheets_become_decks_and_a_later_file_adds_tokens(forge):
     lands = [["name", "text"], ["Lake", "Gain two food and a fish."], ["Hill", "Gain a stone."]]
     events = [["name", "text"], ["Frost", "Every player loses two food."], ["Fair", "All trade."]]

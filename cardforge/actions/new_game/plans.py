@@ -25,7 +25,7 @@ from cardforge.tables.read import ReadOptions, read_file
 from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
 from cardforge.tables.readings.column_matcher import ANY_CARD, Column, ColumnMatcher, plain
 from cardforge.tables.readings.header import known_header
-from cardforge.tables.readings.inference import Inferred, infer
+from cardforge.tables.readings.inference import Inferred, doubt_a_card_a_row, infer
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.records import Table, read_records
 
@@ -145,6 +145,8 @@ def _mapped(reading: Reading, mappings: Sequence[str]) -> dict[int, str]:
 
 def _plan(game: str, name: str, title: str | None, reading: Reading, options: NewOptions) -> Plan:
     _refuse_second_table(reading)
+    if not (options.reading.shape or options.reading.mappings):
+        doubt_a_card_a_row(reading)
     found, reading = infer(reading, _mapped(reading, options.reading.mappings))
     kind_name = (options.token and "token") or "card" if name == game else name
     declared = _kind_declared(kind_name, name, found, options.token)

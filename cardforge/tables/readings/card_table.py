@@ -30,8 +30,35 @@ def card_table(reading: Reading) -> Reading:
     if reading.grid.sheet:  # In a text file, a cell past the last title is a fault.
         lacking = max(len(line.cells) for line in reading.body) - len(reading.titles)
         reading = replace(reading, titles=[*reading.titles, *[""] * lacking])
-    reading = _with_sections(_without_side_cells(_under_both_headers(reading)))
+    reading = _with_sections(_without_side_cells(_stacked(reading) or _under_both_headers(reading)))
     return _without_other_rows(replace(reading, titles=list(_numbered(reading.titles))))
+
+
+def _stacked(reading: Reading) -> Reading | None:
+    """Puts tables that stand side by side below each other, if they begin with the same title."""
+    keys = {at: tidy(title).lower() for at, title in enumerate(reading.titles) if title.strip()}
+    starts = [at for at, key in keys.items() if key == keys[min(keys)]]
+    spans = pairwise([*starts, len(reading.titles)])
+    tables = [{keys[at]: at for at in range(*span) if at in keys} for span in spans]
+    places = {key: at for table in tables for key, at in table.items()}
+    firsts = {tuple(filter(str.strip, reading.cells(at))) for at in starts}
+    if len(firsts) < 2 or sum(map(len, tables)) < len(keys):
+        return None
+    if any(at - 1 in keys for at in starts[1:]):  # Under `Front` and `Back`, they are one card.
+        is_whole = all(len(table) == len(places) > 1 for table in tables)
+        if not is_whole or _under_both_headers(reading) is not reading:
+            return None
+    elif any(len(table.keys() & tables[0]) < 2 for table in tables):
+        return None
+    body = [
+        GridRow(line.number, [line.at(table[key]) if key in table else "" for key in places])
+        for table in tables
+        for line in reading.body
+    ]
+    gone = [cell for line in reading.body for at, cell in line.filled.items() if at not in keys]
+    notes = f"took {len(tables)} tables side by side for one", *skipped(gone, "beside the cards")
+    titles = [reading.titles[at] for at in places.values()]
+    return replace(reading, titles=titles, body=[x for x in body if x.filled]).noting(*notes)
 
 
 def _numbered(titles: Sequence[str]) -> Iterator[str]:

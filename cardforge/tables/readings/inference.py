@@ -15,6 +15,8 @@ from cardforge.tables.grid import NumberCell, UnusableCell, columns_of
 from cardforge.tables.readings.card_table import GROUP_MARK
 from cardforge.tables.readings.cell_cleanup import are_lists
 from cardforge.tables.readings.column_matcher import QUANTITY_TITLES, TERM_TITLES, Column, plain
+from cardforge.tables.readings.header import are_field_titles
+from cardforge.tables.readings.likeness import has_letters
 from cardforge.tables.readings.reading import Reading
 
 _NAME_TITLES = re.compile(
@@ -51,6 +53,8 @@ _NO_ENTRY = re.compile(rf"[{JOINER}<*]|%n")
 """What joins a list's entries, and the marks of rules text."""
 _MOST_CHOICES, _LONGEST_CHOICE, _LONGEST_ENTRY, _LONGEST_NAME = 8, 24, 40, 40
 _MOST_USUAL_COPIES = 60
+_ADDED_TITLES = ("category", "Section")
+"""Of the columns that are made of headings."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,30 @@ def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], 
         found[0] = replace(label, field=replace(label.field, type="text", choices={}))
     columns = {place: Column(each.field) for each in found for place in each.places}
     return found, replace(reading, columns=columns, told=tuple(map(_described, found)))
+
+
+def doubt_a_card_a_row(reading: Reading) -> None:
+    """Asks about a sheet whose cells may each be a card, and refuses unlike tables side by side."""
+    titles = {at: x for at, x in enumerate(reading.titles) if x.strip() and x not in _ADDED_TITLES}
+    used = {at: own for at in titles if any(map(str.isalnum, "".join(own := reading.cells(at))))}
+    words = {at: [*filter(has_letters, own)] for at, own in used.items()}
+    names = {at: own for at, own in words.items() if len(set(own)) > 0.8 * len(own)}
+    # A list of names has no holes, and lists of other cards end in other rows.
+    ends = {at: len(own) for at, own in names.items() if own[2:] and own == used[at][: len(own)]}
+    cells = [cell for own in names.values() for cell in own]
+    are_short = len(names) > 2 and all(x.count(" ") < 3 and not _PICTURE.match(x) for x in cells)
+    are_lists = ends.keys() == names.keys() and len({*ends.values()}) > 1
+    are_distinct = len(set(cells)) > max(11, 0.9 * len(cells))
+    is_named = any(map(_NAME_TITLES.fullmatch, map(plain, titles.values())))
+    has_fields = is_named or names.keys() != used.keys() or are_field_titles(reading.titles)
+    is_matrix = (are_short or are_lists) and not has_fields and are_distinct
+    filled = (each for line in reading.grid.lines for each in line.filled.items())
+    if is_matrix and all(at in titles and has_letters(cell) for at, cell in filled):
+        offers = [Offer(("--shape", "columns"), "each cell"), Offer(("--shape", "table"), "a row")]
+        raise OpenQuestion(f"{reading.grid.source}: is each cell a card, or a row?", offers)
+    if is_matrix or len({ends[at] for at in ends if at - 1 not in titles and at + 1 in titles}) > 1:
+        cure = "give each card a row and each table a sheet, or keep rows whole with --shape table"
+        raise CardforgeError(f"{reading.grid.source}: has cards side by side in a row", cure=cure)
 
 
 def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list[int]:
