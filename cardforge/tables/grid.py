@@ -119,6 +119,8 @@ class Grid:
     has_keys: bool = False
     """Whether the headings are keys, which may be terms themselves."""
     sheet: str | None = None
+    places: Mapping[int, str] = field(default_factory=dict)
+    """Where each line stands, if they come from several sheets."""
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     """Each with its place."""
@@ -134,7 +136,9 @@ class Grid:
         """0 stands for the file as a whole."""
         if not number:
             return self.source
-        place = self.place_format.format(source=self.source, number=number)
+        place = self.places.get(number) or self.place_format.format(
+            source=self.source, number=number
+        )
         keys = [*self.headings.get(number, {}).values()] if self.has_keys else []
         return f"{place} (at {quoted(keys[-1])})" if keys else place
 
@@ -143,7 +147,7 @@ class View(NamedTuple):
     """One way to see a file as cells: a sheet, a branch, or text cut at a separator."""
 
     grid: Grid
-    options: tuple[str, str] | None = None
+    options: Answer = ()
     """The option that chooses it, with its value."""
     weight: float = 1.0
     """How likely it is to be meant, whatever its cells hold."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -23,7 +22,6 @@ from cardforge.tables.readings.header import known_header
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.readings.separators import text_views
 from cardforge.tables.records import Table, read_records
-from cardforge.words.languages import language_of
 
 __all__ = ["ReadOptions", "read_file", "read_table", "read_titled", "read_typed_rows"]
 
@@ -68,23 +66,13 @@ FORMATS = (
 
 def read_table(data: bytes, source: str, kind: Kind, options: ReadOptions) -> Table:
     """Gives the file's records, with its bad rows listed. A fault of the whole file raises."""
-    kind = _with_own_words_for_modes(kind, options.language)
     return read_records(read_file(data, source, kind, options), kind)
-
-
-def _with_own_words_for_modes(kind: Kind, code: str | None) -> Kind:
-    """Lets a heading, a tag or a cell name a mode in the deck's language."""
-    mode, language = kind.fields.get(kind.balance.mode if kind.balance else ""), language_of(code)
-    if not (mode and language.modes):
-        return kind
-    choices = {name: (*language.words_for(name), *words) for name, words in mode.choices.items()}
-    return replace(kind, fields={**kind.fields, mode.name: replace(mode, choices=choices)})
 
 
 def read_file(data: bytes, source: str, kind: Kind, options: ReadOptions) -> Reading:
     """Reads a file as it is clearly meant, or raises an `OpenQuestion`."""
-    file = InputFile(data, source, ColumnMatcher(kind, options.mappings), options)
-    return _with_encoding(decide(_views(file), kind, options), file)
+    file = InputFile(data, source, ColumnMatcher(kind, options.mappings, options.language), options)
+    return _with_encoding(decide(_views(file), file.titles, options), file)
 
 
 def read_titled(data: bytes, source: str, kind: Kind, options: ReadOptions) -> Reading:

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from xlsxwriter import Workbook
 
 from tests.conftest import Forge
 
@@ -47,6 +48,11 @@ AT_ONCE = {
     "one-line.py": f"words = {WORDS}",
     "pairs.yaml": lines("- {}: {}", WORDS, HINTS),
     "every-other-line.txt": lines("{}\n{}", WORDS, HINTS),
+    "brackets.txt": lines("[{}] (thing)", WORDS),
+    "bar-and-list.txt": lines("{0}|up,down,{0}s", WORDS),
+    "lists-in-cells.csv": 'topic,words\nWild,"{}, {}, {}"\nOdd,"{},{},{},{},{}"'.format(*WORDS),
+    "capitals.txt": lines("{}", ["WILD", *WORDS[:4], "HOME", *WORDS[4:]]),
+    "foreign-fields.csv": "word,mode,status,card\n" + lines("{},kids,new,red", WORDS),
     "initials.txt": "O\notter\nH\nheron\n" + lines("{}", WORDS[2:]),
 }
 
@@ -80,6 +86,9 @@ ASKED = {
     "credits.json": {"version": 2, "makers": ["Kim"], "pantry": WORDS},
     "taboo-blocks.txt": "\n".join(lines("{}", [key, *x, f"{key}s"]) for key, x in TABOO.items()),
     "underscores.txt": PAIRS.replace(",", "_"),
+    "spaces.txt": lines("{} {}", ["WILD"] * 4 + ["HOME"] * 4, WORDS),
+    "hint-first.csv": "clue,solution\n" + lines("{},{}", GERMAN, WORDS),
+    "column-numbers.csv": ",".join(map(str, range(8))) + "\n" + ", ".join(WORDS),
     "two-titles.csv": "word,phrase\n" + PAIRS,
     "languages.json": {"en": WORDS, "de": GERMAN},
 }
@@ -100,6 +109,43 @@ def test_each_choice_gives_its_sample_and_the_first_is_right(forge, name):
 def test_the_column_in_the_decks_language_comes_first(forge):
     asked = forge.json("import", "d", saved("l.csv", PAIRS), "--lang", "de", exit_code=2)
     assert asked["choices"][0]["sample"] == GERMAN[:5]
+
+
+def test_a_translation_is_not_taken_unasked_for_being_tidier(forge):
+    file = saved("l.tsv", lines("{}\t{}, die", WORDS, GERMAN))
+    asked = forge.json("import", "d", file, "--lang", "de", exit_code=2)
+    assert asked["choices"][0]["sample"][0] == "Fischotter, die"
+
+
+def test_phrases_with_articles_meet_no_question(forge):
+    phrases = [
+        f"{article} {word}" for article, word in zip(["der", "die"] * 4, GERMAN, strict=True)
+    ]
+    forge("import", "d", saved("l.txt", lines("{}", phrases)), "--lang", "xx")
+    assert forge.column("d", "term") == phrases
+
+
+@pytest.mark.parametrize("header", [[], ["word"]])
+def test_sheets_that_are_alike_are_first_offered_together(forge, header):
+    with Workbook("l.xlsx") as book:
+        book.add_worksheet("Wild").write_column(0, 0, header + WORDS[:4])
+        book.add_worksheet("Home").write_column(0, 0, header + WORDS[4:])
+    asked = forge.json("import", "d", "l.xlsx", "--lang", "xx", exit_code=2)
+    forge("import", "d", "l.xlsx", "--lang", "xx", *asked["choices"][0]["options"])
+    assert forge.column("d", "term") == WORDS
+    assert forge.column("d", "category") == ["Wild"] * 4 + ["Home"] * 4
+
+
+def test_a_topic_that_names_a_mode_is_a_category_too(forge):
+    forge("import", "d", saved("l.txt", "# Objets\ntable\n# Actions\nnager\n"), "--lang", "fr")
+    assert forge.column("d", "mode") == ["draw", "pantomime"]
+    assert forge.column("d", "category") == ["Objets", "Actions"]
+
+
+def test_columns_of_modes_may_stand_beside_card_numbers(forge):
+    file = saved("l.csv", "card,draw,mime\n1,otter,heron\n2,kettle,lantern\n")
+    forge("import", "d", file, "--lang", "xx")
+    assert forge.column("d", "mode") == ["draw", "pantomime"] * 2
 
 
 def test_a_choice_that_would_fail_is_not_offered(forge):
@@ -142,6 +188,16 @@ def test_the_deck_remembers_the_answer_for_that_file(forge, tmp_path):
     clone.refused("import", "d", saved("other.csv", PAIRS))
     clone("import", "d", saved("l.csv", "term,note\nAnker,heavy\n"))
     assert clone.column("d", "term")[-1] == "Anker"
+
+
+def test_a_backup_keeps_the_answer(forge, tmp_path):
+    forge("import", "d", saved("l.csv", PAIRS), "--lang", "xx", "--map", "2=term")
+    forge("backup", tmp_path / "all.zip")
+    (tmp_path / "later").mkdir()
+    later = Forge(tmp_path / "later")
+    later("restore", tmp_path / "all.zip")
+    later("import", "d", saved("l.csv", PAIRS + "tent,Zelt"))
+    assert later.column("d", "term") == [*GERMAN, "Zelt"]
 
 
 def test_options_that_answer_no_question_are_not_kept(forge):

@@ -95,7 +95,7 @@ def read_lines(text: str, source: str) -> Grid:
         return Grid(source, [GridRow(number, [text.strip()])], has_header=False)
     # A line that is too long for a term may have only spaces between its words.
     mark = max(",;\t", key=text.count)
-    mark = " " if mark not in text and len(text) > MAX_TERM_LENGTH else mark
+    mark = " " if mark not in text and len(text) > MAX_TERM_LENGTH / 2 else mark
     terms = (GridRow(number, [term]) for term in entries_of(text, mark))
     return Grid(source, filled_lines(terms, source), has_header=False)
 

@@ -13,7 +13,7 @@ from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, View
 from cardforge.tables.readings.column_matcher import LEVEL_TITLES, language_named
 from cardforge.tables.readings.levels import field_named_by
-from cardforge.tables.readings.likeness import has_letters, mean_likeness
+from cardforge.tables.readings.likeness import has_letters, likeness, mean_likeness
 from cardforge.tables.readings.separators import with_lists_spread
 
 WHOLE = "."
@@ -170,7 +170,5 @@ def _names(group: Any) -> Path:
     pairs = group.items() if isinstance(group, dict) and _holds_list(group) else ()
     texts = {key.lower(): str(x) for key, x in pairs if isinstance(x, str | int)}
     levels = [texts.pop(key) for key in [*texts] if key.startswith(LEVEL_TITLES)]
-    names = filter(
-        has_letters, [*(texts[key] for key in _NAME_KEYS if key in texts), *texts.values()]
-    )
-    return (*islice((name for name in names if name not in ("True", "False")), 1), *levels)
+    names = [texts[key] for key in _NAME_KEYS if has_letters(texts.get(key, ""))]
+    return (*(names or [text for text in texts.values() if likeness(text) > 0.8])[:1], *levels)

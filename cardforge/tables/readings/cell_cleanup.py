@@ -22,11 +22,13 @@ _SPACING = re.compile(r"(?i)</?(br|p|div|li)\b[^<>]*>|(?<=[^\W_])_(?=[^\W_])")
 _ENTITY = re.compile(r"&#?[a-zA-Z0-9]{2,8}(;|$)")
 _MARKUP = re.compile(r"</?[a-zA-Z]\w*(\s[^<>]*)?/?>|\*\*|\[sound:.*\]|^[-*•]\s+|\s+[-–]$")
 _QUOTED = re.compile(r"""(?:(?:[\w ]+=\s*)?[\[({])?(["'`])((?:(?!\1).|"")+)\1[\])}]?;?""")
+_BRACKETED = re.compile(r"^[\[({]([^][(){}]+)[])}]$")
 _NO_TERM = re.compile(
     r"^[\W_]*$|://|[=:]\s*[\[{(]$"  # No letter or digit, an address, or a program's own line.
     r"|^[^:]+:\s*\w+(-\w+|[,;] ?\w+){2,}$"  # A key with its list, among terms.
+    r"|^(\d+[,;] ?){5}[\d,; ]*$"  # The numbers of columns.
 )
-_MANY = re.compile(r"([^,;]{1,40}[,;]){9,}[^,;]{0,40}")
+_MANY = re.compile(r"([^,;]{1,40}[,;]){5,}[^,;]{0,40}")
 _SEVERAL = re.compile(r"[^\s,;]+([,;] ?[^\s\d,;]+){2,}")
 
 
@@ -45,7 +47,9 @@ def cleaned(reading: Reading, titles: ColumnMatcher) -> Reading:
 def _without_junk(reading: Reading, places: Sequence[int]) -> Reading:
     """Strips markup off terms, leaves out what is none, and divides `a, b, c` among words."""
     top = [cell for place in places for cell in reading.cells(place)[:TRIAL_ROWS]]
-    are_words = len(places) == 1 and sum(not x.strip().isalpha() for x in top) * 3 <= len(top)
+    top = [x for x in top if not (reading.shape == "table" and _SEVERAL.fullmatch(x.strip()))]
+    phrases = sum(not cell.strip().isalpha() for cell in top)
+    are_words = len(places) == 1 and phrases * 3 <= len(top)
     body, junk, divided = [], [], []
     for line in reading.body:
         if all(line.at(place).isalpha() for place in places):
@@ -71,6 +75,7 @@ def _as_term(cell: str) -> str:
     text = _ENTITY.sub(lambda x: html.unescape(x[0]), _MARKUP.sub("", _SPACING.sub(" ", cell)))
     if inside := _QUOTED.fullmatch(text := text.strip()):
         text = inside[2].replace('""', '"')
+    text = _BRACKETED.sub(r"\1", text)
     return "" if _NO_TERM.search(text[:1000]) else cell if text == cell else text
 
 

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.model.fields import Field, tidy
 from cardforge.model.game import Kind
 from cardforge.model.terms import fold
+from cardforge.words.languages import language_of
 
 FINGERPRINT = Field("fingerprint")
 OWN_ID = re.compile(r"[b-df-hjkmnp-tv-xz]{9}")
@@ -40,7 +42,8 @@ QUANTITY_TITLES, TERM_TITLES = _titles(_WORDS["quantity"]), _titles(_WORDS["term
 LEVEL_TITLES, LIST_WORDS = _titles(_WORDS["level"]), _titles(_WORDS["list"])
 _TERMS_TITLES, _CATEGORY_TITLES = _titles(_WORDS["terms"]), _titles(_WORDS["category"])
 _LANGUAGES = {x: code for code, names in _WORDS["languages"].items() for x in _titles(names)}
-_USUAL_TITLES, _TOPICS = {*_titles(_WORDS["usual"]), *_LANGUAGES}, _titles(_WORDS["topics"])
+HINT_TITLES, _TOPICS = _titles(_WORDS["hint"]), _titles(_WORDS["topics"])
+_USUAL_TITLES = {*_titles(_WORDS["usual"]), *HINT_TITLES, *_LANGUAGES}
 _PLURAL_ENDINGS = ("", "s", "e", "n", "list", "liste")
 _SLOT_LETTER = re.compile(r"(?<=[ _])[A-Ha-h]$")
 _REMARK = re.compile(r"\s*[(\[].*[)\]]\W*$")
@@ -54,8 +57,11 @@ class Column(NamedTuple):
 
 
 class ColumnMatcher:
-    def __init__(self, kind: Kind, mappings: Sequence[str] = ()) -> None:
-        self.kind = kind
+    def __init__(
+        self, kind: Kind, mappings: Sequence[str] = (), language: str | None = None
+    ) -> None:
+        self.declared = kind
+        self.kind = kind = _with_own_words_for_modes(kind, language)
         common = {
             kind.role("copies"): QUANTITY_TITLES,
             kind.role("term"): (*TERM_TITLES, *_TERMS_TITLES),
@@ -126,6 +132,15 @@ class ColumnMatcher:
                 return plain(one), column
         hint = did_you_mean(name, self.kind.fields)
         raise CardforgeError(f"--map {quoted(text)}: there is no field '{name}'; {hint}")
+
+
+def _with_own_words_for_modes(kind: Kind, code: str | None) -> Kind:
+    """Lets a heading, a tag or a cell name a mode in the deck's language."""
+    mode, language = kind.fields.get(kind.balance.mode if kind.balance else ""), language_of(code)
+    if not (mode and language.modes):
+        return kind
+    choices = {name: (*language.words_for(name), *words) for name, words in mode.choices.items()}
+    return replace(kind, fields={**kind.fields, mode.name: replace(mode, choices=choices)})
 
 
 def language_named(title: str) -> str | None:

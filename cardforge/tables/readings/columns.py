@@ -1,7 +1,7 @@
 """Gives each column of a table its field: by its title, by --map, or by what it holds."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from string import digits
 
@@ -9,6 +9,7 @@ from cardforge.model.errors import CardforgeError, did_you_mean
 from cardforge.model.fields import Field, tidy
 from cardforge.model.game import TAGS, Kind
 from cardforge.model.terms import BAR, spelled
+from cardforge.tables.grid import TRIAL_ROWS
 from cardforge.tables.readings.column_matcher import (
     LEVEL_TITLES,
     OWN_ID,
@@ -34,10 +35,20 @@ def named_columns(reading: Reading, titles: ColumnMatcher) -> dict[int, Column |
         is_free = heir and heir not in named.values() and each.field.name == kind.key
         if heir and is_free and not any(map(OWN_ID.fullmatch, reading.cells(place))):
             named[place] = heir
+    for place in [at for at, each in named.items() if _is_foreign(each.field, reading.cells(at))]:
+        if not (plain(reading.titles[place]) in titles.mapped or reading.is_from_deck(kind)):
+            del named[place]
     # A column that the user names replaces one that was only guessed to be the same.
     named = {at: c for at, c in named.items() if c not in mapped.values() or c.field.type == "list"}
     rest = range(len(reading.titles)) if titles.maps_rest else ()
     return {**dict.fromkeys(rest, Column(kind.fields[kind.label])), **named, **mapped}
+
+
+def _is_foreign(field: Field, cells: Sequence[str]) -> bool:
+    """Tells a column that only shares a field's title, such as `Art` above `Nomen, Verb`."""
+    is_closed = (field.choices or field.type in ("card", "status")) and not field.required
+    filled = [cell for cell in cells[:TRIAL_ROWS] if cell.strip()] if is_closed else []
+    return len(filled) > 2 and sum(map(field.accepts, filled)) * 2 < len(filled)
 
 
 def with_fields(reading: Reading, titles: ColumnMatcher) -> Reading:

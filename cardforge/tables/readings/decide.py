@@ -34,19 +34,20 @@ class Trial(NamedTuple):
     score: float
 
 
-def decide(views: Sequence[View], kind: Kind, options: ReadOptions) -> Reading:
+def decide(views: Sequence[View], titles: ColumnMatcher, options: ReadOptions) -> Reading:
     """Reads a file in the way that gives clearly the best terms, or raises an `OpenQuestion`.
 
     With the kind `ANY_CARD`, every column is kept, and the caller gives them their fields.
     """
-    trials = _ranked(views, kind, options)
+    kind, trials = titles.declared, _ranked(views, titles, options)
     best, is_guess = trials[0], trials[0].way.weight < NAMED
     offered = _distinct([each for each in trials if each.score >= _WORTH_OFFERING * best.score])
     rivals = [each for each in offered if each.score >= _RIVAL * best.score]
     is_junk = is_guess and kind.role("term") and 0 < mean_likeness(best.terms) < _JUNK
-    if rivals[1:] or (is_junk and not options.shape):
-        offered[: len(rivals)] = _own_language_first(rivals, options.language)
-        least = min(0.6, mean_likeness(best.terms))
+    own = _in_own_language(offered, options.language)
+    if rivals[1:] or own or (is_junk and not options.shape):
+        offered = [*own, *(each for each in offered if each not in own)]
+        least = min(0.6, mean_likeness(offered[0].terms))
         offers = [_offer(x, trials, options) for x in offered if mean_likeness(x.terms) >= least]
         what = "names of its cards" if kind is ANY_CARD else f"{kind.label}s"
         raise OpenQuestion(f"{best.view.grid.source}: which are the {what}?", offers[:6])
@@ -57,8 +58,8 @@ def decide(views: Sequence[View], kind: Kind, options: ReadOptions) -> Reading:
     return with_odd_terms_named(reading, kind) if is_guess else reading
 
 
-def _ranked(views: Sequence[View], kind: Kind, options: ReadOptions) -> list[Trial]:
-    titles, trials, faults = ColumnMatcher(kind, options.mappings), [], []
+def _ranked(views: Sequence[View], titles: ColumnMatcher, options: ReadOptions) -> list[Trial]:
+    trials, faults = [], []
     for view in views:
         headers = header_odds(view.grid.top(), titles, options.header)
         for header, odds in headers.items():
@@ -66,7 +67,7 @@ def _ranked(views: Sequence[View], kind: Kind, options: ReadOptions) -> list[Tri
             rows = Reading.of(view.grid.top(), header)
             try:
                 for way in ways_of(rows, titles, options.shape):
-                    terms, score = _judged(*_read(rows, way, kind, options), kind)
+                    terms, score = _judged(*_read(rows, way, titles.declared, options), titles.kind)
                     score *= view.weight * odds * way.weight
                     trials.append(Trial(view, header, is_clear, way, terms, score))
             except CardforgeError as fault:
@@ -78,7 +79,9 @@ def _ranked(views: Sequence[View], kind: Kind, options: ReadOptions) -> list[Tri
 
 def _read(rows: Reading, way: Way, kind: Kind, options: ReadOptions) -> tuple[Reading, Reading]:
     """Gives the rows in their shape, before and after their cells are cleaned."""
-    titles = ColumnMatcher(kind, [*options.mappings, *filter(None, [way.mapping])])
+    titles = ColumnMatcher(
+        kind, [*options.mappings, *filter(None, [way.mapping])], options.language
+    )
     are_cards = kind.rows_per_card == 1 and kind.key == "id" and way.shape == "table"
     rows = card_table(rows) if are_cards and FINGERPRINT.name not in rows.titles else rows
     reading = shaped(rows, way.shape, titles)
@@ -92,17 +95,19 @@ def _judged(before: Reading, reading: Reading, kind: Kind) -> tuple[list[str], f
     terms = [*filter(None, terms)] if places[1:] else terms
     terms = terms or max(columns_of(reading.body).values(), key=merit, default=[])
     kept = {line.number for line in reading.body if len(line.cells) <= len(reading.titles)}
-    score = merit(terms) * len(kept) / len({line.number for line in before.body} or [0])
+    score = (
+        merit(terms[:TRIAL_ROWS]) * len(kept) / len({line.number for line in before.body} or [0])
+    )
     score *= 0.1 if field_named_by(terms, kind) else 1
     score *= 0.3 if kind.lacking({each.field.name: 1 for each in reading.columns.values()}) else 1
     return [*map(spelled, terms)], max(score, 0.01)
 
 
 def _distinct(trials: Sequence[Trial]) -> list[Trial]:
-    """Keeps the first of trials whose terms are much the same. Branches may differ further down."""
+    """Keeps the first of trials whose terms are much the same. Parts of a file may differ later."""
     kept: list[Trial] = []
     for trial in trials:
-        is_open = trial.terms[TRIAL_ROWS - 2 :] and "--key" in (trial.view.options or ())
+        is_open = trial.terms[TRIAL_ROWS - 2 :] and {"--key", "--sheet"} & {*trial.view.options}
         others = (x.terms for x in kept if x.view is trial.view or not is_open)
         size = len(trial.terms)
         if not any(len(x) == size and sum(map(eq, x, trial.terms)) >= 0.9 * size for x in others):
@@ -114,7 +119,7 @@ def _offer(trial: Trial, trials: Sequence[Trial], given: ReadOptions) -> Offer:
     """Words a trial, with only the options without which another reading might be taken."""
     view, way, meaning = trial.view, trial.way, trial.way.meaning
     has_rival = any(each.view is not view and each.score * 2 > trial.score for each in trials)
-    options = list(view.options) if view.options and has_rival else []
+    options = list(view.options) if has_rival else []
     if way.mapping or not (given.shape or way.weight >= NAMED):
         options += ["--map", way.mapping] if way.mapping else ["--shape", way.shape]
     if not (trial.is_header_clear and options):
@@ -123,12 +128,13 @@ def _offer(trial: Trial, trials: Sequence[Trial], given: ReadOptions) -> Offer:
     return Offer(tuple(options), meaning)
 
 
-def _own_language_first(rivals: list[Trial], language: str | None) -> list[Trial]:
-    """Orders columns of words and their translations by the deck's language."""
+def _in_own_language(trials: list[Trial], language: str | None) -> list[Trial]:
+    """Finds the column in the deck's language, if the best one may be its translation."""
+    columns = [each for each in trials if each.way.mapping]
+    if not (language and trials[0].way.mapping and len({x.way.mapping for x in columns}) > 1):
+        return []
     from cardforge.words.languages.recognition import recognise
 
-    def is_foreign(trial: Trial) -> bool:
-        return recognise(trial.terms[:40]).likeliest[:1] != (str(language).partition("-")[0],)
-
-    are_columns = language and len({each.way.mapping for each in rivals} - {None}) > 1
-    return sorted(rivals, key=is_foreign) if are_columns and is_foreign(rivals[0]) else rivals
+    code = language.partition("-")[0]
+    own = next((x for x in columns if code in recognise(x.terms[:40]).likeliest[:1]), trials[0])
+    return [] if own is trials[0] else [own]

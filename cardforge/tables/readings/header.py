@@ -14,9 +14,7 @@ from cardforge.tables.readings.column_matcher import (
     language_named,
 )
 from cardforge.tables.readings.levels import field_named_by
-from cardforge.tables.readings.likeness import script_of
-
-_NUMBER = re.compile(r"\W{0,2}\d[\d.,:/-]*\W{0,2}")
+from cardforge.tables.readings.likeness import form_of
 
 
 def header_odds(grid: Grid, titles: ColumnMatcher, is_said: bool | None) -> dict[int | None, float]:
@@ -36,7 +34,7 @@ def header_odds(grid: Grid, titles: ColumnMatcher, is_said: bool | None) -> dict
     )
     if odds < 0.8 and widths[0] == 1 and (is_set_off or (index == 1 and min(widths[1:]) > 1)):
         index, odds = 0, 0.5 if "".join(lines[0].cells).islower() else 1.1  # A title alone.
-    odds *= 0.1 if grid.headings.get(lines[0].number) else 1
+    odds *= 0.1 if grid.headings.get(lines[0].number) and not grid.places else 1
     odds *= 3.2 if titles.kind is ANY_CARD and max(widths) > 1 else 1
     return {index: 1} if has_header else {index: min(1, odds), None: min(1, 1 / odds)}
 
@@ -102,19 +100,12 @@ def _odds(lines: Sequence[GridRow], kind: Kind) -> float:
 
 
 def _column_odds(first: str, below: Sequence[str], kind: Kind) -> float:
-    def form(text: str) -> str:
-        return "number" if _NUMBER.fullmatch(text) else "prose" if text.count(" ") > 2 else "words"
-
-    def case(text: str) -> tuple[bool, bool]:
-        return text[0].isupper(), text.isupper()
-
-    usual = 2.6 if is_usual_title(first) else 1
+    usual, form, forms = 2.6 if is_usual_title(first) else 1, form_of(first), map(form_of, below)
     in_form, in_script, in_case = (
-        sum(trait(each) == trait(first) for each in below) * 10 < len(below)
-        for trait in (form, script_of, case)
+        others.count(own) * 10 < len(below) for own, *others in zip(form, *forms, strict=True)
     )
-    if form(first) != "words":  # A lone number may count the rows.
-        return usual * (0.4 if form(first) == "prose" else 2.6 if in_form else 0.7)
+    if form.sort != "words":  # A lone number may count the rows.
+        return usual * (0.4 if form.sort == "prose" else 2.6 if in_form else 0.7)
     if first in below or field_named_by([first, *below], kind):
         return 0.2
     if in_form or in_script or field_named_by(below, kind):

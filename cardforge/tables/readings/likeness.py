@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, mode
+from typing import NamedTuple
 
 # What a text may hold, and how much of its likeness that leaves.
 _BLEMISHES = [
@@ -23,6 +24,15 @@ _BLEMISHES = [
     )
 ]
 _LETTERS_A_WORD = 12
+_NUMBER = re.compile(r"\W{0,2}\d[\d.,:/-]*\W{0,2}")
+
+
+class Form(NamedTuple):
+    """What the cells of one column have in common, and a title or another column may not."""
+
+    sort: str
+    script: str
+    case: tuple[bool, bool]
 
 
 def likeness(text: str) -> float:
@@ -42,16 +52,25 @@ def merit(texts: Sequence[str]) -> float:
     """Rates texts as a list of terms: each like a term, all in one script, and none twice."""
     if not texts:
         return 0.0
-    scripts = Counter(filter(None, map(script_of, texts)))
+    scripts = Counter(filter(None, map(_script_of, texts)))
     alike = max(scripts.values()) / scripts.total() if scripts else 1.0
     return mean_likeness(texts) * (1 + alike) / 2 * (len(set(texts)) / len(texts)) ** 2
+
+
+def form_of(text: str) -> Form:
+    sort = "number" if _NUMBER.fullmatch(text) else "prose" if text.count(" ") > 2 else "words"
+    return Form(sort, _script_of(text), (text[:1].isupper(), text.isupper()))
+
+
+def usual_form(texts: Sequence[str]) -> Form:
+    return mode([form_of(text.strip()) for text in texts if text.strip()] or [form_of("")])
 
 
 def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def script_of(text: str) -> str:
+def _script_of(text: str) -> str:
     """Names the alphabet of the first letter, such as LATIN."""
     name = next((unicodedata.name(each, "") for each in text[:100] if each.isalpha()), "")
     return "CJK" if name.startswith(("HIRAGANA", "KATAKANA")) else name.partition(" ")[0]

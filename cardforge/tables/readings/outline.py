@@ -14,7 +14,7 @@ _RULE = re.compile(r"[-=_*~—–#]{3,}")
 _COMMENT = re.compile(r"//(\s.*)?|#|# .*(\w\.|://\S+)|#[a-z ]+:\S+")
 _MARKED = re.compile(
     r"(?P<hashes>#{1,6})(?:\s+|(?=\w[a-zß-ÿа-я][\w ]*$))(.*?)[\s#:]*|\[([^\[\]]+)\]"
-    r"|[-=*~#_]{2,}\s*(\w.*?)[\s:]*[-=*~#_]{2,}:?"
+    r"|[-=*~#_]{2,}\s*(\w.*?)[\s:]*[-=*~#_]{2,}:?|==+\s*(\w.*)"
     r"|(.*[\w)]) ?:|(?i:category|kategorie|theme|thema|topic):\s+(.+)"
 )
 _LONGEST = 100
@@ -53,13 +53,12 @@ def outlined(grid: Grid) -> Grid:
 
 
 def blocks_of(lines: Sequence[GridRow]) -> list[list[GridRow]]:
-    """Divides lines into the runs between blank ones."""
-    blocks: list[list[GridRow]] = []
-    for line in lines:
-        if not blocks or line.number > blocks[-1][-1].number + 1:
-            blocks.append([])
-        blocks[-1].append(line)
-    return blocks
+    """Divides lines at the blank ones or, if there are none, before each of a few in capitals."""
+    starts = [at for at, x in enumerate(lines) if not at or x.number > lines[at - 1].number + 1]
+    if starts == [0] and "".join(lines[0].cells).isupper():
+        capitals = [at for at, line in enumerate(lines) if "".join(line.cells).isupper()]
+        starts = capitals if all(b - a > 2 for a, b in pairwise([*capitals, len(lines)])) else [0]
+    return [list(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
 
 
 def _opening_comment(texts: dict[int, str]) -> set[int]:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from statistics import median
 
 from cardforge.model.limits import MAX_PARTS
 from cardforge.model.terms import BAR
@@ -13,6 +14,7 @@ from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, GridRow, Headings, View, filled_lines
 from cardforge.tables.readings.column_matcher import ANY_CARD
 from cardforge.tables.readings.header import is_titled_table, known_header
+from cardforge.tables.readings.likeness import usual_form
 from cardforge.tables.readings.outline import LIST_MARK, outlined
 
 WHOLE_LINES = "none"
@@ -24,6 +26,7 @@ _ANKI = "#separator:"
 _SPELLED = {"tab": "\t", "\\t": "\t", "": WHOLE_LINES}
 _MARK = re.compile(r"(?<=\S)(?: +[-–—]+ +| {3,}| *(?:[\t,;|]|[-=]>|[:=/\\@#$%*~^>→–—]+))(?=\s*\S)")
 _AROUND = re.compile(rf'{LIST_MARK.pattern}|^"(?=[^"]*"$)|"$')
+_NO_PART = re.compile(r" |^\D*,\D*,\D*$")
 _TIGHT_MARK = re.compile(r"\t|[,;](?=[^\s\d])")
 
 
@@ -36,7 +39,8 @@ def text_views(file: InputFile) -> list[View]:
     best = max(marks, key=lambda mark: known_header(top(mark).lines, file.titles)[1], default=None)
     if not (best and is_titled_table(top(best).lines, file.titles)):
         is_sheet = file.titles.kind is ANY_CARD and file.ends_in(".csv", ".tsv")
-        best = _most_regular({mark: top(mark) for mark in marks}) if is_sheet else None
+        widths = {mark: _least_width(top(mark)) for mark in marks if is_sheet}
+        best = max((x for x in widths if widths[x] > 1), key=widths.__getitem__, default=None)
     if best:
         return [View(top(best), whole=partial(delimited.read_cut, text, source, best))]
 
@@ -67,13 +71,9 @@ def line_views(file: InputFile, lines: Grid) -> list[View]:
     return [View(_cut(lines, mark), _option(mark), weight) for mark, weight in marks.items()]
 
 
-def _most_regular(grids: Mapping[str, Grid]) -> str | None:
-    """Finds the separator that cuts nearly all lines into the same, and the most, columns."""
-    widths = {}
-    for mark, grid in grids.items():
-        for width, count in Counter(len(line.cells) for line in grid.lines).most_common(1):
-            widths[mark] = width if count >= 0.8 * len(grid.lines) else 0
-    return max((mark for mark in widths if widths[mark] > 1), key=widths.__getitem__, default=None)
+def _least_width(grid: Grid) -> int:
+    """Counts the columns that four lines in five have."""
+    return sorted(len(line.cells) for line in grid.lines)[len(grid.lines) // 5] if grid.lines else 0
 
 
 def _is_quoted_whole(grid: Grid, mark: str) -> bool:
@@ -98,14 +98,26 @@ def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
     marks = {mark: 1.0 for mark, count in found.most_common(4) if count * 2 > len(texts)}
     if not marks and texts[3:]:  # These also join words, so nearly every line must have one.
         marks = {m: 1.2 for m in "-_" if sum(m in text[1:] for text in texts) > 0.9 * len(texts)}
+        marks |= {" ": 1.2} if _are_two_columns(texts) else {}
     tight = Counter(mark for text in texts for mark in set(_TIGHT_MARK.findall(text)))
     marks = {mark: 0.7 + 0.6 * count / len(texts) for mark, count in tight.items()} | marks
-    if file.titles.kind.role("split") and file.options.shape != "table" and _are_splits(texts):
+    are_splits = file.titles.kind.role("split") and _are_splits(texts)
+    if are_splits and file.options.shape != "table":
         marks.pop(BAR, None)
-    if any(mark not in delimited.SEPARATORS and _cut(lines, mark).has_keys for mark in marks):
+    if any(x not in ",;\t" + BAR * bool(are_splits) and _cut(lines, x).has_keys for x in marks):
         marks = {mark: weight for mark, weight in marks.items() if mark not in ",;"}
     are_columns = marks.keys() & {"\t", BAR} or 1 in map(marks.get, tight)
     return {WHOLE_LINES: 0.5 if are_columns else 1.0} | marks
+
+
+def _are_two_columns(texts: Sequence[str]) -> bool:
+    """Tells lines whose first word is unlike the rest, or of which one side often repeats."""
+    pairs = [parts for text in texts if len(parts := text.split(maxsplit=1)) > 1]
+    sides = [*zip(*pairs, strict=True)] if len(pairs) > 0.9 * len(texts) else []
+    forms = {(form.script, form.case[1]) for form in map(usual_form, sides)}
+    # Articles repeat too, but are short.
+    repeats = any(1 < len({*x}) <= len(x) / 4 and median(map(len, x)) > 3 for x in sides)
+    return all(script for script, _ in forms) and (len(forms) > 1 or repeats)
 
 
 def _bare(mark: str) -> str:
@@ -116,7 +128,10 @@ def _bare(mark: str) -> str:
 def _are_splits(texts: Sequence[str]) -> bool:
     """Tells `snow|man` from `Film|Jaws`: few parts, no capital inside, and no side that repeats."""
     rows = [text.split(BAR) for text in texts if BAR in text]
-    apart = sum(len(row) > MAX_PARTS or not row[1][:1].islower() or " " in row[-1] for row in rows)
+    apart = sum(
+        len(row) > MAX_PARTS or not row[1][:1].islower() or bool(_NO_PART.search(row[-1]))
+        for row in rows
+    )
     are_upper = all(map(str.isupper, texts))
     distinct = min(len({row[side] for row in rows}) for side in (0, -1))
     return (are_upper or apart * 2 <= len(rows)) and distinct * 2 > len(rows)
@@ -129,7 +144,10 @@ def _cut(lines: Grid, mark: str) -> Grid:
     core = re.escape(mark.strip())
     spaced = rf"\s{{{len(mark)},}}" if mark.isspace() else rf"\s+{core}|{core}\s+"
     pattern = re.compile(spaced if " " in mark else re.escape(mark))
-    rows = (GridRow(at, pattern.split(_AROUND.sub("", cells[-1]))) for at, cells in lines.lines)
+    texts = [(at, _AROUND.sub("", cells[-1])) for at, cells in lines.lines]
+    # If some line is just two words, further spaces stand between the words of the second column.
+    cuts = mark == " " and any(len(text.split()) == 2 for _, text in texts)
+    rows = (GridRow(at, pattern.split(text, cuts)) for at, text in texts)
     return with_lists_spread(replace(lines, lines=filled_lines(rows, lines.source)))
 
 

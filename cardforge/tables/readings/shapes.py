@@ -97,12 +97,12 @@ def _with_headings(rows: Reading, headings: Sequence[Headings], titles: ColumnMa
             levels.setdefault(depth, {})[title] = None
     groups = []
     for depth, words in sorted(levels.items()):
-        if field := _field_of_headings(list(words), kind):
+        if field := _field_of_headings(list(words), titles.declared):
             rows = _with_filled(rows, field, [above.get(depth, "") for above in headings])
         elif any(word and not titles.means_label(word) for word in words):
             groups.append(depth)
     mode = kind.fields.get(kind.balance.mode if kind.balance else "")
-    if mode and not rows.places_of(mode.name):  # Among topics, some may name a mode: `Acciones`.
+    if mode and not rows.places_of(mode.name):  # A topic may also name a mode: `Acciones`.
         named = {word for at in groups for word in levels[at] if word and mode.accepts(word)}
         cells = (next(filter(named.__contains__, each.values()), "") for each in headings)
         rows = _with_filled(rows, mode, list(cells)) if named else rows

@@ -1,30 +1,58 @@
 """The views of a workbook: one for each sheet that may hold the list."""
 
+import re
 from collections.abc import Mapping
 
 from cardforge.model.errors import CardforgeError, did_you_mean, listed, quoted
 from cardforge.tables.formats.input_file import InputFile
-from cardforge.tables.grid import Grid, View
+from cardforge.tables.grid import Grid, GridRow, View, columns_of, filled_lines
 from cardforge.tables.readings.header import is_titled_table, known_header
+from cardforge.tables.readings.levels import gives_points
+from cardforge.tables.readings.likeness import usual_form
 from cardforge.tables.readings.outline import outlined
+
+ALL = "*"
+"""To --sheet, every sheet. No sheet can have this name."""
 
 
 def sheet_views(file: InputFile, sheets: Mapping[str, Grid]) -> list[View]:
-    """Offers the first sheet with the most known titles; failing that all, the longest first."""
-    if (wanted := file.options.sheet) not in (None, *sheets):
+    """Offers the first sheet with the most known titles, or else each; sheets alike also as one."""
+    if (wanted := file.options.sheet) not in (None, ALL, *sheets):
         hint = did_you_mean(str(wanted), sheets)
         raise CardforgeError(f"{file.source}: has no sheet {quoted(wanted)}; {hint}")
-    tops = {name: grid.top().lines for name, grid in sheets.items() if wanted in (None, name)}
-    known = {name: known_header(top, file.titles)[1] for name, top in tops.items() if top[1:]}
-    names = [max(known, key=known.__getitem__)] if any(known.values()) else list(tops)
-    longest = max((len(sheets[name].lines) for name in names), default=0)
+    tops = {name: x.top().lines for name, x in sheets.items() if wanted in (None, ALL, name)}
+    known = {name: known_header(x, file.titles)[1] if x[1:] else 0 for name, x in tops.items()}
+    names = [name for name in tops if wanted or known[name] == max(known.values())]
+    layouts = {tuple(usual_form(x).sort for x in columns_of(top).values()) for top in tops.values()}
+    are_parts = file.titles.kind.role("term") and len(tops) == len(names) > len(layouts) == 1
+    names = names[:1] if any(known.values()) and not (wanted or are_parts) else names
+    grids = {
+        name: sheets[name] if is_titled_table(tops[name], file.titles) else outlined(sheets[name])
+        for name in names
+    }
+    longest, views = max((len(grid.lines) for grid in grids.values()), default=0), []
+    for name, grid in grids.items() if wanted != ALL else ():
+        others = listed([quoted(each) for each in tops if each != name])
+        note = f"read the sheet {quoted(name)} and not {others} (--sheet names another)"
+        weight = 0.9 * (len(grid.lines) / max(1, longest)) ** 0.25
+        views.append(View(grid.noting(note) if others else grid, ("--sheet", name), weight))
+    if wanted == ALL or are_parts:
+        views.append(View(_together(grids, file), ("--sheet", ALL)))
+    return views
 
-    def view(name: str) -> View:
-        grid = sheets[name] if is_titled_table(tops[name], file.titles) else outlined(sheets[name])
-        if others := listed([quoted(each) for each in tops if each != name]):
-            grid = grid.noting(
-                f"read the sheet {quoted(name)} and not {others} (--sheet names another)"
-            )
-        return View(grid, ("--sheet", name), (len(sheets[name].lines) / longest) ** 0.25)
 
-    return [*map(view, names)]
+def _together(grids: Mapping[str, Grid], file: InputFile) -> Grid:
+    """Sets the sheets below one another, with their names for headings and one header."""
+    lines: list[GridRow] = []
+    headings, places = {}, {}
+    for name, grid in grids.items():
+        start = lines[-1].number if lines else 0
+        is_named = not re.fullmatch(r"\D+\d+", name) or gives_points(name)  # Not `Sheet2`.
+        for number, cells in grid.lines:
+            if not lines or cells != lines[0].cells:
+                lines.append(GridRow(start + number, cells))
+                headings[start + number] = {-2: name * is_named, **grid.headings.get(number, {})}
+                places[start + number] = f"{grid.place(number)} of {quoted(name)}"
+    warnings = tuple(each for grid in grids.values() for each in grid.warnings)
+    lines = filled_lines(lines, file.source)
+    return Grid(file.source, lines, headings=headings, places=places, warnings=warnings)

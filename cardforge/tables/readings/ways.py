@@ -8,11 +8,17 @@ from typing import NamedTuple
 
 from cardforge.model.errors import quoted
 from cardforge.tables.grid import columns_of
-from cardforge.tables.readings.column_matcher import ANY_CARD, ColumnMatcher, is_usual_title
+from cardforge.tables.readings.column_matcher import (
+    ANY_CARD,
+    HINT_TITLES,
+    ColumnMatcher,
+    is_usual_title,
+    plain,
+)
 from cardforge.tables.readings.columns import named_columns
 from cardforge.tables.readings.header import are_field_titles
 from cardforge.tables.readings.levels import field_named_by, list_field
-from cardforge.tables.readings.likeness import has_letters, mean_likeness, merit
+from cardforge.tables.readings.likeness import has_letters, merit, usual_form
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.readings.shapes import titled_blocks
 
@@ -55,10 +61,11 @@ def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     above = groupby(grid.headings.get(line.number, {}) for line in rows.body)
     groups = [([*key.values()][-1] if key else "", len([*lines])) for key, lines in above]
     keys, size = [key for key, _ in groups], median([size for _, size in groups] or [0])
+    are_even = size < 8 and sum(count == size for _, count in groups) > max(12, 0.8 * len(groups))
     if keys and all(keys) and not field_named_by(keys, titles.kind):
         if entries and (entries.required or (entries.printed and grid.has_keys)) and keys[1:]:
             yield Way("keyed", 1.5, "the keys")
-        elif grid.has_keys and len(keys) > max(5, size) and size <= 10:
+        elif (grid.has_keys or are_even) and len(keys) > max(5, size) and size <= 10:
             yield Way("keyed", 1.05 if len(keys) >= 1.5 * size and size < 8 else 0.9, "the keys")
     is_plain = not grid.headings and grid.has_header is None and rows.body[3:]
     if is_plain and rows.body[0].number - 1 != rows.header_line:
@@ -88,25 +95,20 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     is_ragged = max(widths.values(), default=1) < 0.6 * len(rows.body) and len(widths) > 1
     merits = {at: merit(cells) for at, cells in columns.items() if not field_named_by(cells, kind)}
     likely = [at for at in merits if merits[at] >= 0.6 * max(merits.values())]
+    likely.sort(key=lambda at: plain("".join(rows.titles[at : at + 1])) in HINT_TITLES)
     for place, weight in zip(likely, (0.9, 0.79, 0.75), strict=False):
         yield _column_way(rows, place, weight * (0.7 if is_ragged else 1), kind.label)
     if not columns:
         return
-    # All columns are terms only if the worst of them is nearly as good as the best.
-    words = ([*filter(has_letters, cells)] for cells in columns.values())
-    likenesses = [mean_likeness(cells) for cells in words if cells] or [0.1]
-    weight = min(1, 1.15 * min(likenesses) / max(likenesses))
-    is_wide = is_ragged or sum(has_letters("".join(cells[:3])) for cells in columns.values()) > 2
-    texts = filter(has_letters, map("".join, columns.values()))
-    are_fields = named or are_field_titles(rows.titles) or len({*map(str.isupper, texts)}) > 1
-    weight *= 1 if is_wide and not are_fields else 0.65
+    # All columns are terms only if they are alike, and the worst is nearly as good as the best.
+    words = [[*filter(has_letters, cells)] for cells in columns.values()]
+    words = [cells for cells in words if len(cells) * 10 > len(rows.body)]
+    weight = min(1, 1.15 * min(worth := [*map(merit, words)] or [0.1]) / max(worth))
+    are_fields = named or are_field_titles(rows.titles) or len({*map(usual_form, words)}) > 1
+    weight *= 1 if (is_ragged or words[2:]) and not are_fields else 0.65
     if rows.header_line:
-        are_values = len(rows.titles) > 1 and field_named_by(rows.titles, kind)
-        # Lists side by side differ in length, or stand under titles such as `Animals`.
-        filled = ([bool(cell.strip()) for cell in cells] for cells in columns.values())
-        are_lists = len({sum(each) for each in filled if each == sorted(each, reverse=True)}) > 1
-        are_lists |= all(map(is_usual_title, filter(None, rows.titles)))
-        weight = NAMED if are_values else weight * (1 if are_lists else 0.85)
+        tops = [x for at, x in enumerate(rows.titles) if not "".join(rows.cells(at)).isdecimal()]
+        weight = NAMED if tops[1:] and field_named_by(tops, kind) else weight
         yield Way("columns", weight, "each column, below its title")
     yield Way("list", min(1, weight), "every cell")
     if (entries := list_field(kind)) and entries.required:
