@@ -48,3 +48,10 @@ def test_the_example_of_add_brings_no_error_into_a_new_workspace(forge, tmp_path
     forge("init", fresh.root)
     example = forge("add", "--help").stdout.partition("Example: cardforge")[2]
     assert "warning" not in fresh(*shlex.split(example)).stderr
+
+
+def test_an_import_leads_to_review_if_values_were_suggested(forge):
+    bare = forge("import", "bare", "-", "--lang", "en", input="owl\nkite\n")
+    assert "`cardforge review bare`" in bare.stderr
+    table = "term,split,mode,points\nowl,owl,draw,1\n"
+    assert "review" not in forge("import", "full", "-", "--lang", "en", input=table).stderr

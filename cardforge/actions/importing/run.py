@@ -328,3 +328,5 @@ def _notes(deck: Deck, plan: ImportPlan) -> Iterator[str]:
     yield from plan.notes
     if plan.additions and deck.pool:
         yield f"{counted(len(deck.pool), 'term')} left in the pool; {how_to_get_cards(deck)}"
+    if plan.additions and any(map(deck.suggested_in, deck.rows)):
+        yield f"`cardforge review {deck.name}` confirms the suggested values"
