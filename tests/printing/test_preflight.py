@@ -45,7 +45,7 @@ def test_every_lint_that_can_find_an_error_runs_before_printing():
     assert grave == {*PREFLIGHT, "print_fit"}
 
 
-@pytest.mark.parametrize("text", ["Ãœber", "РџСЂРёРІРµС‚", "itâ€™s", "Froschk√∂nig"])
+@pytest.mark.parametrize("text", ["FuÃŸball", "РџСЂРёРІРµС‚", "itâ€™s", "Froschk√∂nig"])
 def test_text_is_seen_to_be_garbled_in_any_code_page(forge, text):
     forge.write_terms("small", [*SMALL_DECK[:-1], (3, text, "pantomime", 5)])
     assert "garbled-text" in forge("print", "small", exit_code=1).stderr
