@@ -20,7 +20,7 @@ class Committed:
     def __init__(self, session: Session, path: str, spec: DeckSpec | None) -> None:
         self._git, self._path, self._spec = session.repository, path, spec
         self._data = session.files.get(path)
-        self._moves = min(self._git.moves - session.last_sync.git_moves, self._git.moves - 1)
+        self._moves = self._git.moves - max(1, session.last_sync.git_moves_for(path))
         self._parsed: dict[bytes | None, StoredFile | None] = {}
 
     def has_file(self) -> bool:

@@ -83,7 +83,8 @@ class Session(Snapshot):
             revisions=[each.token for each in (self.history.head(), self.head) if each],
             digests={path: each for path, each in digests.items() if each},
             behind=self.behind,
-            git_moves=self.last_sync.git_moves if self.behind else self.repository.moves,
+            git_moves=self.repository.moves,
+            git_moves_behind={path: self.last_sync.git_moves_for(path) for path in self.behind},
         )
         writes = {f"content/{path}": data for path, data in files.items()} | dict(other_files)
         writes |= old_formats.copies(self.folder.root, old_games, old_files)

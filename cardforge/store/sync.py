@@ -186,12 +186,12 @@ class Sync:
             return self._merged(path, base, own, stored, base_number)
         if conflicts and session.is_shared and not self._prefer:
             # Typing a value back gives an earlier state too, but none that is newer than the base.
-            is_passed_on = {*conflicts} <= {*clashes}
-            if ours is None or (
-                (is_passed_on and edit.is_earlier_state(ours.rows, base_number))
-                or (committed.has_written(ours) and edit.is_earlier_state(ours.rows))
+            file, is_passed_on = self.in_files[path].content, {*conflicts} <= {*clashes}
+            if file is None or (
+                (is_passed_on and edit.is_earlier_state(file.rows, base_number))
+                or (committed.has_written(file) and edit.is_earlier_state(file.rows))
             ):
-                self._notices.append(f"warning: content/{path}: {edit.giving_way(ours, conflicts)}")
+                self._notices.append(f"warning: content/{path}: {edit.giving_way(file, conflicts)}")
                 return stored
         unsure = committed.without_gits_own(doubts, ours, stored) if doubts else []
         conflicts = list(dict.fromkeys([*conflicts, *unsure]))

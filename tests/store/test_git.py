@@ -236,6 +236,16 @@ def test_a_stale_buffer_is_asked_about_in_a_repository_too(forge, is_committed):
     assert "points of 'earworm'" in forge.refused("list", "small")
 
 
+def test_a_file_that_waits_excuses_no_stale_buffer_of_another(forge):
+    buffer = repository(forge).file("small").read_bytes()
+    forge("set", "small", "earworm", "points=5")
+    git(forge, "stash")
+    forge.file("everest-movers", "everest").write_bytes(b"")
+    forge("set", "small", "earworm", "points=5")
+    forge.file("small").write_bytes(buffer.replace(b"weather", b"winter"))
+    assert "points of 'earworm'" in forge.refused("list", "small")
+
+
 def test_pulled_edits_are_credited_to_their_authors(forge, tmp_path, monkeypatch):
     mine = clone(repository(forge), tmp_path / "mine")
     monkeypatch.setenv("CARDFORGE_AUTHOR", "Cy")

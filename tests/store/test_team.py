@@ -104,8 +104,11 @@ KITE = ("add", "small", "term=kite", "split=kite", "mode=draw", "points=1")
 @needs_git
 def test_what_git_brings_back_takes_back_no_colleagues_row_or_deck(team):
     ann, ben = team
+    ben("derive", "easy", "--from", "small", "points:1..2")
     repository(ben)
     ann(*KITE)
+    ann("derive", "easy")
+    ann("edition", "small", "spring")
     ann("import", "copy", ann.file("small"), "--lang", "en")
     ben("decks")
     git(ben, "stash")

@@ -41,6 +41,11 @@ class LastSync:
     """The files that are unsettled, each with the revision at which it was last in step."""
     git_moves: int = 0
     """How often git's HEAD had moved by then."""
+    git_moves_behind: dict[str, int] = field(default_factory=dict)
+    """The same, for each file that is `behind`."""
+
+    def git_moves_for(self, path: str) -> int:
+        return self.git_moves_behind.get(path, self.git_moves)
 
 
 class Snapshot:
