@@ -4,6 +4,9 @@ import json
 import re
 
 import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import DummyInput
+from prompt_toolkit.output import DummyOutput
 
 from tests.conftest import SMALL_DECK, small_workspace
 
@@ -109,3 +112,10 @@ def activity(venue):
 @pytest.fixture
 def everest(venue):
     return Expedition(venue)
+
+
+@pytest.fixture(autouse=True)
+def _no_console():
+    """Lets a screen be made in this process, which on Windows would look for a console."""
+    with create_app_session(DummyInput(), DummyOutput()):
+        yield
