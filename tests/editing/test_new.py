@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import tomllib
+import uuid
 from pathlib import Path
 
 import openpyxl
@@ -316,6 +317,35 @@ def test_tables_side_by_side_under_the_same_titles_are_one_deck(forge, text, car
 def test_the_same_titles_under_two_groups_are_one_card(forge):
     text = "Front,,Back,\nName,Cost,Name,Cost\nAnt,1,Queen,2\nCat,3,Lion,4"
     assert "with 2 cards" in forge("new", "mine", sheet(csv.reader(text.splitlines()))).stdout
+    assert forge.json("import", "mine", "cards.csv")["change"] is None
+    forge("import", "mine", sheet(csv.reader(f"{text}\nElk,2,Stag,5".splitlines())))
+    assert forge.column("mine", "back_name") == ["Queen", "Lion", "Stag"]
+
+
+def test_an_untitled_column_is_on_the_few_cards_that_fill_it_unless_it_sums(forge):
+    rows = [["name", "cost", "", ""], ["Ant", 1, "Flies"], *([x, 2] for x in ("Bee", "Cat", "Dog"))]
+    assert "Flies" in faces(forge, rows)[0]
+    forge("import", "mine", sheet([*rows, ["Elk", 3, "Runs"]]))
+    assert forge.column("mine", "column_3") == ["Flies", None, None, None, "Runs"]
+    rows[1][2:] = "Total", 7
+    assert "'Total' and 1 more beside the cards" in forge("new", "other", sheet(rows)).stderr
+
+
+def test_keys_stay_off_the_card_and_rules_that_look_like_them_stay_on(forge):
+    rows = [["key", "id", "label", "model", "image", "effect"]]
+    for n, name in enumerate(("Owl", "Fox", "Elk")):
+        key = f"type-{uuid.uuid5(uuid.NAMESPACE_OID, name)}"
+        rows.append([key, f"base_{n}", name, f"{name.lower()}_3d", f"{name}_0", f"draw_{n}"])
+    front, _ = faces(forge, rows)
+    assert front.startswith("Owl") and "draw_0" in front
+    assert not any(words in front for words in ("type", "base_", "owl_", "Owl_"))
+    assert forge.column("mine", "key") == [row[0] for row in rows[1:]]
+
+
+def test_one_long_name_leaves_the_names_in_the_title(forge):
+    rows = [["name", "text"], *([x, "Dig."] for x in ("Ant", "Bee", "Very " * 15 + "Old Cat"))]
+    assert faces(forge, rows)[0].startswith("Ant")
+    assert "[draw.name]" in (forge.root / "templates/mine-front.toml").read_text("utf-8")
 
 
 MATRIX = (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 
 from cardforge.actions.new_game.emoji import missing_emoji, spelled_length
 from cardforge.model.fields import Field
@@ -148,7 +149,9 @@ class Places:
         self.footnotes = [each for each in self.body[1:] if each.is_footnote][:2]
         self.body = [each for each in self.body if each not in self.footnotes]
         # Alone, a name fills the card.
-        self.name = self._take(self.body[:1], _LONGEST_NAME) if self.body[1:] else None
+        names = [x for x in self.body[:1] if median(map(len, x.values)) <= _LONGEST_NAME / 2]
+        longest = _LONGEST_NAME * (3 if names else 1)  # A few long ones shrink to fit.
+        self.name = self._take(self.body[:1], longest) if self.body[1:] else None
         cost = cost_among([each.field for each in self.body])
         costs = [x for x in self.body if x.field is cost and len(x.caption) <= _LONGEST_ON_BADGE]
         self.cost = self._take(costs, _LONGEST_COST)

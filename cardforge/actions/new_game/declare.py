@@ -1,6 +1,5 @@
 """A spreadsheet becomes a game, or more decks of one: their declarations, cards and templates."""
 
-import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,11 +17,11 @@ from cardforge.model.questions import Answer, Ask, OpenQuestion, unanswered, wit
 from cardforge.printing.sizes import CARD_SIZES, Size
 from cardforge.printing.templates.faces import find_problems
 from cardforge.store.draft import refuse_name
+from cardforge.tables.readings.inference import ART_TITLES
 from cardforge.workspace import Workspace
 
 _SIZES = (CARD_SIZES["standard"], CARD_SIZES["tarot"], Size(89, 127))
 _CARDS_TRIED, _FEW = 12, 3
-_ART_TITLES = re.compile(r".*(art|artwork|image|img|icon|picture|pic|illustration|sprite|bild).*")
 
 
 def new_game(
@@ -100,7 +99,7 @@ def _contents(plan: Plan, pictures: SheetPictures) -> list[Content]:
     shown, has_picture = {each: each for each in contents}, False
     for content in sorted(contents, key=lambda each: -len(each.values)):
         name, is_back = content.field.name, content.is_back
-        may_be_art = content.values and content.is_titled(_ART_TITLES) and not content.is_name
+        may_be_art = content.values and content.is_titled(ART_TITLES) and not content.is_name
         if name in files or may_be_art:
             keys = pictures.keys(name, content.values) if is_back or not has_picture else None
             if keys:

@@ -108,7 +108,7 @@ def _joined_titles(upper: GridRow, lower: GridRow, body: Sequence[GridRow]) -> l
 
 
 def _without_side_cells(reading: Reading) -> Reading:
-    """Empties untitled columns that are sparse or count rows, and small tables beyond a gap."""
+    """Empties untitled columns that sum, count or miss the cards, and tables beyond a gap."""
     titles, body = reading.titles, reading.body
     columns = {at: cells for at, cells in columns_of(body).items() if at < len(titles)}
     rows = {
@@ -119,13 +119,15 @@ def _without_side_cells(reading: Reading) -> Reading:
     titled = {at: own for at, own in rows.items() if titles[at].strip()}
     main = max(blocks, key=lambda block: sum(len(titled.get(at, ())) for at in block))
     cards = set().union(*(titled.get(at, ()) for at in main))
-    aside = {at for at in rows if not titles[at].strip() and len(rows[at]) * 2 <= len(cards)}
-    aside |= {at for at in rows if not titles[at].strip() and _are_row_numbers(columns[at])}
+    untitled = rows.keys() - titled.keys()
+    aside = {at for at in untitled if not rows[at] & cards or _are_row_numbers(columns[at])}
+    if sums := [at for at in untitled if any(_is_total(columns[at][n]) for n in rows[at] & cards)]:
+        aside |= {at for at in untitled if at >= min(sums) and len(rows[at]) * 2 <= len(cards)}
     for block in blocks:
         own = set().union(*(rows.get(at, ()) for at in block))
         is_short = len(block) > 1 and max(own, default=0) < 0.67 * max(cards, default=0)
         cells = (cell for at in block for cell in [titles[at], *columns.get(at, ())])
-        is_untitled = any(not titles[at].strip() for at in block)
+        is_untitled = block[0] in untitled or (own != cards and not untitled.isdisjoint(block))
         has_sums = own != cards and any(_is_total(cell.strip().partition(" ")[0]) for cell in cells)
         if block is not main and (len(own - cards) > 1 or is_short or is_untitled or has_sums):
             aside |= set(block)

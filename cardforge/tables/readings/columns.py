@@ -28,7 +28,8 @@ _NUMBER_TITLES = ("#", "no", "nr", "number", "nummer", "cardid", "kartenid")
 def named_columns(reading: Reading, titles: ColumnMatcher) -> dict[int, Column | None]:
     """Finds the columns that titles or the user name; None for one that is left out."""
     kind, mapped = titles.kind, _mapped_by_place(titles, reading)
-    named = {at: each for at, name in enumerate(reading.titles) if (each := titles.column(name))}
+    names = [name.strip() or f"column {at}" for at, name in enumerate(reading.titles, 1)]
+    named = {at: each for at, name in enumerate(names) if (each := titles.column(name))}
     # A field with the alias `id` takes the sheet's own ids. An export has a column for each.
     heir = next((Column(each) for each in kind.fields.values() if kind.key in each.aliases), None)
     for place, each in named.items():

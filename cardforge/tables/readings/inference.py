@@ -49,6 +49,12 @@ _PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg)", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
 _CODE = re.compile(r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),""", re.DOTALL)
 """JSON or SQL, which a formula has made of the other cells."""
+_HASH = re.compile(
+    r"(\S*[-_:{])?(?=\S*\d)(?=\S*[a-f])[\da-f]{8}(-?[\da-f]{4}){2,}\}?", re.IGNORECASE
+)
+_SLUG = re.compile(r"\S+_\S+")
+_KEY_TITLES = re.compile(r"(.*_)?(ref|(uu|gu)?id|slug|hash|asset|prefab)")
+ART_TITLES = re.compile(r".*(art|artwork|image|img|icon|picture|pic|illustration|sprite|bild).*")
 _NO_ENTRY = re.compile(rf"[{JOINER}<*]|%n")
 """What joins a list's entries, and the marks of rules text."""
 _MOST_CHOICES, _LONGEST_CHOICE, _LONGEST_ENTRY, _LONGEST_NAME = 8, 24, 40, 40
@@ -92,7 +98,17 @@ def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], 
     found = _with_distinct_names(_fields(titles, usable, mapped))
     label = min(found, key=lambda each: _unfitness_as_name(each, usable[each.places[0]], len(body)))
     found.sort(key=lambda each: each is not label)
-    terms = usable[label.places[0]]
+    terms, names = usable[label.places[0]], cells[label.places[0]]
+    found[1:] = [
+        _as_key(each) if at not in mapped and _are_keys(each.field, cells[at], names) else each
+        for each in found[1:]
+        for at in each.places[:1]
+    ]
+    # `import` knows a sheet by the title of its names, before it joins two rows of titles.
+    lower = label.title.rpartition(GROUP_MARK)[2]
+    if lower != label.title and all(plain(lower) != plain(each.field.name) for each in found):
+        field = replace(label.field, aliases=(*label.field.aliases, lower))
+        found[0] = label = replace(label, field=field)
     if plain(label.title) in TERM_TITLES and len(terms) == len(body) and _are_short(terms, 200):
         found[0] = replace(label, field=Field(label.field.name, "term", required=True))
     elif label.field.choices:  # The next card may have a new name.
@@ -110,7 +126,8 @@ def doubt_a_card_a_row(reading: Reading) -> None:
     # A list of names has no holes, and lists of other cards end in other rows.
     ends = {at: len(own) for at, own in names.items() if own[2:] and own == used[at][: len(own)]}
     cells = [cell for own in names.values() for cell in own]
-    are_short = len(names) > 2 and all(x.count(" ") < 3 and not _PICTURE.match(x) for x in cells)
+    has_keys = any(_PICTURE.match(x) or _HASH.fullmatch(x[:200]) for x in cells)
+    are_short = len(names) > 2 and not has_keys and all(x.count(" ") < 3 for x in cells)
     are_lists = ends.keys() == names.keys() and len({*ends.values()}) > 1
     are_distinct = len(set(cells)) > max(11, 0.9 * len(cells))
     is_named = any(map(_NAME_TITLES.fullmatch, map(plain, titles.values())))
@@ -192,6 +209,7 @@ def _fields(
             or (name == "status" and any(map(_PROGRESS.fullmatch, own)))
             or _are_mostly(_LINK, own)
             or _are_mostly(_CODE, own)
+            or _are_mostly(_HASH, own)
         ):
             field = Field(name, printed=False)
         else:
@@ -220,6 +238,23 @@ def _field(name: str, cells: Sequence[str]) -> Field:
         if len({choice.lower() for choice in map(tidy, cells)}) == len(choices):
             return Field(name, "choice", choices=in_order)
     return Field(name)
+
+
+def _are_keys(field: Field, cells: Sequence[str], names: Sequence[str]) -> bool:
+    """Tells codes such as `owl_model_0`, which are titled as ids or repeat their card's name."""
+    named = {cell.strip(): name for cell, name in zip(cells, names, strict=False) if cell.strip()}
+    are_unique = len(named) > 0.9 * sum(map(bool, map(str.strip, cells)))
+    if not are_unique or not _are_mostly(_SLUG, [*named]):
+        return False
+    echoes = sum(len(own := plain(name)) > 2 and own in plain(x) for x, name in named.items())
+    return bool(_KEY_TITLES.fullmatch(field.name)) or echoes * 2 > len(named)
+
+
+def _as_key(each: Inferred) -> Inferred:
+    """Keeps a column's words off the card. They may still name its picture."""
+    if each.is_picture or ART_TITLES.fullmatch(plain(each.field.name)):
+        return replace(each, is_picture=True)
+    return replace(each, field=replace(each.field, printed=False))
 
 
 def _is_exact(cell: str) -> bool:
@@ -268,14 +303,15 @@ def _unfitness_as_name(each: Inferred, cells: Sequence[str], rows: int) -> tuple
     field, is_varied = each.field, len(set(cells)) * 2 >= len(cells)
     is_text = field.type in ("text", "choice") and field.printed and not each.is_picture
     is_usable = is_text and len(cells) * 3 > rows * 2
-    is_code = all(re.fullmatch(r"[\w-]*\d", cell) for cell in cells) or field.name.endswith("_id")
+    is_code = all(re.fullmatch(r"[\w-]*\d", cell) for cell in cells)
+    is_code |= bool(_KEY_TITLES.fullmatch(field.name))
     return (
         not cells,
         not is_text,
         not (is_usable and _NAME_TITLES.fullmatch(plain(field.name))),
         not (is_usable and is_varied and re.search("name|title", field.name)),
         len(set(cells)) == 1 < len(cells),
-        is_code or field.name == "ref" or not any(sum(map(str.isalpha, c)) > 2 for c in cells),
+        is_code or not any(sum(map(str.isalpha, c)) > 2 for c in cells),
         len(cells) < rows,
         not is_varied,
     )
