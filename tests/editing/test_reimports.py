@@ -228,3 +228,11 @@ def test_the_workbook_marks_suggested_cells(forge):
     sheet = zipfile.ZipFile("out.xlsx").read("xl/worksheets/sheet1.xml").decode()
     styles = [sheet.partition(f'<c r="F{line}" s="')[2].partition('"')[0] for line in (3, 4, 5)]
     assert styles[0] == styles[2] != styles[1]
+
+
+def test_an_editor_may_set_her_only_edit_back(forge, sheet):
+    exported = Path("day.csv").read_bytes()
+    for data, points in (exported.replace(b"explain,4", b"explain,5"), 5), (exported, 4):
+        Path("day.csv").write_bytes(data)
+        forge("import", "small", "day.csv")
+        assert earworm(forge, "points") == [points]

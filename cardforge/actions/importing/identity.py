@@ -115,9 +115,7 @@ class Copies:
         now, last = self.save, self._last_save
         if not kept and (now.time < last.time or now.hand != last.hand):
             return True
-        # With no edit left and no editor's hand, it may as well be a copy that no one has touched.
-        is_one_row = len(lost) == changes and len(set(lost)) == 1
-        is_second_thought = is_one_row and bool(kept or now.hand)
+        is_second_thought = len(lost) == changes and len(set(lost)) == 1
         return bool(lost) and len(lost) >= kept and not is_second_thought
 
     def kept(self, plan: ImportPlan) -> Iterator[str]:
