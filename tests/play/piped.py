@@ -9,6 +9,7 @@ import time
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from cardforge.cli import cli
@@ -43,7 +44,9 @@ def pass_on(keys):
 
 if __name__ == "__main__":
     sys.stdout = sys.stderr = Display(sys.stdout.detach(), "utf-8", line_buffering=True)
-    output = Vt100_Output(sys.stdout, lambda: Size(24, 80), "xterm", enable_cpr=False)
+    output = Vt100_Output(
+        sys.stdout, lambda: Size(24, 80), "xterm", ColorDepth.from_env(), enable_cpr=False
+    )
     with create_pipe_input() as keys, create_app_session(keys, output):
         sys.stdin = Keyboard(keys)
         threading.Thread(target=pass_on, args=[keys], daemon=True).start()
