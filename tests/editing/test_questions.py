@@ -90,6 +90,8 @@ ASKED = {
     "hint-first.csv": "clue,solution\n" + lines("{},{}", GERMAN, WORDS),
     "column-numbers.csv": ",".join(map(str, range(8))) + "\n" + ", ".join(WORDS),
     "two-titles.csv": "word,phrase\n" + PAIRS,
+    "titled-rows.csv": "Wild,{},{}\nAttic,{},{},{},{}\nOdd,{}\nDry,{}".format(*WORDS),
+    "loose-words.txt": "{} {} {} {}\n{} {} {} {}".format(*WORDS),
     "languages.json": {"en": WORDS, "de": GERMAN},
 }
 
@@ -115,6 +117,20 @@ def test_a_translation_is_not_taken_unasked_for_being_tidier(forge):
     file = saved("l.tsv", lines("{}\t{}, die", WORDS, GERMAN))
     asked = forge.json("import", "d", file, "--lang", "de", exit_code=2)
     assert asked["choices"][0]["sample"][0] == "Fischotter, die"
+
+
+def test_a_wide_grid_keeps_its_first_row(forge):
+    words = [f"{a}{b}".title() for a in WORDS for b in WORDS[:7]]
+    words[3:6] = "Point", "Date", "Film"
+    grid = "\n".join(",".join(words[at : at + 14]) for at in range(0, 56, 14))
+    asked = forge.json("import", "d", saved("l.csv", grid), "--lang", "xx", exit_code=2)
+    assert asked["choices"][0]["sample"] == words[:5]
+
+
+def test_sayings_meet_no_question(forge):
+    sayings = ["let the cat out", "once in a blue moon", "better late than never", "hit the road"]
+    forge("import", "d", saved("l.txt", lines("{}", sayings)), "--lang", "xx")
+    assert forge.column("d", "term") == sayings
 
 
 def test_phrases_with_articles_meet_no_question(forge):

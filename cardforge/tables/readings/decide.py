@@ -122,7 +122,7 @@ def _offer(trial: Trial, trials: Sequence[Trial], given: ReadOptions) -> Offer:
     options = list(view.options) if has_rival else []
     if way.mapping or not (given.shape or way.weight >= NAMED):
         options += ["--map", way.mapping] if way.mapping else ["--shape", way.shape]
-    if not (trial.is_header_clear and options):
+    if not (trial.is_header_clear and options) or (way.shape == "columns" and trial.header is None):
         options += ["--header", "no" if trial.header is None else "yes"]
         meaning += ", without a header" if trial.header is None else ", under a header"
     return Offer(tuple(options), meaning)

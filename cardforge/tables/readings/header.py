@@ -76,9 +76,9 @@ def _known_titles(line: GridRow, lines: Sequence[GridRow], titles: ColumnMatcher
     if (score := titles.score(line.cells)) != 1:
         return score
     kind, columns = titles.kind, {cell: titles.column(cell) for cell in line.filled.values()}
-    if unknown := [*columns.values()].count(None):
+    name = next((column.field.name for column in columns.values() if column), None)
+    if 0 < (unknown := [*columns.values()].count(None)) < 5 or (unknown and name == kind.label):
         return sum(bool(x.isdecimal() or field_named_by([x], kind)) for x in columns) < unknown
-    (name,) = {column.field.name for column in columns.values() if column}
     has_bars = name == kind.role("split") and any(BAR in "".join(x.cells) for x in lines)
     return has_bars or name in (kind.label, kind.key)
 
@@ -94,13 +94,14 @@ def _odds(lines: Sequence[GridRow], kind: Kind) -> float:
     odds *= 4 if are_field_titles(cells) and not are_field_titles(lines[-1].cells) else 1
     columns = ([x.strip() for x in each] for each in columns_of(lines).values())
     filled = ([x for x in each if any(map(str.isalnum, x))] for each in columns if each[0])
-    return odds * prod(
-        _column_odds(first, rest, kind) for first, *rest in filter(None, filled) if rest
-    )
+    signs = [_column_odds(first, rest, kind) for first, *rest in filter(None, filled) if rest]
+    # Among many columns, some first cell looks like a title by chance.
+    return odds * prod(x if x >= 4 else x ** min(1, 4 / len(signs)) for x in signs)
 
 
 def _column_odds(first: str, below: Sequence[str], kind: Kind) -> float:
-    usual, form, forms = 2.6 if is_usual_title(first) else 1, form_of(first), map(form_of, below)
+    usual = 2.6 if is_usual_title(first) and sum(map(is_usual_title, {*below[:6]})) < 2 else 1
+    form, forms = form_of(first), map(form_of, below)
     in_form, in_script, in_case = (
         others.count(own) * 10 < len(below) for own, *others in zip(form, *forms, strict=True)
     )

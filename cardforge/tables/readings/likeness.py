@@ -57,6 +57,15 @@ def merit(texts: Sequence[str]) -> float:
     return mean_likeness(texts) * (1 + alike) / 2 * (len(set(texts)) / len(texts)) ** 2
 
 
+def are_loose_words(texts: Sequence[str]) -> bool:
+    """Tells lines of unrelated words from sayings, which have small, repeated or mixed words."""
+    words = " ".join(lines := [text for text in texts if text.count(" ") > 1]).split()
+    plain = {word for word in words if word[2:] and word.replace("-", "").isalpha()}
+    capitals = sum(word[0].isupper() for word in words)
+    are_alike = len(plain) > 0.93 * len(words) and not 0.1 < capitals / len(words) < 0.9
+    return are_alike and len(lines) * 3 >= len(texts) * 2 and len(words) > 3 * len(lines)
+
+
 def form_of(text: str) -> Form:
     sort = "number" if _NUMBER.fullmatch(text) else "prose" if text.count(" ") > 2 else "words"
     return Form(sort, _script_of(text), (text[:1].isupper(), text.isupper()))

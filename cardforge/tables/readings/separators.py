@@ -14,7 +14,7 @@ from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, GridRow, Headings, View, filled_lines
 from cardforge.tables.readings.column_matcher import ANY_CARD
 from cardforge.tables.readings.header import is_titled_table, known_header
-from cardforge.tables.readings.likeness import usual_form
+from cardforge.tables.readings.likeness import are_loose_words, mean_likeness, usual_form
 from cardforge.tables.readings.outline import LIST_MARK, outlined
 
 WHOLE_LINES = "none"
@@ -99,6 +99,8 @@ def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
     if not marks and texts[3:]:  # These also join words, so nearly every line must have one.
         marks = {m: 1.2 for m in "-_" if sum(m in text[1:] for text in texts) > 0.9 * len(texts)}
         marks |= {" ": 1.2} if _are_two_columns(texts) else {}
+    if not marks and texts[1:] and are_loose_words(texts):  # A close rival, so that we ask.
+        marks = {" ": 1.1 * mean_likeness(texts)}
     tight = Counter(mark for text in texts for mark in set(_TIGHT_MARK.findall(text)))
     marks = {mark: 0.7 + 0.6 * count / len(texts) for mark, count in tight.items()} | marks
     are_splits = file.titles.kind.role("split") and _are_splits(texts)
@@ -146,7 +148,7 @@ def _cut(lines: Grid, mark: str) -> Grid:
     pattern = re.compile(spaced if " " in mark else re.escape(mark))
     texts = [(at, _AROUND.sub("", cells[-1])) for at, cells in lines.lines]
     # If some line is just two words, further spaces stand between the words of the second column.
-    cuts = mark == " " and any(len(text.split()) == 2 for _, text in texts)
+    cuts = mark == " " and any(len(text.split()) == 2 for _, text in texts[:-1])
     rows = (GridRow(at, pattern.split(text, cuts)) for at, text in texts)
     return with_lists_spread(replace(lines, lines=filled_lines(rows, lines.source)))
 

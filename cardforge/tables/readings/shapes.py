@@ -38,9 +38,10 @@ def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
         rows = replace(rows, body=body, grid=replace(rows.grid, headings=above))
     if shape == "keyed":
         return _keyed(rows, titles)
-    tops: dict[int, Headings] = {}
-    if shape == "columns":
-        tops = {place: {-1: title} for place, title in enumerate(rows.titles) if title.strip()}
+    tops = {at: {-1: x} for at, x in enumerate(rows.titles) if x.strip() and shape == "columns"}
+    if shape == "columns" and not (tops or rows.is_one_column):  # The titles start the rows.
+        above = {at: {**above.get(at, {}), 100: cells[0].strip()} for at, cells in rows.body}
+        rows = replace(rows, body=[GridRow(at, ["", *cells[1:]]) for at, cells in rows.body])
     # Beside columns of words, one of numbers counts or scores them.
     top = {} if rows.is_one_column else columns_of(rows.body[:TRIAL_ROWS])
     numbers = {at for at, cells in top.items() if all(x.strip().isdecimal() for x in cells)}

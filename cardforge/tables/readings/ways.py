@@ -110,6 +110,12 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
         tops = [x for at, x in enumerate(rows.titles) if not "".join(rows.cells(at)).isdecimal()]
         weight = NAMED if tops[1:] and field_named_by(tops, kind) else weight
         yield Way("columns", weight, "each column, below its title")
+    elif words[2:] and 0 in columns and len({*columns[0]}) == len(rows.body):
+        are_usual = sum(map(is_usual_title, columns[0])) * 3 >= len(rows.body)
+        stand_out = usual_form(words[0]).case > usual_form(words[1]).case
+        if are_usual or is_ragged or (stand_out and words[3:]):
+            odds = 1.15 if are_usual else 0.75 if stand_out and is_ragged else 0.85
+            yield Way("columns", odds, "each row, after its title")
     yield Way("list", min(1, weight), "every cell")
     if (entries := list_field(kind)) and entries.required:
         yield Way("keyed", 1.2, f"the first cell of each row, with the others for {entries.name}")
