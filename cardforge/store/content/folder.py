@@ -118,11 +118,10 @@ def with_ids(spec: DeckSpec, rows: Sequence[tuple[int, Row]]) -> StoredFile:
 
 
 def decode_deck(spec: DeckSpec, data: bytes) -> str:
-    """Decodes a deck's file: as UTF-8 if cardforge wrote it, else as its editor saved it."""
-    is_as_written = (
-        data.startswith(BOM_UTF8) if spec.format > 1 else old_formats.is_as_written(data)
-    )
-    return decode(data, spec.source, spec.language, "utf-8" if is_as_written else None)[0]
+    """Decodes a deck's file: as the UTF-8 that its format asks for, else as its editor saved it."""
+    is_plain = b"\0" not in data and data.decode(errors="ignore").encode() == data
+    encoding = "utf-8" if data.startswith(BOM_UTF8) or is_plain else None
+    return decode(data, spec.source, spec.language, encoding)[0]
 
 
 def parse_file(spec: DeckSpec, data: bytes) -> tuple[list[str], list[tuple[int, Row]]]:

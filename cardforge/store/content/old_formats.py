@@ -22,11 +22,6 @@ from cardforge.tables.formula_escaping import failed_formula, is_error_word
 SET_ASIDE = STATE_FOLDER + "/set-aside/format-{}"
 
 
-def is_as_written(data: bytes) -> bool:
-    """Tells whether a deck's file is still the plain UTF-8 that release 1.0 wrote."""
-    return b"\0" not in data and data.decode(errors="ignore").encode() == data
-
-
 def with_current_format(path: str, game_file: StoredFile) -> StoredFile:
     """Gives the database's `game.toml` as it is written to disk."""
     if sections.to_game(path, game_file).format == FORMAT:
