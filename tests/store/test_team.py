@@ -158,7 +158,9 @@ def test_a_conflict_in_the_game_file_leaves_its_decks_working(team, prefer):
     ann, ben = team
     for forge, title in zip(team, ("Ann's", "Ben's"), strict=True):
         file = forge.root / "content/activity/game.toml"
-        file.write_text(file.read_text("utf-8").replace('"Activity"', f'"{title}"'), "utf-8")
+        file.write_text(
+            file.read_text("utf-8").replace('"Activity"', f'"{title}"'), "utf-8", newline="\n"
+        )
     ann("set", "small", "earworm", "points=5")
     assert "game.toml: was not taken in" in ben("set", "small", "earworm", "mode=draw").stderr
     assert earworm(ann) == earworm(ben) == ("draw", 5)
