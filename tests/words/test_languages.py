@@ -77,7 +77,7 @@ def own(tmp_path, monkeypatch):
 
 def test_a_language_is_added_by_a_file(forge, own):
     text = 'name = "Italian"\r\nplurals = ["-o > -i", "-a > -e"]\r\n[spellings]\r\nj = "i"'
-    (own / "it.toml").write_text(text, "utf-8-sig")
+    (own / "it.toml").write_text(text, "utf-8-sig", newline="")
     terms = "gatto gatti gatta jena iena"
     assert reported(forge, "it", terms) == {"gatti/gatto", "iena/jena"}
 
