@@ -68,10 +68,10 @@ def workspace_cases(folder: Path) -> Iterator[tuple[str, Path, list[str | Path]]
     }
     for name, members in backups.items():
         yield name, folder / "restored", ["restore", _zipped(folder / name, manifest | members)]
-    path = '<svg viewBox="0 0 9 9"><path d="M0 0' + "l1 2 -1-2" * 900_000 + '"/></svg>'
+    path = '<svg viewBox="0 0 9 9"><path d="M0 0' + "l1 2 -1-2" * 2_200_000 + '"/></svg>'
     templates = {
         "60 KB key.toml": ("activity-front.toml", "a." * 30_000 + "a = 1"),
-        "8 MB path.svg": ("icons/shape-draw.svg", path),
+        "20 MB path.svg": ("icons/shape-draw.svg", path),
     }
     for name, (file, text) in templates.items():
         workspace = folder / Path(name).stem
