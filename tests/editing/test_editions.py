@@ -139,6 +139,6 @@ def test_a_pdf_that_lost_its_record_points_to_editions(forge):
 
 def test_a_proof_lists_splits_modes_and_points_of_the_terms_in_play(forge):
     forge("reject", "small", "term:penguin", "--reason", "Overused")
-    forge("set", "small", "term:juggler", "term=雪")
+    forge("set", "small", "term:juggler", "term=ሀ")
     text = " ".join(Pdf(Path(forge.json("proof", "small")["file"])).text.split())
-    assert "ear|worm explain 4" in text and "[U+96EA]" in text and "penguin" not in text
+    assert "ear|worm explain 4" in text and "[U+1200]" in text and "penguin" not in text

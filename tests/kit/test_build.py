@@ -165,9 +165,9 @@ def test_a_third_game_needs_no_python(forge, read_pdf):
 
 
 def test_a_title_that_the_font_lacks_is_refused_by_name(forge):
-    replace_in(forge.root / "content/activity/game.toml", '"Activity"', '"活动"')
+    replace_in(forge.root / "content/activity/game.toml", '"Activity"', '"ሀለ"')
     message = forge.refused("build", "activity")
-    assert "content/activity/game.toml" in message and "活" in message
+    assert "content/activity/game.toml" in message and "ሀ" in message
 
 
 def test_the_first_page_follows_the_kept_print_settings(forge, read_pdf):

@@ -82,7 +82,7 @@ def test_a_file_in_a_code_page_is_refused_and_not_garbled(forge):
     [
         ("![x](gone.png)", "'gone.png'"),
         ("![x](../../../outside.png)", "outside.png"),
-        ("活动", "活"),
+        ("ሀለ", "ሀ"),
     ],
 )
 def test_what_cannot_be_set_is_refused_with_its_line(forge, line, cause):

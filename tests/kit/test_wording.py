@@ -113,7 +113,7 @@ def test_a_game_of_ones_own_is_translated_too(forge, read_pdf, encoding):
         ('guide.sheets = { one = "hoja" }', "kit.guide.sheets.other is missing"),
         ("board.glue = 3", "must be text in quotes"),
         ('board.glue = "Pega', "not valid TOML"),
-        ('box.glue = "活"', "活"),
+        ('box.glue = "ሀ"', "ሀ"),
     ],
 )
 def test_a_faulty_file_is_refused_in_one_line(forge, line, cause):
@@ -121,7 +121,7 @@ def test_a_faulty_file_is_refused_in_one_line(forge, line, cause):
     write(forge, f"[kit]\n{line}\n", "quiz")
     message = forge.refused("build", "quiz")
     assert "content/quiz/wording/es.toml" in message and cause in message
-    assert len(message.splitlines()) == 1 or cause == "活"
+    assert len(message.splitlines()) == 1 or cause == "ሀ"
 
 
 def test_translate_takes_only_a_language_code(forge):

@@ -164,7 +164,7 @@ def test_copies_of_copies_are_refused_uncounted(probe):
     [
         ('<text y="50" font-family="Papyrus">Hi</text>', "has text in Papyrus"),
         ('<text y="50" style="font:bold 9px \'Old Oak\'">Hi</text>', "has text in Old Oak"),
-        ('<text y="50">a火</text>', "has '火', which prints as boxes"),
+        ('<text y="50">aሀ</text>', "has 'ሀ', which prints as boxes"),
         (BOX.format('style="clip-path:circle(9px)"'), "uses 'clip-path:circle(9px)'"),
         ('<rect width="9" height="9"><set attributeName="x" to="9"/></rect>', "uses animation"),
         ("<style>@import 'a.css';</style><foreignObject/>", "uses @import"),

@@ -53,7 +53,7 @@ def test_a_space_is_a_better_break_than_a_split(probe):
 
 
 @pytest.mark.parametrize(
-    ("word", "code"), [("m" * 30, "overflow"), ("so on " * 30, "overflow"), ("雪", "missing-glyph")]
+    ("word", "code"), [("m" * 30, "overflow"), ("so on " * 30, "overflow"), ("ሀ", "missing-glyph")]
 )
 def test_print_images_and_check_agree_on_text_that_cannot_be_set(probe, word, code):
     probe.words("owl", word.strip())

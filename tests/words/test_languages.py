@@ -53,6 +53,8 @@ def test_turkish_lower_case():
     [
         ("tandenborstel fiets regenboog kaas molen zwembad olifant", "nl"),
         ("Kürbislaterne Zahnbürste Schneemann Fahrrad", "de"),
+        ("犬 猫 電車 図書館", "ja"),
+        ("dog cat fire water 犬", "en"),
         ("pizza taxi hotel", None),
         ("paka mbwa tembo simba nyumba maji chakula shule", None),
     ],

@@ -19,8 +19,9 @@ def missing_emoji(text: str) -> dict[str, str]:
 
 
 def spelled_length(text: str) -> int:
-    """Counts the letters that a text takes with those names in it."""
-    return len(_EMOJI.sub(lambda found: f"[{name}]" if (name := _name(found[0])) else "x", text))
+    """Counts the letters that a text takes with those names in it. An ideograph takes two."""
+    text = _EMOJI.sub(lambda found: f"[{name}]" if (name := _name(found[0])) else "x", text)
+    return len(text) + sum(unicodedata.east_asian_width(each) in "WF" for each in text)
 
 
 @cache

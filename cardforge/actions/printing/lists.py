@@ -53,7 +53,7 @@ class TextSetter:
             names = (name for name in files if name.lower().endswith(_FONT_ENDINGS))
             own = [Assets(templates_dir).font(name.removeprefix("templates/")) for name in names]
         self._faces = {
-            weight: Typeface([built_in_font(weight), *own], deck.spec.language)
+            weight: Typeface([built_in_font(weight), *own], deck.spec.language, weight)
             for weight in ("regular", "bold", "italic")
         }
 

@@ -91,17 +91,23 @@ class Painter:
 
     def _text(self, text: Text) -> str:
         runs, size, color, reading, marks, mark_color, spelling = text
-        shown = ""
+        shown, is_thickened = "", False
         fonts = self._fonts.mute if spelling else self._fonts.plain
         for font, glyphs, x, y in runs:
             embedded = fonts(font)
             for rise, string in embedded.strings(glyphs):
-                shown += f"{_pen(embedded.name, size, x, y, rise)}[{string}]TJ "
+                run = f"{_pen(embedded.name, size, x, y, rise)}[{string}]TJ "
+                if font.thickening:
+                    width, is_thickened = font.thickening / EM * size * MM_PER_POINT, True
+                    run = f"{width:.3f} w 2 Tr {run}0 Tr "
+                shown += run
         if spelling:
             shown += self._unseen(spelling, size)
         if reading:
             shown = f"/Span<</ActualText<feff{reading.encode('utf-16-be').hex()}>>>BDC {shown}EMC "
         shown = f"{_ink(color, self._press, size)}BT {shown}ET\n"
+        if is_thickened:
+            shown = f"q {_ink(color, self._press, size).upper()}{_JOINS['round']}{shown}Q\n"
         for sign, x in marks:
             shown += f"q 1 0 0 1 {x:.3f} 0 cm {_filled(sign, mark_color, self._press, size)}Q\n"
         return shown

@@ -25,7 +25,7 @@ from cardforge.printing.pdf.raster import render_image
 from cardforge.printing.svg.source import path_lengths
 from cardforge.printing.svg.styles import left_out
 from cardforge.printing.svg.vectors import read_length, read_shapes, read_view_box
-from cardforge.printing.typesetting.fonts import built_in_font
+from cardforge.printing.typesetting.fonts import built_in_font, cjk_file
 
 _PAINT = re.compile(r"""((?:fill|stroke|color)\s*(?::\s*|="))(#\w+|\w+\([^)]*\)|\w+)""")
 _BUILT_IN = ("regular", "bold", "italic", "bold-italic", "mono", "noto", "symbols", "symbols-2")
@@ -52,7 +52,7 @@ class Painting:
         self._has_text = bool(self._words.strip())
         lengths = path_lengths(root)
         self._is_intricate = max(lengths) > _LONGEST_SHAPE or sum(lengths) > _ALL_SHAPES
-        self._fonts = list(map(str, fonts())) if self._has_text else []
+        self._fonts = [*map(str, fonts()), cjk_file()] if self._has_text else []
         self.own_color = parse_color(root.get("color", "")) or BLACK
         root.set("color", CURRENT)
         root.attrib.setdefault("fill", BLACK)  # so that it can be recoloured

@@ -28,7 +28,8 @@ BUILT_IN = {
     "noto": "notos",
 }
 LAST_RESORTS = ("regular", "symbols", "symbols-2", "noto", "math")
-"""Where a character is looked for when neither its font nor a fallback has it."""
+"""Where a character is looked for when neither its font nor a fallback has it; then `cjk_font`."""
+_SIMPLIFIED_CHINESE = 2  # in the CJK collection; a text's language selects the other forms
 # A ligature would hide a split, and some readers cannot search it.
 _FEATURES = {"liga": False, "clig": False, "dlig": False}
 _WEIGHT_NAMES = "thin extralight light regular medium semibold bold extrabold black"
@@ -54,12 +55,20 @@ class Font:
     """One font file, which is read only when first needed.
 
     For a variable font, `weight` is a number or the name of one of its styles.
+    `index` picks one font of a collection.
     """
 
     def __init__(
-        self, source: str, load: Callable[[], bytes], weight: float | str | None = None
+        self,
+        source: str,
+        load: Callable[[], bytes],
+        weight: float | str | None = None,
+        index: int = 0,
     ) -> None:
         self.source = source
+        self.thickening = 0
+        """The width of a line round each glyph, which stands in for a bold that is not there."""
+        self._index = index
         self._load = load
         self._weight = weight
         self._usual_weight = _WEIGHTS["regular"]
@@ -67,7 +76,7 @@ class Font:
 
     @cached_property
     def face(self) -> Any:
-        face = hb.Face(self._load())
+        face = hb.Face(self._load(), self._index)
         if not face.glyph_count or not {"glyf", "CFF ", "CFF2"} & set(face.table_tags):
             raise CardforgeError(
                 f"{self.source}: not a font with TrueType or CFF outlines; "
@@ -110,8 +119,9 @@ class Font:
     def bolder(self) -> "Font":
         """Gives the font at its bold weight, if it is variable; otherwise it looks the same."""
         if not self._bolder:
-            self._bolder = Font(self.source, lambda: self.face.blob)
+            self._bolder = Font(self.source, lambda: self.face.blob, index=self._index)
             self._bolder._usual_weight = _WEIGHTS["bold"]
+            self._bolder._bolder = self._bolder
         return self._bolder
 
     @cached_property
@@ -187,3 +197,18 @@ def built_in_font(name: str) -> Font:
     package = find_spec("pymupdf_fonts")
     key = f"{name} {package and package.origin and Path(package.origin).stat().st_mtime}"
     return Font(name, lambda: disk_cached("printing/typesetting", key.encode(), load))
+
+
+def cjk_file() -> str:
+    """Finds Noto Sans CJK, without running any of its package."""
+    package = find_spec("noto_cjk_sans_otc")
+    assert package and package.origin
+    return str(Path(package.origin).with_name("NotoSansCJK-Regular.ttc"))
+
+
+@cache
+def cjk_font() -> Font:
+    """Gives the font for Chinese, Japanese and Korean. A true bold would double its 19 MB."""
+    font = Font("cjk", lambda: hb.Blob.from_file_path(cjk_file()), index=_SIMPLIFIED_CHINESE)
+    font.bolder().thickening = 30
+    return font

@@ -14,6 +14,7 @@ from cardforge.printing.typesetting.fonts import (
     Font,
     Glyph,
     built_in_font,
+    cjk_font,
     make_glyph,
 )
 
@@ -72,7 +73,8 @@ class Typeface:
 
     def __init__(self, fonts: Sequence[Font], language: str | None = None, name: str = "") -> None:
         self.name = name
-        self.fonts = (*fonts, *map(built_in_font, LAST_RESORTS))
+        cjk = cjk_font().bolder() if _traits(name)[1] else cjk_font()
+        self.fonts = (*fonts, *map(built_in_font, LAST_RESORTS), cjk)
         self.language = language
         self._kerned: dict[str, dict[str, Glyph]] = {}
 

@@ -23,14 +23,23 @@ Span = tuple[int, int]
 
 _USUAL_WIDTH = 500
 _JOINER = "\u200d"
-_IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U0003ffff"
-_NEVER_FIRST = "、。，．！？：；）」』】〉》ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
-_NEVER_LAST = "（「『【〈《"
+_IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
+_NEVER_FIRST = (
+    r"、。，．！？：；）］｝」』】〕〗〙〛〉》〞〟｡｣､％・･,.!?:;)\]}%’”»…‥‐–—〜～\-/／"
+    "ーｰ々〻ゝゞヽヾぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶｧ-ｯ"
+    "\u3099-\u309cﾞﾟ\ufe00-\ufe0f\U000e0100-\U000e01ef"  # Signs that change the letter before.
+)
+_NEVER_LAST = (
+    r"（［｛「『【〔〖〘〚〈《〝｢(\[{‘“«＄￥＋+－\d"  # A number stays with what it counts.
+)
 # A space, or a dash or soft hyphen within a word. Led by a set, a pattern is searched quickly.
 _WORD_END = re.compile(
     rf"[- ‐–—/{SOFT_HYPHEN}](?:(?<= )|(?<=\w.)(?=[^\W\d])|(?<=\w{SOFT_HYPHEN})(?=\w))"
 )
-_IDEOGRAPH_END = f"[{_IDEOGRAPHS}](?<![{_NEVER_LAST}])(?![{_NEVER_FIRST} {SPLIT}])"
+_BESIDE_AN_IDEOGRAPH = (
+    f"(?:(?<=[{_IDEOGRAPHS}])|(?<=.)(?=[{_IDEOGRAPHS}]))"
+    f"(?<![{_NEVER_LAST}\xa0{SPLIT}])(?![{_NEVER_FIRST} \xa0\u3000{SPLIT}])"
+)
 
 
 class Wrapper:
@@ -125,6 +134,6 @@ def _word_bounds(text: str) -> Iterator[list[int]]:
     for paragraph in text.split("\n"):
         ends = [match.end() for match in _WORD_END.finditer(paragraph)]
         if not paragraph.isascii() and max(paragraph) >= _IDEOGRAPHS[0]:
-            ends += [match.end() for match in re.finditer(_IDEOGRAPH_END, paragraph)]
+            ends += [match.end() for match in re.finditer(_BESIDE_AN_IDEOGRAPH, paragraph)]
         yield [start, *[start + end for end in sorted({*ends, len(paragraph)})]]
         start += len(paragraph) + 1

@@ -18,6 +18,8 @@ _CLEAR_LEAD = 2.0
 _CLEAR_LEAD_A_WORD = 0.15
 _AT_HOME_A_WORD = 0.5
 _HEAD_START = {"en": 1.5, "de": 1.5}
+_KANA, _HANGUL, _HAN = "[ぁ-ゖァ-ヺ]", "[가-힣]", "[一-鿿]"
+_NATIONAL_SETS = {"zh": "gb2312", "zh-Hant": "big5", "ja": "shift_jis"}
 
 
 class Recognition(NamedTuple):
@@ -30,6 +32,8 @@ class Recognition(NamedTuple):
 def recognise(terms: Sequence[str]) -> Recognition:
     """Finds the language in which the terms' words are commonest, if it clearly leads."""
     sample = terms[:: len(terms) // _SAMPLE + 1]
+    if east_asian := _east_asian_language(" ".join(sample)):
+        return Recognition(east_asian, (east_asian.partition("-")[0],))
     words = {word.casefold() for term in sample for word in _WORD.findall(term)}
     scores = {code: score + _HEAD_START.get(code, 0) for code, score in _scores(words) if score}
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:3]
@@ -40,6 +44,16 @@ def recognise(terms: Sequence[str]) -> Recognition:
     if not (ranked and ranked[0] in _HEAD_START) and len(words) <= _FEW_WORDS:
         language = _dictionary_with_all(words) or language
     return Recognition(language, tuple(ranked))
+
+
+def _east_asian_language(text: str) -> str | None:
+    """Tells Chinese, Japanese or Korean by their letters, each of which counts as a word."""
+    kana, hangul, han = (len(re.findall(letters, text)) for letters in (_KANA, _HANGUL, _HAN))
+    if kana + hangul + han <= len(re.findall("[A-Za-z]+", text)):
+        return None
+    if max(kana, hangul) * 10 > han:
+        return "ja" if kana > hangul else "ko"
+    return max(_NATIONAL_SETS, key=lambda code: len(text.encode(_NATIONAL_SETS[code], "ignore")))
 
 
 def _dictionary_with_all(words: set[str]) -> str | None:
