@@ -28,6 +28,8 @@ class UnusableCell(str):
 
 class DateCell(UnusableCell):
     fault = "which the spreadsheet holds as a date or time; format the cell as text and retype it"
+    shown = ""
+    """As its sheet shows it, where that differs: `2-4` may have been meant as no date."""
 
 
 class FormulaCell(UnusableCell):

@@ -5,6 +5,7 @@ import json
 import re
 import tomllib
 import uuid
+from datetime import date
 from pathlib import Path
 
 import openpyxl
@@ -170,10 +171,10 @@ def test_numbers_and_counts_as_spreadsheets_save_them(forge):
     assert forge.column("other", "copies") == [4, 1]
 
 
-def test_a_column_without_a_title_gets_no_made_up_one(forge):
+def test_columns_without_a_title_are_told_apart_by_number(forge):
     rows = [[name, 7, "Guard the next unit, whatever it costs."] for name in ("Ant", "Bee", "Cat")]
-    assert "no label" in forge("new", "mine", sheet(rows), "--header", "no").stderr
-    assert "Ant Guard the next unit, whatever it costs. 7 1 ·" in printed(forge)
+    assert "labelled by number" in forge("new", "mine", sheet(rows), "--header", "no").stderr
+    assert "Ant Guard the next unit, whatever it costs. Column 2 7 1 ·" in printed(forge)
 
 
 def test_a_crowded_card_keeps_long_titles_whole_and_all_its_type_legible(forge):
@@ -186,12 +187,12 @@ def test_a_crowded_card_keeps_long_titles_whole_and_all_its_type_legible(forge):
     assert min(map(float, re.findall(r"size = ([\d.]+)", template))) >= 5
 
 
-def test_one_hard_card_is_named_and_many_get_larger_cards(forge):
-    rows = [["name", "rules"], ["Lamb", "Gain wool."], ["Dragon", "Roar.\n" * 45]]
+def test_a_card_that_no_size_holds_is_named_and_a_long_one_gets_larger_cards(forge):
+    rows = [["name", "rules"], ["Lamb", "Gain wool."], ["Dragon", "Roar.\n" * 90]]
     assert "card 2" in forge("new", "mine", sheet(rows), "--lang", "en").stderr
     forge("remove", "mine", "Dragon")
     assert "Gain wool." in printed(forge)
-    rows = [rows[0], *([f"Dragon {n}", "Roar.\n" * 35] for n in range(5))]
+    rows = [*rows[:2], ["Dragon", "Roar.\n" * 35]]
     forge("new", "large", sheet(rows), "--lang", "en")
     forge("print", "large")
     assert "size = [69.85, 120.65]" in (forge.root / "templates/large-front.toml").read_text(
@@ -314,6 +315,12 @@ def test_tables_side_by_side_under_the_same_titles_are_one_deck(forge, text, car
     assert forge.json("import", "mine", file)["change"] is None
 
 
+def test_numbered_cards_side_by_side_are_a_card_each(forge):
+    rows = [["Card 1", "Card 2", "Card 3"], ["Ant", "Bee", "Cat"], ["Dog", "Elk", "Fox"]]
+    forge("new", "mine", sheet(rows))
+    assert sorted(forge.column("mine", "card")) == [*rows[1], *rows[2]]
+
+
 def test_the_same_titles_under_two_groups_are_one_card(forge):
     text = "Front,,Back,\nName,Cost,Name,Cost\nAnt,1,Queen,2\nCat,3,Lion,4"
     assert "with 2 cards" in forge("new", "mine", sheet(csv.reader(text.splitlines()))).stdout
@@ -353,25 +360,95 @@ MATRIX = (
 )
 
 
-def test_a_matrix_of_names_is_asked_about(forge):
-    file = sheet(csv.reader(MATRIX.splitlines()))
+UNLIKE = "Beast,Life,,Spell,Mana\nAnt,1,,Zap,2\nBee,2,,Hex,1\nCat,3,,Mend,4"
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        (MATRIX, (12, 15, 4)),
+        (f"{MATRIX}\n4,4,4", (12, 18, 5)),
+        (UNLIKE, (6, 3, 3)),
+        (f"{UNLIKE}\nDog,4,,,", (7, 4, 4)),
+    ],
+)
+def test_cards_that_may_stand_side_by_side_are_asked_about(forge, text, counts):
+    file = sheet(csv.reader(text.splitlines()))
     choices = forge.json("new", "mine", file, exit_code=2)["choices"]
-    for choice, cards in zip(choices, (12, 4), strict=True):
+    for choice, cards in zip(choices, counts, strict=True):
         assert f"with {cards} cards" in forge("new", "mine", file, *choice["options"]).stdout
         forge("undo")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"{MATRIX}\n4,4,4",
-        "Beast,Life,,Spell,Mana\nAnt,1,,Zap,2\nBee,2,,Hex,1\nCat,3,,Mend,4\nDog,4,,Ward,4\nElk,5,,,",
-    ],
-)
-def test_other_cards_side_by_side_are_refused(forge, text):
-    file = sheet(csv.reader(text.splitlines()))
-    assert "side by side" in forge("new", "mine", file, exit_code=2).stderr
-    forge("new", "mine", file, "--shape", "table")
+def test_unlike_tables_side_by_side_keep_their_own_titles(forge):
+    forge("new", "mine", file := sheet(csv.reader(UNLIKE.splitlines())), "--shape", "columns")
+    text = printed(forge)
+    assert "Ant Beast Life 1" in text and "Mana 2 Zap Spell" in text
+    assert forge.json("import", "mine", file)["change"] is None
+
+
+def test_tables_below_each_other_keep_their_titles_and_captions_but_a_tally_is_none(forge):
+    rows = [["Heroes"], ["Name", "Attack", "Life"], ["Elf", 1, 2], ["Orc", 3, 4], [], ["Gear"]]
+    rows += [["Item", "Attack", "Weight", "Text"], ["Axe", 5, 6, "Chop."], ["Bow", 7, 8, "Aim."]]
+    rows += [[], ["Name", "Life"], ["Elf", 2], ["Total", 2]]
+    assert "with 4 cards" in forge("new", "mine", file := sheet(rows)).stdout
+    text = printed(forge)
+    assert "Elf Heroes Attack 1 Life 2" in text and "Axe Gear Chop. Attack 5 Weight 6" in text
+    assert forge.json("import", "mine", file)["change"] is None
+
+
+def test_columns_beyond_a_gap_are_on_the_card_but_a_tally_is_not(forge):
+    rows = [["name", "type", "", "Toll", "Tide", "", "", "", "Kind", "Share"]]
+    rows += [[x, "Boat", "", "", "", "", f"Sail to {x}."] for x in ("Ark", "Cog", "Dhow", "Junk")]
+    rows[1][3:5], rows[1][7:] = (7, "low"), ("", "Boat", 44)
+    rows[2][3:5] = 8, "high"
+    front, _ = faces(forge, rows)
+    assert all(x in front for x in ("Toll 7", "Tide low", "Sail to Ark.")) and "44" not in front
+
+
+def test_notes_are_on_the_card_unless_they_are_its_designers(forge):
+    rows = [["name", "Notes", "Design notes", "Comment", "Wallet", "Sum"]]
+    rows += [
+        ["Owl", "Draw two at night.", "Too good.", "TODO art", "0xA1b2C3d4E5f", "9f" * 9 + "a"]
+    ]
+    assert faces(forge, rows)[0].startswith("Owl Notes: Draw two at night. 1 ·")
+
+
+def test_dates_print_as_shown_and_a_cell_that_cannot_is_named(forge):
+    rows = [
+        ["name", "day", "players", "cost", "qty"],
+        ["Fair", date(1951, 5, 3), date(2020, 2, 4), 1, 2],
+    ]
+    rows += [["Flood", date(1962, 2, 17), "3+", "#REF!", "?"], ["Fire", None, "any", 3, 1]]
+    book = openpyxl.load_workbook(workbook({"Cards": rows}))
+    book.active["C2"].number_format = "m-d"
+    book.save("cards.xlsx")
+    told = forge("new", "mine", "cards.xlsx").stderr
+    assert "row 3: left out '#REF!' in cost" in told and "row 3: copies is '?'" in told
+    columns = [forge.column("mine", name) for name in ("day", "players", "cost", "copies")]
+    assert columns == [
+        ["1951-05-03", "1962-02-17", None],
+        ["2-4", "3+", "any"],
+        [1, None, 3],
+        [2, 1, 1],
+    ]
+
+
+def test_stray_quotation_marks_are_read_as_a_spreadsheet_reads_them(forge):
+    Path("cards.csv").write_text('name,text,cost\nOwl,"Who" it asks,1\nFox,"Run, hide",2', "utf-8")
+    forge("new", "mine", "cards.csv")
+    assert forge.column("mine", "text") == ["Who it asks", "Run, hide"]
+
+
+def test_sheets_that_calculate_are_not_among_the_decks_offered(forge):
+    beasts = [["name", "kind"], ["Owl", "Bird"], ["Jay", "Bird"], ["Fox", "Dog"]]
+    gear = [["Tool", "Weight"], ["Axe", 3], ["Net", 1]]
+    odds = [["Turn", "Chance"], ["first", 0.125], ["second", 0.375]]
+    kinds = [["kind", "so far"], ["Bird", 2], ["Dog", 1]]
+    file = workbook({"Odds": odds, "Beasts": beasts, "Kinds": kinds, "Gear": gear})
+    first = forge.json("new", "mine", file, exit_code=2)["choices"][0]["options"]
+    assert first == ["--sheet", "Beasts", "--sheet", "Gear"]
+    assert "did not read 'Odds' and 'Kinds'" in forge("new", "mine", file, *first).stderr
 
 
 def test_sheets_become_decks_and_a_later_file_adds_tokens(forge):
@@ -441,9 +518,6 @@ def test_odd_titles_and_values_stay_text(forge):
         ("mine", [["Name", "Cost", "Power", "Rules", "Art", "Qty"]], "has a header but no rows"),
         ("mine", [["Scout", 1], ["Knight", 2]], "--header no"),
         ("mine", [["name", "qty"], ["a", 5000]], "cards.csv:2: copies is 5000"),
-        ("mine", [["name", "qty"], ["a", 2], ["b", "?"], ["c", 3]], "cards.csv:3: copies is '?'"),
-        ("mine", [["name", "atk", "hp"], ["a", 1, 2], ["name", "atk", "dice"]], "csv:3: a second"),
-        ("mine", [["name", "cost"], ["a", "#REF!"]], "cards.csv:2: cost is #REF!"),
     ],
 )
 def test_a_bad_sheet_or_name_leaves_nothing_behind(forge, name, rows, told):

@@ -10,12 +10,14 @@ from cardforge.actions.new_game.emoji import missing_emoji, spelled_length
 from cardforge.model.fields import Field
 from cardforge.tables.readings.card_table import GROUP_MARK
 from cardforge.tables.readings.column_matcher import plain
-from cardforge.tables.readings.inference import Inferred
+from cardforge.tables.readings.inference import NOTE_TITLES, Inferred
 
 # Each is matched against a whole title, without its spaces and accents.
 _COST = re.compile(r"(card|play)?(costs?|price|kosten|preis|co[us]t[eo]?)(value|toplay)?")
 _KIND_OF_COST = re.compile(r".+(costs?|price|kosten)(value)?|cost(in|to|of).+|mana(value)?|cmc")
-_TYPE = re.compile(r"(card|karten)?(type?|kind|category|kategorie|class|suit|tipo|categori[ae])")
+_TYPE = re.compile(
+    r"(card|karten)?(type?|kind|category|kategorie|class|suit|tipo|categori[ae])|section"
+)
 _SUBTYPE = re.compile(r"sub(type|category|class)s?|untertyp")
 _COLOR = re.compile(
     r"(card|frame|border|background|bg|html|hex)?(colou?r|farbe|couleur)(code|hex)?"
@@ -86,9 +88,7 @@ class Content:
 
     @cached_property
     def caption(self) -> str:
-        """Its title as a card shows it. A column without a title has none."""
-        if re.fullmatch(r"column \d+", self.title):
-            return ""
+        """Its title as a card shows it."""
         words = re.sub(r"_+|(?<=[a-z]{2})(?=[A-Z])", " ", self.title).strip(" :@") or self.title
         return words[0].upper() + words[1:]
 
@@ -98,13 +98,21 @@ class Content:
         return self.caption.rpartition(GROUP_MARK)[2]
 
     @property
+    def is_untitled(self) -> bool:
+        return bool(re.fullmatch(r"column \d+", self.title))
+
+    @property
     def is_flavour(self) -> bool:
         return self.is_titled(_FLAVOUR)
 
     @property
+    def is_note(self) -> bool:
+        return self.is_titled(NOTE_TITLES) and self.field.name != "status"
+
+    @property
     def is_rules(self) -> bool:
         """Whether its title says no more than that it is the card's text."""
-        is_untitled = not self.caption and self.longest > _LONGEST_FACT
+        is_untitled = self.is_untitled and self.longest > _LONGEST_FACT
         return self.is_titled(_RULES) or self.is_titled(_BACK) or is_untitled
 
     @property
@@ -119,7 +127,7 @@ class Content:
         if _REPEATED.search(self.title) or spelled_length(self.own_caption) > _LONGEST_CAPTION:
             return False
         longest = 2 * _LONGEST_STAT if self.field.is_numeric else _LONGEST_STAT
-        is_other = self.field.type == "list" or self.is_prose or self.picture
+        is_other = self.field.type == "list" or self.is_prose or self.is_note or self.picture
         return self.longest <= longest and not is_other
 
     @property

@@ -12,7 +12,7 @@ from cardforge.actions.new_game.pictures import SheetPictures
 from cardforge.actions.new_game.plans import NewOptions, Plan, game_heading, planned
 from cardforge.model.deck import Deck
 from cardforge.model.errors import CardforgeError
-from cardforge.model.fields import as_text
+from cardforge.model.fields import Value, as_text
 from cardforge.model.questions import Answer, Ask, OpenQuestion, unanswered, with_tried_choices
 from cardforge.printing.sizes import CARD_SIZES, Size
 from cardforge.printing.templates.faces import find_problems
@@ -21,7 +21,7 @@ from cardforge.tables.readings.inference import ART_TITLES
 from cardforge.workspace import Workspace
 
 _SIZES = (CARD_SIZES["standard"], CARD_SIZES["tarot"], Size(89, 127))
-_CARDS_TRIED, _FEW = 12, 3
+_CARDS_TRIED = 12
 
 
 def new_game(
@@ -127,18 +127,27 @@ def _templates(
 
 
 def _smallest_that_fits(deck: Deck, fronts: Sequence[str]) -> str:
-    """Tries the fronts on the fullest cards. A few that overflow are no reason for a larger one."""
-    rows = sorted(deck.rows, key=lambda row: -sum(map(len, map(as_text, row.values()))))
-    fullest = deck.with_rows({**row, "copies": 1} for row in rows[:_CARDS_TRIED])
-    few = min(_FEW, len(deck.rows) // 2)
+    """Tries the fronts on the fullest cards, and takes the first on which the fewest overflow."""
+    rows = sorted(deck.rows, key=lambda row: -sum(map(_room, row.values())))[:_CARDS_TRIED]
+    rows += [max(deck.rows, key=lambda row: _room(row[name])) for name in deck.kind.fields]
+    fullest = deck.with_rows(
+        {**row, "copies": 1} for row in {deck.id_of(x): x for x in rows}.values()
+    )
+    overflowing = {}
     with tempfile.TemporaryDirectory() as folder:
         for front in fronts:
             for name in (deck.kind.front, deck.kind.back):
                 Path(folder, f"{name}.toml").write_text(front, "utf-8")
             problems = find_problems(fullest, Path(folder))
-            if len({each.card for each in problems if each.code == "overflow"}) <= few:
+            overflowing[front] = len({each.card for each in problems if each.code == "overflow"})
+            if not overflowing[front]:
                 break
-    return front
+    return min(overflowing, key=overflowing.__getitem__)
+
+
+def _room(value: Value) -> int:
+    """Counts a value's letters, and half a line for the end of each."""
+    return sum(len(line) + 20 for line in as_text(value).splitlines())
 
 
 def _unshown(plan: Plan, contents: Sequence[Content]) -> Iterator[str]:

@@ -12,28 +12,23 @@ import tomlkit
 from cardforge.actions.importing.run import language_told_by
 from cardforge.actions.new_game.contents import cost_among, for_the_back
 from cardforge.actions.new_game.emoji import missing_emoji
+from cardforge.actions.new_game.sheet_choice import only_sheet
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed, quoted
 from cardforge.model.fields import Field, as_text, tidy
 from cardforge.model.game import FORMAT
 from cardforge.model.game_file import parse_game
-from cardforge.model.questions import Answer, Offer, OpenQuestion
+from cardforge.model.questions import Answer, OpenQuestion
 from cardforge.store.draft import refuse_language
 from cardforge.tables.formats.toml import toml_item, toml_key
 from cardforge.tables.formats.workbook import sheet_grids
+from cardforge.tables.grid import DateCell, GridRow, UnusableCell
 from cardforge.tables.read import ReadOptions, read_file
 from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
-from cardforge.tables.readings.column_matcher import ANY_CARD, Column, ColumnMatcher, plain
-from cardforge.tables.readings.header import known_header
-from cardforge.tables.readings.inference import Inferred, doubt_a_card_a_row, infer
+from cardforge.tables.readings.column_matcher import ANY_CARD, Column
+from cardforge.tables.readings.inference import Inferred, doubt_a_card_a_row, infer, is_failed
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.records import Table, read_records
-
-_CARD_SHEETS = re.compile("card|deck|karte|carte|carta", re.IGNORECASE)
-_SCRATCH_SHEETS = re.compile(
-    r"idea|note|scratch|stat(s\b|istic)|playtest|\bold\b|calc|todo|change|readme|rules|balanc",
-    re.IGNORECASE,
-)
 
 
 class NewOptions(NamedTuple):
@@ -62,16 +57,16 @@ def planned(game: str, data: bytes, source: str, options: NewOptions) -> list[Pl
     """Plans a deck for each sheet, or raises an `OpenQuestion`."""
     refuse_language(options.reading.language)
     sheets: Sequence[str | None] = [*dict.fromkeys(options.sheets)] or [
-        _only_sheet(data, source, options)
+        only_sheet(sheet_grids(data, source), source, may_be_several=not options.deck)
     ]
     if options.deck and sheets[1:]:
         raise CardforgeError("--deck names one deck", cure="give it one --sheet at a time")
     if options.sheets and not sheet_grids(data, source):
         raise CardforgeError(f"{source}: is no workbook, so it has no sheets")
     how = options.reading._replace(mappings=())
-    readings = [read_file(data, source, ANY_CARD, how._replace(sheet=each)) for each in sheets]
-    others = [quoted(each) for each in sheet_grids(data, source) if each != sheets[0]]
-    if others and sheets[0] and not options.sheets:
+    readings = [_read(data, source, how._replace(sheet=x), len(sheets) == 1) for x in sheets]
+    others = [quoted(each) for each in sheet_grids(data, source) if each not in sheets]
+    if others and sheets[0] and (sheets[1:] or not options.sheets):
         readings[0] = readings[0].noting(f"did not read {listed(others)} (--sheet names another)")
     titles = [tidy(title) for each in readings for title in each.titles]
     for text in options.reading.mappings:
@@ -98,39 +93,23 @@ def game_heading(game: str) -> str:
     return tomlkit.dumps({"format": FORMAT, "title": _title(game)})
 
 
-def _only_sheet(data: bytes, source: str, options: NewOptions) -> str | None:
-    """Names the one sheet that holds a table of cards, or asks which of several are meant."""
-    grids = sheet_grids(data, source)
-    tops = {name: grid.lines[:30] for name, grid in grids.items()}
-    tables = [name for name in tops if sum(len(line.filled) > 1 for line in tops[name]) > 2]
-    tables = [name for name in tables if not _SCRATCH_SHEETS.search(name)] or tables
-    if len(tables) < 2:
-        return tables[0] if tables else None
-    headers = {name: known_header(tops[name], ColumnMatcher(ANY_CARD)) for name in tables}
-    texts = {name: "".join(c[:200] for line in tops[name] for c in line.cells) for name in tables}
-    letters = {name: sum(map(str.isalpha, text)) for name, text in texts.items()}
-
-    def rank(name: str) -> tuple[bool, ...]:
-        is_slight = letters[name] * 3 < max(letters.values())
-        return not _CARD_SHEETS.match(name), not headers[name][1], is_slight
-
-    ranked = sorted(tables, key=rank)
-    offers = [Offer(("--sheet", name), f"the sheet {quoted(name)}") for name in ranked]
-    if not options.deck:
-        named = [name for name in tables if headers[name][1]]
-        all_sheets = named if len(named) > 2 else tables
-        # Sheets with the same cards are versions of one deck.
-        firsts = [{min(x.filled.items()) for x in grids[name].lines[2:]} for name in all_sheets]
-        are_versions = len(set().union(*firsts)) < 0.8 * sum(map(len, firsts))
-        are_alike = len(
-            {plain("".join(tops[x][headers[x][0]].cells)) for x in all_sheets}
-        ) * 2 <= len(all_sheets)
-        has_main = all_sheets[6:] or _CARD_SHEETS.search(ranked[0])
-        every = tuple(word for name in all_sheets for word in ("--sheet", name))
-        is_second = are_versions or (has_main and not are_alike)
-        offers.insert(1 if is_second else 0, Offer(every, "a deck from each of these"))
-    names = listed(list(map(quoted, grids)))
-    raise OpenQuestion(f"{source}: which of its sheets hold the cards? It has {names}", offers)
+def _read(data: bytes, source: str, how: ReadOptions, is_alone: bool) -> Reading:
+    """Reads one sheet. Among several, a shape is the answer for those whose shape is in doubt."""
+    if not (how.shape and is_alone):
+        try:
+            reading = read_file(data, source, ANY_CARD, how._replace(shape=None))
+            doubt_a_card_a_row(reading)
+        except OpenQuestion:
+            if not how.shape:
+                raise
+        else:
+            return reading
+    reading = read_file(data, source, ANY_CARD, how)
+    names = [line for line in reading.body if not line.at(0).strip().isdecimal()]
+    is_counted = (
+        names and how.shape == "columns" == reading.shape
+    )  # Below names, numbers count them.
+    return replace(reading, body=names) if is_counted else reading
 
 
 def _mapped(reading: Reading, mappings: Sequence[str]) -> dict[int, str]:
@@ -144,25 +123,29 @@ def _mapped(reading: Reading, mappings: Sequence[str]) -> dict[int, str]:
 
 
 def _plan(game: str, name: str, title: str | None, reading: Reading, options: NewOptions) -> Plan:
-    _refuse_second_table(reading)
-    if not (options.reading.shape or options.reading.mappings):
-        doubt_a_card_a_row(reading)
     found, reading = infer(reading, _mapped(reading, options.reading.mappings))
     kind_name = (options.token and "token") or "card" if name == game else name
     declared = _kind_declared(kind_name, name, found, options.token)
     kind = parse_game(game, declared).kinds[kind_name]
     columns = {at: Column(kind.fields[each.field.name]) for at, each in reading.columns.items()}
     reading = lists_divided(categories_filled_down(replace(reading, columns=columns)))
+    reading, warnings = _with_usable_cells(reading)
     table = read_records(reading, kind)
     table.refuse_if_faulty()
-    table.warnings += _doubts(found, table, options)
+    table.warnings += [*warnings, *_doubts(found, table, options)]
     types = {each.field.type for each in found}
     if "integer" in types and "copies" not in types:
         table.notes.append("took each row for one card (--map COLUMN=copies names a count)")
     language = options.reading.language or _language(found, table)
     keys: dict[str, object] = {"kind": kind_name, "title": title, "language": language}
-    if options.sheets:  # So that `import` takes the same one.
-        keys["answers"] = toml_item({Path(table.grid.source).name: ["--sheet", table.grid.sheet]})
+    chosen = {
+        "--sheet": options.sheets and table.grid.sheet,
+        "--shape": options.reading.shape
+        if reading.shape != "table" or not options.sheets[1:]
+        else None,
+    }
+    if answer := [word for pair in chosen.items() if pair[1] for word in pair]:  # For `import`.
+        keys["answers"] = toml_item({Path(table.grid.source).name: answer})
     declared += (
         f"\n# A deck of that kind. Its cards are in {name}.csv, beside this file.\n"
         f"[decks.{toml_key(name)}]\n{tomlkit.dumps({k: v for k, v in keys.items() if v})}"
@@ -172,17 +155,31 @@ def _plan(game: str, name: str, title: str | None, reading: Reading, options: Ne
     return Plan(declared, Deck(spec, rows), found, table)
 
 
-def _refuse_second_table(reading: Reading) -> None:
-    """Refuses other titles further down, whose cards would be labelled by those at the top."""
-    titles = {plain(title) for title in reading.titles if len(title) > 1} - {""}
-    for line in reading.body:
-        cells = list(map(plain, line.filled.values()))
-        is_header = sum(each in titles for each in set(cells)) * 2 > max(len(cells), 2)
-        if is_header and plain(line.at(0)) == plain(reading.titles[0]):
-            raise CardforgeError(
-                f"{reading.grid.place(line.number)}: a second table begins here",
-                cure="put each table on a sheet of its own, and each becomes a deck",
-            )
+def _with_usable_cells(reading: Reading) -> tuple[Reading, list[str]]:
+    """Takes a date as it is shown, and empties the cells that their fields refuse. Names each."""
+    warnings, body = dict[int, list[str]](), list[GridRow]()
+    for number, own in reading.body:
+        cells = list(own)
+        for at, cell in GridRow(number, own).filled.items():
+            if at not in reading.columns:
+                continue
+            field, cause = reading.columns[at].field, ""
+            if isinstance(cell, DateCell):
+                cells[at] = cell.shown or cell[:]
+                cause = f"{field.name} is {quoted(cells[at])}, which the sheet holds as a date"
+            elif is_failed(cell):
+                cells[at], cause = "", f"left out {quoted(cell)} in {field.name}, a failed formula"
+            elif field.type == "copies" and not re.fullmatch(
+                r"[x× ]*\d+([.,]0+)?[x× ]*", cell, re.I
+            ):
+                cells[at], cause = "", f"copies is {quoted(cell)}, so its card is printed once"
+            elif isinstance(cell, UnusableCell) and not field.is_numeric:
+                cells[at] = cell[:]
+            if cause:
+                warnings.setdefault(at, []).append(f"{reading.grid.place(number)}: {cause}")
+        body.append(GridRow(number, cells))
+    told = [first + f" (and {len(more):,} more)" * bool(more) for first, *more in warnings.values()]
+    return replace(reading, body=body), told
 
 
 def _doubts(found: Sequence[Inferred], table: Table, options: NewOptions) -> Iterator[str]:
@@ -194,8 +191,8 @@ def _doubts(found: Sequence[Inferred], table: Table, options: NewOptions) -> Ite
             cure = "give it a row of titles, and below it a row for each card"
             raise CardforgeError(f"{source}: found no table of cards in it", cure=cure)
         yield (
-            f"{source}: {counted(len(untitled), 'column')} without a title will have no "
-            f"label; add titles, or name each as in --map {untitled[0]}=cost"
+            f"{source}: {counted(len(untitled), 'column')} without a title, labelled by "
+            f"number; add titles, or name each as in --map {untitled[0]}=cost"
         )
     if lines := [x.line for x in table.records if x.values[found[0].field.name] is None]:
         cards = counted(len(lines), "card")

@@ -147,7 +147,9 @@ def _badge(cost: Content) -> Element:
 
 
 def _type_line(kind: Content, subtype: Content | None) -> Element:
-    words: object = (alone := _phrase(kind, not kind.is_type or kind.longest < 3))
+    words: object = (
+        alone := _phrase(kind, not (kind.is_type or kind.is_untitled) or kind.longest < 3)
+    )
     if subtype:
         words = {
             "by": subtype.field.name,
@@ -172,7 +174,7 @@ def _body(contents: Sequence[Content], empty: Sequence[Content] = ()) -> Element
     """Yields the picture, the texts in the sheet's order, the flavour, and the numbers."""
     stats = [each for each in contents if each.is_stat and not each.is_name]
     texts = [each for each in contents if each not in stats and not each.picture]
-    prose = [each for each in texts if each.is_prose and not each.is_flavour]
+    prose = [each for each in texts if each.is_prose and not (each.is_flavour or each.is_note)]
     is_alone = len(contents) == 1
     for each in contents:
         if each.picture:
@@ -180,7 +182,7 @@ def _body(contents: Sequence[Content], empty: Sequence[Content] = ()) -> Element
             yield _key(each), {"type": "picture", **each.picture, "height": height, **_if_any(each)}
     size = 10 if prose[1:] else 13 if is_alone else 11
     size = 22 if is_alone and contents[0].is_name and contents[0].longest < 30 else size
-    for each in sorted(texts, key=lambda each: each.is_flavour):
+    for each in sorted(texts, key=lambda each: (each.is_note, each.is_flavour)):
         is_plain = each.is_flavour or (each.is_rules and not prose[1:]) or each.is_name
         if each.field.type == "list" and len(texts) == 1:
             entries = {"type": "group", "repeat": each.field.name, "cell": [50, 9]}
@@ -189,7 +191,9 @@ def _body(contents: Sequence[Content], empty: Sequence[Content] = ()) -> Element
         is_aside = each.is_flavour or (prose and each not in prose)
         element = _field_text(each, 9 if is_aside else size, is_labelled=not is_plain)
         element |= {"leading": 1.2, "paragraph_gap": 0.4}
-        if each.is_flavour:
+        if each.is_note and prose:
+            element |= {"size": 7, "color": "quiet"}
+        elif each.is_flavour:
             element |= {"font": "italic", "color": "quiet"}
         elif prose[1:] or texts[3:] or max(e.longest for e in texts) > 250:
             element |= {"align": "start"}
@@ -225,7 +229,7 @@ def _grid(stats: Sequence[Content], zoom: float) -> Element:
             | {"inset": 0.5, "bottom": "56%", "leading": 0.95}
             | ({"font": "bold"} if is_sign else {"color": "quiet"}),
             "value": _field_text(each, round((10 if is_word else 14) * zoom))
-            | {"inset": 0.5, "top": "42%" if caption else 0.5, "font": "bold", "leading": 0.95},
+            | {"inset": 0.5, "top": "42%", "font": "bold", "leading": 0.95},
         }
     return grid
 

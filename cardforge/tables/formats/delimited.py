@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_ROWS, MAX_TERM_LENGTH
@@ -106,7 +107,7 @@ def entries_of(text: str, separator: str) -> Iterator[str]:
 
 
 def _lines(text: str, separator: str, source: str) -> Iterator[GridRow]:
-    number = 1
+    number, width, last = 1, 0, ""
     csv.field_size_limit(MAX_CELL_LENGTH)
 
     def physical_lines() -> Iterator[str]:
@@ -122,12 +123,28 @@ def _lines(text: str, separator: str, source: str) -> Iterator[GridRow]:
             yield from io.StringIO(piece, "")
             start = end.end()
 
-    try:
-        rows = csv.reader(physical_lines(), delimiter=separator, skipinitialspace=True, strict=True)
-        for cells in rows:
-            yield GridRow(number, cells)
-            number = rows.line_num + 1
-    except (csv.Error, ValueError) as error:
-        cause = "a quotation mark is not closed at the end of its cell"
-        advice = f", or {LONG_CELL}" if "limit" in str(error) else '; write "" for one inside it'
-        raise UnclosedQuote(f"{source}:{number}: {cause}{advice}") from None
+    def noted(line: str) -> str:
+        nonlocal last
+        return (last := line)
+
+    dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
+    rows = csv.reader(map(noted, physical_lines()), strict=True, **dialect)
+    while True:
+        try:
+            cells = next(rows)
+        except StopIteration:
+            return
+        except (csv.Error, ValueError) as error:
+            # As in a spreadsheet, `"Run!" she said` is a cell, if its row is then like the others.
+            may_do = "expected after" in str(error) and rows.line_num == number and width > 1
+            cells = (
+                next(csv.reader([last], **dialect)) if may_do and last.count('"') % 2 == 0 else []
+            )
+            if not 0 < len(cells) <= width:
+                cause = "a quotation mark is not closed at the end of its cell"
+                advice = (
+                    f", or {LONG_CELL}" if "limit" in str(error) else '; write "" for one inside it'
+                )
+                raise UnclosedQuote(f"{source}:{number}: {cause}{advice}") from None
+        yield GridRow(number, cells)
+        number, width = rows.line_num + 1, max(width, len(cells))

@@ -1,10 +1,11 @@
 """Shows a number as a workbook's format code does: `100%`, `007`, `$100`, `1/2`."""
 
 import re
+from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-from cardforge.tables.grid import NumberCell, UnusableCell
+from cardforge.tables.grid import DateCell, NumberCell, UnusableCell
 
 _TOKEN = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|\[[A-Za-z]+\d*\]|[_*].'
@@ -27,6 +28,14 @@ def bare_number(number: float) -> str:
 def shown_as(text: str, number: float) -> str:
     cell = NumberCell(text)
     cell.bare = text if "%" in text else bare_number(number)  # 50% is neither 50 nor, to see, 0.5.
+    return cell
+
+
+def date_cell(moment: object, code: str) -> DateCell:
+    cell, code = DateCell(str(moment).removesuffix(" 00:00:00")), re.sub(r'["\\]|;@', "", code)
+    if isinstance(moment, date) and re.fullmatch(r"[dm]{1,2}\W[dm]{1,2}\.?", code):
+        parts = {"d": moment.day, "m": moment.month}
+        cell.shown = re.sub("d+|m+", lambda x: str(parts[x[0][0]]).zfill(len(x[0])), code)
     return cell
 
 

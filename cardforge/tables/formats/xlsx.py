@@ -22,8 +22,8 @@ from openpyxl.xml.constants import ARC_STYLE, COMMENTS_NS, REL_NS, SHEET_MAIN_NS
 
 from cardforge.model.errors import CardforgeError
 from cardforge.model.limits import MAX_COLUMNS
-from cardforge.tables.formats.number_formats import formatted
-from cardforge.tables.grid import MANY_COLUMNS, DateCell, FormulaCell, GridRow, Worksheet
+from cardforge.tables.formats.number_formats import date_cell, formatted
+from cardforge.tables.grid import MANY_COLUMNS, FormulaCell, GridRow, Worksheet
 
 _MAX_CELLS = 10_000_000  # Blank ones too, which cost a file nothing.
 _BUILT_IN_FORMATS = BUILTIN_FORMATS | {44: "$#,##0.00"}  # openpyxl's lacks its semicolons.
@@ -98,7 +98,7 @@ def _shown(cell: dict[str, Any], xml: Element, formats: dict[int, str]) -> str:
         case "b":
             return str(value).upper()
         case "d":
-            return DateCell(str(value).removesuffix(" 00:00:00"))
+            return date_cell(value, formats.get(cell["style_id"], ""))
         case "e":
             return FormulaCell(value)
     return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), value)

@@ -1,64 +1,217 @@
-"""Finds the table of cards in a designer's sheet, under one row of titles and without its sums."""
+"""Makes one table of the cards in a designer's sheet, which may hold several and their sums."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
-from statistics import mean, median
+from itertools import pairwise, zip_longest
+from statistics import median
 
-from cardforge.model.fields import tidy
-from cardforge.tables.grid import GridRow, SpannedCell, UnusableCell, columns_of, skipped
-from cardforge.tables.readings.column_matcher import plain
+from cardforge.model.errors import quoted
+from cardforge.model.fields import Field, tidy
+from cardforge.tables.grid import DateCell, GridRow, SpannedCell, columns_of, skipped
+from cardforge.tables.readings.column_matcher import Column, plain
+from cardforge.tables.readings.likeness import merit
 from cardforge.tables.readings.reading import Reading
+from cardforge.tables.readings.scraps import (
+    NAME_TITLES,
+    blocks_of_columns,
+    is_tally,
+    is_worded,
+    lines_set_off,
+    without_other_rows,
+    without_side_cells,
+)
 
 GROUP_MARK = ": "
 """Stands between the two titles of a column under a header of two rows."""
+SECTION = "Section"
+"""The title of the column that holds each card's heading."""
 
 _NUMBER = re.compile(r"\W{0,2}\d[\d.,]*\W{0,2}")
-_TOTAL = re.compile(
-    r"(grand|deck|cards?)?(totals?|sums?|summe|gesamt|insgesamt|averages?|avg|mean|durchschnitt)"
-    r"(of)?(cards?|count|qty|copies|karten|indeck|by\w+)?\d*"
-)
-_LONGEST_GROUP, _LONGEST_STAT = 30, 8
+_CARD_NUMBER = re.compile(r"^(card|karte|carte|carta)[\W_]*\d+", re.IGNORECASE)
+_LONGEST_HEADING, _LONGEST_GROUP, _LONGEST_STAT = 60, 30, 8
 
 
-def card_table(reading: Reading) -> Reading:
-    """Joins a header of two rows, and leaves out what stands beside and below the cards."""
-    if not reading.header_line or len(reading.titles) < 2 or not reading.body:
+def card_table(reading: Reading, are_apart: bool = False) -> Reading:
+    """Puts the sheet's tables under one row of titles, and leaves out what is no card.
+
+    With `are_apart`, the `unlike_tables` have cards of their own.
+    """
+    if reading.header_line == 0 or len(reading.titles) < 2 or not reading.body:
         return reading
     if reading.grid.sheet:  # In a text file, a cell past the last title is a fault.
         lacking = max(len(line.cells) for line in reading.body) - len(reading.titles)
         reading = replace(reading, titles=[*reading.titles, *[""] * lacking])
-    reading = _with_sections(_without_side_cells(_stacked(reading) or _under_both_headers(reading)))
-    return _without_other_rows(replace(reading, titles=list(_numbered(reading.titles))))
+    if reading.header_line and not _starts_of_like_tables(reading):
+        reading = _under_both_headers(reading)
+    bands = _below_each_other(reading)
+    parts = [part for band in bands for part in _beside_each_other(band, are_apart)]
+    tables = [_cards_of(without_side_cells(part)) for part in parts]
+    notes = dict.fromkeys(note for table, _ in tables for note in table.grid.notes)
+    united = _united(tables := [each for each in tables if each[0].body] or tables[:1])
+    if SECTION in united.titles and (sections := [x for _, own in tables for x in own if x]):
+        notes.pop(skipped(sections[:1], "above the header")[0], None)
+        notes[f"took headings such as {quoted(sections[0])} for the cards below them"] = None
+    if tables[1:]:
+        notes[f"took {len(tables)} tables for one"] = None
+    return _with_dates_as_text(replace(united, grid=replace(reading.grid, notes=tuple(notes))))
 
 
-def _stacked(reading: Reading) -> Reading | None:
-    """Puts tables that stand side by side below each other, if they begin with the same title."""
-    keys = {at: tidy(title).lower() for at, title in enumerate(reading.titles) if title.strip()}
-    starts = [at for at, key in keys.items() if key == keys[min(keys)]]
-    spans = pairwise([*starts, len(reading.titles)])
-    tables = [{keys[at]: at for at in range(*span) if at in keys} for span in spans]
-    places = {key: at for table in tables for key, at in table.items()}
-    firsts = {tuple(filter(str.strip, reading.cells(at))) for at in starts}
-    if len(firsts) < 2 or sum(map(len, tables)) < len(keys):
-        return None
-    if any(at - 1 in keys for at in starts[1:]):  # Under `Front` and `Back`, they are one card.
-        is_whole = all(len(table) == len(places) > 1 for table in tables)
-        if not is_whole or _under_both_headers(reading) is not reading:
-            return None
-    elif any(len(table.keys() & tables[0]) < 2 for table in tables):
-        return None
-    body = [
-        GridRow(line.number, [line.at(table[key]) if key in table else "" for key in places])
-        for table in tables
-        for line in reading.body
+def unlike_tables(table: Reading) -> list[list[int]]:
+    """Finds the titled blocks beyond a gap that start with names, and so may be other cards."""
+    found, (first, *blocks) = [], blocks_of_columns(table) or [[]]
+    cards = [GridRow(line.number, [*map(line.at, first)]) for line in table.body]
+    for block in blocks if first[1:] and not _starts_of_like_tables(table) else ():
+        names = [*filter(str.strip, cells := table.cells(block[0]))]
+        are_names = names[1:] and names == cells[: len(names)] and merit(names) > 0.75
+        is_titled = block[1:] and all(is_worded(table.titles[at]) for at in block)
+        found += [block] if are_names and is_titled and not is_tally(table, block, cards) else []
+    return found
+
+
+def _below_each_other(reading: Reading) -> Iterator[Reading]:
+    """Cuts a sheet at each further header. A caption above one becomes its table's first line."""
+    above = [x for x in reading.grid.lines[:30] if x.number < (reading.header_line or 0)][-1:]
+    tables = [(reading.titles, reading.header_line, [x for x in above if len(x.filled) == 1])]
+    set_off = lines_set_off(reading)
+    for line, following in zip_longest(reading.body, reading.body[1:]):
+        body = tables[-1][2]
+        has_caption = bool(body) and len(body[-1].filled) == 1 and body[-1].number in set_off
+        if following and _is_header(line, following, reading, has_caption, line.number in set_off):
+            own = [*map(line.at, range(max(len(line.cells), len(reading.titles))))]
+            tables.append((own, line.number, [body.pop()] if has_caption else []))
+        else:
+            body.append(line)
+    for titles, number, body in tables:
+        table = replace(reading, titles=titles, header_line=number, body=body)
+        if number != reading.header_line and is_tally(table, range(1), tables[0][2]):
+            gone = [" ".join(filter(None, titles))]
+            table = replace(table, body=[]).noting(*skipped(gone, "and its table, as sums"))
+        yield table
+
+
+def _is_header(
+    line: GridRow, following: GridRow, top: Reading, has_caption: bool, is_set_off: bool
+) -> bool:
+    """Tells a line that repeats most titles, or stands apart and has words above numbers."""
+    cells = line.filled
+    if len(cells) < 2 or any(
+        len(x) > _LONGEST_GROUP or _NUMBER.fullmatch(x) for x in cells.values()
+    ):
+        return False
+    titles = [x.strip().lower() for x in top.titles if len(x) > 1]
+    shared = {x.strip().lower() for x in cells.values()}.intersection(titles)
+    if (is_repeated := len(shared) * 2 > max(len(cells), 2)) or not (has_caption or is_set_off):
+        return is_repeated
+    tops = [line.at(at) for at, x in following.filled.items() if _NUMBER.fullmatch(x)]
+    are_titles = bool(tops) and all(is_worded(x) and len(x) > 1 for x in tops)
+    has_name = any(NAME_TITLES.fullmatch(plain(x)) for x in cells.values())
+    return has_name or bool(shared & {*titles[:1]}) or (are_titles and bool(shared or has_caption))
+
+
+def _beside_each_other(table: Reading, are_apart: bool) -> list[Reading]:
+    """Cuts a table at each column that starts another. Each keeps the caption above it."""
+    starts = {*_starts_of_like_tables(table), *(x[0] for x in unlike_tables(table) if are_apart)}
+    if not starts:
+        return [table]
+    above = [x for x in table.grid.lines[:30] if x.number < (table.header_line or 0)][-1:]
+    lines = [*(x for x in above if x not in table.body[:1]), *table.body]
+    return [
+        replace(
+            table,
+            titles=table.titles[start:end],
+            body=[x for number, cells in lines if (x := GridRow(number, cells[start:end])).filled],
+        )
+        for start, end in pairwise([0, *sorted(starts), len(table.titles)])
     ]
-    gone = [cell for line in reading.body for at, cell in line.filled.items() if at not in keys]
-    notes = f"took {len(tables)} tables side by side for one", *skipped(gone, "beside the cards")
-    titles = [reading.titles[at] for at in places.values()]
-    return replace(reading, titles=titles, body=[x for x in body if x.filled]).noting(*notes)
+
+
+def _starts_of_like_tables(table: Reading) -> list[int]:
+    """Finds where the first title comes again with others, or `Card 2` follows `Card 1`."""
+    keys = {at: _key(title) for at, title in enumerate(table.titles) if title.strip()}
+    starts = [at for at, key in keys.items() if key == keys[min(keys)]]
+    spans = pairwise([*starts, len(table.titles)])
+    first, *others = [[keys[at] for at in range(*x) if at in keys] for x in spans] or [[]]
+    if len({tuple(filter(str.strip, table.cells(at))) for at in starts}) < 2:
+        return []
+    if any(at - 1 in keys for at in starts[1:]):  # Under `Front` and `Back`, they are one card.
+        are_like = all(x == first for x in others) and (first[1:] or first == ["card"])
+        return starts[1:] if are_like and _under_both_headers(table) is table else []
+    return starts[1:] if all(len({*x} & {*first}) > 1 for x in others) else []
+
+
+def _key(title: str) -> str:
+    return _CARD_NUMBER.sub(r"\1", tidy(title)).lower()
+
+
+def _cards_of(table: Reading) -> tuple[Reading, list[str]]:
+    """Gives the rows that are cards, and for each the heading that stands alone above it."""
+    lines = [x for x in table.body if x.number > (table.header_line or 0)]
+    usual, set_off = median([len(x.filled) for x in lines] or [0]), lines_set_off(table)
+    lone = [x for x, below in pairwise(lines) if len(x.filled) == 1 < min(usual, len(below.filled))]
+    lone = [x for x in lone if is_worded(text := "".join(x.cells)) and len(text) < _LONGEST_HEADING]
+    headings = [x for x in lone if x.number in set_off or x is lines[0]]
+    if headings == lines[:1] and table.header_line:  # By itself, it may be an unfinished card.
+        headings = lone if usual > 2 and lone[1:] else []
+    cards = without_other_rows(replace(table, body=lines), {x.number for x in headings})
+    headings[:0] = [x for x in table.body[:1] if x not in lines[:1] and len(x.filled) == 1]
+    texts = ["", *(tidy("".join(x.cells)).removesuffix(":") for x in headings)]
+    numbers = [x.number for x in headings]
+    return cards, [texts[bisect(numbers, line.number)] for line in cards.body]
+
+
+def _united(tables: Sequence[tuple[Reading, list[str]]]) -> Reading:
+    """Sets tables below each other: their names in one column, and the rest by their titles."""
+    top, places = tables[0][0], dict[str | int, int]()
+    titles, rows, sections = list[str](), list[tuple[GridRow, dict[int, int], int]](), list[str]()
+    leads = {_key(table.titles[_lead(table)]) for table, _ in tables}
+    for table, headings in tables:
+        own, lead = list(_numbered(table.titles)), _lead(table)
+        own = [_CARD_NUMBER.sub(r"\1", x) for x in own] if tables[1:] else own
+        keys = [tidy(title).lower() or at for at, title in enumerate(own)]
+        if titles and keys[lead] not in places and _key(titles[_lead(top)]) not in keys:
+            keys[lead] = _key(titles[_lead(top)]) or _lead(top)
+        titles += [title for key, title in zip(keys, own, strict=True) if key not in places]
+        sources = {places.setdefault(key, len(places)): at for at, key in enumerate(keys)}
+        rows += [(line, sources, len(own)) for line in table.body]
+        sections += [each or own[lead] * (len(leads) > 1) for each in headings]
+    body = (
+        [
+            GridRow(
+                line.number,
+                [
+                    *(line.at(own[at]) if at in own else "" for at in range(len(titles))),
+                    *line.cells[width:],
+                ],
+            )
+            for line, own, width in rows
+        ]
+        if tables[1:]
+        else top.body
+    )
+    united = replace(top, titles=titles, body=body)
+    if not any(sections) or (top.header_line and len(set(sections)) < 2):
+        return united
+    united = united.with_column(Column(Field(SECTION)), sections)
+    return replace(united, titles=list(_numbered(united.titles)), columns={})
+
+
+def _lead(table: Reading) -> int:
+    """Finds the column that is titled as the names, or else the first with a title."""
+    ranks = [(not NAME_TITLES.fullmatch(plain(x)), not x.strip()) for x in table.titles]
+    return ranks.index(min(ranks))
+
+
+def _with_dates_as_text(table: Reading) -> Reading:
+    """Takes a column of dates as it is shown. One date among other cells may be a mishap."""
+    for place, cells in columns_of(table.body).items():
+        if sum(isinstance(x, DateCell) for x in cells) * 2 > sum(map(bool, cells)):
+            table = table.with_cells(
+                place, [(x.shown or x[:]) if isinstance(x, DateCell) else x for x in cells]
+            )
+    return table
 
 
 def _numbered(titles: Sequence[str]) -> Iterator[str]:
@@ -105,95 +258,3 @@ def _joined_titles(upper: GridRow, lower: GridRow, body: Sequence[GridRow]) -> l
         return None
     pairs = zip(groups, own, strict=True)
     return [GROUP_MARK.join(filter(None, dict.fromkeys(pair))) for pair in pairs]
-
-
-def _without_side_cells(reading: Reading) -> Reading:
-    """Empties untitled columns that sum, count or miss the cards, and tables beyond a gap."""
-    titles, body = reading.titles, reading.body
-    columns = {at: cells for at, cells in columns_of(body).items() if at < len(titles)}
-    rows = {
-        at: {n for n, cell in enumerate(cells) if cell.strip()} for at, cells in columns.items()
-    }
-    runs = groupby(range(len(titles)), lambda at: at in rows or bool(titles[at].strip()))
-    blocks = [list(block) for is_used, block in runs if is_used]
-    titled = {at: own for at, own in rows.items() if titles[at].strip()}
-    main = max(blocks, key=lambda block: sum(len(titled.get(at, ())) for at in block))
-    cards = set().union(*(titled.get(at, ()) for at in main))
-    untitled = rows.keys() - titled.keys()
-    aside = {at for at in untitled if not rows[at] & cards or _are_row_numbers(columns[at])}
-    if sums := [at for at in untitled if any(_is_total(columns[at][n]) for n in rows[at] & cards)]:
-        aside |= {at for at in untitled if at >= min(sums) and len(rows[at]) * 2 <= len(cards)}
-    for block in blocks:
-        own = set().union(*(rows.get(at, ()) for at in block))
-        is_short = len(block) > 1 and max(own, default=0) < 0.67 * max(cards, default=0)
-        cells = (cell for at in block for cell in [titles[at], *columns.get(at, ())])
-        is_untitled = block[0] in untitled or (own != cards and not untitled.isdisjoint(block))
-        has_sums = own != cards and any(_is_total(cell.strip().partition(" ")[0]) for cell in cells)
-        if block is not main and (len(own - cards) > 1 or is_short or is_untitled or has_sums):
-            aside |= set(block)
-    if not aside:
-        return reading
-
-    def kept(cells: Sequence[str]) -> list[str]:
-        return ["" if at in aside else cell for at, cell in enumerate(cells)]
-
-    gone = [c for at in sorted(aside) for c in [titles[at], *columns.get(at, ())] if c.strip()]
-    body = [line for each in body if (line := GridRow(each.number, kept(each.cells))).filled]
-    return replace(reading, titles=kept(titles), body=body).noting(
-        *skipped(gone, "beside the cards")
-    )
-
-
-def _are_row_numbers(cells: Sequence[str]) -> bool:
-    filled = list(filter(None, cells))
-    return any(filled == [str(first + n) for n in range(max(4, len(filled)))] for first in (0, 1))
-
-
-def _with_sections(reading: Reading) -> Reading:
-    """Makes a column of headings that stand alone above their cards, if the table starts so."""
-    place, body, section = len(reading.titles), list[GridRow](), ""
-    widths = [len(line.filled) for line in reading.body]
-    if widths[:1] != [1] or widths[1:2] == [1] or median(widths) < 3 or widths.count(1) < 2:
-        return reading
-    for line in reading.body:
-        if len(line.filled) == 1:
-            section = "".join(line.cells)
-        else:
-            cells = [*map(line.at, range(place)), section, *line.cells[place:]]
-            body.append(GridRow(line.number, cells))
-    return replace(reading, titles=[*reading.titles, "Section"], body=body)
-
-
-def _without_other_rows(reading: Reading) -> Reading:
-    """Drops sums, rows that hold only a number or a remark, and scratch cells below a gap."""
-    worded = [line for line in reading.body if any(map(_is_worded, line.cells))]
-    if len(worded) < 2:
-        return reading
-    usual = median(len(line.filled) for line in worded)
-    shares = {at: mean(map(_is_worded, cells)) for at, cells in columns_of(worded).items()}
-    names = [at for at, share in shares.items() if share >= 0.8 * max(shares.values())]
-    has_names = len(worded) > len(reading.body) / 2 or usual > 2
-    cards, others, is_scratch = list[GridRow](), list[str](), False
-    for before, line in pairwise([GridRow(reading.header_line or 0, ()), *reading.body]):
-        words = {at: cell for at, cell in line.filled.items() if _is_worded(cell)}
-        is_sparse = len(line.filled) < usual and len(line.filled) <= max(2, usual / 2)
-        is_named = any(line.at(at).strip() for at in names) or not has_names
-        # A text file's line numbers count the breaks within cells too.
-        breaks = 0 if reading.grid.sheet else "".join(before.cells).count("\n")
-        is_set_off = bool(cards) and line.number > before.number + breaks + 1
-        is_total = len(words) == 1 and _is_total(*words.values()) and bool(cards)
-        is_stray = is_set_off and (len(words) < 2 or names[0] not in words)
-        is_scratch = is_total or (is_sparse and (is_scratch or is_stray))
-        if is_scratch or (not is_named and (is_sparse or not words)):
-            others.append(" ".join(line.filled.values()))
-        else:
-            cards.append(line)
-    return replace(reading, body=cards).noting(*skipped(others, "among the rows, as no cards"))
-
-
-def _is_worded(cell: str) -> bool:
-    return not isinstance(cell, UnusableCell) and any(map(str.isalpha, cell))
-
-
-def _is_total(cell: str) -> bool:
-    return len(cell) < 40 and bool(_TOTAL.fullmatch(plain(cell)))

@@ -9,7 +9,7 @@ from cardforge.model.game import Kind
 from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.model.terms import spelled
 from cardforge.tables.grid import TRIAL_ROWS, ReadOptions, View, columns_of
-from cardforge.tables.readings.card_table import card_table
+from cardforge.tables.readings.card_table import card_table, unlike_tables
 from cardforge.tables.readings.cell_cleanup import cleaned, with_odd_terms_named, without_total
 from cardforge.tables.readings.column_matcher import ANY_CARD, FINGERPRINT, ColumnMatcher
 from cardforge.tables.readings.header import header_odds
@@ -82,9 +82,11 @@ def _read(rows: Reading, way: Way, kind: Kind, options: ReadOptions) -> tuple[Re
     titles = ColumnMatcher(
         kind, [*options.mappings, *filter(None, [way.mapping])], options.language
     )
-    are_cards = kind.rows_per_card == 1 and kind.key == "id" and way.shape == "table"
-    rows = card_table(rows) if are_cards and FINGERPRINT.name not in rows.titles else rows
-    reading = shaped(rows, way.shape, titles)
+    shape, are_cards = way.shape, kind.rows_per_card == 1 and kind.key == "id"
+    are_apart = are_cards and options.shape == "columns" and bool(unlike_tables(rows))
+    if are_cards and (are_apart or shape == "table") and FINGERPRINT.name not in rows.titles:
+        rows, shape = card_table(rows, are_apart), "table"
+    reading = shaped(rows, shape, titles)
     return reading, reading if kind is ANY_CARD else cleaned(reading, titles)
 
 

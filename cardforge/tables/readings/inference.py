@@ -11,24 +11,25 @@ from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.fields import JOINER, Field, tidy
 from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.model.terms import fold
-from cardforge.tables.grid import NumberCell, UnusableCell, columns_of
-from cardforge.tables.readings.card_table import GROUP_MARK
+from cardforge.tables.formula_escaping import is_error_word
+from cardforge.tables.grid import FormulaCell, NumberCell, columns_of
+from cardforge.tables.readings.card_table import GROUP_MARK, SECTION, unlike_tables
 from cardforge.tables.readings.cell_cleanup import are_lists
 from cardforge.tables.readings.column_matcher import QUANTITY_TITLES, TERM_TITLES, Column, plain
 from cardforge.tables.readings.header import are_field_titles
 from cardforge.tables.readings.likeness import has_letters
 from cardforge.tables.readings.reading import Reading
+from cardforge.tables.readings.scraps import NAME_TITLES
 
-_NAME_TITLES = re.compile(
-    r"(card|karten)?(name|title|titel)|naam|namn|navn|nom|nombre|nome|titre|titulo|nazwa|название"
-    rf"|имя|名称|名前|card|karte|{'|'.join(TERM_TITLES)}"
-)
 _REMARK_TITLES = re.compile(
-    r"(design(er)?|dev|art|balance|playtest)?(notes?|comments?|remarks?)|notiz(en)?|kommentar"
+    r"(design(er)?s?|dev(eloper)?|art(ist)?|balance|playtest|internal)(notes?|comments?|remarks?)"
     r"|todo|done|implemented|(play)?tested"
 )
+NOTE_TITLES = re.compile(r"notes?|comments?|remarks?|notiz(en)?|kommentare?|notas?|status")
+"""Of columns that may hold a card's rules as well as its designer's to-do marks."""
 _PROGRESS = re.compile(
-    r"done|to ?do|wip|draft|final|ready|ok|new|cut|idea|in progress|test(ed|ing)|needs .*|approved",
+    r"done|(to ?do|fixme|needs|nerf|rework)\b.*|wip|draft|final|ready|ok|new|cut|idea|in progress"
+    r"|test(ed|ing)|approved|[x?✓✔]",
     re.IGNORECASE,
 )
 _COUNT_TITLES = re.compile(
@@ -47,10 +48,10 @@ _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]\d?0)?")
 _VARIABLE = re.compile(r"[XYNxyn*?∞~/–—-]|(?i:n/a)")
 _PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg)", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
-_CODE = re.compile(r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),""", re.DOTALL)
+_CODE = re.compile(r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),|"\w+": ?.*|[][{},;]+""", re.DOTALL)
 """JSON or SQL, which a formula has made of the other cells."""
 _HASH = re.compile(
-    r"(\S*[-_:{])?(?=\S*\d)(?=\S*[a-f])[\da-f]{8}(-?[\da-f]{4}){2,}\}?", re.IGNORECASE
+    r"(\S*[-_:{])?(?=\S*\d)(?=\S*[a-f])[\da-f]{8}-?[\da-f-]{8,}\}?|0x[\da-f]{6,}", re.IGNORECASE
 )
 _SLUG = re.compile(r"\S+_\S+")
 _KEY_TITLES = re.compile(r"(.*_)?(ref|(uu|gu)?id|slug|hash|asset|prefab)")
@@ -59,7 +60,7 @@ _NO_ENTRY = re.compile(rf"[{JOINER}<*]|%n")
 """What joins a list's entries, and the marks of rules text."""
 _MOST_CHOICES, _LONGEST_CHOICE, _LONGEST_ENTRY, _LONGEST_NAME = 8, 24, 40, 40
 _MOST_USUAL_COPIES = 60
-_ADDED_TITLES = ("category", "Section")
+_ADDED_TITLES = ("category", SECTION)
 """Of the columns that are made of headings."""
 
 
@@ -84,10 +85,9 @@ def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], 
             at: each for at, each in filled.items() if titles[at] not in ("id", "fingerprint")
         }
     usable = {
-        place: [cell if isinstance(cell, NumberCell) else cell.strip() for cell in each]
+        place: [x if isinstance(x, NumberCell) else x.strip() for x in each if not is_failed(x)]
         for place, each in filled.items()
-        if not (each and all(isinstance(cell, UnusableCell) for cell in each))
-        and mapped.get(place) != ""
+        if mapped.get(place) != ""
     }
     is_header = not any(titles) and len(body) == 1 and "name" in map(plain, body[0].cells)
     if is_header or not any(usable.values()):
@@ -117,10 +117,39 @@ def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], 
     return found, replace(reading, columns=columns, told=tuple(map(_described, found)))
 
 
+def is_failed(cell: str) -> bool:
+    """Tells a formula that has no result."""
+    return isinstance(cell, FormulaCell) or is_error_word(cell.strip())
+
+
 def doubt_a_card_a_row(reading: Reading) -> None:
-    """Asks about a sheet whose cells may each be a card, and refuses unlike tables side by side."""
-    titles = {at: x for at, x in enumerate(reading.titles) if x.strip() and x not in _ADDED_TITLES}
-    used = {at: own for at in titles if any(map(str.isalnum, "".join(own := reading.cells(at))))}
+    """Asks about a sheet that may have unlike tables side by side, or a card in each cell."""
+    if reading.shape != "table":
+        return
+    source, rows = reading.grid.source, Offer(("--shape", "table"), "a card a row")
+    header = (
+        [line.number for line in reading.grid.lines].index(reading.header_line)
+        if reading.header_line
+        else None
+    )
+    sheet = Reading.of(reading.grid.top(), header)
+    if blocks := unlike_tables(sheet):
+        beside = [tidy(sheet.titles[at]) for block in blocks for at in block]
+        left_out = (word for title in beside for word in ("--map", f"{title}="))
+        offers = [
+            Offer(("--shape", "columns"), "each table has cards of its own"),
+            rows,
+            Offer((*rows.options, *left_out), "the first table only"),
+        ]
+        raise OpenQuestion(
+            f"{source}: does a table of other cards start at {quoted(beside[0])}?", offers
+        )
+    places = [
+        at
+        for at, title in enumerate(reading.titles)
+        if title not in _ADDED_TITLES and (title.strip() or header is None)
+    ]
+    used = {at: own for at in places if any(map(str.isalnum, "".join(own := reading.cells(at))))}
     words = {at: [*filter(has_letters, own)] for at, own in used.items()}
     names = {at: own for at, own in words.items() if len(set(own)) > 0.8 * len(own)}
     # A list of names has no holes, and lists of other cards end in other rows.
@@ -130,16 +159,12 @@ def doubt_a_card_a_row(reading: Reading) -> None:
     are_short = len(names) > 2 and not has_keys and all(x.count(" ") < 3 for x in cells)
     are_lists = ends.keys() == names.keys() and len({*ends.values()}) > 1
     are_distinct = len(set(cells)) > max(11, 0.9 * len(cells))
-    is_named = any(map(_NAME_TITLES.fullmatch, map(plain, titles.values())))
+    is_named = any(map(NAME_TITLES.fullmatch, map(plain, reading.titles)))
     has_fields = is_named or names.keys() != used.keys() or are_field_titles(reading.titles)
-    is_matrix = (are_short or are_lists) and not has_fields and are_distinct
-    filled = (each for line in reading.grid.lines for each in line.filled.items())
-    if is_matrix and all(at in titles and has_letters(cell) for at, cell in filled):
-        offers = [Offer(("--shape", "columns"), "each cell"), Offer(("--shape", "table"), "a row")]
-        raise OpenQuestion(f"{reading.grid.source}: is each cell a card, or a row?", offers)
-    if is_matrix or len({ends[at] for at in ends if at - 1 not in titles and at + 1 in titles}) > 1:
-        cure = "give each card a row and each table a sheet, or keep rows whole with --shape table"
-        raise CardforgeError(f"{reading.grid.source}: has cards side by side in a row", cure=cure)
+    if (are_short or are_lists) and not has_fields and are_distinct:
+        titled = [Offer(("--shape", "columns"), "a card a cell")] if header is not None else []
+        every = Offer(("--shape", "list", "--header", "no"), "a card a cell, from the first row on")
+        raise OpenQuestion(f"{source}: is each cell a card, or a row?", [*titled, every, rows])
 
 
 def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list[int]:
@@ -206,7 +231,7 @@ def _fields(
             field = Field("copies", "copies")
         elif place not in mapped and (
             _REMARK_TITLES.fullmatch(plain(name))
-            or (name == "status" and any(map(_PROGRESS.fullmatch, own)))
+            or (NOTE_TITLES.fullmatch(name) and _are_mostly(_PROGRESS, own))
             or _are_mostly(_LINK, own)
             or _are_mostly(_CODE, own)
             or _are_mostly(_HASH, own)
@@ -302,13 +327,14 @@ def _with_distinct_names(found: Sequence[Inferred]) -> list[Inferred]:
 def _unfitness_as_name(each: Inferred, cells: Sequence[str], rows: int) -> tuple[bool, ...]:
     field, is_varied = each.field, len(set(cells)) * 2 >= len(cells)
     is_text = field.type in ("text", "choice") and field.printed and not each.is_picture
+    is_text &= not NOTE_TITLES.fullmatch(field.name)
     is_usable = is_text and len(cells) * 3 > rows * 2
     is_code = all(re.fullmatch(r"[\w-]*\d", cell) for cell in cells)
     is_code |= bool(_KEY_TITLES.fullmatch(field.name))
     return (
         not cells,
         not is_text,
-        not (is_usable and _NAME_TITLES.fullmatch(plain(field.name))),
+        not (is_usable and NAME_TITLES.fullmatch(plain(field.name))),
         not (is_usable and is_varied and re.search("name|title", field.name)),
         len(set(cells)) == 1 < len(cells),
         is_code or not any(sum(map(str.isalpha, c)) > 2 for c in cells),
