@@ -26,6 +26,7 @@ CHECKOUT = Path(__file__).parent.parent
 _CACHE = Path(tempfile.gettempdir(), f"cardforge-tests-{getpass.getuser()}")
 os.environ.setdefault("CARDFORGE_CACHE", str(_CACHE))
 os.environ["CARDFORGE_THESAURI"] = str(CHECKOUT / "tests")  # The system's would change results.
+os.environ["CARDFORGE_EMOJI_FONT"] = "none"  # So would its emoji.
 
 gc.set_threshold(200_000)  # As in the real command, whose `main` these tests bypass.
 

@@ -64,6 +64,8 @@ class Seams(NamedTuple):
 def bounds_of(text: Text) -> Box:
     """Measures text from the top of its accents to the foot of its tails."""
     em = text.size * MM_PER_POINT
+    if not text.runs:  # It is all emoji.
+        return Box(0, 0, 0, 0)
     left = min(run.x for run in text.runs)
     right = max(run.x + sum(each.advance for each in run.glyphs) * em / EM for run in text.runs)
     top, bottom = text.runs[0].y - 0.85 * em, text.runs[-1].y + 0.15 * em
@@ -186,7 +188,7 @@ def _may_show(item: Item, box: Box) -> bool:
         [inner], back = item.items, item.transform.inverse()
         if isinstance(inner, Text):
             return _may_show(inner, moved_box(box, back))
-    if not isinstance(item, Text):
+    if not (isinstance(item, Text) and item.runs):
         return True
     x, y = bounds_of(item).center
     return box.x < x < box.right and box.y < y < box.bottom

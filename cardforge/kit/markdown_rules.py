@@ -166,8 +166,7 @@ class _MarkdownSetter:
         wrapper = Wrapper(text, styles[0].typeface, looks)
         for shaped in map(wrapper.shape, next(wrapper.ways(width / em * EM, break_words=True))):
             if shaped.width:
-                words, icons = set_line(shaped, styles[0])
-                yield Block(em * LEADING, [words, *icons])
+                yield Block(em * LEADING, [set_line(shaped, styles[0])])
 
     def _icon(self, name: str, x: float, baseline: float, em: float) -> Item:
         return self._art.icon(name, Box(x + 0.05 * em, baseline - 0.86 * em, em, em), "ink")

@@ -45,7 +45,7 @@ def test_bold_is_heavier_in_the_pdf_and_in_images(probe):
         with Image.open(max(probe.root.parent.rglob("*001*.png"))) as image:
             in_image.append(ink(image))
     for regular, bold, marked in (in_pdf, in_image):
-        assert bold == marked and bold > 1.15 * regular
+        assert bold == pytest.approx(marked, 0.01) and bold > 1.15 * regular
 
 
 def test_a_letter_takes_the_form_of_the_decks_language(probe):

@@ -61,21 +61,14 @@ class TextSetter:
         self, text: str, width: float, size: float = 9, weight: str = "regular", color: Color = _INK
     ) -> Block:
         style = Style(self._faces[weight], size, color)
-        try:
-            widest = max((text_width(word, style) for word in text.split()), default=0)
-        except MissingGlyph:
-            text = "".join(_printable(letter, style) for letter in text)
-            return self(text, width, size, weight, color)
+        widest = None
+        while widest is None:
+            try:
+                widest = max((text_width(word, style) for word in text.split()), default=0)
+            except MissingGlyph as missing:
+                text = text.replace(missing.character, f"[U+{ord(missing.character):04X}]")
         smaller = size * width / widest if widest > width else size
         return flow.paragraph(text, width, style._replace(size=smaller))
-
-
-def _printable(letter: str, style: Style) -> str:
-    try:
-        text_width(letter.strip(), style)
-    except MissingGlyph:
-        return f"[U+{ord(letter):04X}]"
-    return letter
 
 
 def _side_by_side(*cells: tuple[float, Block]) -> Block:

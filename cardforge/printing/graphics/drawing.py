@@ -182,6 +182,7 @@ class Text(NamedTuple):
     mark_color: Color = BLACK
     spelling: tuple[Spelling, ...] = ()
     """Stands in for the runs where their glyphs, read one by one, do not give whole words."""
+    icons: tuple["Item", ...] = ()
 
 
 class Picture(NamedTuple):

@@ -32,6 +32,7 @@ class LineArt:
 
     def _item(self, item: Item, scale: float) -> Item:
         if isinstance(item, Text):
+            item = item._replace(icons=self(item.icons, scale))
             return item._replace(color=_dark(item.color), mark_color=_dark(item.mark_color))
         if isinstance(item, Shape):
             return _outlined(item, scale)

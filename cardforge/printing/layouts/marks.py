@@ -17,7 +17,6 @@ from cardforge.printing.graphics.drawing import (
 )
 from cardforge.printing.layouts.grid import OUTER_BLEED, CardGrid
 from cardforge.printing.sizes import MARGIN, Size
-from cardforge.printing.typesetting.fonts import built_in_font
 from cardforge.printing.typesetting.text import Overflow, Style, label, text_fitter, text_width
 
 _HAIRLINE = 0.12
@@ -116,8 +115,7 @@ class Legend:
 
     def draw(self, sheet: str) -> Group:
         """Draws the ruler, the advice and the sheet's name."""
-        if not sheet.isascii():
-            sheet = "".join(filter(built_in_font("regular").has, sheet))
+        sheet = "".join(filter(_LEGEND_STYLE.typeface.font_for, sheet))
         return Group((self._constant, *_if_it_fits(sheet, self._rest)), self._place)
 
 

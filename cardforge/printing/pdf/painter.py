@@ -90,27 +90,25 @@ class Painter:
         return f"q {state}{_path(shape.outline)}{verb} Q\n"
 
     def _text(self, text: Text) -> str:
-        runs, size, color, reading, marks, mark_color, spelling = text
-        shown, is_thickened = "", False
+        runs, size, color, reading, marks, mark_color, spelling, icons = text
+        shown = ""
         fonts = self._fonts.mute if spelling else self._fonts.plain
         for font, glyphs, x, y in runs:
             embedded = fonts(font)
             for rise, string in embedded.strings(glyphs):
                 run = f"{_pen(embedded.name, size, x, y, rise)}[{string}]TJ "
-                if font.thickening:
-                    width, is_thickened = font.thickening / EM * size * MM_PER_POINT, True
-                    run = f"{width:.3f} w 2 Tr {run}0 Tr "
+                if width := font.thickening / EM * size * MM_PER_POINT:
+                    stroke = f"{_ink(color, self._press, size).upper()}{width:.3f} w"
+                    run = f"{stroke} 1 j 2 Tr {run}0 Tr 0 j "
                 shown += run
         if spelling:
             shown += self._unseen(spelling, size)
         if reading:
             shown = f"/Span<</ActualText<feff{reading.encode('utf-16-be').hex()}>>>BDC {shown}EMC "
         shown = f"{_ink(color, self._press, size)}BT {shown}ET\n"
-        if is_thickened:
-            shown = f"q {_ink(color, self._press, size).upper()}{_JOINS['round']}{shown}Q\n"
         for sign, x in marks:
             shown += f"q 1 0 0 1 {x:.3f} 0 cm {_filled(sign, mark_color, self._press, size)}Q\n"
-        return shown
+        return shown + self.paint(icons) if icons else shown
 
     def _unseen(self, spelling: Iterable[Spelling], size: float) -> str:
         font, shown = self._fonts.spelling, ""

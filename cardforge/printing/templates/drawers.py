@@ -33,9 +33,7 @@ from cardforge.printing.typesetting.shaping import SPLIT, InlineIcon, MissingGly
 from cardforge.printing.typesetting.text import (
     SMALLEST_SIZE,
     Overflow,
-    SetText,
     Style,
-    fit_marked,
     ink_box,
     needed_height,
     salvaged,
@@ -92,22 +90,19 @@ class Drawers:
     def text(self, spot: Spot) -> Drawer:
         element, properties, box, to_card = spot
         style = _style(properties, self._template.family["regular"], self._frame.factor)
-        phrase, fit = properties["text"].text, text_fitter(box, style)
-        case = self._case(properties)
+        phrase, case = properties["text"].text, self._case(properties)
         markup = self._markup(spot, style, case) if properties.get("markup") else None
+        fit = text_fitter(box, style, markup)
         stroke = properties.get("stroke")
         width = properties.get("stroke_width", 0.25) * self._frame.factor
         may_stray = to_card and not self._frame.is_safe(outlines.moved_box(box, to_card))
-
-        def set_text(words: str) -> SetText:
-            return fit_marked(words, box, style, markup) if markup else (fit(words), [])
 
         def draw(scope: Scope) -> Sequence[Item]:
             if not (words := phrase(scope)).strip() or not style.color:
                 return ()
             self._scope = scope
             try:
-                text, icons = set_text(words := words if markup else case(words))
+                text = fit(words := words if markup else case(words))
             except Overflow as cause:
                 code, advice = "overflow", f"shorten it, give it a split, or enlarge {spot.where}"
                 message = f"{cause}; {advice}"
@@ -118,12 +113,12 @@ class Drawers:
             else:
                 if may_stray:
                     self._check_safe_area(text, words, spot, scope)
-                return (
-                    (text_outline(text, stroke, width), text, *icons) if stroke else (text, *icons)
-                )
+                # Its icons stand apart, where flattening for a press finds them.
+                items = (text._replace(icons=()), *text.icons) if text.icons else (text,)
+                return (text_outline(text, stroke, width), *items) if stroke else items
             self.problems.append(Problem(code, scope[ROW], f"{_shown(words)} {message}"))
-            part = salvaged(words, set_text) if DRAFT in scope else None
-            return (part[0], *part[1]) if part else ()
+            part = salvaged(words, fit) if DRAFT in scope else None
+            return (part._replace(icons=()), *part.icons) if part else ()
 
         return draw
 

@@ -29,7 +29,6 @@ BUILT_IN = {
 }
 LAST_RESORTS = ("regular", "symbols", "symbols-2", "noto", "math")
 """Where a character is looked for when neither its font nor a fallback has it; then `cjk_font`."""
-_SIMPLIFIED_CHINESE = 2  # in the CJK collection; a text's language selects the other forms
 # A ligature would hide a split, and some readers cannot search it.
 _FEATURES = {"liga": False, "clig": False, "dlig": False}
 _WEIGHT_NAMES = "thin extralight light regular medium semibold bold extrabold black"
@@ -55,20 +54,15 @@ class Font:
     """One font file, which is read only when first needed.
 
     For a variable font, `weight` is a number or the name of one of its styles.
-    `index` picks one font of a collection.
     """
 
     def __init__(
-        self,
-        source: str,
-        load: Callable[[], bytes],
-        weight: float | str | None = None,
-        index: int = 0,
+        self, source: str, load: Callable[[], bytes], weight: float | str | None = None
     ) -> None:
         self.source = source
         self.thickening = 0
         """The width of a line round each glyph, which stands in for a bold that is not there."""
-        self._index = index
+        self.index = 0  # in a collection
         self._load = load
         self._weight = weight
         self._usual_weight = _WEIGHTS["regular"]
@@ -76,7 +70,7 @@ class Font:
 
     @cached_property
     def face(self) -> Any:
-        face = hb.Face(self._load(), self._index)
+        face = hb.Face(self._load(), self.index)
         if not face.glyph_count or not {"glyf", "CFF ", "CFF2"} & set(face.table_tags):
             raise CardforgeError(
                 f"{self.source}: not a font with TrueType or CFF outlines; "
@@ -119,7 +113,7 @@ class Font:
     def bolder(self) -> "Font":
         """Gives the font at its bold weight, if it is variable; otherwise it looks the same."""
         if not self._bolder:
-            self._bolder = Font(self.source, lambda: self.face.blob, index=self._index)
+            self._bolder = Font(self.source, lambda: self.face.blob)
             self._bolder._usual_weight = _WEIGHTS["bold"]
             self._bolder._bolder = self._bolder
         return self._bolder
@@ -209,6 +203,7 @@ def cjk_file() -> str:
 @cache
 def cjk_font() -> Font:
     """Gives the font for Chinese, Japanese and Korean. A true bold would double its 19 MB."""
-    font = Font("cjk", lambda: hb.Blob.from_file_path(cjk_file()), index=_SIMPLIFIED_CHINESE)
+    font = Font("cjk", lambda: hb.Blob.from_file_path(cjk_file()))
+    font.index = font.bolder().index = 2  # Simplified Chinese; a text's language picks other forms.
     font.bolder().thickening = 30
     return font

@@ -29,6 +29,13 @@ SPLIT_GAP = 80  # from a tenth of an em on, PDF readers see a space
 _SIMPLE = re.compile("[ -~\xa0-\xac\xae-\u024f\u0370-\u0482\u1e00-\u1fff\u2010-\u2027]*")
 _END = "\n"
 
+_SIGN = "[\u2190-\u2bff\U0001f000-\U0001faff]"
+EMOJI_STYLES = "\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f"  # colour, skin and region
+_FLAG_OR_KEY = "[\U0001f1e6-\U0001f1ff]{2}|[0-9#]\ufe0f?\u20e3"
+EMOJI = f"{_FLAG_OR_KEY}|{_SIGN}[{EMOJI_STYLES}]*(?:\u200d{_SIGN}[{EMOJI_STYLES}]*)*"
+# The built-in fonts have these, but in pieces, or without the colour that is their meaning.
+_BETTER_AS_PICTURES = "[\u200d\u20e3\U0001f7e0-\U0001f7eb]|\u2764\ufe0f"
+
 _FONT_NAME = re.compile(r"(?:regular|(.*?))(?:(?:^|-)(bold))?(?:(?:^|-)(italic))?", re.DOTALL)
 
 
@@ -78,6 +85,9 @@ class Typeface:
         self.language = language
         self._kerned: dict[str, dict[str, Glyph]] = {}
 
+    def font_for(self, character: str) -> Font | None:
+        return next((each for each in self.fonts if each.has(character)), None)
+
     def shape(
         self, text: str, right_to_left: bool | None = None, looks: Sequence[Look] = ()
     ) -> ShapedLine:
@@ -126,6 +136,8 @@ class Typeface:
     def _shape_any(
         self, marked: str, right_to_left: bool | None, looks: Sequence[Look]
     ) -> ShapedLine:
+        if max(marked, default="") >= "\u20e3":
+            marked, looks = _with_emoji(marked, list(looks))
         kept = [at for at, character in enumerate(marked) if character not in (SPLIT, SOFT_HYPHEN)]
         text = "".join(map(marked.__getitem__, kept))
         cuts = {index for index, at in enumerate(kept) if marked[at - 1 : at] == SPLIT}
@@ -163,6 +175,22 @@ def is_right_to_left(text: str) -> bool:
         if direction in ("L", "R", "AL"):
             return direction != "L"
     return False
+
+
+def _with_emoji(text: str, looks: list[Look]) -> tuple[str, list[Look]]:
+    """Puts the system's pictures in the place of the emoji that the fonts cannot show."""
+    for found in reversed(list(re.finditer(EMOJI, text))):
+        emoji, (start, end) = found[0], found.span()
+        if not isinstance(look := looks[start], Typeface):
+            continue
+        *others, last = map(look.font_for, emoji.replace("\ufe0f", ""))
+        is_poor = last and last.source in BUILT_IN and re.search(_BETTER_AS_PICTURES, emoji)
+        if is_poor or not (last and all(others)):
+            from cardforge.printing.typesetting.emoji import WIDTH, emoji_drawer
+
+            if draw := emoji_drawer(emoji):
+                text, looks[start:end] = text[:start] + ICON + text[end:], [InlineIcon(WIDTH, draw)]
+    return text, looks
 
 
 def _simply_mixed(text: str, looks: Sequence[Look]) -> ShapedLine | None:
@@ -208,7 +236,7 @@ def _fonts(text: str, looks: Iterable[Look]) -> Iterator[Font | InlineIcon]:
             continue
         category, font = unicodedata.category(character), font or look.fonts[0]
         if not (category == "Cf" or (category[0] == "M" and font.has(character))):
-            font = next((each for each in look.fonts if each.has(character)), font)
+            font = look.font_for(character) or font
         yield font
 
 

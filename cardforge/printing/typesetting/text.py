@@ -44,10 +44,6 @@ SPLIT_MARKS = ("wedge", "dot", "none")
 _SHRINK_STEP = 0.5
 
 
-SetText = tuple[Text, list[Item]]
-"""Text in its place, with its icons."""
-
-
 class Style(NamedTuple):
     font: str | Typeface = "regular"
     """A name from `fonts.BUILT_IN`, or a typeface."""
@@ -106,10 +102,10 @@ def wrap(text: str, width: float, style: Style) -> list[str]:
 def label(text: str, x: float, y: float, style: Style) -> Text:
     """Sets unwrapped text. The style's `align` and `valign` say which point lies at (x, y)."""
     lines = [(style.typeface.shape(line), "") for line in text.split("\n")]
-    return _placed(lines, Box(x, y, 0, 0), style, style.size, text, len(lines) - 1)[0]
+    return _placed(lines, Box(x, y, 0, 0), style, style.size, text, len(lines) - 1)
 
 
-def set_line(line: ShapedLine, style: Style) -> SetText:
+def set_line(line: ShapedLine, style: Style) -> Text:
     """Sets a line that is shaped already, at (0, 0) as `label` would."""
     return _placed([(line, "")], Box(0, 0, 0, 0), style, style.size, "", 0)
 
@@ -119,7 +115,7 @@ def fit_text(text: str, box: Box, style: Style) -> Text:
     return text_fitter(box, style)(text)
 
 
-def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
+def text_fitter(box: Box, style: Style, markup: Markup | None = None) -> Callable[[str], Text]:
     """Makes a `fit_text` for one box. Most texts take one plain line, whose place is known."""
     typeface, size, color = style.typeface, style.size, style.color
     font = typeface.fonts[0]
@@ -130,12 +126,13 @@ def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
 
     def fit_any(text: str, line: ShapedLine) -> Text:
         if line.width * unit > room:
-            return _wrapped(Wrapper(text, typeface, whole=line), box, style)[0]
-        return _placed([(line, "")], box, style, size, text, 0)[0]
+            return _wrapped(Wrapper(text, typeface, whole=line), box, style)
+        return _placed([(line, "")], box, style, size, text, 0)
 
     def fit(text: str) -> Text:
-        if "\n" in text or is_too_low:
-            return _wrapped(Wrapper(text, typeface), box, style)[0]
+        if markup or "\n" in text or is_too_low:
+            text, looks = markup.read(text, typeface) if markup else (text, [])
+            return _wrapped(Wrapper(text, typeface, looks), box, style)
         if not (simple := typeface.shape_simple(text)):
             return fit_any(text, typeface.shape(text))
         glyphs, width, splits = simple
@@ -148,13 +145,7 @@ def text_fitter(box: Box, style: Style) -> Callable[[str], Text]:
     return fit
 
 
-def fit_marked(marked: str, box: Box, style: Style, markup: Markup) -> SetText:
-    """Fits text with markup as `fit_text` does, and gives its icons too."""
-    text, looks = markup.read(marked, style.typeface)
-    return _wrapped(Wrapper(text, style.typeface, looks), box, style)
-
-
-def salvaged(words: str, fit: Callable[[str], SetText]) -> SetText | None:
+def salvaged(words: str, fit: Callable[[str], Text]) -> Text | None:
     """Sets what it can of a text: a box stands for a missing letter, and `[…]` for what is cut."""
     best, fits, length, fails = None, -1, len(words), len(words) + 1
     while fits < length < fails:
@@ -181,7 +172,7 @@ def ink_box(text: Text) -> Box:
     return outlines.bounds(outlines.polyline(corners))
 
 
-def _wrapped(wrapper: Wrapper, box: Box, style: Style) -> SetText:
+def _wrapped(wrapper: Wrapper, box: Box, style: Style) -> Text:
     size = style.size
     while True:
         em = size * MM_PER_POINT
@@ -210,7 +201,7 @@ def _placed(
     size: float,
     text: str,
     steps: float,
-) -> SetText:
+) -> Text:
     """Places lines. Each comes with the character after which it was wrapped, if it was."""
     em = size * MM_PER_POINT
     unit, pitch = em / EM, em * style.leading
@@ -219,7 +210,7 @@ def _placed(
     if right_to_left and style.align in ("start", "end"):
         share = 1 - share
     runs: list[GlyphRun] = []
-    icons: list[Item] = []
+    icons: tuple[Item, ...] = ()
     marks: tuple[Mark, ...] = ()
     starts = []
     for line, end in lines:
@@ -231,7 +222,7 @@ def _placed(
         for font, glyphs, start in line.pieces:
             runs.append(GlyphRun(font, glyphs, x + start * unit, y))
         for icon, start in line.icons:
-            icons.append(icon.draw(x + start * unit, y, em))
+            icons += (icon.draw(x + start * unit, y, em),)
         if line.splits and (sign := _split_sign(style, y, em)):
             marks += tuple((sign, x + place * unit) for place in line.splits)
         starts.append(Spelling("", x, y, line.width * unit))
@@ -241,7 +232,7 @@ def _placed(
     has_reading = is_phrase and not right_to_left and not icons
     reading = _readable(text) if has_reading else None
     spelling = _spelling(lines, starts, is_phrase)
-    return Text(tuple(runs), size, style.color, reading, marks, style.split_color, spelling), icons
+    return Text(tuple(runs), size, style.color, reading, marks, style.split_color, spelling, icons)
 
 
 def _readable(text: str) -> str:

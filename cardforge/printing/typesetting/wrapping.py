@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from cardforge.printing.typesetting.shaping import (
+    EMOJI,
     SOFT_HYPHEN,
     SPLIT,
     Look,
@@ -22,7 +23,7 @@ Span = tuple[int, int]
 """A line's start and end in the text."""
 
 _USUAL_WIDTH = 500
-_JOINER = "\u200d"
+_WHOLE_LETTER = f"{EMOJI}|.(?:\u200d.)*"
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
 _NEVER_FIRST = (
     r"、。，．！？：；）］｝」』】〕〗〙〛〉》〞〟｡｣､％・･,.!?:;)\]}%’”»…‥‐–—〜～\-/／"
@@ -96,11 +97,8 @@ class Wrapper:
         text, broken = self.text, bounds[:1]
         for start, end in pairwise(bounds):
             if self.width((start, end)) > room:
-                broken += [
-                    at
-                    for at in range(start + 1, end)
-                    if unicodedata.category(text[at])[0] in "LNSP" and text[at - 1] != _JOINER
-                ]
+                _, *later = (start + x.start() for x in re.finditer(_WHOLE_LETTER, text[start:end]))
+                broken += [at for at in later if unicodedata.category(text[at])[0] in "LNSP"]
             broken.append(end)
         return broken
 

@@ -18,7 +18,7 @@ _CLEAR_LEAD = 2.0
 _CLEAR_LEAD_A_WORD = 0.15
 _AT_HOME_A_WORD = 0.5
 _HEAD_START = {"en": 1.5, "de": 1.5}
-_KANA, _HANGUL, _HAN = "[ぁ-ゖァ-ヺ]", "[가-힣]", "[一-鿿]"
+_SCRIPTS = "[ぁ-ゖァ-ヺ]", "[가-힣]", "[一-鿿]", "[A-Za-z\xc0-\u1fff]+"
 _NATIONAL_SETS = {"zh": "gb2312", "zh-Hant": "big5", "ja": "shift_jis"}
 
 
@@ -48,8 +48,8 @@ def recognise(terms: Sequence[str]) -> Recognition:
 
 def _east_asian_language(text: str) -> str | None:
     """Tells Chinese, Japanese or Korean by their letters, each of which counts as a word."""
-    kana, hangul, han = (len(re.findall(letters, text)) for letters in (_KANA, _HANGUL, _HAN))
-    if kana + hangul + han <= len(re.findall("[A-Za-z]+", text)):
+    kana, hangul, han, other_words = (len(re.findall(script, text)) for script in _SCRIPTS)
+    if kana + hangul + han <= other_words:
         return None
     if max(kana, hangul) * 10 > han:
         return "ja" if kana > hangul else "ko"
