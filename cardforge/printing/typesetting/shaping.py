@@ -84,9 +84,7 @@ class Typeface:
         self.fonts = (*fonts, *map(built_in_font, LAST_RESORTS), cjk)
         self.language = language
         self._kerned: dict[str, dict[str, Glyph]] = {}
-
-    def font_for(self, character: str) -> Font | None:
-        return next((each for each in self.fonts if each.has(character)), None)
+        self.font_for = cache(lambda letter: next((x for x in self.fonts if x.has(letter)), None))
 
     def shape(
         self, text: str, right_to_left: bool | None = None, looks: Sequence[Look] = ()

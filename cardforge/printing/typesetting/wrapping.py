@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from cardforge.printing.typesetting.fonts import EM
 from cardforge.printing.typesetting.shaping import (
     EMOJI,
     SOFT_HYPHEN,
@@ -22,7 +23,6 @@ HYPHEN_WIDTH = 380
 Span = tuple[int, int]
 """A line's start and end in the text."""
 
-_USUAL_WIDTH = 500
 _WHOLE_LETTER = f"{EMOJI}|.(?:\u200d.)*"
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
 _NEVER_FIRST = (
@@ -117,7 +117,8 @@ class Wrapper:
         first, last = 0, len(bounds) - 1
         while first < last:
             start = bounds[first]
-            end = max(first + 1, bisect(bounds, start + room / _USUAL_WIDTH) - 1)
+            letters = room / (EM if self.text[start : start + 1] >= _IDEOGRAPHS[0] else EM / 2)
+            end = max(first + 1, bisect(bounds, start + letters) - 1)
             while end < last and self.width((start, bounds[end + 1])) <= room:
                 end += 1
             while end > first + 1 and self.width((start, bounds[end])) > room:
