@@ -38,7 +38,8 @@ def _detect(data: bytes, language: str | None) -> str | None:
     eras = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_MAC | EncodingEra.DOS
     own = [name for name, page in REGISTRY.items() if page.era & eras and code in page.languages]
     modern = [name for name, page in REGISTRY.items() if page.era == EncodingEra.MODERN_WEB]
-    allowed = [*_UNICODE, "utf-16-le", "utf-16-be", *(own or modern)]
+    # No spreadsheet writes KOI8, in which Windows' Cyrillic capitals look like small letters.
+    allowed = [*_UNICODE, "utf-16-le", "utf-16-be", *(x for x in own or modern if "koi" not in x)]
     data = data.rstrip(b"\x1a")  # DOS ends a file so, and chardet would take it for binary.
     found = detect(data, max_bytes=len(data) + 1, include_encodings=allowed, compat_names=False)
     return found["encoding"]

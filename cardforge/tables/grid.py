@@ -64,6 +64,10 @@ class GridRow(NamedTuple):
         """The cells that hold something, by their place."""
         return {place: cell for place, cell in enumerate(self.cells) if cell.strip()}
 
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, map(str.strip, self.cells)))
+
     def at(self, place: int) -> str:
         return self.cells[place] if place < len(self.cells) else ""
 

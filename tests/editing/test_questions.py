@@ -51,7 +51,25 @@ AT_ONCE = {
     "brackets.txt": lines("[{}] (thing)", WORDS),
     "bar-and-list.txt": lines("{0}|up,down,{0}s", WORDS),
     "lists-in-cells.csv": 'topic,words\nWild,"{}, {}, {}"\nOdd,"{},{},{},{},{}"'.format(*WORDS),
-    "capitals.txt": lines("{}", ["WILD", *WORDS[:4], "HOME", *WORDS[4:]]),
+    "capitals.txt": lines("{}", ["ANIMALS", *WORDS[:4], "HOME", *WORDS[4:]]),
+    "titled-blocks.txt": "good ideas\n{}\n{}\n{}\n{}\n\nmore ideas\n{}\n{}\n{}\n{}".format(*WORDS),
+    "clue-first.csv": "clue,solution\n" + lines("{},{}", GERMAN, WORDS),
+    "spaces.txt": lines("{} {}", ["WILD"] * 4 + ["HOME"] * 4, WORDS),
+    "topics.csv": "animales,cosas\n{},{}\n{},{}\n{},{}\n{},{}".format(*WORDS),
+    "mixed-marks.txt": "{} - a\n{} = b\n{}: c\n{}\n{}：d\n{} → e\n{} -- f\n{} = g".format(*WORDS),
+    "bold-start.md": lines("- **{}** {}", WORDS, HINTS),
+    "two-tables.md": "|word|use|hint|\n|-|-|-|\n"
+    + lines("|{}|noun|{}|", WORDS[:5], HINTS[:5])
+    + "\n|phrase|hint|use|\n|-|-|-|\n"
+    + lines("|{}|{}|noun|", WORDS[5:], HINTS[5:]),
+    "lines-in-a-cell.csv": 'word\n"{}\n{}\n{}"\n"{}\n{}\n{}\n{}\n{}"'.format(*WORDS),
+    "aligned.txt": lines("{:9}{}", WORDS, HINTS),
+    "two-topics.csv": "word,category,theme\n" + lines("{},things,home", WORDS),
+    "typed.json": "[ // ours\n" + lines('  "{}",', WORDS) + "]",
+    "stray-quotes.txt": '{}"\n"{}\n{}\n{}\n{}\n{}\n{}\n{}'.format(*WORDS),
+    "games.yaml": "a: {{Words: [{}, {}, {}, {}]}}\nb: {{Words: [{}, {}, {}, {}]}}".format(*WORDS),
+    "gaps.tsv": lines("{}\t{}", WORDS, HINTS) + "\tthe last hint goes on in a line of its own\n",
+    "taboo-objects.json": [{"anahtar": key, "yasaklı": x} for key, x in TABOO.items()],
     "foreign-fields.csv": "word,mode,status,card\n" + lines("{},kids,new,red", WORDS),
     "initials.txt": "O\notter\nH\nheron\n" + lines("{}", WORDS[2:]),
 }
@@ -76,18 +94,15 @@ ASKED = {
     "pairs.json": dict(zip(WORDS, GERMAN, strict=True)),
     "rows-of-four.csv": "otter,heron,-,kettle\nlantern,saddle,glacier,?\nviolin,cactus,-,-\n",
     "columns.csv": "Wild,Home,Odd\notter,heron,kettle\nlantern,saddle,glacier\nviolin,cactus,",
-    "blocks.txt": "good ideas\n"
-    + lines("{}", WORDS[:4])
-    + "\nmore ideas\n"
-    + lines("{}", WORDS[4:]),
+    "capitals.txt": lines("{}", ["WILD", *WORDS[:4], "HOME", *WORDS[4:]]),
+    "described.txt": lines("{}", ["Ours", "These are some that we liked best last year", *WORDS]),
     "titled.txt": lines("{}", ["charades ideas", *WORDS]),
     "taboo.json": TABOO,
     "taboo.txt": "".join(f"{word}: {', '.join(rest)}\n" for word, rest in TABOO.items()),
     "credits.json": {"version": 2, "makers": ["Kim"], "pantry": WORDS},
     "taboo-blocks.txt": "\n".join(lines("{}", [key, *x, f"{key}s"]) for key, x in TABOO.items()),
     "underscores.txt": PAIRS.replace(",", "_"),
-    "spaces.txt": lines("{} {}", ["WILD"] * 4 + ["HOME"] * 4, WORDS),
-    "hint-first.csv": "clue,solution\n" + lines("{},{}", GERMAN, WORDS),
+    "small-title.csv": "codename\n" + lines("{}", WORDS),
     "column-numbers.csv": ",".join(map(str, range(8))) + "\n" + ", ".join(WORDS),
     "two-titles.csv": "word,phrase\n" + PAIRS,
     "titled-rows.csv": "Wild,{},{}\nAttic,{},{},{},{}\nOdd,{}\nDry,{}".format(*WORDS),
@@ -106,6 +121,50 @@ def test_each_choice_gives_its_sample_and_the_first_is_right(forge, name):
         forge("import", f"d{number}", file, "--lang", "xx", *choice["options"])
         assert forge.column(f"d{number}", "term")[:5] == choice["sample"]
     assert forge.column("d0", "term") == WORDS
+
+
+def first_choice(forge, name, content):
+    """Imports a file, by the first choice if it raises a question, and gives the terms."""
+    command = "import", "d", saved(name, content), "--lang", "xx"
+    if choices := forge.json(*command, exit_code=None).get("choices"):
+        forge(*command, *choices[0]["options"])
+    return forge.column("d", "term")
+
+
+MANY = [first + last for first in WORDS[:4] for last in WORDS[4:]]
+
+
+@pytest.mark.parametrize("end", ["\n", "\n\n"])
+def test_a_term_in_capitals_stands_above_its_taboo_words(forge, end):
+    cards = ([term.upper(), *(f"{term}{x}" for x in "abcde")] for term in MANY)
+    content = "GENERAL:\n" + end.join(line for card in cards for line in card)
+    assert first_choice(forge, "l.txt", content) == [term.upper() for term in MANY]
+
+
+def test_every_other_line_may_be_a_translation(forge):
+    assert first_choice(forge, "l.txt", lines("{0}\nżółty {0}", MANY)) == MANY
+
+
+def test_keys_that_are_topics_are_no_terms_however_short_their_lists(forge):
+    topics = ["Animals", "Food", "Places", "Jobs", "Odds", "Ends", "Films", "Sports"]
+    groups = dict(zip(topics, zip(MANY[::2], MANY[1::2], strict=True), strict=True))
+    forge("import", "d", saved("l.json", groups), "--lang", "xx")
+    assert forge.column("d", "term") == MANY
+
+
+@pytest.mark.parametrize("first", ["24 hours", "people", "Alien: Romulus", "a, an"])
+def test_an_unusual_first_term_is_not_lost_as_a_header(forge, first):
+    assert first_choice(forge, "l.txt", lines("{}", [first, *MANY])) == [first, *MANY]
+
+
+def test_a_list_with_much_junk_is_not_taken_unasked(forge):
+    file = saved("l.txt", lines("{}", [*WORDS, "width: calc(2px)", "x = y", "me@home"]))
+    assert "which are the terms" in forge.refused("import", "d", file, "--lang", "xx")
+
+
+def test_numbers_under_an_unknown_title_are_no_points(forge):
+    first_choice(forge, "l.csv", "lesson,english\n" + lines("{},{}", [1, 2] * 4, WORDS))
+    assert len(forge.json("list", "d", "suggested:points")) == len(WORDS)
 
 
 def test_the_column_in_the_decks_language_comes_first(forge):
@@ -131,6 +190,12 @@ def test_sayings_meet_no_question(forge):
     sayings = ["let the cat out", "once in a blue moon", "better late than never", "hit the road"]
     forge("import", "d", saved("l.txt", lines("{}", sayings)), "--lang", "xx")
     assert forge.column("d", "term") == sayings
+
+
+def test_titles_with_colons_meet_no_question(forge):
+    films = [f"{word}: The Return" for word in GERMAN[:3]] + WORDS
+    forge("import", "d", saved("l.txt", lines("{}", films)), "--lang", "xx")
+    assert forge.column("d", "term") == films
 
 
 def test_phrases_with_articles_meet_no_question(forge):

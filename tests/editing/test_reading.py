@@ -262,7 +262,11 @@ def test_a_tag_is_taken_off_only_if_most_terms_have_one_and_the_user_is_told(for
 
 @pytest.mark.parametrize(
     ("language", "encoding", "terms"),
-    [("pl", "cp1250", ["żółw", "łódź"]), ("ru", "cp1251", ["кошка", "ёжик"])],
+    [
+        ("pl", "cp1250", ["żółw", "łódź"]),
+        ("ru", "cp1251", ["кошка", "ёжик"]),
+        ("ru", "cp1251", ["ЧАЙНИК", "ФОНАРЬ", "ВЫДРА", "ЦАПЛЯ", "БАРСУК", "ЛЕСТНИЦА"]),
+    ],
 )
 def test_the_language_tells_the_code_page(forge, language, encoding, terms):
     forge("import", "new", saved("l.txt", "\n".join(terms).encode(encoding)), "--lang", language)

@@ -46,7 +46,7 @@ _FILE_OPTIONS = (
     click.option(
         "--separator",
         metavar="TEXT",
-        help="Cut each line of a text file into columns there; also tab, or none.",
+        help="Cut each line of a text file into columns there; also tab, none, or any.",
     ),
     click.option(
         "--shape",

@@ -16,6 +16,8 @@ Numbered = list[tuple[int, Any]]
 
 _BETWEEN_ENTRIES = re.compile(r"[\s,]*")
 _ARRAY_START = re.compile(r"\s*\[")
+_TYPED_BY_HAND = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|//.*|,[, ]*+(?=\s*+[\]}])')
+"""A string, which stays; or a comment or a last comma, which JSON does not allow."""
 _YAML_NULLS = ("", "~", "null", "Null", "NULL")
 _MAX_YAML_LENGTH = 5_000_000
 _MAX_YAML_VALUES = 2 * MAX_ROWS
@@ -33,6 +35,8 @@ def parse_json(text: str, source: str) -> tuple[Numbered, bool]:
             raise too_many_rows(source)
         values = list(entries())
     except json.JSONDecodeError as error:
+        if (bare := _TYPED_BY_HAND.sub(r"\1", text)) != text:
+            return parse_json(bare, source)
         raise CardforgeError(f"{source}:{error.lineno}: not valid JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         raise CardforgeError(f"{source}: nested too deeply, or a number is too long") from None
@@ -51,7 +55,9 @@ def _merged(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entry
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_merged, parse_float=str, parse_constant=str)
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_merged, parse_float=str, parse_constant=str, strict=False
+)
 
 
 def _values_from(text: str, position: int, until: str) -> Iterator[tuple[int, Any]]:

@@ -1,6 +1,7 @@
 """Reads Markdown: its tables, or else its lists under their headings."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _MAX_LENGTH = 2_000_000  # The parser takes about ten seconds for this much.
 _DEEPEST_HEADING = 6
+_BOLD_START = re.compile(r"\*\*([^*\[<`]+)\*\* +[\w`*]")
 _CONTENTS_ENTRY = re.compile(r"\[[^\]]*\]\(#[^)]*\)")
 
 
@@ -36,7 +38,7 @@ def read_markdown(file: InputFile) -> list[View]:
     if len(text) > _MAX_LENGTH:
         raise CardforgeError(f"{source}: past the limit of 2 MB of Markdown; save it as CSV")
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
-    # The rows of tables that have the same titles, each with the headings above it.
+    # The rows of tables that share most titles, each with the headings above it.
     tables: dict[tuple[str, ...], list[tuple[GridRow, Headings]]] = {}
     items: list[tuple[GridRow, Headings]] = []
     prose: list[str] = []
@@ -46,9 +48,11 @@ def read_markdown(file: InputFile) -> list[View]:
             cells: list[str] = []
             row = GridRow(_line(token), cells)
         elif token.type == "thead_close":
-            rows = tables.setdefault(tuple(cells), [(row, {})])
+            own = tuple(cells)
+            top = next((x for x in tables if len({*x} & {*own}) * 2 > len(own)), own)
+            rows = tables.setdefault(top, [(row, {})])
         elif token.type == "tr_close" and tokens[index + 1].type != "thead_close" and any(cells):
-            rows.append((row, headings))
+            rows.append((GridRow(row.number, _rearranged(cells, own, top)), headings))
         elif token.type in ("fence", "code_block", "html_block"):
             prose.append(token.content)
         if token.type != "inline":
@@ -66,7 +70,7 @@ def read_markdown(file: InputFile) -> list[View]:
             headings = under(headings, _DEEPEST_HEADING + token.level, words)
         else:
             headings = under(headings, _DEEPEST_HEADING + token.level, None)
-            items.append((GridRow(_line(token), [words]), headings))
+            items.append((GridRow(_line(token), [_item(token, words)]), headings))
     # Terms may as well stand a line each, which Markdown runs together as prose.
     bare = sum(line.count(" ") < 3 for each in prose for line in each.splitlines())
     if len(items) + sum(map(len, tables.values())) <= bare:
@@ -89,6 +93,12 @@ def read_markdown(file: InputFile) -> list[View]:
     return [View(replace(grid, headings={}) if rows[-1][1] == rows[:2][-1][1] else grid)]
 
 
+def _rearranged(cells: list[str], own: Sequence[str], top: Sequence[str]) -> list[str]:
+    """Puts a row under another table's titles. The first columns may be titled differently."""
+    titled = {top[0]: cells[0]} | dict(zip(own, cells, strict=True))
+    return cells if own == top else [titled.get(title, "") for title in top]
+
+
 def _introduces_list(tokens: list["Token"], index: int, words: str) -> bool:
     """Tells a paragraph such as `**Animals**` or `Animals:`, just above a list."""
     following = tokens[index + 2].type if tokens[index + 2 : index + 3] else ""
@@ -107,3 +117,10 @@ def _plain(token: "Token") -> str:
         for each in token.children or ()
         if each.type not in ("html_inline", "image") or each.content.startswith("<br")
     )
+
+
+def _item(token: "Token", words: str) -> str:
+    """Sets a tab after the term of `**otter** a swimmer`, which only its emphasis sets apart."""
+    term = _BOLD_START.match(token.content)
+    size = len(term[1].replace("_", "").replace("*", "").strip()) if term else 0
+    return f"{words[:size]}\t{words[size:]}" if size else words

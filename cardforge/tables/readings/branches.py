@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from statistics import median
 from typing import Any
 
-from cardforge.model.errors import CardforgeError, did_you_mean, listed, quoted
+from cardforge.model.errors import CardforgeError, did_you_mean, quoted
 from cardforge.tables.formats.documents import Numbered
 from cardforge.tables.formats.entries import Entry, entries_grid, is_nested
 from cardforge.tables.formats.input_file import InputFile
-from cardforge.tables.grid import Grid, View
-from cardforge.tables.readings.column_matcher import LEVEL_TITLES, language_named
-from cardforge.tables.readings.levels import field_named_by
+from cardforge.tables.grid import Grid, View, skipped
+from cardforge.tables.readings.column_matcher import LEVEL_TITLES, has_word, language_named
+from cardforge.tables.readings.groups import odds_of_terms, weight_of
+from cardforge.tables.readings.levels import field_named_by, gives_points
 from cardforge.tables.readings.likeness import has_letters, likeness, mean_likeness
 from cardforge.tables.readings.separators import with_lists_spread
 
@@ -22,7 +22,7 @@ WHOLE = "."
 _ROW_KEYS = ("cards", "karten", "rows", "data", "items", "entries")
 _NAME_KEYS = ("name", "title", "category", "theme", "topic", "kategorie")
 _ABOUT_KEYS = ("meta", "metadata", "info", "config", "settings", "authors", "credits", "sources")
-_MAX_DEPTH, _SOME, _LONGEST_OWN_LIST = 24, 50, 10
+_MAX_DEPTH, _SOME = 24, 50
 
 Path = tuple[str, ...]
 """The keys and names above an entry."""
@@ -34,39 +34,33 @@ def document_views(file: InputFile, entries: Numbered, is_one_value: bool) -> li
     if not is_nested(document):
         raise CardforgeError(f"{file.source}: holds no array of terms or rows")
 
-    def view(key: str, weight: float = 1) -> View:
-        walk = _Walk(file, key)
-        found = walk.entries(document, (), key == WHOLE)
+    def view(walk: _Walk, weight: float = 1) -> View:
+        found = walk.entries(document, (), walk.key == WHOLE)
         grid = entries_grid(found, [] if is_one_value else entries, file.titles, file.source)
-        if key != WHOLE and key not in walk.keys and key == file.options.key:
-            hint = did_you_mean(key, islice(walk.keys, 12))
-            raise CardforgeError(f"{file.source}: has no key {quoted(key)}; {hint}")
-        if walk.left_out:
-            grid = grid.noting(f"left out {listed([quoted(each) for each in walk.left_out])}")
-        return View(with_lists_spread(grid), ("--key", key), weight)
+        if walk.key == file.options.key and walk.key not in (WHOLE, *walk.keys):
+            hint = did_you_mean(walk.key, islice(walk.keys, 12))
+            raise CardforgeError(f"{file.source}: has no key {quoted(walk.key)}; {hint}")
+        notes = skipped([*walk.left_out], "beside the lists")
+        return View(with_lists_spread(grid.noting(*notes)), ("--key", walk.key), weight)
 
     if file.options.key is not None:
-        return [view(file.options.key)]
+        return [view(_Walk(file, file.options.key))]
     # Beside a pack's name and version, a short list is likelier to describe it too.
     is_pack = isinstance(document, dict) and not all(map(is_nested, document.values()))
-    whole = view(WHOLE, 0.8 if is_pack else 1)
+    whole = view(walk := _Walk(file, WHOLE), 0.8 if is_pack else 1)
     sizes = Counter(key for above in whole.grid.headings.values() for key in above.values())
     if languages := _languages(whole.grid, sizes, file.options.language):
-        return [view(key) for key in languages]
+        return [view(_Walk(file, key)) for key in languages]
     shares = {key: size / len(whole.grid.headings) for key, size in sizes.most_common(4)}
     weights = {k: 3 if _names_rows(k, file) else x for k, x in shares.items() if 0.5 < x < 1}
-    # The short lists of objects may be the terms, and not the objects.
-    titles = whole.grid.lines[0].cells if whole.grid.has_header else ()
-    weights |= {
-        title[:-1]: 0.85 for title in titles[:_SOME] if title[-2:-1].isalpha() and title[-1] == "3"
-    }
-    return [whole, *(view(key, weight) for key, weight in weights.items())]
+    weights = {k: x for k, x in weights.items() if not (gives_points(k) or has_word(k, "topics"))}
+    return [whole, *(view(_Walk(file, key), x) for key, x in (weights | walk.own_lists).items())]
 
 
 def _languages(grid: Grid, sizes: Counter[str], language: str | None) -> list[str]:
     """Lists the keys of a file with a list for each language: only the deck's, if it has that."""
     codes = {key: code for key in sizes if (code := language_named(key))}
-    is_covered = sum(sizes[key] for key in codes) * 10 >= len(grid.lines) * 9 - 10
+    is_covered = sum(sizes[key] for key in codes) * 2 > len(grid.lines)
     if len(codes) < 2 or not is_covered or not {"en", "de"} & {*codes.values()}:
         return []
     wanted = (language or "").lower()
@@ -83,9 +77,11 @@ class _Walk:
     """Goes down a document through its groups, to the entries that stand under a key."""
 
     def __init__(self, file: InputFile, key: str) -> None:
-        self._file, self._titles, self._key = file, file.titles, key
+        self._file, self._titles, self.key = file, file.titles, key
         self.keys: dict[str, None] = {}
         self.left_out: dict[str, None] = {}
+        self.own_lists: dict[str, float] = {}
+        """The keys of short lists within rows, which may hold the terms, with their weights."""
 
     def entries(self, value: Any, above: Path, is_inside: bool) -> Iterator[Entry]:
         if len(above) > _MAX_DEPTH or not is_nested(value):
@@ -111,7 +107,7 @@ class _Walk:
         inner = {key: each for key, each in group.items() if is_nested(each) or not is_inside}
         if is_inside and all(isinstance(each, dict) for each in some) and self._are_rows(some):
             are_terms = mean_likeness(list(islice(group, _SOME))) > 0.6
-            are_terms &= not any(map(self._has_label, some))
+            are_terms &= not any(self._titles.means_label(key) for key in islice(some[0], _SOME))
             title = self._titles.kind.label if are_terms else "key"
             rows = ((key, row) for key, row in inner.items() if row and isinstance(row, dict))
             yield from (({title: key, **row}, above) for key, row in rows)
@@ -121,7 +117,7 @@ class _Walk:
             for key, each in (self._listing(inner) if is_inside else inner).items():
                 self.keys[key] = None
                 below = (*above, *(_names(each) or [key]))
-                yield from self.entries(each, below, is_inside or key == self._key)
+                yield from self.entries(each, below, is_inside or key == self.key)
 
     def _listing(self, inner: dict[str, Any]) -> dict[str, Any]:
         """Leaves out what only describes the lists beside it, such as `tags` or `settings`."""
@@ -140,19 +136,20 @@ class _Walk:
         """Tells rows and cards from groups such as `{"name": "Animals", "words": [...]}`."""
         kind, keys = self._titles.kind, Counter(key for each in objects for key in each)
         lists = {key for each in objects for key in islice(each, _SOME) if _holds_list(each[key])}
-        sizes = [
-            sum(len(each[key]) for key in lists if is_nested(each.get(key))) for each in objects
-        ]
+        sizes = (sum(len(x[key]) for key in lists if is_nested(x.get(key))) for x in objects)
+        groups = [["".join(_names(x)), *[""] * n] for x, n in zip(objects, sizes, strict=True)]
         if any(map(self._has_label, objects)):
             return True
         if any(_names_rows(key, self._file) for key in lists):
-            are_named = any(name[-1:].isalpha() for each in objects for name in _names(each))
-            return set(sizes) == {kind.rows_per_card} != {1} and not are_named
-        are_known = len(keys) < _SOME and any(map(self._titles.column, lists or keys))
+            unnamed = {0 if name[-1:].isalpha() else len(entries) for name, *entries in groups}
+            return unnamed == {kind.rows_per_card} != {1}
         if lists and (field_named_by(lists, kind) or self._file.options.shape == "list"):
             return False
-        are_many = not lists or len(objects) > median(sizes) <= _LONGEST_OWN_LIST
-        return are_known or (are_many and 0 < len(keys) * 2 <= keys.total())
+        are_known = len(keys) < _SOME and any(map(self._titles.column, lists or keys))
+        odds = odds_of_terms(groups) if lists and not are_known else 1
+        if are_rows := are_known or (odds > 0.25 and 0 < len(keys) * 2 <= keys.total()):
+            self.own_lists |= dict.fromkeys(sorted(lists) * (not are_known), 0.9 / weight_of(odds))
+        return are_rows
 
     def _has_label(self, entry: dict[str, Any]) -> bool:
         keys = entry if len(entry) < _SOME else ()

@@ -17,18 +17,18 @@ from cardforge.tables.readings.likeness import has_letters, likeness
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.readings.tags import without_tags
 
-_TOTAL_TITLES = ("total", "totals", "sum", "summe", "gesamt")
+_TOTAL = re.compile(r"\d*(totals?|sum|summe|gesamt)\d*")
 _SPACING = re.compile(r"(?i)</?(br|p|div|li)\b[^<>]*>|(?<=[^\W_])_(?=[^\W_])")
 _ENTITY = re.compile(r"&#?[a-zA-Z0-9]{2,8}(;|$)")
 _MARKUP = re.compile(r"</?[a-zA-Z]\w*(\s[^<>]*)?/?>|\*\*|\[sound:.*\]|^[-*•]\s+|\s+[-–]$")
 _QUOTED = re.compile(r"""(?:(?:[\w ]+=\s*)?[\[({])?(["'`])((?:(?!\1).|"")+)\1[\])}]?;?""")
-_BRACKETED = re.compile(r"^[\[({]([^][(){}]+)[])}]$")
+_BRACKETED = re.compile(r'^[\[({]([^][(){}]+)[])}]$|^"([^"]+)$|^([^"]+[^"\d])"$')
 _NO_TERM = re.compile(
     r"^[\W_]*$|://|[=:]\s*[\[{(]$"  # No letter or digit, an address, or a program's own line.
     r"|^[^:]+:\s*\w+(-\w+|[,;] ?\w+){2,}$"  # A key with its list, among terms.
     r"|^(\d+[,;] ?){5}[\d,; ]*$"  # The numbers of columns.
 )
-_MANY = re.compile(r"([^,;]{1,40}[,;]){5,}[^,;]{0,40}")
+_MANY = re.compile(r"([^,;]{1,40}[,;]){5,}[^,;]{0,40}|(\S+( \S+)? *\n\s*){2,}.{1,30}")
 _SEVERAL = re.compile(r"[^\s,;]+([,;] ?[^\s\d,;]+){2,}")
 
 
@@ -40,31 +40,33 @@ def cleaned(reading: Reading, titles: ColumnMatcher) -> Reading:
         reading = without_tags(categories_filled_down(reading), titles)
         reading = lists_divided(reading)
     if not is_exact and kind.fields[kind.label].type == "term":
-        reading = _without_junk(reading, reading.places_of(kind.label))
+        reading = _without_junk(reading, reading.places_of(kind.label), not titles.mapped)
     return _levels_as_points(reading, titles)
 
 
-def _without_junk(reading: Reading, places: Sequence[int]) -> Reading:
+def _without_junk(reading: Reading, places: Sequence[int], is_titled: bool) -> Reading:
     """Strips markup off terms, leaves out what is none, and divides `a, b, c` among words."""
     top = [cell for place in places for cell in reading.cells(place)[:TRIAL_ROWS]]
     top = [x for x in top if not (reading.shape == "table" and _SEVERAL.fullmatch(x.strip()))]
-    phrases = sum(not cell.strip().isalpha() for cell in top)
-    are_words = len(places) == 1 and phrases * 3 <= len(top)
+    are_words = len(places) == 1 and sum(not x.strip().isalpha() for x in top) * 3 <= len(top)
     body, junk, divided = [], [], []
     for line in reading.body:
         if all(line.at(place).isalpha() for place in places):
             body.append(line)
             continue
         cells = [_as_term(cell) if at in places else cell for at, cell in enumerate(line.cells)]
-        junk += [cell.strip() for at, cell in line.filled.items() if not cells[at]]
         at, row = places[0], GridRow(line.number, cells)
         if (are_words and _SEVERAL.fullmatch(row.at(at))) or _MANY.fullmatch(row.at(at)):
-            divided.append(f"divided {quoted(cells[at])} at its commas")
-            parts = filter(None, map(_as_term, re.split("[,;]", cells[at])))
+            divided.append(f"divided {quoted(cells[at])} into its terms")
+            parts = filter(None, map(_as_term, re.split("[,;\n]", cells[at])))
             body += (GridRow(line.number, [*cells[:at], x, *cells[at + 1 :]]) for x in parts)
-        # A row that has words but never had a term stays, to be reported.
-        elif any(map(row.at, places)) or (cells == [*line.cells] and has_letters("".join(cells))):
+        # Under a title that promises terms, a row with words but none stays, to be reported.
+        elif any(map(row.at, places)) or (
+            is_titled and cells == [*line.cells] and has_letters(line.text)
+        ):
             body.append(row)
+        else:
+            junk.append(line.text)
     return replace(reading, body=body).noting(*skipped(junk, "as no term"), *divided[:3])
 
 
@@ -75,31 +77,27 @@ def _as_term(cell: str) -> str:
     text = _ENTITY.sub(lambda x: html.unescape(x[0]), _MARKUP.sub("", _SPACING.sub(" ", cell)))
     if inside := _QUOTED.fullmatch(text := text.strip()):
         text = inside[2].replace('""', '"')
-    text = _BRACKETED.sub(r"\1", text)
+    text = _BRACKETED.sub(r"\1\2\3", text)
     return "" if _NO_TERM.search(text[:1000]) else cell if text == cell else text
 
 
 def with_odd_terms_named(reading: Reading, kind: Kind) -> Reading:
     """Warns of the few terms, such as a sentence, that are unlike the rest of their list."""
-    places = reading.places_of(kind.role("term"))
+    places, grid = reading.places_of(kind.role("term")), reading.grid
     terms = [(x.number, term) for x in reading.body for at in places if (term := x.at(at).strip())]
     odd = [(line, x) for line, x in terms if not x.isalnum() and likeness(x) <= 0.5]
-    if not 0 < len(odd) <= max(1, len(terms) // 50) < len(terms):
-        return reading
-    more = f", and so are {len(odd) - 1:,} more" if odd[1:] else ""
-    warning = f"{reading.grid.place(odd[0][0])}: {quoted(odd[0][1])} is unlike most terms{more}"
-    return replace(reading, grid=replace(reading.grid, warnings=(*reading.grid.warnings, warning)))
+    odd *= len(odd) <= max(1, len(terms) // 50) < len(terms)
+    warnings = (f"{grid.place(line)}: {quoted(x)} is unlike most terms" for line, x in odd[:3])
+    return replace(reading, grid=replace(grid, warnings=(*grid.warnings, *warnings)))
 
 
 def without_total(reading: Reading) -> Reading:
     """Drops a last row such as `Total, 52`, if a number in it is its column's sum."""
-    last = reading.body[-1].filled if len(reading.body) > 2 else {}
-    words = [plain(cell) for cell in last.values() if not cell.strip().isdecimal()]
-    for place, cell in last.items() if len(words) == 1 and words[0] in _TOTAL_TITLES else ():
-        counts = (each for each in reading.cells(place)[:-1] if re.fullmatch(r" *\d{1,9} *", each))
+    *rows, last = reading.body if reading.body[2:] else [GridRow(0, ())]
+    for place, cell in last.filled.items() if _TOTAL.fullmatch(plain(last.text)) else ():
+        counts = (x.at(place) for x in rows if re.fullmatch(r" *\d{1,9} *", x.at(place)))
         if cell.strip() == str(sum(map(int, counts))):
-            note = skipped([" ".join(last.values())], "below the rows")
-            return replace(reading, body=reading.body[:-1]).noting(*note)
+            return replace(reading, body=rows).noting(*skipped([last.text], "below the rows"))
     return reading
 
 

@@ -33,17 +33,10 @@ def plain(title: str) -> str:
     return re.sub(r"[\W_]+", "", fold(title))
 
 
-def _titles(words: str) -> tuple[str, ...]:
-    return tuple(map(plain, words.split()))
-
-
 _WORDS = tomllib.loads(Path(__file__).with_name("titles.toml").read_text("utf-8"))
-QUANTITY_TITLES, TERM_TITLES = _titles(_WORDS["quantity"]), _titles(_WORDS["term"])
-LEVEL_TITLES, LIST_WORDS = _titles(_WORDS["level"]), _titles(_WORDS["list"])
-_TERMS_TITLES, _CATEGORY_TITLES = _titles(_WORDS["terms"]), _titles(_WORDS["category"])
-_LANGUAGES = {x: code for code, names in _WORDS["languages"].items() for x in _titles(names)}
-HINT_TITLES, _TOPICS = _titles(_WORDS["hint"]), _titles(_WORDS["topics"])
-_USUAL_TITLES = {*_titles(_WORDS["usual"]), *HINT_TITLES, *_LANGUAGES}
+_LANGUAGES = {plain(x): code for code, xs in _WORDS.pop("languages").items() for x in xs.split()}
+TITLES = {key: tuple(map(plain, words.split())) for key, words in _WORDS.items()}
+QUANTITY_TITLES, TERM_TITLES, LEVEL_TITLES = TITLES["quantity"], TITLES["term"], TITLES["level"]
 _PLURAL_ENDINGS = ("", "s", "e", "n", "list", "liste")
 _SLOT_LETTER = re.compile(r"(?<=[ _])[A-Ha-h]$")
 _REMARK = re.compile(r"\s*[(\[].*[)\]]\W*$")
@@ -64,8 +57,8 @@ class ColumnMatcher:
         self.kind = kind = _with_own_words_for_modes(kind, language)
         common = {
             kind.role("copies"): QUANTITY_TITLES,
-            kind.role("term"): (*TERM_TITLES, *_TERMS_TITLES),
-            "category": _CATEGORY_TITLES,
+            kind.role("term"): TERM_TITLES + TITLES["terms"],
+            "category": TITLES["category"],
         }
         # The key comes last, so that no alias hides it.
         fields = [FINGERPRINT, *sorted(kind.fields.values(), key=lambda f: f.name == kind.key)]
@@ -150,7 +143,12 @@ def language_named(title: str) -> str | None:
 
 
 def is_usual_title(text: str) -> bool:
-    """Whether a word that names no field often stands above a column."""
-    names_a_list = any(plain(word) in (*LIST_WORDS, *TERM_TITLES) for word in text[:100].split())
-    is_topic = plain(text) in _TOPICS and not text.islower()
-    return names_a_list or is_topic or plain(text) in _USUAL_TITLES
+    """Whether a text that names no field often stands above a list."""
+    is_usual = plain(text) in (*TITLES["usual"], *TITLES["hint"], *TITLES["name"], *_LANGUAGES)
+    return is_usual or has_word(text, "list", "term")
+
+
+def has_word(title: str, *sorts: str) -> bool:
+    """Whether a short title, also `main_word2` or `mainWord`, has a word of those lists."""
+    words = {*map(plain, re.split(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", title[:100]))} - {""}
+    return len(words) < 5 and any(not words.isdisjoint(TITLES[each]) for each in sorts)

@@ -18,7 +18,7 @@ from cardforge.tables.readings.column_matcher import (
     ColumnMatcher,
     plain,
 )
-from cardforge.tables.readings.levels import are_levels, field_named_by, points_field
+from cardforge.tables.readings.levels import field_named_by, field_of_levels
 from cardforge.tables.readings.likeness import has_letters
 from cardforge.tables.readings.reading import Reading
 
@@ -54,7 +54,7 @@ def _is_foreign(field: Field, cells: Sequence[str]) -> bool:
 
 def with_fields(reading: Reading, titles: ColumnMatcher) -> Reading:
     kind, is_untitled = titles.kind, not titles.score(reading.titles)
-    if is_untitled:  # Unknown titles do not say where the rows end.
+    if is_untitled or reading.grid.sheet:  # Else a cell past the last title is a fault.
         width = max((len(line.cells) for line in reading.body), default=0)
         reading = replace(reading, titles=[*reading.titles, *[""] * (width - len(reading.titles))])
     named = named_columns(reading, titles)
@@ -93,6 +93,8 @@ def _slotted(
             slotted[place] = Column(column.field, seen[column])
         elif repeats[column] == 1 or column.field.type == "list":
             slotted[place] = column
+        elif column.field.name == "category":  # Of `category` and `theme`, the first will do.
+            slotted |= {place: column} if seen[column] == 1 else {}
         else:
             numbers = [str(each + 1) for each in columns if columns[each] == column]
             name, line = column.field.name, reading.grid.place(reading.header_line or 0)
@@ -107,7 +109,7 @@ def _slotted(
 def _field_by_content(reading: Reading, place: int, kind: Kind, is_untitled: bool) -> Field | None:
     """Tells a column's field from its cells. Beside known titles, only the plainest cases count."""
     cells, title = [cell.strip() for cell in reading.cells(place)], reading.titles[place].strip()
-    counts, points = Counter(filter(None, cells)), points_field(kind)
+    counts = Counter(filter(None, cells))
     card, named = kind.fields.get(kind.role("card") or ""), field_named_by(counts, kind)
     if any(each.slot for each in reading.columns.values()):  # A row is a card.
         is_card = (plain(title) or title) in _NUMBER_TITLES and len(counts) == len(cells)
@@ -115,9 +117,9 @@ def _field_by_content(reading: Reading, place: int, kind: Kind, is_untitled: boo
         is_card = is_untitled and place == 0 and {*counts.values()} == {kind.rows_per_card}
     if card and is_card and all(map(card.accepts, counts)):
         return card
-    if points and counts and plain(title).startswith(LEVEL_TITLES):
+    if counts and plain(title).startswith(LEVEL_TITLES):
         tags = kind.fields.get(TAGS) if len(counts) <= max(10, len(cells) // 10) else None
-        return points if are_levels(counts, points) else tags
+        return field_of_levels(counts, kind) or tags
     if not is_untitled:
         return named if named and len(named.choices) > 2 and len(counts) > 1 else None
     if named or not counts:
@@ -128,9 +130,9 @@ def _field_by_content(reading: Reading, place: int, kind: Kind, is_untitled: boo
     fitting = [
         f for f in closed if misfits[f] <= (len(cells) > 2) and not reading.places_of(f.name)
     ]
-    are_row_numbers = place == 0 and len(counts) == len(cells) > 2
+    is_other = title or (place == 0 and len(counts) == len(cells) > 2)  # Such as row numbers.
     if fitting or not any(map(has_letters, counts)):
-        return fitting[0] if len(fitting) == 1 and not are_row_numbers else None
+        return fitting[0] if len(fitting) == 1 and not is_other else None
     terms = [cell.strip() for at in reading.places_of(kind.label) for cell in reading.cells(at)]
     if BAR in "".join(counts) and [*map(spelled, cells)] == terms:
         return kind.fields.get(kind.role("split") or "")

@@ -14,15 +14,15 @@ from cardforge.tables.readings.cell_cleanup import cleaned, with_odd_terms_named
 from cardforge.tables.readings.column_matcher import ANY_CARD, FINGERPRINT, ColumnMatcher
 from cardforge.tables.readings.header import header_odds
 from cardforge.tables.readings.levels import field_named_by
-from cardforge.tables.readings.likeness import mean_likeness, merit
+from cardforge.tables.readings.likeness import mean_likeness, merit, neatness
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.readings.shapes import shaped
 from cardforge.tables.readings.ways import NAMED, Way, ways_of
 
 _RIVAL, _WORTH_OFFERING = 0.8, 0.3
 """Shares of the best score: one that raises a question, and one that is among its choices."""
-_JUNK = 0.35
-"""Terms of less likeness are not taken unasked, though nothing better is found."""
+_JUNK = 0.12
+"""With a greater share of junk, terms are not taken unasked, though nothing better is found."""
 
 
 class Trial(NamedTuple):
@@ -42,13 +42,13 @@ def decide(views: Sequence[View], titles: ColumnMatcher, options: ReadOptions) -
     kind, trials = titles.declared, _ranked(views, titles, options)
     best, is_guess = trials[0], trials[0].way.weight < NAMED
     offered = _distinct([each for each in trials if each.score >= _WORTH_OFFERING * best.score])
+    offered = [x for x in offered if mean_likeness(x.terms) >= min(0.6, mean_likeness(best.terms))]
     rivals = [each for each in offered if each.score >= _RIVAL * best.score]
-    is_junk = is_guess and kind.role("term") and 0 < mean_likeness(best.terms) < _JUNK
+    junk = sum(0.1 < neatness(term) <= 0.3 for term in best.terms)
+    is_junk = is_guess and kind.role("term") and junk > max(1, _JUNK * len(best.terms))
     own = _in_own_language(offered, options.language)
     if rivals[1:] or own or (is_junk and not options.shape):
-        offered = [*own, *(each for each in offered if each not in own)]
-        least = min(0.6, mean_likeness(offered[0].terms))
-        offers = [_offer(x, trials, options) for x in offered if mean_likeness(x.terms) >= least]
+        offers = [_offer(x, trials, options) for x in sorted(offered, key=lambda x: x not in own)]
         what = "names of its cards" if kind is ANY_CARD else f"{kind.label}s"
         raise OpenQuestion(f"{best.view.grid.source}: which are the {what}?", offers[:6])
     rows = Reading.of(best.view.all_rows(), best.header)
@@ -63,13 +63,12 @@ def _ranked(views: Sequence[View], titles: ColumnMatcher, options: ReadOptions) 
     for view in views:
         headers = header_odds(view.grid.top(), titles, options.header)
         for header, odds in headers.items():
-            is_clear = all(other < _RIVAL * odds for at, other in headers.items() if at != header)
             rows = Reading.of(view.grid.top(), header)
             try:
                 for way in ways_of(rows, titles, options.shape):
                     terms, score = _judged(*_read(rows, way, titles.declared, options), titles.kind)
                     score *= view.weight * odds * way.weight
-                    trials.append(Trial(view, header, is_clear, way, terms, score))
+                    trials.append(Trial(view, header, len(headers) == 1, way, terms, score))
             except CardforgeError as fault:
                 faults.append(fault)
     if not trials:
@@ -138,5 +137,6 @@ def _in_own_language(trials: list[Trial], language: str | None) -> list[Trial]:
     from cardforge.words.languages.recognition import recognise
 
     code = language.partition("-")[0]
-    own = next((x for x in columns if code in recognise(x.terms[:40]).likeliest[:1]), trials[0])
-    return [] if own is trials[0] else [own]
+    if recognise(trials[0].terms[:40]).language in (code, None):
+        return []
+    return [x for x in columns if code in recognise(x.terms[:40]).likeliest[:1]][:1]

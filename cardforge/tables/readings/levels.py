@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from cardforge.model.fields import Field
 from cardforge.model.game import Kind
-from cardforge.tables.readings.column_matcher import LEVEL_TITLES, LIST_WORDS, plain
+from cardforge.tables.readings.column_matcher import LEVEL_TITLES, TITLES, plain
 from cardforge.words.languages import level_of
 
 POINTS_WORD = r"\s*(?i:p|pts?|pkt|points?|punkte?)\.?"
@@ -23,7 +23,7 @@ def _level_in(text: str) -> int | None:
     if (level := level_of(text)) or len(text) > 60:
         return level
     words = re.findall(r"[^\W_]+", text.partition("(")[0])
-    own = [w for w in words if plain(w) not in LIST_WORDS and not _means_level(w)]
+    own = [w for w in words if plain(w) not in TITLES["list"] and not _means_level(w)]
     name = " ".join(own)
     return level_of(name) or (level_of(name.removesuffix("e")) if own != words else None)
 
@@ -65,10 +65,11 @@ def field_named_by(words: Iterable[str], kind: Kind) -> Field | None:
     return points_field(kind) if all(map(gives_points, distinct)) else None
 
 
-def are_levels(words: Collection[str], points: Field) -> bool:
-    """Tells whether each word is a level, or a number that the field's range can take."""
-    scale = points_by_level(words, points)
-    return len(scale) == len(words) and all(points.accepts(str(each)) for each in scale.values())
+def field_of_levels(words: Collection[str], kind: Kind) -> Field | None:
+    """The points, if each word is a level, or a number that their range can take."""
+    scale = points_by_level(words, points) if (points := points_field(kind)) else {}
+    do_fit = points and all(x in scale and points.accepts(str(scale[x])) for x in words)
+    return points if do_fit else None
 
 
 def points_by_level(words: Collection[str], points: Field) -> dict[str, int]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cardforge.tables.grid import Grid, GridRow, Headings, skipped, under
-from cardforge.tables.readings.levels import gives_points
+from cardforge.tables.readings.groups import Group, odds_of_heads
 
 LIST_MARK = re.compile(r"^(?:\(?\d{1,6}[.)]|[-*•–])\s+(?:\[[ xX]\]\s+)?(?=\S)")
 
@@ -24,17 +24,18 @@ def outlined(grid: Grid) -> Grid:
     """Takes the headings and comments out of the lines, and notes which stand above each."""
     texts = {number: " ".join(cells).strip() for number, cells in grid.lines}
     lone = {n for n, cells in grid.lines if len(cells) == 1 or sum(map(bool, cells)) == 1}
+    lone |= {n for n, cells in grid.lines if cells[0][:1] == "#" and " " in cells[0].strip()}
     remarks = {n for n, text in texts.items() if _RULE.fullmatch(text) or _COMMENT.fullmatch(text)}
     remarks |= _opening_comment(texts) | _initials(texts)
-    marked = {n: m for n, *m in _marked(texts) if n not in remarks and (n in lone or m[0])}
+    marked = {n: m for n, *m in _marked(texts) if n not in remarks and n in lone}
     lines = [line for line in grid.lines if line.number not in remarks]
     if len(marked) > sum(texts[n].count(",") + len(c) for n, c in lines if n not in marked):
         marked = {}  # Where most lines look like headings, none is one.
     if len(marked) == 1 and all(n - 1 in texts and not m[0] for n, m in marked.items()):
         marked = {}  # Nor is a lone `word:` or `**word**` in the midst of a list.
     lines = [line for line in lines if line.number not in marked]
-    if all(style for style, _ in marked.values()):
-        marked |= {n: ["", texts[n]] for n in _set_off(lines, texts) if n in lone}
+    if len(unmarked := _set_off(lines, texts)) > 2 * sum(not style for style, _ in marked.values()):
+        marked |= {n: [" ", texts[n]] for n in unmarked if n in lone}
     remarks |= _prose(lines, texts, min(marked, default=0)) - marked.keys()
     if not (marked or remarks):
         return grid
@@ -53,12 +54,16 @@ def outlined(grid: Grid) -> Grid:
 
 
 def blocks_of(lines: Sequence[GridRow]) -> list[list[GridRow]]:
-    """Divides lines at the blank ones or, if there are none, before each of a few in capitals."""
-    starts = [at for at, x in enumerate(lines) if not at or x.number > lines[at - 1].number + 1]
-    if starts == [0] and "".join(lines[0].cells).isupper():
-        capitals = [at for at, line in enumerate(lines) if "".join(line.cells).isupper()]
-        starts = capitals if all(b - a > 2 for a, b in pairwise([*capitals, len(lines)])) else [0]
+    """Divides lines before each of a few in capitals, if the first is so, or at blank ones."""
+    starts = [at for at, line in enumerate(lines) if line.text.isupper()]
+    close = sum(after - before < 3 for before, after in pairwise([*starts, len(lines)]))
+    if starts[:1] != [0] or len(starts) < 2 or close * 10 > len(starts):
+        starts = [at for at, x in enumerate(lines) if not at or x.number > lines[at - 1].number + 1]
     return [list(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
+
+
+def as_groups(blocks: Sequence[Sequence[GridRow]]) -> list[Group]:
+    return [["\t".join(line.filled.values()) for line in block] for block in blocks if block[1:]]
 
 
 def _opening_comment(texts: dict[int, str]) -> set[int]:
@@ -98,19 +103,8 @@ def _set_off(lines: Sequence[GridRow], texts: dict[int, str]) -> list[int]:
     lone, long = blocks[::2], blocks[1::2]
     if 1 < len(lone) == len(long) and max(map(len, lone)) == 1 < min(map(len, long)):
         return [block[0].number for block in lone]
-    runs = [block for block in blocks if len(block) > 1]
-    apart = [first.number for first, *rest in runs if _is_unlike(first, rest, texts)]
-    return apart if len(apart) > 1 and len(apart) * 2 > len(runs) else []
-
-
-def _is_unlike(top: GridRow, lines: Sequence[GridRow], texts: dict[int, str]) -> bool:
-    first, rest = texts[top.number], [texts[line.number] for line in lines]
-    return (
-        gives_points(first)
-        or all(len(line.filled) > 1 for line in lines)
-        or (first.isupper() and len(first) > 3 and sum(map(str.isupper, rest)) * 4 < len(rest))
-        or (first[0].isupper() and 1 < len(rest) > 4 * sum(text[0].isupper() for text in rest))
-    )
+    are_headed = len(groups := as_groups(blocks[:200])) > 1 and odds_of_heads(groups) > 3
+    return [block[0].number for block in blocks if block[1:]] if are_headed else []
 
 
 def _prose(lines: Sequence[GridRow], texts: dict[int, str], first_heading: int) -> set[int]:

@@ -28,7 +28,7 @@ class Reading:
         """Divides a grid at the index of its header. No column has a field yet."""
         if header is None:
             return cls(grid, [""] * max(len(line.cells) for line in grid.lines), grid.lines, {})
-        above = [" ".join(line.filled.values()) for line in grid.lines[:header]]
+        above = [line.text for line in grid.lines[:header]]
         (number, titles), *body = grid.lines[header:]
         if len(titles) > 1:  # Sheets pasted together repeat the header, and Markdown rules it off.
             body = [x for x in body if x.cells[: len(titles)] != titles and not _is_rule(x.cells)]

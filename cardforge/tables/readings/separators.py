@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from statistics import median
 
 from cardforge.model.limits import MAX_PARTS
 from cardforge.model.terms import BAR
@@ -14,17 +13,22 @@ from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, GridRow, Headings, View, filled_lines
 from cardforge.tables.readings.column_matcher import ANY_CARD
 from cardforge.tables.readings.header import is_titled_table, known_header
-from cardforge.tables.readings.likeness import are_loose_words, mean_likeness, usual_form
+from cardforge.tables.readings.likeness import mean_likeness
 from cardforge.tables.readings.outline import LIST_MARK, outlined
 
-WHOLE_LINES = "none"
+WHOLE_LINES, ANY_MARK = "none", "any"
 
-_IN_PROSE = ':=–— "\r\n'
+_IN_PROSE = ':：=–— "\r\n'
 """Separators beside which quotation marks are text."""
-_ANKI = "#separator:"
-"""Starts an export of Anki, which writes no header."""
 _SPELLED = {"tab": "\t", "\\t": "\t", "": WHOLE_LINES}
-_MARK = re.compile(r"(?<=\S)(?: +[-–—]+ +| {3,}| *(?:[\t,;|]|[-=]>|[:=/\\@#$%*~^>→–—]+))(?=\s*\S)")
+_JOINERS = {"-": 1.2, "_": 1.2, " ": 0.6}
+_GLOSS = re.compile(r"\s*(?:[=:：→–—]|\s-|-\s)[-=>\s]*")
+"""What may stand between a term and its translation or a remark."""
+_MARK = re.compile(
+    r"(?<=\S)(?: +[-–—]+ +| {3,}| *(?:[\t,;|，；]|[-=]>|[:=/\\@#$%*~^>→–—：]+))(?=\s*\S)"
+)
+_CLAUSE = re.compile(r"([^\s,]+ ){2,}[^\s,]+, ")
+"""After three words or more, a comma is the sentence's own."""
 _AROUND = re.compile(rf'{LIST_MARK.pattern}|^"(?=[^"]*"$)|"$')
 _NO_PART = re.compile(r" |^\D*,\D*,\D*$")
 _TIGHT_MARK = re.compile(r"\t|[,;](?=[^\s\d])")
@@ -45,13 +49,11 @@ def text_views(file: InputFile) -> list[View]:
         return [View(top(best), whole=partial(delimited.read_cut, text, source, best))]
 
     def cells(mark: str, is_top: bool = False) -> Grid:
-        is_csv = (
-            len(mark) == 1 and mark not in _IN_PROSE and (mark in ",;\t" or top(mark).lines[1:])
-        )
-        if is_csv and not _is_quoted_whole(top(mark), mark):
+        # A spreadsheet makes `"otter,a swimmer"` of a CSV that it did not divide.
+        is_csv = not mark[1:] and mark not in _IN_PROSE and (mark in ",;\t" or top(mark).lines[1:])
+        if is_csv and any(x[1:] or not _TIGHT_MARK.search(x[0]) for _, x in top(mark).lines):
             try:
-                grid = outlined(top(mark) if is_top else delimited.read_cut(text, source, mark))
-                return replace(grid, has_header=False) if text.startswith(_ANKI) else grid
+                return outlined(top(mark) if is_top else delimited.read_cut(text, source, mark))
             except delimited.UnclosedQuote:
                 if file.ends_in(".csv", ".tsv"):
                     raise
@@ -76,12 +78,6 @@ def _least_width(grid: Grid) -> int:
     return sorted(len(line.cells) for line in grid.lines)[len(grid.lines) // 5] if grid.lines else 0
 
 
-def _is_quoted_whole(grid: Grid, mark: str) -> bool:
-    """Tells `"otter,a swimmer"`, which a spreadsheet makes of a CSV that it did not divide."""
-    cells = [line.cells for line in grid.lines]
-    return all(len(x) == 1 and re.search(rf"{re.escape(mark)}\S", x[0]) for x in cells)
-
-
 def _given(file: InputFile) -> str | None:
     typed = file.options.separator
     return None if typed is None else _SPELLED.get(typed, typed)
@@ -94,13 +90,16 @@ def _option(mark: str) -> tuple[str, str]:
 def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
     """Weighs the marks that most lines have. A tab or a tight comma is suspect even in a few."""
     texts = [LIST_MARK.sub("", line.cells[-1][:1000]) for line in lines.lines]
+    texts = [text.replace(", ", " ") if _CLAUSE.match(text) else text for text in texts]
     found = Counter(m for text in texts for m in dict.fromkeys(map(_bare, _MARK.findall(text))))
     marks = {mark: 1.0 for mark, count in found.most_common(4) if count * 2 > len(texts)}
     if not marks and texts[3:]:  # These also join words, so nearly every line must have one.
-        marks = {m: 1.2 for m in "-_" if sum(m in text[1:] for text in texts) > 0.9 * len(texts)}
-        marks |= {" ": 1.2} if _are_two_columns(texts) else {}
-    if not marks and texts[1:] and are_loose_words(texts):  # A close rival, so that we ask.
-        marks = {" ": 1.1 * mean_likeness(texts)}
+        counts = Counter(m for text in texts for m in _JOINERS if 0 < text.count(m, 1) < 7)
+        marks = {m: x for m, x in _JOINERS.items() if counts[m] > 0.9 * len(texts)}
+    if texts[1:] and marks.keys() <= {" "} and _are_loose_words(texts):
+        marks[" "] = 1.15 * mean_likeness(texts)  # A close rival, so that we ask.
+    if sum(bool(_GLOSS.search(text)) for text in texts) > max(2, len(texts) / 3):
+        marks[ANY_MARK] = 0.97
     tight = Counter(mark for text in texts for mark in set(_TIGHT_MARK.findall(text)))
     marks = {mark: 0.7 + 0.6 * count / len(texts) for mark, count in tight.items()} | marks
     are_splits = file.titles.kind.role("split") and _are_splits(texts)
@@ -112,14 +111,12 @@ def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
     return {WHOLE_LINES: 0.5 if are_columns else 1.0} | marks
 
 
-def _are_two_columns(texts: Sequence[str]) -> bool:
-    """Tells lines whose first word is unlike the rest, or of which one side often repeats."""
-    pairs = [parts for text in texts if len(parts := text.split(maxsplit=1)) > 1]
-    sides = [*zip(*pairs, strict=True)] if len(pairs) > 0.9 * len(texts) else []
-    forms = {(form.script, form.case[1]) for form in map(usual_form, sides)}
-    # Articles repeat too, but are short.
-    repeats = any(1 < len({*x}) <= len(x) / 4 and median(map(len, x)) > 3 for x in sides)
-    return all(script for script, _ in forms) and (len(forms) > 1 or repeats)
+def _are_loose_words(texts: Sequence[str]) -> bool:
+    """Tells words that only share a line from phrases, which have small or mixed words."""
+    words = " ".join(lines := [text for text in texts if text.count(" ") > 1]).split()
+    plain = {word for word in words if word[2:] and word.replace("-", "").isalpha()}
+    are_alike = len(plain) > 0.93 * len(words) and len({word[0].isupper() for word in words}) == 1
+    return are_alike and len(lines) * 3 >= len(texts) * 2 and len(words) > 3 * len(lines)
 
 
 def _bare(mark: str) -> str:
@@ -144,8 +141,8 @@ def _cut(lines: Grid, mark: str) -> Grid:
         return lines
     # People forget the space on one side of a dash.
     core = re.escape(mark.strip())
-    spaced = rf"\s{{{len(mark)},}}" if mark.isspace() else rf"\s+{core}|{core}\s+"
-    pattern = re.compile(spaced if " " in mark else re.escape(mark))
+    spaced = rf"\s{{{min(2, len(mark))},}}" if mark.isspace() else rf"\s+{core}|{core}\s+"
+    pattern = _GLOSS if mark == ANY_MARK else re.compile(spaced if " " in mark else re.escape(mark))
     texts = [(at, _AROUND.sub("", cells[-1])) for at, cells in lines.lines]
     # If some line is just two words, further spaces stand between the words of the second column.
     cuts = mark == " " and any(len(text.split()) == 2 for _, text in texts[:-1])

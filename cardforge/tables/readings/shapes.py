@@ -12,13 +12,13 @@ from cardforge.tables.grid import TRIAL_ROWS, GridRow, Headings, columns_of, joi
 from cardforge.tables.readings.column_matcher import ANY_CARD, Column, ColumnMatcher
 from cardforge.tables.readings.columns import with_fields
 from cardforge.tables.readings.levels import (
-    are_levels,
     field_named_by,
+    field_of_levels,
     gives_points,
     list_field,
     points_by_level,
-    points_field,
 )
+from cardforge.tables.readings.likeness import are_unlike
 from cardforge.tables.readings.outline import blocks_of
 from cardforge.tables.readings.reading import Reading
 
@@ -32,8 +32,8 @@ def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
         table = rows if titles.kind is ANY_CARD else with_fields(rows, titles)
         return _with_headings(table, [above.get(line.number, {}) for line in rows.body], titles)
     if shape != "list" and rows.is_one_column and not above and rows.grid.has_header is None:
-        blocks = titled_blocks(rows.body) if shape == "keyed" else blocks_of(rows.body)
-        above = {line.number: {0: "".join(top.cells)} for top, *rest in blocks for line in rest}
+        blocks = titled_blocks(rows.body)
+        above = {line.number: {0: top.text} for top, *rest in blocks for line in rest}
         body = [line for _, *rest in blocks for line in rest]
         rows = replace(rows, body=body, grid=replace(rows.grid, headings=above))
     if shape == "keyed":
@@ -58,9 +58,13 @@ def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
 
 
 def titled_blocks(lines: Sequence[GridRow]) -> list[list[GridRow]]:
-    """Divides lines at the blank ones or, if there are none, into pairs."""
-    blocks = blocks_of(lines)
-    return blocks if blocks[1:] else [list(lines[at : at + 2]) for at in range(0, len(lines), 2)]
+    """Divides lines into blocks or else, if every other or every sixth stands out, before those."""
+    blocks, texts = blocks_of(lines), [line.text for line in lines[:TRIAL_ROWS]]
+    sizes = range(2, min(8, len(texts) // 3)) if not 1 < len(blocks) < len(lines) / 1.5 else ()
+    for size in sizes:
+        if all(are_unlike(texts[::size], texts[at::size]) for at in range(1, size)):
+            return [list(lines[at : at + size]) for at in range(0, len(lines), size)]
+    return blocks
 
 
 def _terms(rows: Reading, body: Sequence[GridRow], shape: str, kind: Kind) -> Reading:
@@ -98,7 +102,7 @@ def _with_headings(rows: Reading, headings: Sequence[Headings], titles: ColumnMa
             levels.setdefault(depth, {})[title] = None
     groups = []
     for depth, words in sorted(levels.items()):
-        if field := _field_of_headings(list(words), titles.declared):
+        if field := field_named_by(words, titles.declared) or field_of_levels(words, kind):
             rows = _with_filled(rows, field, [above.get(depth, "") for above in headings])
         elif any(word and not titles.means_label(word) for word in words):
             groups.append(depth)
@@ -116,11 +120,6 @@ def _with_headings(rows: Reading, headings: Sequence[Headings], titles: ColumnMa
     rows = _with_filled(rows, kind.fields.get("category"), [path[-1] for path in paths])
     outer = [JOINER.join(each.replace(JOINER, " ") for each in path[:-1]) for path in paths]
     return _with_filled(rows, kind.fields.get(TAGS), outer) if any(outer) else rows
-
-
-def _field_of_headings(words: Sequence[str], kind: Kind) -> Field | None:
-    points = points_field(kind)
-    return field_named_by(words, kind) or (points if points and are_levels(words, points) else None)
 
 
 def _with_filled(rows: Reading, field: Field | None, cells: Sequence[str]) -> Reading:

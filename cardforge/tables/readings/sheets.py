@@ -8,7 +8,7 @@ from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, GridRow, View, columns_of, filled_lines
 from cardforge.tables.readings.header import is_titled_table, known_header
 from cardforge.tables.readings.levels import gives_points
-from cardforge.tables.readings.likeness import usual_form
+from cardforge.tables.readings.likeness import mean_likeness
 from cardforge.tables.readings.outline import outlined
 
 ALL = "*"
@@ -23,7 +23,7 @@ def sheet_views(file: InputFile, sheets: Mapping[str, Grid]) -> list[View]:
     tops = {name: x.top().lines for name, x in sheets.items() if wanted in (None, ALL, name)}
     known = {name: known_header(x, file.titles)[1] if x[1:] else 0 for name, x in tops.items()}
     names = [name for name in tops if wanted or known[name] == max(known.values())]
-    layouts = {tuple(usual_form(x).sort for x in columns_of(top).values()) for top in tops.values()}
+    layouts = {tuple(mean_likeness(x) > 0.5 for x in columns_of(y).values()) for y in tops.values()}
     are_parts = file.titles.kind.role("term") and len(tops) == len(names) > len(layouts) == 1
     names = names[:1] if any(known.values()) and not (wanted or are_parts) else names
     grids = {

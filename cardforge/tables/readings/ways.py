@@ -3,27 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from statistics import median
 from typing import NamedTuple
 
 from cardforge.model.errors import quoted
 from cardforge.tables.grid import columns_of
-from cardforge.tables.readings.column_matcher import (
-    ANY_CARD,
-    HINT_TITLES,
-    ColumnMatcher,
-    is_usual_title,
-    plain,
-)
+from cardforge.tables.readings.column_matcher import ANY_CARD, ColumnMatcher, has_word
 from cardforge.tables.readings.columns import named_columns
+from cardforge.tables.readings.groups import are_topics, odds_of_heads, odds_of_terms, weight_of
 from cardforge.tables.readings.header import are_field_titles
 from cardforge.tables.readings.levels import field_named_by, list_field
-from cardforge.tables.readings.likeness import has_letters, merit, usual_form
+from cardforge.tables.readings.likeness import are_unlike, has_capital, has_letters, merit
+from cardforge.tables.readings.outline import as_groups
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.readings.shapes import titled_blocks
 
 NAMED = 3.0
 """The weight of a reading whose terms stand under a known title."""
+_ASKED_FIRST = weight_of(2)
+"""Above the plain reading, but too close to be taken unasked."""
 
 
 class Way(NamedTuple):
@@ -35,8 +32,8 @@ class Way(NamedTuple):
 
 
 def ways_of(rows: Reading, titles: ColumnMatcher, shape: str | None) -> list[Way]:
-    named = {at: each.field.name for at, each in named_columns(rows, titles).items() if each}
-    kind, fields = titles.kind, set(named.values())
+    kind, named = titles.kind, [*filter(None, named_columns(rows, titles).values())]
+    fields = {field.name for field, slot in named if not (slot and field.name == kind.key)}
     # Ids name their rows only if they are a deck's, or no column is left for the terms.
     has_ids = kind.key in fields and (rows.is_from_deck(kind) or len(named) >= len(rows.titles))
     synonyms = {x.lower(): at for at, x in enumerate(rows.titles) if titles.means_label(x)}
@@ -58,33 +55,22 @@ def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     """Yields the readings of one column: its items, the keys above them, or titled blocks."""
     grid, entries = rows.grid, list_field(titles.kind)
     yield Way("list", 1, "the items of the lists" if grid.headings else "each line or item")
-    above = groupby(grid.headings.get(line.number, {}) for line in rows.body)
-    groups = [([*key.values()][-1] if key else "", len([*lines])) for key, lines in above]
-    keys, size = [key for key, _ in groups], median([size for _, size in groups] or [0])
-    are_even = size < 8 and sum(count == size for _, count in groups) > max(12, 0.8 * len(groups))
-    if keys and all(keys) and not field_named_by(keys, titles.kind):
-        if entries and (entries.required or (entries.printed and grid.has_keys)) and keys[1:]:
+    above = groupby(rows.body, lambda line: [*grid.headings.get(line.number, {}).values()][-1:])
+    groups = [[*key, *(x.text for x in lines)] for key, lines in above if key]
+    if groups[1:] and not field_named_by([group[0] for group in groups], titles.kind):
+        odds = odds_of_terms(groups) * (1 if grid.has_keys else 0.3)
+        if entries and (entries.required or (entries.printed and grid.has_keys)):
             yield Way("keyed", 1.5, "the keys")
-        elif (grid.has_keys or are_even) and len(keys) > max(5, size) and size <= 10:
-            yield Way("keyed", 1.05 if len(keys) >= 1.5 * size and size < 8 else 0.9, "the keys")
+        elif odds > 0.1:
+            yield Way("keyed", weight_of(min(2, odds)), "the keys")
     is_plain = not grid.headings and grid.has_header is None and rows.body[3:]
-    if is_plain and rows.body[0].number - 1 != rows.header_line:
-        yield from _block_ways(rows)
-
-
-def _block_ways(rows: Reading) -> Iterator[Way]:
-    """Yields the readings in which a block's first line is its title, or its only term."""
-    blocks = [["".join(line.cells) for line in block] for block in titled_blocks(rows.body)]
-    starts = [block[0] for block in blocks if block[2:]]
-    if starts[1:]:
-        are_numbered = len({start.rstrip("0123456789") for start in starts}) == 1
-        are_usual = are_numbered or sum(map(is_usual_title, starts)) * 4 >= len(starts)
-        weight = 1.2 if are_usual else 0.85 if starts[2:] and all(map(str.istitle, starts)) else 0.5
-        yield Way("columns", weight, "each block of lines, below its title")
-    size, alike = Counter(map(len, blocks)).most_common(1)[0]
-    firsts, lasts = (sum(len(block[end].split()) for block in blocks) for end in (0, -1))
-    if blocks[5:] and alike > 0.8 * len(blocks) and (4 < size < 9 or lasts > 2 * firsts):
-        yield Way("keyed", 1.05, "the first line of each block or pair")
+    if is_plain and len(groups := as_groups(titled_blocks(rows.body))) > 1:
+        heads, terms = odds_of_heads(groups), odds_of_terms(groups)
+        yield Way("columns", weight_of(min(2, heads / (1 + terms))), "each block, below its title")
+        # Four lines to each block are likelier a card; five to seven, a term with its hints.
+        is_even = {len(group) for group in groups[:-1]} in ({2}, {5}, {6}, {7}, {5, 6}, {6, 7})
+        if (odds := terms * max(heads, is_even)) > 0.3:
+            yield Way("keyed", weight_of(min(2, odds)), "the first line of each block")
 
 
 def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
@@ -92,31 +78,33 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     kind, named = titles.kind, named_columns(rows, titles)
     columns = {at: cells for at, cells in columns_of(rows.body).items() if at not in named}
     widths = Counter(max(line.filled, default=0) for line in rows.body)
-    is_ragged = max(widths.values(), default=1) < 0.6 * len(rows.body) and len(widths) > 1
+    is_ragged = max(widths.values(), default=1) < 0.6 * len(rows.body) and len(widths) > 2
     merits = {at: merit(cells) for at, cells in columns.items() if not field_named_by(cells, kind)}
-    likely = [at for at in merits if merits[at] >= 0.6 * max(merits.values())]
-    likely.sort(key=lambda at: plain("".join(rows.titles[at : at + 1])) in HINT_TITLES)
+    tops = {at: "".join(rows.titles[at : at + 1]) for at in merits}
+    ranks = {at: -has_word(x, "hint") or has_word(x, "name", "term") for at, x in tops.items()}
+    likely = [at for at in merits if merits[at] >= 0.5 * max(merits.values())]
+    likely.sort(key=lambda at: -ranks[at])
     for place, weight in zip(likely, (0.9, 0.79, 0.75), strict=False):
-        yield _column_way(rows, place, weight * (0.7 if is_ragged else 1), kind.label)
-    if not columns:
+        weight *= 0.7 if is_ragged else 0.8 if ranks[place] < ranks[likely[0]] else 1
+        yield _column_way(rows, place, weight, kind.label)
+    words = [[*filter(has_letters, cells)] for cells in columns.values()]
+    if not (words := [cells for cells in words if len(cells) * 10 > len(rows.body)]):
         return
     # All columns are terms only if they are alike, and the worst is nearly as good as the best.
-    words = [[*filter(has_letters, cells)] for cells in columns.values()]
-    words = [cells for cells in words if len(cells) * 10 > len(rows.body)]
-    weight = min(1, 1.15 * min(worth := [*map(merit, words)] or [0.1]) / max(worth))
-    are_fields = named or are_field_titles(rows.titles) or len({*map(usual_form, words)}) > 1
-    weight *= 1 if (is_ragged or words[2:]) and not are_fields else 0.65
+    are_fields = named or any(ranks.values()) or are_field_titles(rows.titles)
+    are_alike = not are_fields and not any(are_unlike(words[0], each) for each in words[1:])
+    weight = 1 if is_ragged else min(1, 1.05 * min(worth := [*map(merit, words)]) / max(worth))
+    weight *= 1 if words[2:] and are_alike else 0.65
+    yield Way("list", weight * (0.9 if rows.header_line else 1), "every cell")
     if rows.header_line:
-        tops = [x for at, x in enumerate(rows.titles) if not "".join(rows.cells(at)).isdecimal()]
-        weight = NAMED if tops[1:] and field_named_by(tops, kind) else weight
+        heads = [x for at, x in enumerate(rows.titles) if not "".join(rows.cells(at)).isdecimal()]
+        weight = _ASKED_FIRST if are_topics(heads) else weight
+        weight = NAMED if heads[1:] and field_named_by(heads, kind) else weight
         yield Way("columns", weight, "each column, below its title")
-    elif words[2:] and 0 in columns and len({*columns[0]}) == len(rows.body):
-        are_usual = sum(map(is_usual_title, columns[0])) * 3 >= len(rows.body)
-        stand_out = usual_form(words[0]).case > usual_form(words[1]).case
-        if are_usual or is_ragged or (stand_out and words[3:]):
-            odds = 1.15 if are_usual else 0.75 if stand_out and is_ragged else 0.85
-            yield Way("columns", odds, "each row, after its title")
-    yield Way("list", min(1, weight), "every cell")
+    elif words[2:] and len({*words[0]}) == len(rows.body):
+        stand_out = is_ragged and all(map(has_capital, words[0])) > any(map(has_capital, words[1]))
+        weight = _ASKED_FIRST if stand_out or are_topics(words[0]) else 0.8 * is_ragged * weight
+        yield Way("columns", weight, "each row, after its title")
     if (entries := list_field(kind)) and entries.required:
         yield Way("keyed", 1.2, f"the first cell of each row, with the others for {entries.name}")
 
