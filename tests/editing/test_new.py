@@ -287,6 +287,11 @@ def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
         ("Number", [4, 2, 2, 1], [9, 4]),
         ("Instances", [4, 2, 2, 1], [9, 4]),
         ("Count", [1, 2, 3, 4], [10, 4]),
+        ("Amount", [4, 2, 2, 1], [9, 4]),
+        ("枚数", [4, 2, 2, 1], 9),
+        ("Количество в колоде", [4, 2, 2, 1], [9, 4]),
+        ("Many", ["x4", "x2", "", ""], [8, 4]),
+        ("40", [4, 2, 2, 1], [9, 4]),
     ],
 )
 def test_a_count_is_known_by_title_and_numbers_or_asked_about(forge, title, numbers, cards):
@@ -424,7 +429,7 @@ def test_dates_print_as_shown_and_a_cell_that_cannot_is_named(forge):
     book.active["C2"].number_format = "m-d"
     book.save("cards.xlsx")
     told = forge("new", "mine", "cards.xlsx").stderr
-    assert "row 3: left out '#REF!' in cost" in told and "row 3: copies is '?'" in told
+    assert "row 3: left out '#REF!', which cost" in told and "'?', which copies" in told
     columns = [forge.column("mine", name) for name in ("day", "players", "cost", "copies")]
     assert columns == [
         ["1951-05-03", "1962-02-17", None],
@@ -499,6 +504,89 @@ def test_the_picture_that_varies_is_shown_whatever_its_case(forge):
     assert "No findings" in forge("check", "mine").stdout
 
 
+def test_pictures_are_found_in_any_folder_and_a_second_one_is_an_icon(forge):
+    for name in ("art/birds/heron_1.webp", "art/beasts/otter_1.webp", "signs/sun.png"):
+        Path(name).parent.mkdir(parents=True)
+        Image.new("RGB", (900, 600), "green").save(name)
+    Path("art/stoat_1.webp").write_text("not a picture", "utf-8")
+    rows = [["Heron", "heron_1", "sun.png"], ["Otter", "otter_1", ""], ["Stoat", "stoat_1", ""]]
+    forge("new", "mine", sheet([["name", "image", "Weather"], *rows]), "--lang", "en")
+    assert printed(forge).startswith("Heron Weather 1 ·")
+    copied = {each.name for each in (forge.root / "templates/pictures/mine").iterdir()}
+    assert copied == {"heron_1.webp", "otter_1.webp", "sun.png", "missing.svg"}
+    assert "bad-art" not in forge("check", "mine").stdout
+
+
+def test_pictures_may_be_named_after_their_cards(forge):
+    for name in (names := ("Heron", "Otter", "Stoat")):
+        Image.new("RGB", (900, 600), "green").save(f"{name}.png")
+    forge("new", "mine", sheet([["name", "cost"], *([x, 1] for x in names)]), "--lang", "en")
+    assert "Heron" in printed(forge)
+    page = pypdfium2.PdfDocument(forge.root / "output/mine/mine.pdf")[0]
+    assert sum(isinstance(each, pypdfium2.PdfImage) for each in page.get_objects()) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "values"),
+    [
+        # Each table starts with a title of its own.
+        (
+            "Red,Move,Hit,Aim,Blue,Move,Hit,Aim\n,Jab,1,2,,Hop,3,4\n,Cut,5,6,,Dig,7,8",
+            "section",
+            ["Red", "Red", "Blue", "Blue"],
+        ),
+        (
+            ",Name,Cost\nBugs,Ant,1\n,Bee,2\nPets,Cat,3\n,Dog,4",
+            "section",
+            ["Bugs", "Bugs", "Pets", "Pets"],
+        ),
+        (
+            "name,hp,mp\nstring,int,int\nAnt,1,2\n# later\nBee,3,4\nCat,5,6",
+            "name",
+            ["Ant", "Bee", "Cat"],
+        ),
+        (
+            "name,kind,text,n1\nAnt,Bug,Dig.,1\nBee,Bug,Fly.,2\nCat,Pet,Nap.,3\n"
+            "Bug total,,,3\nWeight,2",
+            "name",
+            ["Ant", "Bee", "Cat"],
+        ),
+        ("name,text\nAnt,Dig.\nBee,Fly, then sting.", "column_3", [None, "then sting."]),
+        (
+            "Grupo,Nombre del Bicho,Poder\nAire,Avispa,Pica\nAire,Mosca,Zumba\n"
+            "Grupo,Nombre del Pez,Poder\nMar,Raya,Nada",
+            "nombre_del_bicho",
+            ["Avispa", "Mosca", "Raya"],
+        ),
+    ],
+)
+def test_cards_are_found_however_the_sheet_is_laid_out(forge, text, field, values):
+    forge("new", "mine", sheet(csv.reader(text.splitlines())))
+    assert forge.column("mine", field) == values
+
+
+def test_a_glossary_beside_the_cards_is_asked_about(forge):
+    rows = [["name", "cost", "", "Word", "Meaning"], ["Ant", 1, "", "Dig", "Go below."]]
+    file = sheet([*rows, ["Bee", 2, "", "Fly", "Go above."], ["Cat", 3]])
+    forge(
+        "new", "mine", file, *forge.json("new", "mine", file, exit_code=2)["choices"][0]["options"]
+    )
+    assert list(types(forge)) == ["name", "cost", "copies"]
+
+
+def test_a_name_that_a_few_cards_lack_is_still_their_heading(forge):
+    rows = [
+        [name, 7, "Bug" if n % 2 else "Pet"]
+        for n, name in enumerate(("Ant", "Bee", "Cat", "Dog", "Elk", ""))
+    ]
+    forge("new", "other", sheet(rows), "--header", "no")
+    assert 'label = "column_1"' in (forge.root / "content/other/game.toml").read_text("utf-8")
+    front, _ = faces(
+        forge, [["Move", "Name", "Hue"], ["Hop", "Ant", "#aa0000"], ["Dig", "", "#0000aa"]]
+    )
+    assert front.startswith("Ant Move Hop 1 ·")
+
+
 def test_odd_titles_and_values_stay_text(forge):
     titles = ["name", "Größe", "2nd {x}", "", "name", "index", 'say "a"', "copies", "else", "💡"]
     rows = [
@@ -517,7 +605,6 @@ def test_odd_titles_and_values_stay_text(forge):
         ("mine", [["name", "cost"]], "has a header but no rows"),
         ("mine", [["Name", "Cost", "Power", "Rules", "Art", "Qty"]], "has a header but no rows"),
         ("mine", [["Scout", 1], ["Knight", 2]], "--header no"),
-        ("mine", [["name", "qty"], ["a", 5000]], "cards.csv:2: copies is 5000"),
     ],
 )
 def test_a_bad_sheet_or_name_leaves_nothing_behind(forge, name, rows, told):

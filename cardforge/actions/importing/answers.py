@@ -26,9 +26,13 @@ def settled(
     attempt: Attempt, given: ReadOptions, ask: Ask, earlier: Answer, catalog: Catalog
 ) -> Settled:
     """Reads a file. A question is answered as it was for this file before, or else asked."""
-    if earlier[::2] == ("--sheet",) and not given.sheet:  # Another sheet may have the same titles.
+    # Another sheet may have the same titles, and tables side by side may pass for one.
+    are_tables = earlier[-2:] == ("--shape", "columns") and not given.as_answer()
+    if (earlier[::2] == ("--sheet",) and not given.sheet) or are_tables:
         with suppress(CardforgeError):
-            return Settled(*attempt(given.with_answer(earlier)))
+            spec, table = attempt(given.with_answer(earlier))
+            if not are_tables or table.reading.shape == "table":
+                return Settled(spec, table)
     try:
         spec, table = attempt(given)
     except OpenQuestion as untried:

@@ -2,48 +2,27 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
 
 from cardforge.actions.new_game.emoji import missing_emoji, spelled_length
 from cardforge.model.fields import Field
 from cardforge.tables.readings.card_table import GROUP_MARK
-from cardforge.tables.readings.column_matcher import plain
-from cardforge.tables.readings.inference import NOTE_TITLES, Inferred
+from cardforge.tables.readings.card_titles import means
+from cardforge.tables.readings.inference import Inferred
 
-# Each is matched against a whole title, without its spaces and accents.
-_COST = re.compile(r"(card|play)?(costs?|price|kosten|preis|co[us]t[eo]?)(value|toplay)?")
-_KIND_OF_COST = re.compile(r".+(costs?|price|kosten)(value)?|cost(in|to|of).+|mana(value)?|cmc")
-_TYPE = re.compile(
-    r"(card|karten)?(type?|kind|category|kategorie|class|suit|tipo|categori[ae])|section"
-)
-_SUBTYPE = re.compile(r"sub(type|category|class)s?|untertyp")
-_COLOR = re.compile(
-    r"(card|frame|border|background|bg|html|hex)?(colou?r|farbe|couleur)(code|hex)?"
-)
-_BACK_PARTS = "(card|text|image|art|picture|title|name|label|answer|effect|rules|description)*"
-_BACK = re.compile(
-    f"{_BACK_PARTS}(on|onthe)?(back|ruckseite|verso|reverse)(side|of|ofthe)?{_BACK_PARTS}"
-)
-_FOOTNOTE = re.compile(
-    r"(card|set)?(id|ref|no|nr|code)|nummer|index|card(number|num)|artist|illustrator|version"
-)
-_FLAVOUR = re.compile(r".*(flavou?r|quote|zitat).*|lore(text)?")
-_RULES = re.compile(
-    r"(card|front)?(rules?|effects?|effekt|desc(ription)?|beschreibung|body|front|)(text)?"
-)
 _REPEATED = re.compile(r" \(\d+\)$")
-_BLANKS = ("-", "--", "–", "—", "~", "n/a", "null")
-_LONGEST_NAME, _LONGEST_TYPE, _LONGEST_FACT, _LONGEST_STAT, _LONGEST_COST = 60, 30, 26, 6, 4
+_BLANKS = ("-", "--", "–", "—", "~", "n/a", "null", "none")
+_LONGEST_NAME, _LONGEST_TYPE, _LONGEST_FACT, _LONGEST_STAT, _LONGEST_COST = 60, 30, 26, 9, 4
 # The letters that each place has room for at the smallest legible size.
 _LONGEST_CAPTION, _LONGEST_ON_BADGE, _LONGEST_FOOTNOTE = 15, 11, 18
 
 
 def cost_among(fields: Sequence[Field]) -> Field | None:
     """Finds a card's price: the column that is just called so, or the only one like `Mana`."""
-    costs = [each for each in fields if _COST.fullmatch(plain(each.name))]
-    others = [each for each in fields if _KIND_OF_COST.fullmatch(plain(each.name))]
+    costs = [each for each in fields if means(each.name, "cost")]
+    others = [each for each in fields if means(each.name, "kind_of_cost")]
     return costs[0] if costs else others[0] if len(others) == 1 else None
 
 
@@ -57,7 +36,7 @@ def for_the_back(columns: Sequence[Inferred]) -> set[str]:
         each.field.name
         for each in columns[1:]
         for title in (each.field.name, *re.split(r"[(:]", each.title))
-        if _BACK.fullmatch(plain(title)) or (has_sides and "back" in title.split("_"))
+        if means(title, "back") or (has_sides and "back" in title.split("_"))
     }
 
 
@@ -72,6 +51,8 @@ class Content:
     is_back: bool
     picture: Mapping[str, str] | None = None
     """For a column that names pictures, the `file` and `fallback` of its element."""
+    is_icon: bool = False
+    """Whether its picture stands among the numbers, since another has the large place."""
 
     @cached_property
     def blanks(self) -> list[str]:
@@ -103,17 +84,17 @@ class Content:
 
     @property
     def is_flavour(self) -> bool:
-        return self.is_titled(_FLAVOUR)
+        return self.is_titled("flavour")
 
     @property
     def is_note(self) -> bool:
-        return self.is_titled(NOTE_TITLES) and self.field.name != "status"
+        return self.is_titled("note")
 
     @property
     def is_rules(self) -> bool:
         """Whether its title says no more than that it is the card's text."""
         is_untitled = self.is_untitled and self.longest > _LONGEST_FACT
-        return self.is_titled(_RULES) or self.is_titled(_BACK) or is_untitled
+        return self.is_titled("rules", "back") or is_untitled
 
     @property
     def is_prose(self) -> bool:
@@ -123,24 +104,26 @@ class Content:
     @property
     def is_stat(self) -> bool:
         """Whether it is a number or the like, and fits a small plate together with its title."""
+        if self.is_icon:
+            return True
         # One whose title is repeated belongs with its neighbour in the sheet.
         if _REPEATED.search(self.title) or spelled_length(self.own_caption) > _LONGEST_CAPTION:
             return False
-        longest = 2 * _LONGEST_STAT if self.field.is_numeric else _LONGEST_STAT
+        longest = _LONGEST_STAT + 3 * self.field.is_numeric
         is_other = self.field.type == "list" or self.is_prose or self.is_note or self.picture
         return self.longest <= longest and not is_other
 
     @property
     def is_footnote(self) -> bool:
         is_short = len(self.caption) + self.longest < _LONGEST_FOOTNOTE
-        return is_short and (self.is_titled(_FOOTNOTE) or self.title == "#")
+        return is_short and (self.is_titled("footnote") or self.title == "#")
 
     @property
     def is_type(self) -> bool:
-        return self.is_titled(_TYPE)
+        return self.is_titled("type")
 
-    def is_titled(self, titles: re.Pattern[str]) -> bool:
-        return bool(titles.fullmatch(plain(self.field.name)))
+    def is_titled(self, *meanings: str) -> bool:
+        return means(self.field.name, *meanings)
 
 
 class Places:
@@ -154,27 +137,31 @@ class Places:
         self.back = [each for each in contents if each.is_back]
         self.body = [each for each in contents if each not in self.back]
         """What has no place of its own."""
-        self.footnotes = [each for each in self.body[1:] if each.is_footnote][:2]
+        self.footnotes = [each for each in self.body[1:] if each.is_footnote and not each.picture][
+            :2
+        ]
         self.body = [each for each in self.body if each not in self.footnotes]
         # Alone, a name fills the card.
-        names = [x for x in self.body[:1] if median(map(len, x.values)) <= _LONGEST_NAME / 2]
-        longest = _LONGEST_NAME * (3 if names else 1)  # A few long ones shrink to fit.
-        self.name = self._take(self.body[:1], longest) if self.body[1:] else None
+        names = [*self._titled("name"), *self.body[:1]] if self.body[1:] else []
+        short = [x for x in names if median(map(spelled_length, x.values)) <= _LONGEST_NAME / 2]
+        # A few long ones shrink to fit.
+        self.name = self._take(short, 3 * _LONGEST_NAME) or self._take(names, _LONGEST_NAME)
+        self.body = [replace(x, is_name=False) for x in self.body] if self.name else self.body
         cost = cost_among([each.field for each in self.body])
         costs = [x for x in self.body if x.field is cost and len(x.caption) <= _LONGEST_ON_BADGE]
         self.cost = self._take(costs, _LONGEST_COST)
-        colors = self._titled(_COLOR)
+        colors = [*filter(_are_codes, self.body), *self._titled("color")]
         choices = [each for each in self.body if each.field.choices and each.longest > 2]
-        kinds = [each for each in choices if not _are_codes(each) and _are_words(each)]
-        types = sorted(self._titled(_TYPE), key=lambda each: "typ" not in each.field.name)
+        kinds = [each for each in choices if _are_words(each) and not each.title[-1].isdigit()]
+        types = sorted(self._titled("type"), key=lambda each: "typ" not in each.field.name)
         self.type = self._take([*types, *kinds], _LONGEST_TYPE)
-        self.subtype = self.type and self._take(self._titled(_SUBTYPE), _LONGEST_TYPE)
+        self.subtype = self.type and self._take(self._titled("subtype"), _LONGEST_TYPE)
         self.color = next(filter(None, [*colors, self.type]), None)
         """The column that gives each card its colour."""
         self._take([each for each in colors if _are_codes(each)], _LONGEST_FACT)
 
-    def _titled(self, titles: re.Pattern[str]) -> list[Content]:
-        return [each for each in self.body if each.is_titled(titles) and not each.picture]
+    def _titled(self, meaning: str) -> list[Content]:
+        return [each for each in self.body if each.is_titled(meaning) and not each.picture]
 
     def _take(self, candidates: Sequence[Content], longest: int) -> Content | None:
         for each in candidates:
@@ -191,4 +178,9 @@ def _are_codes(content: Content) -> bool:
 def _are_words(content: Content) -> bool:
     """Tells values that could name types, as numbers and yes or no cannot."""
     values = {each.lower() for each in content.values}
-    return any(map(str.isalpha, "".join(values))) and not values & {"yes", "true", "false", "ja"}
+    return all(x[0].isalpha() for x in values - {*content.blanks}) and not values & {
+        "yes",
+        "true",
+        "false",
+        "ja",
+    }

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 from cardforge.actions.history.differences import Result
 from cardforge.actions.new_game import templates
@@ -11,13 +12,12 @@ from cardforge.actions.new_game.contents import Content, Places, for_the_back
 from cardforge.actions.new_game.pictures import SheetPictures
 from cardforge.actions.new_game.plans import NewOptions, Plan, game_heading, planned
 from cardforge.model.deck import Deck
-from cardforge.model.errors import CardforgeError
+from cardforge.model.errors import CardforgeError, listed, quoted
 from cardforge.model.fields import Value, as_text
 from cardforge.model.questions import Answer, Ask, OpenQuestion, unanswered, with_tried_choices
 from cardforge.printing.sizes import CARD_SIZES, Size
 from cardforge.printing.templates.faces import find_problems
 from cardforge.store.draft import refuse_name
-from cardforge.tables.readings.inference import ART_TITLES
 from cardforge.workspace import Workspace
 
 _SIZES = (CARD_SIZES["standard"], CARD_SIZES["tarot"], Size(89, 127))
@@ -87,26 +87,33 @@ def _answered(game: str, data: bytes, source: str, options: NewOptions, ask: Ask
 
 
 def _contents(plan: Plan, pictures: SheetPictures) -> list[Content]:
-    """Lists what the cards show. Of several pictures, a front has the one that varies most."""
-    contents, files, backs = list[Content](), set[str](), for_the_back(plan.found)
+    """Lists what the cards show. The picture that varies most is large, and others are icons."""
+    shown, files, backs = dict[str, Content](), set[str](), for_the_back(plan.found)
     for each in plan.found:
-        values = dict.fromkeys(as_text(row[each.field.name]) for row in plan.deck.rows)
+        name = each.field.name
         if each.field.printed and each.field.type != "copies":
-            filled = list(filter(None, values))
-            is_back = each.field.name in backs
-            contents.append(Content(each.field, each.title, filled, not contents, is_back))
-            files |= {each.field.name} if each.is_picture else set()
-    shown, has_picture = {each: each for each in contents}, False
-    for content in sorted(contents, key=lambda each: -len(each.values)):
-        name, is_back = content.field.name, content.is_back
-        may_be_art = content.values and content.is_titled(ART_TITLES) and not content.is_name
+            values = [*filter(None, dict.fromkeys(as_text(row[name]) for row in plan.deck.rows))]
+            shown[name] = Content(each.field, each.title, values, not shown, name in backs)
+            files |= {name} if each.is_picture else set()
+    has_picture, by_variety = False, sorted(shown.values(), key=lambda each: -len(each.values))
+    for content in by_variety:
+        name = content.field.name
+        may_be_art = content.values and content.is_titled("art") and not content.is_name
         if name in files or may_be_art:
-            keys = pictures.keys(name, content.values) if is_back or not has_picture else None
-            if keys:
-                shown[content] = replace(content, picture=keys)
-                has_picture |= not is_back
-            elif name in files and shown.keys() != {content}:
-                del shown[content]
+            is_icon = has_picture and not content.is_back
+            is_idle = is_icon and len({row[name] for row in plan.deck.rows}) < 2
+            if not is_idle and (keys := pictures.keys(name, content.values, may_lack=not is_icon)):
+                shown[name] = replace(content, picture=keys, is_icon=is_icon)
+                has_picture |= not content.is_back
+            elif name in files and len(shown) > 1:
+                del shown[name]
+    # Files may also be named after the cards, or after another column.
+    worded = [x for x in by_variety if x.values[2:] and not (x.is_back or x.field.is_numeric)]
+    for content in [] if has_picture else worded:
+        if keys := pictures.keys(content.field.name, content.values, may_lack=False):
+            if not content.is_name and median(x.count("_") for x in content.values):  # A mere key.
+                shown.pop(content.field.name, None)
+            return [*shown.values(), replace(content, picture=keys, is_name=False)]
     return list(shown.values())
 
 
@@ -130,9 +137,7 @@ def _smallest_that_fits(deck: Deck, fronts: Sequence[str]) -> str:
     """Tries the fronts on the fullest cards, and takes the first on which the fewest overflow."""
     rows = sorted(deck.rows, key=lambda row: -sum(map(_room, row.values())))[:_CARDS_TRIED]
     rows += [max(deck.rows, key=lambda row: _room(row[name])) for name in deck.kind.fields]
-    fullest = deck.with_rows(
-        {**row, "copies": 1} for row in {deck.id_of(x): x for x in rows}.values()
-    )
+    fullest = deck.with_rows({deck.id_of(row): {**row, "copies": 1} for row in rows}.values())
     overflowing = {}
     with tempfile.TemporaryDirectory() as folder:
         for front in fronts:
@@ -153,5 +158,7 @@ def _room(value: Value) -> int:
 def _unshown(plan: Plan, contents: Sequence[Content]) -> Iterator[str]:
     shown = {"copies", *(each.field.name for each in contents)}
     left = (each.field.name for each in plan.found if each.field.name not in shown)
+    if idle := [plan.deck.label_of(row) for row in plan.deck.rows if row["copies"] == 0]:
+        yield f"stored, not printed, with 0 copies: {listed([*map(quoted, idle)], most=3)}"
     if names := [name for name in left if any(row[name] for row in plan.deck.rows)]:
         yield f"stored, not shown (remarks, code, links, more pictures): {', '.join(names)}"

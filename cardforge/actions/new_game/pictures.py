@@ -3,16 +3,21 @@
 import os
 import re
 import shutil
-from collections.abc import Sequence
-from itertools import product
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from cardforge.model.errors import CardforgeError, counted, quoted
-from cardforge.printing.templates.assets import in_its_case
+from cardforge.model.terms import fold
 
-_FOLDERS = (".", "images", "img", "art", "pictures", "assets", "icons")
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg")
-_NAMES_TRIED = 20
+_FOLDERS = re.compile("ima?g|art|pic|asset|icon|graphic|bild|res|svg|png", re.IGNORECASE)
+"""How those start that are searched next to the sheet's own."""
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
+_START = re.compile(rb"\x89PNG|\xff\xd8|GIF8|RIFF|\W*<")
+_MOST_FOLDERS = 500
 _WAY_OUT = re.compile(r"^(.*(:|\.\./)/*|/+)", re.DOTALL)
 _PLACEHOLDER = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 50 32">
   <rect width="50" height="32" rx="1.6" fill="#ece8df"/>
@@ -30,15 +35,34 @@ class SheetPictures:
         """Those to be written, by their paths in `templates/`."""
         self._templates = templates_dir
         self._home = f"pictures/{game}"
-        near = product((beside, beside / ".."), _FOLDERS)
-        self._folders = [each / in_its_case(each, folder) for each, folder in near]
-        self._folders = [*filter(Path.is_dir, self._folders), templates_dir / "icons"]
+        self._beside = beside.resolve()
         self._copies: dict[Path, Path] = {}
 
-    def keys(self, field: str, values: Sequence[str]) -> dict[str, str] | None:
+    @cached_property
+    def _near(self) -> dict[str, list[Path]]:
+        """The pictures near the sheet and among the icons, by their names without case."""
+        near = dict[str, list[Path]]()
+        folders = _folders_near(self._beside, self._templates.resolve())
+        for folder in [*islice(folders, _MOST_FOLDERS), self._templates.resolve() / "icons"]:
+            for path in sorted(folder.glob("*.*")):
+                if path.suffix.lower() in _SUFFIXES and path.is_file():
+                    near.setdefault(fold(path.name), []).append(path)
+        return near
+
+    def _found(self, names: Sequence[str]) -> dict[str, Path]:
+        """Of files with one name, takes that on the path given, or else that among most others."""
+        alike = {name: self._near.get(fold(name.rpartition("/")[2]), []) for name in names}
+        hits = Counter(path.parent for paths in alike.values() for path in paths)
+        return {
+            name: max(paths, key=lambda path: (bool(_root(path, name)), hits[path.parent]))
+            for name, each in alike.items()
+            if (paths := [*filter(_is_picture, each)])
+        }
+
+    def keys(self, field: str, values: Sequence[str], may_lack: bool) -> dict[str, str] | None:
         """Gives the `file` and `fallback` of the element that shows them.
 
-        Names without an ending are taken for pictures only if most of them are found.
+        Half of them must be found, unless they have an ending and `may_lack`.
         """
         typed = [value.replace("\\", "/") for value in values]
         # Paths that lead elsewhere are looked for near the sheet only, and kept by their last part.
@@ -46,21 +70,24 @@ class SheetPictures:
         is_flat = names != typed
         if is_flat and len({PurePosixPath(name).name for name in names}) < len(set(names)):
             return None
-        has_suffix = any(PurePosixPath(name).suffix.lower() in _SUFFIXES for name in names)
-        folder, suffix = max(
-            product(self._folders, [""] if has_suffix else _SUFFIXES),
-            key=lambda way: sum(bool(_found(way[0], n + way[1])) for n in names[:_NAMES_TRIED]),
-        )
-        folder, names = folder.resolve(), [name + suffix for name in names]
-        found = {name: path for name in names if (path := _found(folder, name))}
-        if not has_suffix and len(found) * 2 < len(names):
+        has_suffix = any(name.lower().endswith(_SUFFIXES) for name in names)
+        suffixes = [""] if has_suffix else _SUFFIXES
+        suffix = max(suffixes, key=lambda each: len(self._found([x + each for x in names[:50]])))
+        found = self._found(names := [name + suffix for name in names])
+        if not (has_suffix and may_lack) and len(found) * 2 < len(names):
             return None
-        place = self._home
-        if found and not is_flat and folder.is_relative_to(self._templates.parent.resolve()):
-            place = Path(os.path.relpath(folder, self._templates.resolve())).as_posix()
+        place, (root, *others) = self._home, {_root(found[x], x) for x in found} or [None]
+        if (
+            root
+            and not (others or is_flat)
+            and root.is_relative_to(self._templates.parent.resolve())
+        ):
+            place = Path(os.path.relpath(root, self._templates.resolve())).as_posix()
         elif found:
             for name, path in found.items():
-                self._copies[self._templates / place / (path.name if is_flat else name)] = path
+                self._copies[
+                    self._templates / place / (name.rpartition("/")[2] if is_flat else name)
+                ] = path
             self.notes.append(f"copied {counted(len(found), 'picture')} to templates/{place}/")
         value = f"{{{field}{':file' * is_flat}}}{suffix}"
         keys = {"file": f"{place.replace('{', '{{').replace('}', '}}')}/{value}"}
@@ -84,8 +111,23 @@ class SheetPictures:
                 raise CardforgeError(f"{original}: cannot be copied: {error.strerror}") from None
 
 
-def _found(folder: Path, name: str) -> Path | None:
-    # Path.is_file raises for a name that is too long.
-    if not os.path.isfile(path := folder / name):  # noqa: PTH113
-        path = folder / in_its_case(folder, name)
-    return path if os.path.isfile(path) else None  # noqa: PTH113
+def _folders_near(beside: Path, templates: Path) -> Iterator[Path]:
+    """Yields a folder, those in it, and those of pictures next to it, the nearest first."""
+    folders, own = [beside, beside.parent], (beside, templates, templates.with_name("output"))
+    for folder in folders:  # It grows on the way.
+        yield folder
+        inner = (x for x in sorted(folder.glob("[!.]*/")) if x not in own and not x.is_symlink())
+        folders += [x for x in inner if folder != beside.parent or _FOLDERS.match(x.name)]
+
+
+def _root(path: Path, name: str) -> Path | None:
+    """Gives the folder from which `name` leads to a file, if there is one."""
+    parts = PurePosixPath(name.lower()).parts
+    leads_there = tuple(part.lower() for part in path.parts[-len(parts) :]) == parts
+    return path.parents[len(parts) - 1] if leads_there else None
+
+
+def _is_picture(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_START.match(file.read(100)))
+    return False

@@ -11,6 +11,7 @@ import tomlkit
 
 from cardforge.actions.importing.run import language_told_by
 from cardforge.actions.new_game.contents import cost_among, for_the_back
+from cardforge.actions.new_game.doubts import read_sheet
 from cardforge.actions.new_game.emoji import missing_emoji
 from cardforge.actions.new_game.sheet_choice import only_sheet
 from cardforge.model.deck import Deck, new_row
@@ -18,15 +19,15 @@ from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed
 from cardforge.model.fields import Field, as_text, tidy
 from cardforge.model.game import FORMAT
 from cardforge.model.game_file import parse_game
-from cardforge.model.questions import Answer, OpenQuestion
+from cardforge.model.questions import Answer
 from cardforge.store.draft import refuse_language
 from cardforge.tables.formats.toml import toml_item, toml_key
 from cardforge.tables.formats.workbook import sheet_grids
-from cardforge.tables.grid import DateCell, GridRow, UnusableCell
-from cardforge.tables.read import ReadOptions, read_file
+from cardforge.tables.grid import DateCell, NumberCell, UnusableCell
+from cardforge.tables.read import ReadOptions
 from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
-from cardforge.tables.readings.column_matcher import ANY_CARD, Column
-from cardforge.tables.readings.inference import Inferred, doubt_a_card_a_row, infer, is_failed
+from cardforge.tables.readings.column_matcher import Column
+from cardforge.tables.readings.inference import Inferred, infer, is_failed
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.records import Table, read_records
 
@@ -64,7 +65,7 @@ def planned(game: str, data: bytes, source: str, options: NewOptions) -> list[Pl
     if options.sheets and not sheet_grids(data, source):
         raise CardforgeError(f"{source}: is no workbook, so it has no sheets")
     how = options.reading._replace(mappings=())
-    readings = [_read(data, source, how._replace(sheet=x), len(sheets) == 1) for x in sheets]
+    readings = [read_sheet(data, source, how._replace(sheet=x), not sheets[1:]) for x in sheets]
     others = [quoted(each) for each in sheet_grids(data, source) if each not in sheets]
     if others and sheets[0] and (sheets[1:] or not options.sheets):
         readings[0] = readings[0].noting(f"did not read {listed(others)} (--sheet names another)")
@@ -93,25 +94,6 @@ def game_heading(game: str) -> str:
     return tomlkit.dumps({"format": FORMAT, "title": _title(game)})
 
 
-def _read(data: bytes, source: str, how: ReadOptions, is_alone: bool) -> Reading:
-    """Reads one sheet. Among several, a shape is the answer for those whose shape is in doubt."""
-    if not (how.shape and is_alone):
-        try:
-            reading = read_file(data, source, ANY_CARD, how._replace(shape=None))
-            doubt_a_card_a_row(reading)
-        except OpenQuestion:
-            if not how.shape:
-                raise
-        else:
-            return reading
-    reading = read_file(data, source, ANY_CARD, how)
-    names = [line for line in reading.body if not line.at(0).strip().isdecimal()]
-    is_counted = (
-        names and how.shape == "columns" == reading.shape
-    )  # Below names, numbers count them.
-    return replace(reading, body=names) if is_counted else reading
-
-
 def _mapped(reading: Reading, mappings: Sequence[str]) -> dict[int, str]:
     """Finds the places of the columns that each `COLUMN=FIELD` names, by title or number."""
     return {
@@ -123,27 +105,27 @@ def _mapped(reading: Reading, mappings: Sequence[str]) -> dict[int, str]:
 
 
 def _plan(game: str, name: str, title: str | None, reading: Reading, options: NewOptions) -> Plan:
+    if long := [x.number for x in reading.body if "".join(x.cells[len(reading.titles) :]).strip()]:
+        lacking = max(len(line.cells) for line in reading.body) - len(reading.titles)
+        reading = replace(reading, titles=[*reading.titles, *[""] * lacking]).noting(
+            f"found more cells than titles in line {long[0]}; is a separator unquoted?"
+        )
     found, reading = infer(reading, _mapped(reading, options.reading.mappings))
     kind_name = (options.token and "token") or "card" if name == game else name
     declared = _kind_declared(kind_name, name, found, options.token)
     kind = parse_game(game, declared).kinds[kind_name]
     columns = {at: Column(kind.fields[each.field.name]) for at, each in reading.columns.items()}
     reading = lists_divided(categories_filled_down(replace(reading, columns=columns)))
-    reading, warnings = _with_usable_cells(reading)
-    table = read_records(reading, kind)
+    table = read_records(_with_usable_cells(reading), kind)
     table.refuse_if_faulty()
-    table.warnings += [*warnings, *_doubts(found, table, options)]
+    table.warnings += _doubts(found, table)
     types = {each.field.type for each in found}
     if "integer" in types and "copies" not in types:
         table.notes.append("took each row for one card (--map COLUMN=copies names a count)")
     language = options.reading.language or _language(found, table)
     keys: dict[str, object] = {"kind": kind_name, "title": title, "language": language}
-    chosen = {
-        "--sheet": options.sheets and table.grid.sheet,
-        "--shape": options.reading.shape
-        if reading.shape != "table" or not options.sheets[1:]
-        else None,
-    }
+    shape = not options.sheets[1:] and options.reading.shape
+    chosen = {"--sheet": options.sheets and table.grid.sheet, "--shape": shape}
     if answer := [word for pair in chosen.items() if pair[1] for word in pair]:  # For `import`.
         keys["answers"] = toml_item({Path(table.grid.source).name: answer})
     declared += (
@@ -155,41 +137,33 @@ def _plan(game: str, name: str, title: str | None, reading: Reading, options: Ne
     return Plan(declared, Deck(spec, rows), found, table)
 
 
-def _with_usable_cells(reading: Reading) -> tuple[Reading, list[str]]:
+def _with_usable_cells(reading: Reading) -> Reading:
     """Takes a date as it is shown, and empties the cells that their fields refuse. Names each."""
-    warnings, body = dict[int, list[str]](), list[GridRow]()
-    for number, own in reading.body:
-        cells = list(own)
-        for at, cell in GridRow(number, own).filled.items():
-            if at not in reading.columns:
-                continue
-            field, cause = reading.columns[at].field, ""
-            if isinstance(cell, DateCell):
-                cells[at] = cell.shown or cell[:]
-                cause = f"{field.name} is {quoted(cells[at])}, which the sheet holds as a date"
-            elif is_failed(cell):
-                cells[at], cause = "", f"left out {quoted(cell)} in {field.name}, a failed formula"
-            elif field.type == "copies" and not re.fullmatch(
-                r"[x× ]*\d+([.,]0+)?[x× ]*", cell, re.I
-            ):
-                cells[at], cause = "", f"copies is {quoted(cell)}, so its card is printed once"
-            elif isinstance(cell, UnusableCell) and not field.is_numeric:
-                cells[at] = cell[:]
-            if cause:
-                warnings.setdefault(at, []).append(f"{reading.grid.place(number)}: {cause}")
-        body.append(GridRow(number, cells))
-    told = [first + f" (and {len(more):,} more)" * bool(more) for first, *more in warnings.values()]
-    return replace(reading, body=body), told
+    warnings = list(reading.grid.warnings)
+    for place, (field, _) in reading.columns.items():
+        cells, causes = zip(*(_usable(cell, field) for cell in reading.cells(place)), strict=True)
+        if any(causes) or any(isinstance(cell, UnusableCell) for cell in reading.cells(place)):
+            reading = reading.with_cells(place, cells)
+        if odd := [(x.number, why) for x, why in zip(reading.body, causes, strict=True) if why]:
+            more = f" (and {len(odd) - 1:,} more)" if odd[1:] else ""
+            warnings.append(f"{reading.grid.place(odd[0][0])}: {odd[0][1]}{more}")
+    return replace(reading, grid=replace(reading.grid, warnings=tuple(warnings)))
 
 
-def _doubts(found: Sequence[Inferred], table: Table, options: NewOptions) -> Iterator[str]:
-    """Says what the cards will lack. A sheet that is mostly holes and has no header is refused."""
-    source, body = table.grid.source, table.reading.body
+def _usable(cell: str, field: Field) -> tuple[str, str]:
+    if isinstance(cell, DateCell):
+        text = cell.shown or cell[:]
+        return text, f"{field.name} is {quoted(text)}, which the sheet holds as a date"
+    text = cell.bare if field.is_numeric and isinstance(cell, NumberCell) else cell[:]
+    if is_failed(cell) or (text.strip() and not field.accepts(text)):
+        return "", f"left out {quoted(cell)}, which {field.name} cannot hold"
+    return text, ""
+
+
+def _doubts(found: Sequence[Inferred], table: Table) -> Iterator[str]:
+    """Says what the cards will lack."""
+    source = table.grid.source
     if untitled := [each.places[0] + 1 for each in found[1:] if each.title.startswith("column ")]:
-        is_patchy = sum(len(line.filled) for line in body) * 2 < len(body) * len(found)
-        if is_patchy and table.reading.header_line is None and options.reading.header is None:
-            cure = "give it a row of titles, and below it a row for each card"
-            raise CardforgeError(f"{source}: found no table of cards in it", cure=cure)
         yield (
             f"{source}: {counted(len(untitled), 'column')} without a title, labelled by "
             f"number; add titles, or name each as in --map {untitled[0]}=cost"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle, groupby
+from statistics import median
 from textwrap import wrap
 from typing import Any
 
@@ -96,7 +97,7 @@ def card_back(places: Places, accent: str) -> str:
     for each in places.back:
         if each.picture:
             art = {"type": "picture", **each.picture, "fit": "cover", "bleed": True}
-            elements[f"{each.field.name}-picture"] = art | _if_any(each)
+            elements[_key(each)] = art | _if_any(each)
     settings = {"symbols": texts and places.emoji}
     return _toml("The back. Its title is the deck's, from game.toml.", settings, accent, elements)
 
@@ -172,13 +173,13 @@ def _type_line(kind: Content, subtype: Content | None) -> Element:
 
 def _body(contents: Sequence[Content], empty: Sequence[Content] = ()) -> Elements:
     """Yields the picture, the texts in the sheet's order, the flavour, and the numbers."""
+    is_alone = len(contents) == 1
     stats = [each for each in contents if each.is_stat and not each.is_name]
     texts = [each for each in contents if each not in stats and not each.picture]
     prose = [each for each in texts if each.is_prose and not (each.is_flavour or each.is_note)]
-    is_alone = len(contents) == 1
     for each in contents:
-        if each.picture:
-            height = 8 if "fallback" in each.picture else 20
+        if each.picture and not each.is_icon:
+            height = 14 if "fallback" in each.picture else 20
             yield _key(each), {"type": "picture", **each.picture, "height": height, **_if_any(each)}
     size = 10 if prose[1:] else 13 if is_alone else 11
     size = 22 if is_alone and contents[0].is_name and contents[0].longest < 30 else size
@@ -220,7 +221,9 @@ def _grid(stats: Sequence[Content], zoom: float) -> Element:
     for each in stats:
         caption = each.own_caption
         is_sign = spelled_length(caption) < 3 and not caption.isascii() and not caption.isalpha()
-        is_word = each.longest > 3 and not each.field.is_numeric
+        is_word = median(map(len, each.values)) > 3 and not each.field.is_numeric
+        value = _field_text(each, round((10 if is_word else 14) * zoom))
+        value |= {"font": "bold", "leading": 0.95}
         grid[_key(each)] = {
             "type": "group",
             **_if_any(each),
@@ -228,8 +231,8 @@ def _grid(stats: Sequence[Content], zoom: float) -> Element:
             "caption": _caption(each, caption, round((11 if is_sign else 6.5) * zoom, 1))
             | {"inset": 0.5, "bottom": "56%", "leading": 0.95}
             | ({"font": "bold"} if is_sign else {"color": "quiet"}),
-            "value": _field_text(each, round((10 if is_word else 14) * zoom))
-            | {"inset": 0.5, "top": "42%", "font": "bold", "leading": 0.95},
+            "value": ({"type": "picture", **each.picture} if each.picture else value)
+            | {"inset": 0.5, "top": "42%"},
         }
     return grid
 
@@ -297,7 +300,7 @@ def _literal(words: str) -> str:
 def _key(content: Content) -> str:
     """Names a column's element, never as a key that its parent might have."""
     name = content.field.name
-    return f"{name}-field" if name in _KEYS else name
+    return f"{name}-picture" if content.picture else f"{name}-field" if name in _KEYS else name
 
 
 def _if_any(*contents: Content | None) -> Element:

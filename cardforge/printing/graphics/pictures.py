@@ -49,7 +49,7 @@ def read_picture(path: Path, source: str, box: Box) -> PictureFile:
     data = read_bytes(path, source)
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG"))
+            image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP", "GIF"))
             if image.width * image.height <= _MOST_PIXELS:
                 data, size = _prepared(image, data, box)
                 ink = _most_ink(image) if image.mode == "CMYK" else 0
@@ -120,14 +120,14 @@ def _to_srgb(profile: bytes | None) -> Callable[[Image.Image], Image.Image] | No
 
 
 def _prepared(image: Image.Image, data: bytes, box: Box) -> tuple[bytes, tuple[int, int]]:
-    is_photo = image.format != "PNG"
+    is_photo = image.format in ("JPEG", "MPO")
     orientation = image.getexif().get(_ORIENTATION, 1)
     across, down = (box.height, box.width) if orientation in (5, 6, 7, 8) else box[2:]
     pixel_size = max(across / image.width, down / image.height)
     share = pixel_size / 25.4 * (_JPEG_DPI if is_photo else _PNG_DPI)
     shrinks = share * _FAR_BEYOND < 1
     to_srgb = _to_srgb(image.info.get("icc_profile")) if image.mode != "CMYK" else None
-    is_plain = orientation == 1 and image.format != "MPO" and image.mode != "I;16"
+    is_plain = orientation == 1 and image.format in ("PNG", "JPEG") and image.mode != "I;16"
     if is_plain and not shrinks and not to_srgb:
         image.load()
         return data, image.size

@@ -5,17 +5,18 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from statistics import median
 
 from cardforge.model.errors import quoted
 from cardforge.model.fields import Field, tidy
 from cardforge.tables.grid import DateCell, GridRow, SpannedCell, columns_of, skipped
-from cardforge.tables.readings.column_matcher import Column, plain
-from cardforge.tables.readings.likeness import merit
+from cardforge.tables.readings.card_titles import means
+from cardforge.tables.readings.cell_cleanup import categories_filled_down
+from cardforge.tables.readings.column_matcher import Column
+from cardforge.tables.readings.likeness import mean_likeness
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.readings.scraps import (
-    NAME_TITLES,
     blocks_of_columns,
     is_tally,
     is_worded,
@@ -56,7 +57,12 @@ def card_table(reading: Reading, are_apart: bool = False) -> Reading:
         notes[f"took headings such as {quoted(sections[0])} for the cards below them"] = None
     if tables[1:]:
         notes[f"took {len(tables)} tables for one"] = None
-    return _with_dates_as_text(replace(united, grid=replace(reading.grid, notes=tuple(notes))))
+    united = replace(united, grid=replace(reading.grid, notes=tuple(notes)))
+    if united.header_line and not united.titles[0].strip():  # It may name groups of cards.
+        groups = categories_filled_down(replace(united, columns={0: Column(Field("category"))}))
+        if groups.body is not united.body and SECTION not in united.titles:
+            united = replace(groups, titles=[SECTION, *united.titles[1:]], columns={})
+    return _with_dates_as_text(united)
 
 
 def unlike_tables(table: Reading) -> list[list[int]]:
@@ -65,7 +71,8 @@ def unlike_tables(table: Reading) -> list[list[int]]:
     cards = [GridRow(line.number, [*map(line.at, first)]) for line in table.body]
     for block in blocks if first[1:] and not _starts_of_like_tables(table) else ():
         names = [*filter(str.strip, cells := table.cells(block[0]))]
-        are_names = names[1:] and names == cells[: len(names)] and merit(names) > 0.75
+        are_names = names[1:] and names == cells[: len(names)] and mean_likeness(names) > 0.75
+        are_names = are_names and len({*names}) == len([*groupby(names)]) > 1
         is_titled = block[1:] and all(is_worded(table.titles[at]) for at in block)
         found += [block] if are_names and is_titled and not is_tally(table, block, cards) else []
     return found
@@ -86,7 +93,7 @@ def _below_each_other(reading: Reading) -> Iterator[Reading]:
             body.append(line)
     for titles, number, body in tables:
         table = replace(reading, titles=titles, header_line=number, body=body)
-        if number != reading.header_line and is_tally(table, range(1), tables[0][2]):
+        if number != reading.header_line and is_tally(table, range(len(titles)), tables[0][2]):
             gone = [" ".join(filter(None, titles))]
             table = replace(table, body=[]).noting(*skipped(gone, "and its table, as sums"))
         yield table
@@ -97,17 +104,17 @@ def _is_header(
 ) -> bool:
     """Tells a line that repeats most titles, or stands apart and has words above numbers."""
     cells = line.filled
-    if len(cells) < 2 or any(
-        len(x) > _LONGEST_GROUP or _NUMBER.fullmatch(x) for x in cells.values()
-    ):
+    if len(cells) < 2 or any(x[_LONGEST_HEADING:] or _NUMBER.fullmatch(x) for x in cells.values()):
         return False
     titles = [x.strip().lower() for x in top.titles if len(x) > 1]
     shared = {x.strip().lower() for x in cells.values()}.intersection(titles)
-    if (is_repeated := len(shared) * 2 > max(len(cells), 2)) or not (has_caption or is_set_off):
+    in_place = {x for x, title in zip(line.cells, top.titles, strict=False) if x[2:] and x == title}
+    is_repeated = len(shared) * 2 > max(len(cells), 2) or len(in_place) > 1
+    if is_repeated or not (has_caption or is_set_off):
         return is_repeated
     tops = [line.at(at) for at, x in following.filled.items() if _NUMBER.fullmatch(x)]
     are_titles = bool(tops) and all(is_worded(x) and len(x) > 1 for x in tops)
-    has_name = any(NAME_TITLES.fullmatch(plain(x)) for x in cells.values())
+    has_name = any(means(x, "name") for x in cells.values())
     return has_name or bool(shared & {*titles[:1]}) or (are_titles and bool(shared or has_caption))
 
 
@@ -129,17 +136,23 @@ def _beside_each_other(table: Reading, are_apart: bool) -> list[Reading]:
 
 
 def _starts_of_like_tables(table: Reading) -> list[int]:
-    """Finds where the first title comes again with others, or `Card 2` follows `Card 1`."""
+    """Finds where the first titles come again, or `Card 2` follows `Card 1`."""
     keys = {at: _key(title) for at, title in enumerate(table.titles) if title.strip()}
-    starts = [at for at, key in keys.items() if key == keys[min(keys)]]
-    spans = pairwise([*starts, len(table.titles)])
-    first, *others = [[keys[at] for at in range(*x) if at in keys] for x in spans] or [[]]
+    counts = Counter(keys.values())
+    # Each may start with a title of its own, such as its faction.
+    skip = int(not any(means(x, "name") or counts[x] > 1 for x in [*counts][:1]))
+    starts = [at for at, key in keys.items() if key in [*counts][skip:][:1]]
     if len({tuple(filter(str.strip, table.cells(at))) for at in starts}) < 2:
         return []
-    if any(at - 1 in keys for at in starts[1:]):  # Under `Front` and `Back`, they are one card.
-        are_like = all(x == first for x in others) and (first[1:] or first == ["card"])
-        return starts[1:] if are_like and _under_both_headers(table) is table else []
-    return starts[1:] if all(len({*x} & {*first}) > 1 for x in others) else []
+    ends = [*(at - skip for at in starts[1:]), len(table.titles)]
+    first, *others = [
+        [keys[x] for x in keys if a <= x < b] for a, b in zip(starts, ends, strict=True)
+    ]
+    if skip or any(at - 1 in keys for at in starts[1:]):
+        are_like = all(x == first for x in others) and (first[1 + skip :] or first == ["card"])
+        # Under `Front` and `Back`, they are one card.
+        return ends[:-1] if are_like and _under_both_headers(table) is table else []
+    return ends[:-1] if all(len({*x} & {*first}) > 1 for x in others) else []
 
 
 def _key(title: str) -> str:
@@ -164,34 +177,20 @@ def _cards_of(table: Reading) -> tuple[Reading, list[str]]:
 
 def _united(tables: Sequence[tuple[Reading, list[str]]]) -> Reading:
     """Sets tables below each other: their names in one column, and the rest by their titles."""
-    top, places = tables[0][0], dict[str | int, int]()
-    titles, rows, sections = list[str](), list[tuple[GridRow, dict[int, int], int]](), list[str]()
-    leads = {_key(table.titles[_lead(table)]) for table, _ in tables}
+    top, titles = tables[0][0], dict[str | int, str]()
+    rows, sections = list[tuple[int, dict[str | int, str], Sequence[str]]](), list[str]()
+    are_unlike = len({_key(table.titles[_lead(table)]) for table, _ in tables}) > 1
     for table, headings in tables:
-        own, lead = list(_numbered(table.titles)), _lead(table)
-        own = [_CARD_NUMBER.sub(r"\1", x) for x in own] if tables[1:] else own
-        keys = [tidy(title).lower() or at for at, title in enumerate(own)]
-        if titles and keys[lead] not in places and _key(titles[_lead(top)]) not in keys:
-            keys[lead] = _key(titles[_lead(top)]) or _lead(top)
-        titles += [title for key, title in zip(keys, own, strict=True) if key not in places]
-        sources = {places.setdefault(key, len(places)): at for at, key in enumerate(keys)}
-        rows += [(line, sources, len(own)) for line in table.body]
-        sections += [each or own[lead] * (len(leads) > 1) for each in headings]
-    body = (
-        [
-            GridRow(
-                line.number,
-                [
-                    *(line.at(own[at]) if at in own else "" for at in range(len(titles))),
-                    *line.cells[width:],
-                ],
-            )
-            for line, own, width in rows
-        ]
-        if tables[1:]
-        else top.body
-    )
-    united = replace(top, titles=titles, body=body)
+        own = [*_numbered([_CARD_NUMBER.sub(r"\1", x) if tables[1:] else x for x in table.titles])]
+        keys, lead = [tidy(title).lower() or at for at, title in enumerate(own)], _lead(table)
+        if titles and keys[lead] not in titles and (name := [*titles][_lead(top)]) not in keys:
+            keys[lead] = name
+        titles |= {key: title for key, title in zip(keys, own, strict=True) if key not in titles}
+        rows += [(n, dict(zip(keys, x, strict=False)), x[len(keys) :]) for n, x in table.body]
+        caption = own[lead].strip(" :") if are_unlike and not means(own[lead], "name") else ""
+        sections += [each or caption for each in headings]
+    body = [GridRow(n, [*(row.get(key, "") for key in titles), *rest]) for n, row, rest in rows]
+    united = replace(top, titles=[*titles.values()], body=body)
     if not any(sections) or (top.header_line and len(set(sections)) < 2):
         return united
     united = united.with_column(Column(Field(SECTION)), sections)
@@ -200,7 +199,7 @@ def _united(tables: Sequence[tuple[Reading, list[str]]]) -> Reading:
 
 def _lead(table: Reading) -> int:
     """Finds the column that is titled as the names, or else the first with a title."""
-    ranks = [(not NAME_TITLES.fullmatch(plain(x)), not x.strip()) for x in table.titles]
+    ranks = [(not means(x, "name"), not x.strip()) for x in table.titles]
     return ranks.index(min(ranks))
 
 
@@ -208,9 +207,8 @@ def _with_dates_as_text(table: Reading) -> Reading:
     """Takes a column of dates as it is shown. One date among other cells may be a mishap."""
     for place, cells in columns_of(table.body).items():
         if sum(isinstance(x, DateCell) for x in cells) * 2 > sum(map(bool, cells)):
-            table = table.with_cells(
-                place, [(x.shown or x[:]) if isinstance(x, DateCell) else x for x in cells]
-            )
+            texts = [x.shown or x[:] if isinstance(x, DateCell) else x for x in cells]
+            table = table.with_cells(place, texts)
     return table
 
 

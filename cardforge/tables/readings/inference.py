@@ -13,41 +13,24 @@ from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.model.terms import fold
 from cardforge.tables.formula_escaping import is_error_word
 from cardforge.tables.grid import FormulaCell, NumberCell, columns_of
-from cardforge.tables.readings.card_table import GROUP_MARK, SECTION, unlike_tables
-from cardforge.tables.readings.cell_cleanup import are_lists
+from cardforge.tables.readings.card_table import GROUP_MARK
+from cardforge.tables.readings.card_titles import means
+from cardforge.tables.readings.cell_cleanup import are_lists, list_separator
 from cardforge.tables.readings.column_matcher import QUANTITY_TITLES, TERM_TITLES, Column, plain
-from cardforge.tables.readings.header import are_field_titles
-from cardforge.tables.readings.likeness import has_letters
 from cardforge.tables.readings.reading import Reading
-from cardforge.tables.readings.scraps import NAME_TITLES
 
-_REMARK_TITLES = re.compile(
-    r"(design(er)?s?|dev(eloper)?|art(ist)?|balance|playtest|internal)(notes?|comments?|remarks?)"
-    r"|todo|done|implemented|(play)?tested"
-)
-NOTE_TITLES = re.compile(r"notes?|comments?|remarks?|notiz(en)?|kommentare?|notas?|status")
-"""Of columns that may hold a card's rules as well as its designer's to-do marks."""
 _PROGRESS = re.compile(
     r"done|(to ?do|fixme|needs|nerf|rework)\b.*|wip|draft|final|ready|ok|new|cut|idea|in progress"
     r"|test(ed|ing)|approved|[x?✓✔]",
     re.IGNORECASE,
-)
-_COUNT_TITLES = re.compile(
-    r"(card|deck|total)?(quantity|qty|count|copies|amount|number|num|no|)(of)?"
-    r"(cards|copies|(in|per)(the)?deck|toprint)|(card|deck|print|item)(quantity|qty|count|copies|amount)"
-    rf"|qt|qte|quantite|quantidade|cantidad|aantal|{'|'.join(QUANTITY_TITLES)}"
-)
-_COUNT_OR_NUMBER_TITLES = re.compile(
-    r"#|n[or]?|num(ber)?|amount|amt|freq(uency)?|total|times|howmany|pcs|pieces|deck|prints?"
-    r"|(iteration|instance|occurr?ence|repeat|repetition|duplicate)s?|.*(qty|quantity|copies).*"
 )
 _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]00?)?")
 _COUNT = re.compile(r"[x×]? ?(\d{1,9})([.,]00?)? ?[x×]?", re.IGNORECASE)
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]\d?0)?")
 _VARIABLE = re.compile(r"[XYNxyn*?∞~/–—-]|(?i:n/a)")
-_PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg)", re.IGNORECASE)
-_LINK = re.compile(r"https?://\S+|.+\.(webp|gif|tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
+_PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg|webp|gif)", re.IGNORECASE)
+_LINK = re.compile(r"https?://\S+|.+\.(tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
 _CODE = re.compile(r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),|"\w+": ?.*|[][{},;]+""", re.DOTALL)
 """JSON or SQL, which a formula has made of the other cells."""
 _HASH = re.compile(
@@ -55,13 +38,10 @@ _HASH = re.compile(
 )
 _SLUG = re.compile(r"\S+_\S+")
 _KEY_TITLES = re.compile(r"(.*_)?(ref|(uu|gu)?id|slug|hash|asset|prefab)")
-ART_TITLES = re.compile(r".*(art|artwork|image|img|icon|picture|pic|illustration|sprite|bild).*")
 _NO_ENTRY = re.compile(rf"[{JOINER}<*]|%n")
 """What joins a list's entries, and the marks of rules text."""
 _MOST_CHOICES, _LONGEST_CHOICE, _LONGEST_ENTRY, _LONGEST_NAME = 8, 24, 40, 40
 _MOST_USUAL_COPIES = 60
-_ADDED_TITLES = ("category", SECTION)
-"""Of the columns that are made of headings."""
 
 
 @dataclass(frozen=True)
@@ -122,61 +102,16 @@ def is_failed(cell: str) -> bool:
     return isinstance(cell, FormulaCell) or is_error_word(cell.strip())
 
 
-def doubt_a_card_a_row(reading: Reading) -> None:
-    """Asks about a sheet that may have unlike tables side by side, or a card in each cell."""
-    if reading.shape != "table":
-        return
-    source, rows = reading.grid.source, Offer(("--shape", "table"), "a card a row")
-    header = (
-        [line.number for line in reading.grid.lines].index(reading.header_line)
-        if reading.header_line
-        else None
-    )
-    sheet = Reading.of(reading.grid.top(), header)
-    if blocks := unlike_tables(sheet):
-        beside = [tidy(sheet.titles[at]) for block in blocks for at in block]
-        left_out = (word for title in beside for word in ("--map", f"{title}="))
-        offers = [
-            Offer(("--shape", "columns"), "each table has cards of its own"),
-            rows,
-            Offer((*rows.options, *left_out), "the first table only"),
-        ]
-        raise OpenQuestion(
-            f"{source}: does a table of other cards start at {quoted(beside[0])}?", offers
-        )
-    places = [
-        at
-        for at, title in enumerate(reading.titles)
-        if title not in _ADDED_TITLES and (title.strip() or header is None)
-    ]
-    used = {at: own for at in places if any(map(str.isalnum, "".join(own := reading.cells(at))))}
-    words = {at: [*filter(has_letters, own)] for at, own in used.items()}
-    names = {at: own for at, own in words.items() if len(set(own)) > 0.8 * len(own)}
-    # A list of names has no holes, and lists of other cards end in other rows.
-    ends = {at: len(own) for at, own in names.items() if own[2:] and own == used[at][: len(own)]}
-    cells = [cell for own in names.values() for cell in own]
-    has_keys = any(_PICTURE.match(x) or _HASH.fullmatch(x[:200]) for x in cells)
-    are_short = len(names) > 2 and not has_keys and all(x.count(" ") < 3 for x in cells)
-    are_lists = ends.keys() == names.keys() and len({*ends.values()}) > 1
-    are_distinct = len(set(cells)) > max(11, 0.9 * len(cells))
-    is_named = any(map(NAME_TITLES.fullmatch, map(plain, reading.titles)))
-    has_fields = is_named or names.keys() != used.keys() or are_field_titles(reading.titles)
-    if (are_short or are_lists) and not has_fields and are_distinct:
-        titled = [Offer(("--shape", "columns"), "a card a cell")] if header is not None else []
-        every = Offer(("--shape", "list", "--header", "no"), "a card a cell, from the first row on")
-        raise OpenQuestion(f"{source}: is each cell a card, or a row?", [*titled, every, rows])
-
-
 def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list[int]:
     """Finds the column that says how many copies a card has, if any. Asks where in doubt."""
     titles = _own_titles(list(map(tidy, reading.titles)))
-    for place in sorted(columns, key=lambda at: not _COUNT_TITLES.fullmatch(plain(titles[at]))):
+    for place in sorted(columns, key=lambda at: not means(titles[at], "count")):
         title, whole, cells = titles[place], tidy(reading.titles[place]), columns[place]
-        is_titled = bool(_COUNT_TITLES.fullmatch(plain(title)))
-        may_be = is_titled or _COUNT_OR_NUMBER_TITLES.fullmatch(plain(title) or title)
+        is_titled = means(title, "count")
         numbers = [int(found[1]) for cell in cells if (found := _COUNT.fullmatch(cell))]
         # Under a clear title, a stray cell is a fault to be named, and no reason to doubt the rest.
-        if not may_be or len(numbers) < (len(cells) * 2 / 3 if is_titled else len(cells) or 1):
+        are_counts = len(numbers) >= len(cells) * (2 / 3 if is_titled else 0.9)
+        if not (are_counts and (is_titled or (numbers and _may_be_counts(title, cells)))):
             continue
         steps = [after - before for before, after in pairwise(numbers)]
         counts_up = len(steps) > 1 and steps.count(1) * 2 > len(steps)
@@ -196,6 +131,13 @@ def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> lis
         text = f"{reading.grid.source}: is {quoted(title)} ({', '.join(cells[:5])}) a count?"
         raise OpenQuestion(text, choices[:: -1 if counts_up and not is_titled else 1])
     return []
+
+
+def _may_be_counts(title: str, cells: Sequence[str]) -> bool:
+    """Tells a title such as `Number`, one that is the size of the deck, or cells such as `x2`."""
+    is_size = title.isdecimal() and int(title[:5]) >= max(len(cells), 20)
+    are_times = all("x" in cell or "×" in cell for cell in cells)
+    return title == "#" or means(title, "count_or_number") or is_size or are_times
 
 
 def _own_titles(titles: Sequence[str]) -> list[str]:
@@ -223,15 +165,13 @@ def _fields(
     short = _own_titles(titles)
     for place in [each for each in cells if each not in in_lists]:
         title, own = titles[place] or mapped.get(place, f"column {place + 1}"), cells[place]
-        name, is_picture = (
-            _name(mapped.get(place, short[place] or title)),
-            _are_mostly(_PICTURE, own),
-        )
+        name = _name(mapped.get(place, short[place] or title))
+        is_picture = _are_mostly(_PICTURE, own)
         if mapped.get(place) == "copies":
             field = Field("copies", "copies")
         elif place not in mapped and (
-            _REMARK_TITLES.fullmatch(plain(name))
-            or (NOTE_TITLES.fullmatch(name) and _are_mostly(_PROGRESS, own))
+            means(name, "remark")
+            or ((name == "status" or means(name, "note")) and _are_mostly(_PROGRESS, own))
             or _are_mostly(_LINK, own)
             or _are_mostly(_CODE, own)
             or _are_mostly(_HASH, own)
@@ -254,7 +194,8 @@ def _field(name: str, cells: Sequence[str]) -> Field:
         field = Field(name, "integer" if all(map(_WHOLE.fullmatch, numbers)) else "number")
         if all(_DECIMAL.fullmatch(cell) and field.accepts(cell) for cell in numbers):
             return replace(field, also=tuple(words.values()))
-    if name == "entries" or (are_lists(cells) and not any("(" in cell for cell in cells)):
+    is_list = are_lists(cells) and list_separator(cells) != "-" and "(" not in "".join(cells)
+    if name == "entries" or is_list:
         return Field(name, "list")
     choices = {fold(tidy(cell)): tidy(cell) for cell in reversed(cells)}
     are_few = 1 < len(choices) <= min(_MOST_CHOICES, len(cells) * 2 // 3)
@@ -277,7 +218,7 @@ def _are_keys(field: Field, cells: Sequence[str], names: Sequence[str]) -> bool:
 
 def _as_key(each: Inferred) -> Inferred:
     """Keeps a column's words off the card. They may still name its picture."""
-    if each.is_picture or ART_TITLES.fullmatch(plain(each.field.name)):
+    if each.is_picture or means(each.field.name, "art"):
         return replace(each, is_picture=True)
     return replace(each, field=replace(each.field, printed=False))
 
@@ -327,19 +268,20 @@ def _with_distinct_names(found: Sequence[Inferred]) -> list[Inferred]:
 def _unfitness_as_name(each: Inferred, cells: Sequence[str], rows: int) -> tuple[bool, ...]:
     field, is_varied = each.field, len(set(cells)) * 2 >= len(cells)
     is_text = field.type in ("text", "choice") and field.printed and not each.is_picture
-    is_text &= not NOTE_TITLES.fullmatch(field.name)
+    is_text &= not means(field.name, "note")
     is_usable = is_text and len(cells) * 3 > rows * 2
     is_code = all(re.fullmatch(r"[\w-]*\d", cell) for cell in cells)
     is_code |= bool(_KEY_TITLES.fullmatch(field.name))
     return (
         not cells,
         not is_text,
-        not (is_usable and NAME_TITLES.fullmatch(plain(field.name))),
+        not (is_usable and means(field.name, "name")),
         not (is_usable and is_varied and re.search("name|title", field.name)),
         len(set(cells)) == 1 < len(cells),
         is_code or not any(sum(map(str.isalpha, c)) > 2 for c in cells),
-        len(cells) < rows,
+        len(cells) < 0.8 * rows,
         not is_varied,
+        sum(map(len, cells)) > _LONGEST_NAME * len(cells),
     )
 
 

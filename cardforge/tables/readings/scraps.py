@@ -1,24 +1,14 @@
 """Tells a designer's sums and scratch cells from the cards that they stand beside or below."""
 
-import re
 from collections.abc import Sequence, Set
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 from statistics import mean, median
 
 from cardforge.model.fields import tidy
 from cardforge.tables.grid import GridRow, UnusableCell, columns_of, skipped
-from cardforge.tables.readings.column_matcher import TERM_TITLES, plain
+from cardforge.tables.readings.card_titles import means
 from cardforge.tables.readings.reading import Reading
-
-NAME_TITLES = re.compile(
-    r"(card|karten)?(name|title|titel)|naam|namn|navn|nom|nombre|nome|titre|titulo|nazwa|название"
-    rf"|имя|名称|名前|card|karte|{'|'.join(TERM_TITLES)}"
-)
-_TOTAL = re.compile(
-    r"(grand|deck|cards?)?(totals?|sums?|summe|gesamt|insgesamt|averages?|avg|mean|durchschnitt)"
-    r"(of)?(cards?|count|qty|copies|karten|indeck|by\w+)?\d*"
-)
 
 
 def blocks_of_columns(table: Reading) -> list[list[int]]:
@@ -31,13 +21,11 @@ def blocks_of_columns(table: Reading) -> list[list[int]]:
 def is_tally(table: Reading, block: Sequence[int], cards: Sequence[GridRow]) -> bool:
     """Tells columns that have a total, or whose words are those of the cards: `Spell, 12`."""
     words = [x for line in table.body for at in block if is_worded(x := line.at(at))]
-    if any(
-        _is_total(x.strip().partition(" ")[0])
-        for x in [*words, *(table.titles[at] for at in block)]
-    ):
-        return True
     known = {x.strip().lower() for line in cards for x in line.cells}
-    return sum(x.strip().lower() in known for x in words) * 2 > len(words)
+    has_total = any(map(_has_total, [*words, *(table.titles[at] for at in block)]))
+    is_narrow = sum(bool(table.titles[at]) for at in block) < 4
+    are_known = sum(x.strip().lower() in known for x in words) * 2 > len(words)
+    return are_known or (has_total and is_narrow and all(len(x) < 30 for x in words))
 
 
 def without_side_cells(table: Reading) -> Reading:
@@ -49,19 +37,21 @@ def without_side_cells(table: Reading) -> Reading:
     if not titled:
         return table
     main = max(blocks, key=lambda block: sum(len(titled.get(at, ())) for at in block))
-    name = next((at for at in titled if NAME_TITLES.fullmatch(plain(titles[at]))), main[0])
+    name = next((at for at in titled if means(titles[at], "name")), main[0])
     main = [*range(min(name, main[0]), main[-1] + 1)]
     cards = set().union(*(titled.get(at, ()) for at in main))
     untitled = rows.keys() - titled.keys()
     aside = {at for at in untitled if not rows[at] & cards or _say_nothing(columns[at])}
-    if sums := [at for at in untitled if any(_is_total(columns[at][n]) for n in rows[at] & cards)]:
+    totals = {at: [columns[at][n] for n in rows[at] & cards] for at in untitled}
+    if sums := [at for at, cells in totals.items() if any(means(x, "total") for x in cells)]:
         aside |= {at for at in untitled if at >= min(sums) and len(rows[at]) * 2 <= len(cards)}
     own_cells = [GridRow(line.number, [*map(line.at, main)]) for line in body]
     for block in [each for each in blocks if each[0] not in main]:
         own = set().union(*(rows.get(at, ()) for at in block))
         is_at_top = max(own, default=0) < 0.67 * max(cards)
         if all(is_worded(titles[at]) for at in block):
-            is_scrap = is_at_top and (own == {0} or is_tally(table, block, own_cells))
+            is_list = own == {*range(len(own))} != cards
+            is_scrap = own == {0} or ((is_at_top or is_list) and is_tally(table, block, own_cells))
         else:
             is_remark = len(block) == 1 and any(map(is_worded, columns.get(block[0], ())))
             is_scrap = is_at_top or not is_remark
@@ -84,6 +74,7 @@ def without_other_rows(table: Reading, headings: Set[int]) -> Reading:
     if len(worded) < 2:
         return replace(table, body=[x for x in table.body if x.number not in headings])
     usual = median(len(line.filled) for line in worded)
+    usual_words = median(sum(map(is_worded, line.cells)) for line in worded)
     shares = {at: mean(map(is_worded, cells)) for at, cells in columns_of(worded).items()}
     names = [at for at, share in shares.items() if share >= 0.8 * max(shares.values())]
     has_names = len(worded) > len(table.body) / 2 or usual > 2
@@ -91,45 +82,48 @@ def without_other_rows(table: Reading, headings: Set[int]) -> Reading:
     set_off = lines_set_off(table)
     for line in table.body:
         words = {at: cell for at, cell in line.filled.items() if is_worded(cell)}
+        first = next(iter(words.values()), "")
         is_sparse = len(line.filled) < usual and len(line.filled) <= max(2, usual / 2)
         is_named = any(line.at(at).strip() for at in names) or not has_names
-        is_total = len(words) == 1 and _is_total(*words.values()) and bool(cards)
-        is_stray = (
-            bool(cards) and line.number in set_off and (len(words) < 2 or names[0] not in words)
-        )
-        is_scratch = is_total or (is_sparse and (is_scratch or is_stray))
+        is_total = len(words) == 1 and means(first, "total")
+        is_total |= len(words) * 2 < usual_words and _has_total(first)
+        is_stray = line.number in set_off and (len(words) < 2 or names[0] not in words)
+        is_scratch = bool(cards) and (is_total or (is_sparse and (is_scratch or is_stray)))
+        is_remark = len(line.filled) == 1 < usual and first.startswith(("#", "//"))
+        is_other = is_scratch or is_remark or (not is_named and (is_sparse or not words))
         if line.number in headings:
             continue
-        if is_scratch or (not is_named and (is_sparse or not words)):
+        if is_other or (not cards and _is_legend(line, table.body[3:50])):
             others.append(" ".join(line.filled.values()))
         else:
             cards.append(line)
     return replace(table, body=cards).noting(*skipped(others, "among the rows, as no cards"))
 
 
+def _is_legend(line: GridRow, cards: Sequence[GridRow]) -> bool:
+    """Tells a row that says what each column holds: it has words where the cards have numbers."""
+    numbers = [at for at, cells in columns_of(cards).items() if not any(map(is_worded, cells))]
+    are_words = all(map(is_worded, line.filled.values()))
+    return are_words and sum(line.at(at)[1:].isalpha() for at in numbers) > 1
+
+
 def lines_set_off(table: Reading) -> set[int]:
     """Gives the numbers of the lines that have an empty one above them."""
-    # A text file's line numbers count the breaks within cells too.
-    return {
-        line.number
-        for before, line in pairwise(table.grid.lines)
-        if line.number - before.number
-        > 1 + (not table.grid.sheet and "".join(before.cells).count("\n"))
-    }
+    is_text = not table.grid.sheet  # Its line numbers count the breaks within cells too.
+    ends = {n + is_text * "".join(cells).count("\n") for n, cells in table.grid.lines}
+    return {line.number for line in table.grid.lines[1:] if line.number - 1 not in ends}
 
 
 def is_worded(cell: str) -> bool:
     return not isinstance(cell, UnusableCell) and any(map(str.isalpha, cell))
 
 
+def _has_total(cell: str) -> bool:
+    return len(cell) < 40 and any(means(word, "total") for word in [cell, *cell.split()])
+
+
 def _say_nothing(cells: Sequence[str]) -> bool:
     """Tells row numbers, and a mark that is the same in many rows."""
     filled = list(filter(None, cells))
     counts = ([str(first + n) for n in range(max(4, len(filled)))] for first in (0, 1))
-    return filled in counts or (
-        len(filled) > 3 and len({*filled}) == 1 and not filled[0].isalnum() and len(filled[0]) < 3
-    )
-
-
-def _is_total(cell: str) -> bool:
-    return len(cell) < 40 and bool(_TOTAL.fullmatch(plain(cell)))
+    return filled in counts or (len(filled) > 3 and {*filled} in ({"*"}, {"|"}, {"-"}))
