@@ -65,6 +65,8 @@ AT_ONCE = {
     "lines-in-a-cell.csv": 'word\n"{}\n{}\n{}"\n"{}\n{}\n{}\n{}\n{}"'.format(*WORDS),
     "aligned.txt": lines("{:9}{}", WORDS, HINTS),
     "two-topics.csv": "word,category,theme\n" + lines("{},things,home", WORDS),
+    "quotes.md": lines("- {0}\n\n> an {0}\n> or two\n", WORDS),
+    "long-titles.csv": "Sıra;Yeni Sözler;Kısa Anlamı\n" + lines("{};{};{}", range(8), WORDS, HINTS),
     "typed.json": "[ // ours\n" + lines('  "{}",', WORDS) + "]",
     "stray-quotes.txt": '{}"\n"{}\n{}\n{}\n{}\n{}\n{}\n{}'.format(*WORDS),
     "games.yaml": "a: {{Words: [{}, {}, {}, {}]}}\nb: {{Words: [{}, {}, {}, {}]}}".format(*WORDS),
@@ -138,6 +140,12 @@ MANY = [first + last for first in WORDS[:4] for last in WORDS[4:]]
 def test_a_term_in_capitals_stands_above_its_taboo_words(forge, end):
     cards = ([term.upper(), *(f"{term}{x}" for x in "abcde")] for term in MANY)
     content = "GENERAL:\n" + end.join(line for card in cards for line in card)
+    assert first_choice(forge, "l.txt", content) == [term.upper() for term in MANY]
+
+
+def test_a_taboo_word_in_capitals_starts_no_card(forge):
+    cards = (lines("{}", [x.upper(), "up", "down", f"{x}s", "sun", "moon"]) for x in MANY)
+    content = "\n".join(cards).replace("ottersaddles", "NASA")
     assert first_choice(forge, "l.txt", content) == [term.upper() for term in MANY]
 
 

@@ -28,7 +28,7 @@ _NO_TERM = re.compile(
     r"|^[^:]+:\s*\w+(-\w+|[,;] ?\w+){2,}$"  # A key with its list, among terms.
     r"|^(\d+[,;] ?){5}[\d,; ]*$"  # The numbers of columns.
 )
-_MANY = re.compile(r"([^,;]{1,40}[,;]){5,}[^,;]{0,40}|(\S+( \S+)? *\n\s*){2,}.{1,30}")
+_MANY = re.compile(r"([^,;]{1,40}[,;]){5,}[^,;]{0,40}|(\w+([ '-]\w+)? *\n\s*){2,}[\w '-]{1,30}\s*")
 _SEVERAL = re.compile(r"[^\s,;]+([,;] ?[^\s\d,;]+){2,}")
 
 

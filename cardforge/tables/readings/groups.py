@@ -17,12 +17,12 @@ Group = list[str]
 # A trait, and its odds if only the first text has it, if only the others do, and if all do.
 _SIGNS: Sequence[tuple[Callable[[str], bool], float, float, float]] = (
     (gives_points, 1, 30, 0.1),
-    (lambda text: not has_letters(text), 15, 30, 0.1),
+    (lambda text: not has_letters(text), 15, 300, 0.1),
     (lambda text: likeness(text) <= 0.6, 1, 4, 0.5),
     (lambda text: script_of(text) not in ("", "LATIN"), 4, 8, 1),
     (has_capital, 2.6, 4, 1),
     (lambda text: text.isupper() and len(text) > 3, 1.3, 1, 1),
-    (lambda text: text.istitle() and " " in text, 0.15, 1, 1),  # A name, such as `Santa Claus`.
+    (lambda text: text.istitle() and " " in text, 0.25, 1, 1),  # A name, such as `Santa Claus`.
 )
 _MOST_HINTS = 10
 
@@ -38,7 +38,7 @@ def odds_of_heads(groups: Sequence[Group]) -> float:
 def _odds_of_head(first: str, rest: Group) -> float:
     if first in rest:
         return 0.1
-    odds: float = 4 if (are_few := len(set(rest)) * 3 <= len(rest)) else 1
+    odds = 2.5 if (are_few := len(set(rest)) * 3 <= len(rest)) else 1
     for trait, if_first, if_rest, if_all in _SIGNS:
         share = fmean(map(trait, rest))
         if trait(first):

@@ -54,11 +54,13 @@ def outlined(grid: Grid) -> Grid:
 
 
 def blocks_of(lines: Sequence[GridRow]) -> list[list[GridRow]]:
-    """Divides lines before each of a few in capitals, if the first is so, or at blank ones."""
-    starts = [at for at, line in enumerate(lines) if line.text.isupper()]
-    close = sum(after - before < 3 for before, after in pairwise([*starts, len(lines)]))
-    if starts[:1] != [0] or len(starts) < 2 or close * 10 > len(starts):
-        starts = [at for at, x in enumerate(lines) if not at or x.number > lines[at - 1].number + 1]
+    """Divides lines at blank ones or, if that makes no blocks, before each of a few in capitals."""
+    starts = [at for at, x in enumerate(lines) if not at or x.number > lines[at - 1].number + 1]
+    capitals = [at for at, line in enumerate(lines) if line.text.isupper()]
+    close = sum(after - before < 3 for before, after in pairwise([*capitals, len(lines)]))
+    are_blocks = len(capitals) / 2 < len(starts) < len(lines) / 2
+    if not are_blocks and capitals[:1] == [0] and close * 10 <= len(capitals) > 1:
+        starts = capitals
     return [list(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
 
 
