@@ -46,7 +46,12 @@ def _read_json(file: InputFile) -> list[View]:
 
 
 def _read_yaml(file: InputFile) -> list[View]:
-    return document_views(file, *parse_yaml(file.text, file.source))
+    try:
+        return document_views(file, *parse_yaml(file.text, file.source))
+    except CardforgeError:
+        if re.search(r"(?m)^[ \t]+\S|^- |[\[{]|^.{2000}", file.text):
+            raise
+        return text_views(file)  # Lines such as `otter: Fischotter` need no YAML.
 
 
 def _refuse(cause: str, file: InputFile) -> list[View]:

@@ -67,6 +67,9 @@ AT_ONCE = {
     "two-topics.csv": "word,category,theme\n" + lines("{},things,home", WORDS),
     "quotes.md": lines("- {0}\n\n> an {0}\n> or two\n", WORDS),
     "long-titles.csv": "Sıra;Yeni Sözler;Kısa Anlamı\n" + lines("{};{};{}", range(8), WORDS, HINTS),
+    "word-and-words.csv": "word,word 1,word 2\n" + lines("{0},up{0},{0}s", WORDS),
+    "masks.csv": lines("{0};**{1[2]}**{1[4]}*;{1}", range(8), WORDS),
+    "lines.yaml": lines("{}: {}", WORDS, GERMAN).replace("\nsaddle", "\n-----\nsaddle"),
     "typed.json": "[ // ours\n" + lines('  "{}",', WORDS) + "]",
     "stray-quotes.txt": '{}"\n"{}\n{}\n{}\n{}\n{}\n{}\n{}'.format(*WORDS),
     "games.yaml": "a: {{Words: [{}, {}, {}, {}]}}\nb: {{Words: [{}, {}, {}, {}]}}".format(*WORDS),
@@ -98,6 +101,7 @@ ASKED = {
     "columns.csv": "Wild,Home,Odd\notter,heron,kettle\nlantern,saddle,glacier\nviolin,cactus,",
     "capitals.txt": lines("{}", ["WILD", *WORDS[:4], "HOME", *WORDS[4:]]),
     "described.txt": lines("{}", ["Ours", "These are some that we liked best last year", *WORDS]),
+    "guess-and-words.csv": "guess_word,word_1,word_2\n" + lines("{0},up{0},{0}s", WORDS),
     "titled.txt": lines("{}", ["charades ideas", *WORDS]),
     "taboo.json": TABOO,
     "taboo.txt": "".join(f"{word}: {', '.join(rest)}\n" for word, rest in TABOO.items()),
@@ -223,6 +227,16 @@ def test_sheets_that_are_alike_are_first_offered_together(forge, header):
     forge("import", "d", "l.xlsx", "--lang", "xx", *asked["choices"][0]["options"])
     assert forge.column("d", "term") == WORDS
     assert forge.column("d", "category") == ["Wild"] * 4 + ["Home"] * 4
+
+
+def test_a_sheet_is_not_chosen_for_a_column_of_notes(forge):
+    with Workbook("l.xlsx") as book:
+        book.add_worksheet("Ours").write_column(0, 0, WORDS)
+        sheet = book.add_worksheet("Scores")
+        sheet.write_row(0, 0, ["Team", "Notes"])
+        sheet.write_row(1, 0, [1, "came late, left early."])
+    forge("import", "d", "l.xlsx", "--lang", "xx")
+    assert forge.column("d", "term") == WORDS
 
 
 def test_a_topic_that_names_a_mode_is_a_category_too(forge):

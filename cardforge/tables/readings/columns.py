@@ -41,8 +41,10 @@ def named_columns(reading: Reading, titles: ColumnMatcher) -> dict[int, Column |
             del named[place]
     # A column that the user names replaces one that was only guessed to be the same.
     named = {at: c for at, c in named.items() if c not in mapped.values() or c.field.type == "list"}
-    rest = range(len(reading.titles)) if titles.maps_rest else ()
-    return {**dict.fromkeys(rest, Column(kind.fields[kind.label])), **named, **mapped}
+    rest, term = range(len(reading.titles)) if titles.maps_rest else (), kind.fields[kind.label]
+    if not rest and all(Column(term, x) in (named | mapped).values() for x in (None, 1)):
+        named = {at: c for at, c in named.items() if not (c.slot and c.field == term)}  # Hints.
+    return {**dict.fromkeys(rest, Column(term)), **named, **mapped}
 
 
 def _is_foreign(field: Field, cells: Sequence[str]) -> bool:

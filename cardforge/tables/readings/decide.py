@@ -137,6 +137,6 @@ def _in_own_language(trials: list[Trial], language: str | None) -> list[Trial]:
     from cardforge.words.languages.recognition import recognise
 
     code = language.partition("-")[0]
-    if recognise(trials[0].terms[:40]).language in (code, None):
+    if recognise(trials[0].terms).language in (code, None):
         return []
-    return [x for x in columns if code in recognise(x.terms[:40]).likeliest[:1]][:1]
+    return [x for x in columns if code in recognise(x.terms).likeliest[:1]][:1]

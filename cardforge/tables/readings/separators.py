@@ -13,7 +13,7 @@ from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, GridRow, Headings, View, filled_lines
 from cardforge.tables.readings.column_matcher import ANY_CARD
 from cardforge.tables.readings.header import is_titled_table, known_header
-from cardforge.tables.readings.likeness import mean_likeness
+from cardforge.tables.readings.likeness import mean_likeness, neatness
 from cardforge.tables.readings.outline import LIST_MARK, outlined
 
 WHOLE_LINES, ANY_MARK = "none", "any"
@@ -22,7 +22,7 @@ _IN_PROSE = ':：=–— "\r\n'
 """Separators beside which quotation marks are text."""
 _SPELLED = {"tab": "\t", "\\t": "\t", "": WHOLE_LINES}
 _JOINERS = {"-": 1.2, "_": 1.2, " ": 0.6}
-_GLOSS = re.compile(r"\s*(?:[=:：→–—]|\s-|-\s)[-=>\s]*")
+_GLOSS = re.compile(r"(?<=\S)\s*(?:[=:：→–—]|\s-|-\s)[-=>\s]*")
 """What may stand between a term and its translation or a remark."""
 _MARK = re.compile(
     r"(?<=\S)(?: +[-–—]+ +| {3,}| *(?:[\t,;|，；]|[-=]>|[:=/\\@#$%*~^>→–—：]+))(?=\s*\S)"
@@ -98,7 +98,7 @@ def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
         marks = {m: x for m, x in _JOINERS.items() if counts[m] > 0.9 * len(texts)}
     if texts[1:] and marks.keys() <= {" "} and _are_loose_words(texts):
         marks[" "] = 1.15 * mean_likeness(texts)  # A close rival, so that we ask.
-    if sum(bool(_GLOSS.search(text)) for text in texts) > max(2, len(texts) / 3):
+    if sum(bool(_GLOSS.search(x)) and neatness(x) < 0.5 for x in texts) > max(1, len(texts) / 8):
         marks[ANY_MARK] = 0.97
     tight = Counter(mark for text in texts for mark in set(_TIGHT_MARK.findall(text)))
     marks = {mark: 0.7 + 0.6 * count / len(texts) for mark, count in tight.items()} | marks

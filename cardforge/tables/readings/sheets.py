@@ -1,11 +1,12 @@
 """The views of a workbook: one for each sheet that may hold the list."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cardforge.model.errors import CardforgeError, did_you_mean, listed, quoted
 from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, GridRow, View, columns_of, filled_lines
+from cardforge.tables.readings.column_matcher import ColumnMatcher
 from cardforge.tables.readings.header import is_titled_table, known_header
 from cardforge.tables.readings.levels import gives_points
 from cardforge.tables.readings.likeness import mean_likeness
@@ -21,7 +22,7 @@ def sheet_views(file: InputFile, sheets: Mapping[str, Grid]) -> list[View]:
         hint = did_you_mean(str(wanted), sheets)
         raise CardforgeError(f"{file.source}: has no sheet {quoted(wanted)}; {hint}")
     tops = {name: x.top().lines for name, x in sheets.items() if wanted in (None, ALL, name)}
-    known = {name: known_header(x, file.titles)[1] if x[1:] else 0 for name, x in tops.items()}
+    known = {name: _known(lines, file.titles) if lines[1:] else 0 for name, lines in tops.items()}
     names = [name for name in tops if wanted or known[name] == max(known.values())]
     layouts = {tuple(mean_likeness(x) > 0.5 for x in columns_of(y).values()) for y in tops.values()}
     are_parts = file.titles.kind.role("term") and len(tops) == len(names) > len(layouts) == 1
@@ -39,6 +40,12 @@ def sheet_views(file: InputFile, sheets: Mapping[str, Grid]) -> list[View]:
     if wanted == ALL or are_parts:
         views.append(View(_together(grids, file), ("--sheet", ALL)))
     return views
+
+
+def _known(lines: Sequence[GridRow], titles: ColumnMatcher) -> int:
+    """Counts the known titles. One alone, such as `Notes`, counts only if it names the rows."""
+    index, known = known_header(lines, titles)
+    return known if known > 1 or any(map(titles.means_label, lines[index].cells)) else 0
 
 
 def _together(grids: Mapping[str, Grid], file: InputFile) -> Grid:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardforge.model.errors import quoted
 from cardforge.tables.grid import columns_of
-from cardforge.tables.readings.column_matcher import ANY_CARD, ColumnMatcher, has_word
+from cardforge.tables.readings.column_matcher import ANY_CARD, ColumnMatcher, has_word, plain
 from cardforge.tables.readings.columns import named_columns
 from cardforge.tables.readings.groups import are_topics, odds_of_heads, odds_of_terms, weight_of
 from cardforge.tables.readings.header import are_field_titles
@@ -32,13 +32,20 @@ class Way(NamedTuple):
 
 
 def ways_of(rows: Reading, titles: ColumnMatcher, shape: str | None) -> list[Way]:
-    kind, named = titles.kind, [*filter(None, named_columns(rows, titles).values())]
-    fields = {field.name for field, slot in named if not (slot and field.name == kind.key)}
+    kind, named = titles.kind, {at: x for at, x in named_columns(rows, titles).items() if x}
+    fields = {field.name for field, slot in named.values() if not (slot and field.name == kind.key)}
     # Ids name their rows only if they are a deck's, or no column is left for the terms.
     has_ids = kind.key in fields and (rows.is_from_deck(kind) or len(named) >= len(rows.titles))
     synonyms = {x.lower(): at for at, x in enumerate(rows.titles) if titles.means_label(x)}
+    first = next((at for at, x in named.items() if x.slot == 1 and x.field.name == kind.label), 0)
+    above = [at for at in range(first) if at not in named and merit(rows.cells(at)) > 0.8]
     if 1 < len(synonyms) != kind.rows_per_card and not titles.mapped and kind is not ANY_CARD:
         ways = [_column_way(rows, place, 1, kind.label) for place in synonyms.values()]
+    elif above and rows.header_line and not titles.mapped:  # Such as `keyword, word 1, word 2`.
+        weight = 0.9 if are_topics(rows.cells(above[0])) else _ASKED_FIRST
+        stem = plain(rows.titles[first]).strip("1")
+        ways = [Way("table", 1, "the numbered columns", f"{stem}={kind.label}")]
+        ways += [_column_way(rows, above[0], weight, kind.label)]
     elif has_ids or fields & {kind.label, kind.role("split")}:
         ways = [Way("table", NAMED, f"the column of {kind.label}s")]
     elif rows.is_one_column:
@@ -84,7 +91,7 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     ranks = {at: -has_word(x, "hint") or has_word(x, "name", "term") for at, x in tops.items()}
     likely = [at for at in merits if merits[at] >= 0.5 * max(merits.values())]
     likely.sort(key=lambda at: -ranks[at])
-    for place, weight in zip(likely, (0.9, 0.79, 0.75), strict=False):
+    for place, weight in zip(likely, (0.9, 0.75, 0.73), strict=False):
         weight *= 0.7 if is_ragged else 0.8 if ranks[place] < ranks[likely[0]] else 1
         yield _column_way(rows, place, weight, kind.label)
     words = [[*filter(has_letters, cells)] for cells in columns.values()]
@@ -94,7 +101,7 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     are_fields = named or any(ranks.values()) or are_field_titles(rows.titles)
     are_alike = not are_fields and not any(are_unlike(words[0], each) for each in words[1:])
     weight = 1 if is_ragged else min(1, 1.05 * min(worth := [*map(merit, words)]) / max(worth))
-    weight *= 1 if words[2:] and are_alike else 0.65
+    weight *= 1 if words[2:] and are_alike else 0.55
     yield Way("list", weight * (0.9 if rows.header_line else 1), "every cell")
     if rows.header_line:
         heads = [x for at, x in enumerate(rows.titles) if not "".join(rows.cells(at)).isdecimal()]
