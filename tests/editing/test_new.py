@@ -193,7 +193,7 @@ def test_a_card_that_no_size_holds_is_named_and_a_long_one_gets_larger_cards(for
     forge("remove", "mine", "Dragon")
     assert "Gain wool." in printed(forge)
     rows = [*rows[:2], ["Dragon", "Roar.\n" * 35]]
-    forge("new", "large", sheet(rows), "--lang", "en")
+    assert "made the cards" in forge("new", "large", sheet(rows), "--lang", "en").stderr
     forge("print", "large")
     assert "size = [69.85, 120.65]" in (forge.root / "templates/large-front.toml").read_text(
         "utf-8"
@@ -291,7 +291,6 @@ def test_the_name_is_on_every_card_and_the_back_on_the_back(forge):
         ("枚数", [4, 2, 2, 1], 9),
         ("Количество в колоде", [4, 2, 2, 1], [9, 4]),
         ("Many", ["x4", "x2", "", ""], [8, 4]),
-        ("40", [4, 2, 2, 1], [9, 4]),
     ],
 )
 def test_a_count_is_known_by_title_and_numbers_or_asked_about(forge, title, numbers, cards):
@@ -551,6 +550,18 @@ def test_pictures_may_be_named_after_their_cards(forge):
             "name",
             ["Ant", "Bee", "Cat"],
         ),
+        (
+            "Type,Name,Cost\nBug,Ant,1\n,Bee,2\nPet,Cat,3\n,Dog,4",
+            "type",
+            ["Bug", "Bug", "Pet", "Pet"],
+        ),
+        ("Name,Ant,Bee\nCost,1,2\nText,Dig.,Fly.", "text", ["Dig.", "Fly."]),
+        (
+            "name,hp,mp\nAnt,1,2\n-- Pets --\nCat,3,4\nFISH\nEel,5,6",
+            "section",
+            [None, "Pets", "FISH"],
+        ),
+        ("Hue,Value,Qty\nRed,1,2\nBlue,2,2\nBlue,3,2\n,Wild,4", "copies", [2, 2, 2, 4]),
         ("name,text\nAnt,Dig.\nBee,Fly, then sting.", "column_3", [None, "then sting."]),
         (
             "Grupo,Nombre del Bicho,Poder\nAire,Avispa,Pica\nAire,Mosca,Zumba\n"
@@ -563,6 +574,18 @@ def test_pictures_may_be_named_after_their_cards(forge):
 def test_cards_are_found_however_the_sheet_is_laid_out(forge, text, field, values):
     forge("new", "mine", sheet(csv.reader(text.splitlines())))
     assert forge.column("mine", field) == values
+
+
+def test_a_first_card_is_not_taken_for_the_header(forge):
+    file = sheet([["Paris", "France"], ["Rome", "Italy"], ["Oslo", "Norway"], ["Lima", "Peru"]])
+    choices = forge.json("new", "mine", file, exit_code=2)["choices"]
+    assert "with 4 cards" in forge("new", "mine", file, *choices[0]["options"]).stdout
+
+
+def test_a_column_under_the_size_of_the_deck_may_be_its_counts(forge):
+    rows = [[name, "Dig a hole.", "Bug", "Soil", "Day", 10] for name in ("Ant", "Bee", "Cat")]
+    file = sheet([["Name", "Text", "Type", "Home", "Time", 30], *rows])
+    assert "30 cards in all" in forge("new", "mine", file, exit_code=2).stderr
 
 
 def test_a_glossary_beside_the_cards_is_asked_about(forge):

@@ -1,8 +1,9 @@
 """A spreadsheet becomes a game, or more decks of one: their declarations, cards and templates."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -20,7 +21,7 @@ from cardforge.printing.templates.faces import find_problems
 from cardforge.store.draft import refuse_name
 from cardforge.workspace import Workspace
 
-_SIZES = (CARD_SIZES["standard"], CARD_SIZES["tarot"], Size(89, 127))
+_SIZES = (CARD_SIZES["standard"], CARD_SIZES["tarot"], Size(89, 127), Size(148, 210))
 _CARDS_TRIED = 12
 
 
@@ -128,24 +129,26 @@ def _templates(
             if name:
                 yield name, templates.token_side(token, side, width, accent)
     else:
-        fronts = [templates.card_front(places, accent, size) for size in _SIZES]
-        yield str(kind.front), _smallest_that_fits(plan.deck, fronts)
+        size = _smallest_that_fits(plan.deck, partial(templates.card_front, places, accent))
+        if size != _SIZES[0]:
+            plan.table.notes.append(f"made the cards {size} mm, so that the fullest fits")
+        yield str(kind.front), templates.card_front(places, accent, size)
         yield str(kind.back), templates.card_back(places, accent)
 
 
-def _smallest_that_fits(deck: Deck, fronts: Sequence[str]) -> str:
-    """Tries the fronts on the fullest cards, and takes the first on which the fewest overflow."""
+def _smallest_that_fits(deck: Deck, front: Callable[[Size], str]) -> Size:
+    """Tries the sizes on the fullest cards, and takes the first on which the fewest overflow."""
     rows = sorted(deck.rows, key=lambda row: -sum(map(_room, row.values())))[:_CARDS_TRIED]
     rows += [max(deck.rows, key=lambda row: _room(row[name])) for name in deck.kind.fields]
     fullest = deck.with_rows({deck.id_of(row): {**row, "copies": 1} for row in rows}.values())
     overflowing = {}
     with tempfile.TemporaryDirectory() as folder:
-        for front in fronts:
+        for size in _SIZES:
             for name in (deck.kind.front, deck.kind.back):
-                Path(folder, f"{name}.toml").write_text(front, "utf-8")
+                Path(folder, f"{name}.toml").write_text(front(size), "utf-8")
             problems = find_problems(fullest, Path(folder))
-            overflowing[front] = len({each.card for each in problems if each.code == "overflow"})
-            if not overflowing[front]:
+            overflowing[size] = len({each.card for each in problems if each.code == "overflow"})
+            if not overflowing[size]:
                 break
     return min(overflowing, key=overflowing.__getitem__)
 

@@ -1,6 +1,7 @@
 """Reads one sheet for a new game, and asks where a row of it may not be one card."""
 
 from dataclasses import replace
+from statistics import median
 
 from cardforge.model.errors import quoted
 from cardforge.model.fields import tidy
@@ -11,21 +12,26 @@ from cardforge.tables.readings.card_table import SECTION, unlike_tables
 from cardforge.tables.readings.card_titles import means
 from cardforge.tables.readings.column_matcher import ANY_CARD
 from cardforge.tables.readings.header import are_field_titles
-from cardforge.tables.readings.likeness import has_letters, mean_likeness
+from cardforge.tables.readings.likeness import has_capital, has_letters, mean_likeness, script_of
 from cardforge.tables.readings.reading import Reading
 
 _ROWS = Offer(("--shape", "table"), "a card a row")
+_FIRST_ROW = Offer(("--header", "no"), "a card"), Offer(("--header", "yes"), "the header")
 
 
 def read_sheet(data: bytes, source: str, how: ReadOptions, is_alone: bool) -> Reading:
     """Among several sheets, a shape is the answer only for those whose shape is in doubt."""
     try:
         reading = read_file(data, source, ANY_CARD, how if is_alone else how._replace(shape=None))
-        if reading.shape == "table" and how.header is None and _starts_with_titles(reading):
-            return read_sheet(data, source, how._replace(header=True), is_alone)
         if reading.shape == "table" and not (how.shape and is_alone):
+            if how.header is None and _starts_with_titles(reading):
+                return read_sheet(data, source, how._replace(header=True), is_alone)
             _doubt_tables(reading)
             _doubt_matrix(reading)
+            if how.header is None and _starts_with_a_card(reading):
+                if is_alone:
+                    raise OpenQuestion(f"{source}: is the first row a card?", _FIRST_ROW)
+                return read_sheet(data, source, how._replace(header=False), is_alone)
     except OpenQuestion:
         if is_alone or not how.shape:
             raise
@@ -38,9 +44,26 @@ def read_sheet(data: bytes, source: str, how: ReadOptions, is_alone: bool) -> Re
 def _starts_with_titles(reading: Reading) -> bool:
     """Tells a first card that has no number or sentence, but a word such as `Nombre`."""
     cells = [cell for line in reading.body[:1] for cell in line.filled.values()]
-    is_known = any(means(cell, "name", "count", "cost", "type", "rules") for cell in cells)
     are_words = all(has_letters(cell) and len(cell) < 50 for cell in cells)
-    return reading.header_line is None and is_known and are_words
+    return reading.header_line is None and are_words and any(map(means, cells))
+
+
+def _starts_with_a_card(reading: Reading) -> bool:
+    """Tells unknown titles of which each has the form and the length of the cells below it."""
+    words = (word for title in reading.titles if len(title) < 25 for word in title.split())
+    if not reading.header_line or reading.grid.has_header or any(map(means, words)):
+        return False
+    pairs = (
+        (x, [*filter(None, reading.cells(at))]) for at, x in enumerate(reading.titles) if x[1:]
+    )
+    return not are_field_titles(reading.titles) and all(
+        _form(title) in map(_form, cells) and len(title) * 2 >= median(map(len, cells))
+        for title, cells in pairs
+    )
+
+
+def _form(text: str) -> tuple[str, bool]:
+    return script_of(text), has_capital(text)
 
 
 def _doubt_tables(reading: Reading) -> None:

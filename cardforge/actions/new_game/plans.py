@@ -25,6 +25,7 @@ from cardforge.tables.formats.toml import toml_item, toml_key
 from cardforge.tables.formats.workbook import sheet_grids
 from cardforge.tables.grid import DateCell, NumberCell, UnusableCell
 from cardforge.tables.read import ReadOptions
+from cardforge.tables.readings.card_titles import means
 from cardforge.tables.readings.cell_cleanup import categories_filled_down, lists_divided
 from cardforge.tables.readings.column_matcher import Column
 from cardforge.tables.readings.inference import Inferred, infer, is_failed
@@ -168,9 +169,10 @@ def _doubts(found: Sequence[Inferred], table: Table) -> Iterator[str]:
             f"{source}: {counted(len(untitled), 'column')} without a title, labelled by "
             f"number; add titles, or name each as in --map {untitled[0]}=cost"
         )
-    if lines := [x.line for x in table.records if x.values[found[0].field.name] is None]:
+    name = next((each for each in found if means(each.field.name, "name")), found[0])
+    if lines := [x.line for x in table.records if x.values[name.field.name] is None]:
         cards = counted(len(lines), "card")
-        yield f"{table.grid.place(lines[0])}: {found[0].title} is empty, on {cards} in all"
+        yield f"{table.grid.place(lines[0])}: {name.title} is empty, on {cards} in all"
 
 
 def _language(found: Sequence[Inferred], table: Table) -> str | None:

@@ -27,7 +27,7 @@ class _Sheet:
         self.titles = set(map(plain, self.lines[index].cells)) - {""}
         self.cells = [cell.strip() for line in self.lines for cell in line.filled.values()]
         self.firsts = {min(line.filled.items())[1].strip() for line in self.lines[index + 1 :]}
-        self.letters = sum(sum(map(str.isalpha, cell[:200])) for cell in self.cells)
+        self.letters = sum(sum(map(str.isalpha, cell[:200])) for cell in self.cells[:300])
         self.is_table = len(self.lines) > 7 or sum(len(x.filled) > 1 for x in self.lines) > 2
 
     def is_like(self, other: "_Sheet") -> bool:

@@ -221,7 +221,7 @@ def _grid(stats: Sequence[Content], zoom: float) -> Element:
     for each in stats:
         caption = each.own_caption
         is_sign = spelled_length(caption) < 3 and not caption.isascii() and not caption.isalpha()
-        is_word = median(map(len, each.values)) > 3 and not each.field.is_numeric
+        is_word = median(map(spelled_length, each.values)) > 3 and not each.field.is_numeric
         value = _field_text(each, round((10 if is_word else 14) * zoom))
         value |= {"font": "bold", "leading": 0.95}
         grid[_key(each)] = {

@@ -13,7 +13,7 @@ from cardforge.model.fields import Field, tidy
 from cardforge.tables.grid import DateCell, GridRow, SpannedCell, columns_of, skipped
 from cardforge.tables.readings.card_titles import means
 from cardforge.tables.readings.cell_cleanup import categories_filled_down
-from cardforge.tables.readings.column_matcher import Column
+from cardforge.tables.readings.column_matcher import Column, plain
 from cardforge.tables.readings.likeness import mean_likeness
 from cardforge.tables.readings.reading import Reading
 from cardforge.tables.readings.scraps import (
@@ -32,6 +32,7 @@ SECTION = "Section"
 
 _NUMBER = re.compile(r"\W{0,2}\d[\d.,]*\W{0,2}")
 _CARD_NUMBER = re.compile(r"^(card|karte|carte|carta)[\W_]*\d+", re.IGNORECASE)
+_MARKED = re.compile(r"^(--|==|##|\*\*)|:$")
 _LONGEST_HEADING, _LONGEST_GROUP, _LONGEST_STAT = 60, 30, 8
 
 
@@ -45,6 +46,8 @@ def card_table(reading: Reading, are_apart: bool = False) -> Reading:
     if reading.grid.sheet:  # In a text file, a cell past the last title is a fault.
         lacking = max(len(line.cells) for line in reading.body) - len(reading.titles)
         reading = replace(reading, titles=[*reading.titles, *[""] * lacking])
+    if turned := _turned(reading):
+        return turned
     if reading.header_line and not _starts_of_like_tables(reading):
         reading = _under_both_headers(reading)
     bands = _below_each_other(reading)
@@ -58,11 +61,19 @@ def card_table(reading: Reading, are_apart: bool = False) -> Reading:
     if tables[1:]:
         notes[f"took {len(tables)} tables for one"] = None
     united = replace(united, grid=replace(reading.grid, notes=tuple(notes)))
-    if united.header_line and not united.titles[0].strip():  # It may name groups of cards.
-        groups = categories_filled_down(replace(united, columns={0: Column(Field("category"))}))
-        if groups.body is not united.body and SECTION not in united.titles:
-            united = replace(groups, titles=[SECTION, *united.titles[1:]], columns={})
-    return _with_dates_as_text(united)
+    return _with_dates_as_text(_with_groups_filled(united))
+
+
+def _turned(reading: Reading) -> Reading | None:
+    """Turns a table that has its titles in the first column, and a card in each of the others."""
+    header = GridRow(reading.header_line or 0, reading.titles)
+    firsts = [plain(x) for x in reading.cells(0)[:60] if means(x)]
+    if not 1 < len(firsts) == len({*firsts}) or any(map(means, reading.titles[1:])):
+        return None
+    titles, *cards = columns_of([header, *reading.body][not header.filled :]).values()
+    body = [GridRow(reading.body[0].number, cells) for cells in cards]
+    turned = replace(reading, titles=[titles[0] or "Name", *titles[1:]], body=body)
+    return turned.noting("took each column for a card")
 
 
 def unlike_tables(table: Reading) -> list[list[int]]:
@@ -106,6 +117,8 @@ def _is_header(
     cells = line.filled
     if len(cells) < 2 or any(x[_LONGEST_HEADING:] or _NUMBER.fullmatch(x) for x in cells.values()):
         return False
+    if any(following.at(at) == x for at, x in cells.items()):
+        return False
     titles = [x.strip().lower() for x in top.titles if len(x) > 1]
     shared = {x.strip().lower() for x in cells.values()}.intersection(titles)
     in_place = {x for x, title in zip(line.cells, top.titles, strict=False) if x[2:] and x == title}
@@ -113,9 +126,9 @@ def _is_header(
     if is_repeated or not (has_caption or is_set_off):
         return is_repeated
     tops = [line.at(at) for at, x in following.filled.items() if _NUMBER.fullmatch(x)]
-    are_titles = bool(tops) and all(is_worded(x) and len(x) > 1 for x in tops)
-    has_name = any(means(x, "name") for x in cells.values())
-    return has_name or bool(shared & {*titles[:1]}) or (are_titles and bool(shared or has_caption))
+    are_titles = all(is_worded(x) and len(x) > 1 for x in tops)
+    has_lead = means(line.at(_lead(top)), "name") or not shared.isdisjoint(titles[:1])
+    return has_lead or (are_titles and bool(tops if shared else has_caption and tops[1:]))
 
 
 def _beside_each_other(table: Reading, are_apart: bool) -> list[Reading]:
@@ -164,13 +177,15 @@ def _cards_of(table: Reading) -> tuple[Reading, list[str]]:
     lines = [x for x in table.body if x.number > (table.header_line or 0)]
     usual, set_off = median([len(x.filled) for x in lines] or [0]), lines_set_off(table)
     lone = [x for x, below in pairwise(lines) if len(x.filled) == 1 < min(usual, len(below.filled))]
-    lone = [x for x in lone if is_worded(text := "".join(x.cells)) and len(text) < _LONGEST_HEADING]
-    headings = [x for x in lone if x.number in set_off or x is lines[0]]
+    lone = [x for x in lone if is_worded(x.text) and 1 < len(x.text) < _LONGEST_HEADING]
+    are_capitals = sum("".join(x.cells[:2]).isupper() for x in lines) * 2 > len(lines)
+    marked = {x.number for x in lone if _MARKED.search(x.text) or x.text.isupper() > are_capitals}
+    headings = [x for x in lone if x.number in set_off or x.number in marked or x is lines[0]]
     if headings == lines[:1] and table.header_line:  # By itself, it may be an unfinished card.
         headings = lone if usual > 2 and lone[1:] else []
     cards = without_other_rows(replace(table, body=lines), {x.number for x in headings})
     headings[:0] = [x for x in table.body[:1] if x not in lines[:1] and len(x.filled) == 1]
-    texts = ["", *(tidy("".join(x.cells)).removesuffix(":") for x in headings)]
+    texts = ["", *(tidy(x.text).strip(" -=#*/:") for x in headings)]
     numbers = [x.number for x in headings]
     return cards, [texts[bisect(numbers, line.number)] for line in cards.body]
 
@@ -203,6 +218,16 @@ def _lead(table: Reading) -> int:
     return ranks.index(min(ranks))
 
 
+def _with_groups_filled(table: Reading) -> Reading:
+    """Repeats what the first column says only on the first card of each group."""
+    first, *others = table.titles
+    if not table.header_line or (first.strip() and not means(first, "type")):
+        return table
+    filled = categories_filled_down(replace(table, columns={0: Column(Field("category"))}))
+    titles = [*_numbered([first.strip() or SECTION, *others])]
+    return table if filled.body is table.body else replace(filled, titles=titles, columns={})
+
+
 def _with_dates_as_text(table: Reading) -> Reading:
     """Takes a column of dates as it is shown. One date among other cells may be a mishap."""
     for place, cells in columns_of(table.body).items():
@@ -231,7 +256,7 @@ def _under_both_headers(reading: Reading) -> Reading:
     upper = lines[index - 1]
     if not index or not (titles := _joined_titles(upper, header, reading.body)):
         return reading
-    above = [" ".join(line.filled.values()) for line in lines[: index - 1]]
+    above = [line.text for line in lines[: index - 1]]
     notes = [note for note in reading.grid.notes if not note.endswith("above the header")]
     grid = replace(reading.grid, notes=(*notes, *skipped(above, "above the header")))
     return replace(reading, titles=titles, grid=grid)

@@ -137,7 +137,8 @@ def _may_be_counts(title: str, cells: Sequence[str]) -> bool:
     """Tells a title such as `Number`, one that is the size of the deck, or cells such as `x2`."""
     is_size = title.isdecimal() and int(title[:5]) >= max(len(cells), 20)
     are_times = all("x" in cell or "×" in cell for cell in cells)
-    return title == "#" or means(title, "count_or_number") or is_size or are_times
+    is_counted = means(title, "counted") and "0" not in cells and len({*cells}) * 2 < len(cells)
+    return title == "#" or means(title, "count_or_number") or is_size or are_times or is_counted
 
 
 def _own_titles(titles: Sequence[str]) -> list[str]:

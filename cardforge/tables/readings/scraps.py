@@ -45,6 +45,9 @@ def without_side_cells(table: Reading) -> Reading:
     totals = {at: [columns[at][n] for n in rows[at] & cards] for at in untitled}
     if sums := [at for at, cells in totals.items() if any(means(x, "total") for x in cells)]:
         aside |= {at for at in untitled if at >= min(sums) and len(rows[at]) * 2 <= len(cards)}
+    aside |= {
+        at for at in titled if titled[at] == {0} and len(cards) > 2 and _has_total(titles[at])
+    }
     own_cells = [GridRow(line.number, [*map(line.at, main)]) for line in body]
     for block in [each for each in blocks if each[0] not in main]:
         own = set().union(*(rows.get(at, ()) for at in block))
@@ -90,11 +93,15 @@ def without_other_rows(table: Reading, headings: Set[int]) -> Reading:
         is_stray = line.number in set_off and (len(words) < 2 or names[0] not in words)
         is_scratch = bool(cards) and (is_total or (is_sparse and (is_scratch or is_stray)))
         is_remark = len(line.filled) == 1 < usual and first.startswith(("#", "//"))
-        is_other = is_scratch or is_remark or (not is_named and (is_sparse or not words))
+        is_other = (
+            is_scratch
+            or is_remark
+            or (not is_named and (len(line.filled) * 2 <= usual or not words))
+        )
         if line.number in headings:
             continue
         if is_other or (not cards and _is_legend(line, table.body[3:50])):
-            others.append(" ".join(line.filled.values()))
+            others.append(line.text)
         else:
             cards.append(line)
     return replace(table, body=cards).noting(*skipped(others, "among the rows, as no cards"))
