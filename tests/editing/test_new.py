@@ -588,6 +588,11 @@ def test_a_column_under_the_size_of_the_deck_may_be_its_counts(forge):
     assert "30 cards in all" in forge("new", "mine", file, exit_code=2).stderr
 
 
+def test_a_heading_that_is_no_name_has_its_title(forge):
+    rows = [[side, n] for side in ("North", "South") for n in range(10, 15)]
+    assert faces(forge, [["Wind", "Force"], *rows])[0].startswith("Wind: North Force 10")
+
+
 def test_a_glossary_beside_the_cards_is_asked_about(forge):
     rows = [["name", "cost", "", "Word", "Meaning"], ["Ant", 1, "", "Dig", "Go below."]]
     file = sheet([*rows, ["Bee", 2, "", "Fly", "Go above."], ["Cat", 3]])

@@ -83,6 +83,10 @@ class Content:
         return bool(re.fullmatch(r"column \d+", self.title))
 
     @property
+    def is_numbered(self) -> bool:
+        return self.title[-1].isdigit() and not self.is_untitled
+
+    @property
     def is_flavour(self) -> bool:
         return self.is_titled("flavour")
 
@@ -152,7 +156,7 @@ class Places:
         self.cost = self._take(costs, _LONGEST_COST)
         colors = [*filter(_are_codes, self.body), *self._titled("color")]
         choices = [each for each in self.body if each.field.choices and each.longest > 2]
-        kinds = [each for each in choices if _are_words(each) and not each.title[-1].isdigit()]
+        kinds = [each for each in choices if _are_words(each) and not each.is_numbered]
         types = sorted(self._titled("type"), key=lambda each: "typ" not in each.field.name)
         self.type = self._take([*types, *kinds], _LONGEST_TYPE)
         self.subtype = self.type and self._take(self._titled("subtype"), _LONGEST_TYPE)

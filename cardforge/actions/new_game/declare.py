@@ -94,7 +94,8 @@ def _contents(plan: Plan, pictures: SheetPictures) -> list[Content]:
         name = each.field.name
         if each.field.printed and each.field.type != "copies":
             values = [*filter(None, dict.fromkeys(as_text(row[name]) for row in plan.deck.rows))]
-            shown[name] = Content(each.field, each.title, values, not shown, name in backs)
+            is_name = not shown and len(values) * 4 >= len(plan.deck.rows)
+            shown[name] = Content(each.field, each.title, values, is_name, name in backs)
             files |= {name} if each.is_picture else set()
     has_picture, by_variety = False, sorted(shown.values(), key=lambda each: -len(each.values))
     for content in by_variety:

@@ -67,7 +67,7 @@ def card_front(places: Places, accent: str, size: Size) -> str:
         "panel": {"type": "rect", **panel, "radius": 2.6, "fill": "paper"},
         "keyline": {"type": "rect", "inset": 4.5, "top": top + 1, "bottom": 8, "radius": 1.8}
         | {"stroke": "rule", "stroke_width": 0.2},
-        "name": _field_text(name, 16) | heading | {"leading": 1.05} if name else None,
+        "name": _name(name) | heading if name else None,
         "cost": _badge(cost) if cost else None,
         "type-line": _type_line(kind, places.subtype) if kind else None,
         "body": body | {"gap": 2.2} | dict(_body(places.body, places.empty)),
@@ -130,6 +130,12 @@ def token_width(contents: Sequence[Content]) -> int:
     """Chooses the smallest usual size that has room for the fullest token."""
     letters = sum(30 if each.picture else max(each.longest, 12) for each in contents)
     return next((width for width in (25, 32, 40, 50) if letters <= width**2 / 10), 63)
+
+
+def _name(name: Content) -> Element:
+    """Words the heading. A column of few values needs its title, as a name does not."""
+    is_plain = name.is_name or name.is_untitled or name.is_titled("name", "type")
+    return _field_text(name, 16, is_labelled=not is_plain) | {"leading": 1.05} | _if_any(name)
 
 
 def _badge(cost: Content) -> Element:
