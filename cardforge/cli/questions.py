@@ -17,10 +17,10 @@ def ask(question: OpenQuestion) -> Answer:
     output_format = click.get_current_context().params["output_format"]
     if output_format == "json" or not sys.stdin.isatty():
         choices = [{"options": each.options, "sample": each.sample} for each in question.choices]
-        lines = [*_lines(question), "Add the options of one of these to the command."]
+        lines = [*_lines(question, with_options=True), "Add the options of one to the command."]
         asked = {"question": question.text, "choices": choices}
         print_output(Output(asked, (), lines, CardforgeError.exit_code), output_format)
-    say("\n".join(_lines(question)))
+    say("\n".join(_lines(question, with_options=False)))
     keys = [str(number) for number, _ in enumerate(question.choices, 1)]
     click.echo(f"Press {listed(keys, 'or')}, or q to stop: ", nl=False, err=True)
     try:
@@ -33,8 +33,10 @@ def ask(question: OpenQuestion) -> Answer:
     return question.choices[keys.index(key)].options
 
 
-def _lines(question: OpenQuestion) -> Iterator[str]:
+def _lines(question: OpenQuestion, with_options: bool) -> Iterator[str]:
     yield one_line(question.text)
     for number, choice in enumerate(question.choices, 1):
-        yield styled(one_line(f"  {number}. {', '.join(map(quoted, choice.sample))}"), bold=True)
-        yield one_line(f"     {choice.meaning}: {as_typed(choice.options)}")
+        more = f" … {choice.size:,} in all" if choice.size > len(choice.sample) else ""
+        sample = ", ".join(map(quoted, choice.sample))
+        yield styled(one_line(f"  {number}. {sample}{more}"), bold=True)
+        yield one_line(f"     {choice.meaning}" + f": {as_typed(choice.options)}" * with_options)

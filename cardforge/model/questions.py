@@ -17,6 +17,8 @@ class Offer(NamedTuple):
     meaning: str
     sample: Sequence[str] = ()
     """The first terms or card names that the options give. `with_tried_choices` fills it in."""
+    size: int = 0
+    """How many they give in all."""
 
 
 class OpenQuestion(CardforgeError):
@@ -47,7 +49,8 @@ def with_tried_choices(
 
     def tried(choice: Offer) -> list[Offer]:
         try:
-            return [choice._replace(sample=attempt(choice.options)[:SAMPLE_SIZE])]
+            names = attempt(choice.options)
+            return [choice._replace(sample=names[:SAMPLE_SIZE], size=len(names))]
         except OpenQuestion as further:
             fresh = (each for each in further.choices if _is_fresh(each.options, choice.options))
             joined = (

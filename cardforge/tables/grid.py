@@ -1,5 +1,6 @@
 """Cells as a file holds them, before anything is known about their meaning."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ Headings = Mapping[int, str]
 HEADER_SEARCH_DEPTH, TRIAL_ROWS = 20, 200
 LONG_CELL = f"a cell is past the limit of {MAX_CELL_LENGTH:,} characters"
 MANY_COLUMNS = f"past the limit of {MAX_COLUMNS:,} columns"
+_AROUND_A_TITLE = re.compile(r"^[*_]+|^\d{1,2}[.)] +|( \(\d+ (words|terms|Wörter)\))?[*_:]*$")
 _NAMES = {"--lang": "language"} | {
     f"--{name}": name for name in ("sheet", "key", "separator", "shape", "header")
 }
@@ -167,7 +169,7 @@ class View(NamedTuple):
 def under(headings: Headings, depth: int, title: str | None) -> Headings:
     """Gives the headings that hold after one at this depth; without a title, the outer ones."""
     outer = {at: each for at, each in headings.items() if at < depth}
-    return outer | {depth: title.removesuffix(":")} if title else outer
+    return outer | {depth: _AROUND_A_TITLE.sub("", title) or title} if title else outer
 
 
 def skipped(lines: Sequence[str], where: str = "") -> list[str]:

@@ -51,7 +51,7 @@ AT_ONCE = {
     "brackets.txt": lines("[{}] (thing)", WORDS),
     "bar-and-list.txt": lines("{0}|up,down,{0}s", WORDS),
     "lists-in-cells.csv": 'topic,words\nWild,"{}, {}, {}"\nOdd,"{},{},{},{},{}"'.format(*WORDS),
-    "capitals.txt": lines("{}", ["ANIMALS", *WORDS[:4], "HOME", *WORDS[4:]]),
+    "capitals.txt": lines("{}", ["ANIMALS", *WORDS[:4], "THINGS", *WORDS[4:]]),
     "titled-blocks.txt": "good ideas\n{}\n{}\n{}\n{}\n\nmore ideas\n{}\n{}\n{}\n{}".format(*WORDS),
     "clue-first.csv": "clue,solution\n" + lines("{},{}", GERMAN, WORDS),
     "spaces.txt": lines("{} {}", ["WILD"] * 4 + ["HOME"] * 4, WORDS),
@@ -70,6 +70,11 @@ AT_ONCE = {
     "word-and-words.csv": "word,word 1,word 2\n" + lines("{0},up{0},{0}s", WORDS),
     "masks.csv": lines("{0};**{1[2]}**{1[4]}*;{1}", range(8), WORDS),
     "lines.yaml": lines("{}: {}", WORDS, GERMAN).replace("\nsaddle", "\n-----\nsaddle"),
+    "checklist.md": lines("- [ ] {}", WORDS),
+    "labelled.txt": lines("Word: {0}\nTaboo: up, down, {0}s\n", WORDS),
+    "footer.txt": lines("{}", [*WORDS, "N/A", "Please add your own words.", "© 2026 Ours"]),
+    "count.csv": "word,theme\n" + lines("{},things", WORDS) + "Total words:,8\n",
+    "sentence.txt": ", ".join(WORDS) + ".",
     "typed.json": "[ // ours\n" + lines('  "{}",', WORDS) + "]",
     "stray-quotes.txt": '{}"\n"{}\n{}\n{}\n{}\n{}\n{}\n{}'.format(*WORDS),
     "games.yaml": "a: {{Words: [{}, {}, {}, {}]}}\nb: {{Words: [{}, {}, {}, {}]}}".format(*WORDS),
@@ -194,20 +199,39 @@ def test_a_wide_grid_keeps_its_first_row(forge):
     words = [f"{a}{b}".title() for a in WORDS for b in WORDS[:7]]
     words[3:6] = "Point", "Date", "Film"
     grid = "\n".join(",".join(words[at : at + 14]) for at in range(0, 56, 14))
-    asked = forge.json("import", "d", saved("l.csv", grid), "--lang", "xx", exit_code=2)
-    assert asked["choices"][0]["sample"] == words[:5]
+    assert first_choice(forge, "l.csv", grid) == words
 
 
 def test_sayings_meet_no_question(forge):
-    sayings = ["let the cat out", "once in a blue moon", "better late than never", "hit the road"]
+    sayings = ["when in Rome, do as the Romans do", "let the cat out", "once in a blue moon"]
+    sayings += ["better late than never", "hit the road", "time is money", "no pain, no gain"]
     forge("import", "d", saved("l.txt", lines("{}", sayings)), "--lang", "xx")
     assert forge.column("d", "term") == sayings
 
 
-def test_titles_with_colons_meet_no_question(forge):
+@pytest.mark.parametrize(("name", "pattern"), [("l.txt", "{}"), ("l.yaml", "- {}")])
+def test_titles_with_colons_meet_no_question(forge, name, pattern):
     films = [f"{word}: The Return" for word in GERMAN[:3]] + WORDS
-    forge("import", "d", saved("l.txt", lines("{}", films)), "--lang", "xx")
+    forge("import", "d", saved(name, lines(pattern, films)), "--lang", "xx")
     assert forge.column("d", "term") == films
+
+
+def test_a_sentence_in_a_table_is_a_term(forge):
+    terms = [*WORDS, "All is well that ends well."]
+    assert first_choice(forge, "l.csv", "word,points\n" + lines("{},2", terms)) == terms
+
+
+def test_a_title_above_the_first_block_makes_no_headings_of_the_others(forge):
+    blocks = [["Our word list", "page one"], MANY[:8], MANY[8:]]
+    content = "\n".join(lines("{}", block) for block in blocks)
+    assert first_choice(forge, "l.txt", content)[-len(MANY) :] == MANY
+
+
+def test_a_category_is_tidied_and_found_under_any_title(forge):
+    first_choice(forge, "l.txt", "# 1. Wild (2 words)\notter\nheron\n# *Home*\nkettle\n")
+    assert forge.column("d", "category") == ["Wild", "Wild", "Home"]
+    first_choice(forge, "l.csv", "word,shelf\notter,Animals\nheron,Animals\nkettle,Things\n")
+    assert forge.column("d", "category") == ["Animals", "Animals", "Things"]
 
 
 def test_phrases_with_articles_meet_no_question(forge):
@@ -268,6 +292,7 @@ def test_one_question_settles_the_language_too(forge):
 def test_a_script_is_told_the_options_as_they_are_typed(forge):
     told = forge.refused("import", "d", saved("l.txt", ASKED["taboo.txt"]), "--lang", "xx")
     assert "1. 'otter', 'heron'" in told and "--shape keyed" in told
+    assert "… 8 in all" in told and "… 24 in all" in told
 
 
 def test_at_a_terminal_one_key_chooses(forge, monkeypatch):

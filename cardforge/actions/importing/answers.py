@@ -53,7 +53,7 @@ def settled(
     def sample(answer: Answer) -> list[str]:
         spec, table = attempt(given.with_answer(answer))
         table.refuse_if_faulty(f"content/{spec.game}/game.toml")
-        return table.labels(spec.kind)
+        return [*dict.fromkeys(table.labels(spec.kind))]
 
     options = given.with_answer(ask(with_tried_choices(question, sample)))
     return Settled(*attempt(options), options.as_answer())

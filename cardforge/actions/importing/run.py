@@ -201,7 +201,7 @@ def language_told_by(texts: Sequence[str], table: Table) -> str:
     is_plain = all(letter.isascii() for text in texts[:200] for letter in text if letter.isalpha())
     cause = f"{table.grid.source}: cannot tell its language"
     if language is None and likeliest:
-        raise OpenQuestion(cause, [Offer(("--lang", code), f"in {code}") for code in likeliest])
+        raise OpenQuestion(cause, [Offer(("--lang", x), f"in the language {x}") for x in likeliest])
     if language is None and not is_plain:
         raise CardforgeError(cause, cure="name it: --lang CODE")
     table.notes.append(f"took the language to be {language or 'en'} (--lang names another)")

@@ -97,7 +97,7 @@ def read_lines(text: str, source: str) -> Grid:
     # A line that is too long for a term may have only spaces between its words.
     mark = max(",;\t", key=text.count)
     mark = " " if mark not in text and len(text) > MAX_TERM_LENGTH / 2 else mark
-    terms = (GridRow(number, [term]) for term in entries_of(text, mark))
+    terms = (GridRow(number, [term]) for term in entries_of(text.rstrip().removesuffix("."), mark))
     return Grid(source, filled_lines(terms, source), has_header=False)
 
 

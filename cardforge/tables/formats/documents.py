@@ -100,7 +100,7 @@ def parse_yaml(text: str, source: str) -> tuple[Numbered, bool]:
             found, repeated = anchors[event.anchor]
             size += repeated
         elif isinstance(event, yaml.SequenceStartEvent):
-            found = list(values())
+            found = _with_colons_kept(list(values()))
         elif isinstance(event, yaml.MappingStartEvent):
             flat = list(values())
             found = _merged([(k or "null", v) for k, v in zip(flat[::2], flat[1::2], strict=True)])
@@ -134,6 +134,16 @@ def parse_yaml(text: str, source: str) -> tuple[Numbered, bool]:
     is_array = len(documents) == 1 and isinstance(documents[0], list)
     entries = documents[0] if is_array else documents
     return [(line_of(each), each) for each in entries], not is_array and len(entries) == 1
+
+
+def _with_colons_kept(entries: list[Any]) -> list[Any]:
+    """Among texts, takes `- Alien: Romulus` for one too, and not for a key with its value."""
+    are_texts = sum(isinstance(each, str) for each in entries) * 2 > len(entries)
+    for at, each in enumerate(entries if are_texts else ()):
+        if isinstance(each, dict) and [*map(type, each.values())] == [YamlText]:
+            entries[at] = YamlText(": ".join(*each.items()))
+            entries[at].line = line_of(each)
+    return entries
 
 
 def line_of(value: Any) -> int:

@@ -24,12 +24,13 @@ _MARKUP = re.compile(r"</?[a-zA-Z]\w*(\s[^<>]*)?/?>|\*\*|\[sound:.*\]|^[-*•]\s
 _QUOTED = re.compile(r"""(?:(?:[\w ]+=\s*)?[\[({])?(["'`])((?:(?!\1).|"")+)\1[\])}]?;?""")
 _BRACKETED = re.compile(r'^[\[({]([^][(){}]+)[])}]$|^"([^"]+)$|^([^"]+[^"\d])"$')
 _NO_TERM = re.compile(
-    r"^[\W_]*$|://|[=:]\s*[\[{(]$"  # No letter or digit, an address, or a program's own line.
+    r"^[\W_]*$|^N/A$|://|[=:]\s*[\[{(]$"  # No letter or digit, an address, or a program's own line.
     r"|^[^:]+:\s*\w+(-\w+|[,;] ?\w+){2,}$"  # A key with its list, among terms.
     r"|^(\d+[,;] ?){5}[\d,; ]*$"  # The numbers of columns.
 )
 _MANY = re.compile(r"([^,;]{1,40}[,;]){5,}[^,;]{0,40}|(\w+([ '-]\w+)? *\n\s*){2,}[\w '-]{1,30}\s*")
-_SEVERAL = re.compile(r"[^\s,;]+([,;] ?[^\s\d,;]+){2,}")
+_SEVERAL = re.compile(r"[^\s,;]+( \w+)?([,;] ?[^\s\d,;]+( \w+)?){2,}")
+_LABEL, _REMARK = re.compile(".*:"), re.compile(r"(\S+ ){3,}\w+\.|.*:|©.*")
 
 
 def cleaned(reading: Reading, titles: ColumnMatcher) -> Reading:
@@ -79,6 +80,18 @@ def _as_term(cell: str) -> str:
         text = inside[2].replace('""', '"')
     text = _BRACKETED.sub(r"\1\2\3", text)
     return "" if _NO_TERM.search(text[:1000]) else cell if text == cell else text
+
+
+def without_remarks(reading: Reading, kind: Kind) -> Reading:
+    """Drops up to three sentences that stand before or after a list of words."""
+    places = reading.places_of(kind.role("term"))
+    texts = [line.at(at).strip() for at in places[:1] for line in reading.body]
+    remark = _LABEL if reading.shape == "table" else _REMARK  # A table's row is meant as a term.
+    rows = [row for row, text in enumerate(texts) if not remark.fullmatch(text[:300])]
+    if not rows or places[1:] or len(texts) - len(rows) > min(3, len(rows) / 2):
+        return reading
+    note = skipped([*texts[: rows[0]], *texts[rows[-1] + 1 :]], "as no term")
+    return replace(reading, body=reading.body[rows[0] : rows[-1] + 1]).noting(*note)
 
 
 def with_odd_terms_named(reading: Reading, kind: Kind) -> Reading:

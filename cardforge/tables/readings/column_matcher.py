@@ -145,10 +145,10 @@ def language_named(title: str) -> str | None:
 def is_usual_title(text: str) -> bool:
     """Whether a text that names no field often stands above a list."""
     is_usual = plain(text) in (*TITLES["usual"], *TITLES["hint"], *TITLES["name"], *_LANGUAGES)
-    return is_usual or has_word(text, "list", "term")
+    return is_usual or has_word(text, "list", "terms") or (not text[20:] and has_word(text, "term"))
 
 
 def has_word(title: str, *sorts: str) -> bool:
     """Whether a short title, also `main_word2` or `mainWord`, has a word of those lists."""
     words = {*map(plain, re.split(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", title[:100]))} - {""}
-    return len(words) < 5 and any(not words.isdisjoint(TITLES[each]) for each in sorts)
+    return len(words) < 7 and any(not words.isdisjoint(TITLES[each]) for each in sorts)

@@ -18,6 +18,7 @@ from cardforge.tables.readings.column_matcher import (
     ColumnMatcher,
     plain,
 )
+from cardforge.tables.readings.groups import are_topics
 from cardforge.tables.readings.levels import field_named_by, field_of_levels
 from cardforge.tables.readings.likeness import has_letters
 from cardforge.tables.readings.reading import Reading
@@ -123,7 +124,8 @@ def _field_by_content(reading: Reading, place: int, kind: Kind, is_untitled: boo
         tags = kind.fields.get(TAGS) if len(counts) <= max(10, len(cells) // 10) else None
         return field_of_levels(counts, kind) or tags
     if not is_untitled:
-        return named if named and len(named.choices) > 2 and len(counts) > 1 else None
+        topic = kind.fields.get("category") if are_topics([*counts][:50]) else None
+        return named if named and len(named.choices) > 2 and len(counts) > 1 else topic
     if named or not counts:
         return named
     # One misfit is a bad row, to be reported; more make it a column of something else.

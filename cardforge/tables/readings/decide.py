@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from operator import eq
 from typing import NamedTuple
 
-from cardforge.model.errors import CardforgeError
+from cardforge.model.errors import CardforgeError, quoted
 from cardforge.model.game import Kind
 from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.model.terms import spelled
 from cardforge.tables.grid import TRIAL_ROWS, ReadOptions, View, columns_of
 from cardforge.tables.readings.card_table import card_table, unlike_tables
-from cardforge.tables.readings.cell_cleanup import cleaned, with_odd_terms_named, without_total
+from cardforge.tables.readings.cell_cleanup import (
+    cleaned,
+    with_odd_terms_named,
+    without_remarks,
+    without_total,
+)
 from cardforge.tables.readings.column_matcher import ANY_CARD, FINGERPRINT, ColumnMatcher
 from cardforge.tables.readings.header import header_odds
 from cardforge.tables.readings.levels import field_named_by
@@ -55,6 +60,8 @@ def decide(views: Sequence[View], titles: ColumnMatcher, options: ReadOptions) -
     reading = _read(without_total(rows), best.way, kind, options)[1]
     if rows.body and not reading.body:
         raise CardforgeError(f"{rows.grid.source}: holds nothing that looks like a {kind.label}")
+    if not (reading.places_of(kind.key) or reading.places_of(kind.role("split"))):
+        reading = without_remarks(reading, kind)
     return with_odd_terms_named(reading, kind) if is_guess else reading
 
 
@@ -121,11 +128,13 @@ def _offer(trial: Trial, trials: Sequence[Trial], given: ReadOptions) -> Offer:
     view, way, meaning = trial.view, trial.way, trial.way.meaning
     has_rival = any(each.view is not view and each.score * 2 > trial.score for each in trials)
     options = list(view.options) if has_rival else []
+    meaning += f" ({options[0][2:]} {quoted(options[1])})" if options else ""
     if way.mapping or not (given.shape or way.weight >= NAMED):
         options += ["--map", way.mapping] if way.mapping else ["--shape", way.shape]
     if not (trial.is_header_clear and options) or (way.shape == "columns" and trial.header is None):
+        header = view.grid.lines[trial.header or 0].text
         options += ["--header", "no" if trial.header is None else "yes"]
-        meaning += ", without a header" if trial.header is None else ", under a header"
+        meaning += ", without a header" if trial.header is None else f", below {quoted(header)}"
     return Offer(tuple(options), meaning)
 
 

@@ -6,7 +6,7 @@ A group may be a column, a row, a block of lines, or a key with its list.
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from statistics import fmean
+from statistics import fmean, geometric_mean, median_low
 
 from cardforge.tables.readings.column_matcher import has_word, is_usual_title
 from cardforge.tables.readings.levels import gives_points
@@ -27,12 +27,15 @@ _SIGNS: Sequence[tuple[Callable[[str], bool], float, float, float]] = (
 _MOST_HINTS = 10
 
 
-def odds_of_heads(groups: Sequence[Group]) -> float:
-    """Gives the odds that the first texts are not of a sort with the others."""
+def odds_of_heads(groups: Sequence[Group], are_alike: bool = False) -> float:
+    """Gives the odds that the first texts are not of a sort with the others.
+
+    Of a table's columns, one may settle it. Of groups that are alike, most must agree.
+    """
     filled = ([x.strip() for x in group[:50] if any(map(str.isalnum, x))] for group in groups[:50])
-    signs = [_odds_of_head(group[0], group[1:]) for group in filled if group[1:]]
-    # Among many groups, some first text stands out by chance.
-    return (0.2 if groups[1:] else 0.1) * math.pow(math.prod(signs), min(1, 6 / len(signs or "1")))
+    signs = [_odds_of_head(group[0], group[1:]) for group in filled if group[1:]] or [1]
+    usual = median_low(signs) if are_alike else geometric_mean(signs)
+    return (0.2 if groups[1:] else 0.1) * usual ** min(6, len(signs))
 
 
 def _odds_of_head(first: str, rest: Group) -> float:

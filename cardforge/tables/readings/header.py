@@ -25,9 +25,9 @@ def header_odds(grid: Grid, titles: ColumnMatcher, is_said: bool | None) -> dict
 def _guessed_header(lines: Sequence[GridRow], titles: ColumnMatcher) -> tuple[int, float]:
     """Finds the likeliest line of unknown titles, or the end of a caption, and gives its odds."""
     widths, numbers = [len(x.filled) for x in lines[:10]], [x.number for x in lines[:4]]
-    wordy = [at for at, line in enumerate(lines[:20]) if line.text.count(" ") > 6]
-    if max(widths) == 1 and wordy and wordy[-1] < 3 and lines[6:]:  # A description of the list.
-        return wordy[-1], 2
+    spaces = [line.text.count(" ") for line in lines[:20]]
+    if max(widths) == 1 and max(spaces[:3]) > 6 and sum(spaces[3:]) + 5 < len(spaces):
+        return spaces.index(max(spaces[:3])), 2  # A description of the list.
     index = next(at for at, width in enumerate(widths) if width * 2 > max(widths))
     cells = [cell.strip() for cell in lines[index].filled.values()]
     odds = odds_of_heads([each for each in columns_of(lines[index:]).values() if each[0].strip()])

@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cardforge.tables.grid import Grid, GridRow, Headings, skipped, under
+from cardforge.tables.readings.column_matcher import TERM_TITLES
 from cardforge.tables.readings.groups import Group, odds_of_heads
 
-LIST_MARK = re.compile(r"^(?:\(?\d{1,6}[.)]|[-*•–])\s+(?:\[[ xX]\]\s+)?(?=\S)")
+LIST_MARK = re.compile(r"^(?:(?:\(?\d{1,6}[.)]|[-*•–]|\[[ xX]\])\s+){1,2}(?=\S)")
 
 _RULE = re.compile(r"[-=_*~—–#]{3,}")
 _COMMENT = re.compile(r"//(\s.*)?|#|# .*(\w\.|://\S+)|#[a-z ]+:\S+")
@@ -17,12 +18,17 @@ _MARKED = re.compile(
     r"|[-=*~#_]{2,}\s*(\w.*?)[\s:]*[-=*~#_]{2,}:?|==+\s*(\w.*)"
     r"|(.*[\w)]) ?:|(?i:category|kategorie|theme|thema|topic):\s+(.+)"
 )
+_TERM = re.compile(rf"(?i)(?:{'|'.join(TERM_TITLES)}) ?: ?(.+)")
 _LONGEST = 100
 
 
 def outlined(grid: Grid) -> Grid:
     """Takes the headings and comments out of the lines, and notes which stand above each."""
     texts = {number: " ".join(cells).strip() for number, cells in grid.lines}
+    labelled = {n: x[1] for n, text in texts.items() if ":" in text and (x := _TERM.match(text))}
+    if len(labelled) > max(2, len(texts) / 8):  # `Word: otter`, above what is said of it.
+        notes = skipped([text for n, text in texts.items() if n not in labelled])
+        return replace(grid, lines=[GridRow(n, [x]) for n, x in labelled.items()]).noting(*notes)
     lone = {n for n, cells in grid.lines if len(cells) == 1 or sum(map(bool, cells)) == 1}
     lone |= {n for n, cells in grid.lines if cells[0][:1] == "#" and " " in cells[0].strip()}
     remarks = {n for n, text in texts.items() if _RULE.fullmatch(text) or _COMMENT.fullmatch(text)}
@@ -105,7 +111,7 @@ def _set_off(lines: Sequence[GridRow], texts: dict[int, str]) -> list[int]:
     lone, long = blocks[::2], blocks[1::2]
     if 1 < len(lone) == len(long) and max(map(len, lone)) == 1 < min(map(len, long)):
         return [block[0].number for block in lone]
-    are_headed = len(groups := as_groups(blocks[:200])) > 1 and odds_of_heads(groups) > 3
+    are_headed = (groups := as_groups(blocks))[1:] and odds_of_heads(groups, are_alike=True) > 3
     return [block[0].number for block in blocks if block[1:]] if are_headed else []
 
 

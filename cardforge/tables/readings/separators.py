@@ -21,7 +21,6 @@ WHOLE_LINES, ANY_MARK = "none", "any"
 _IN_PROSE = ':：=–— "\r\n'
 """Separators beside which quotation marks are text."""
 _SPELLED = {"tab": "\t", "\\t": "\t", "": WHOLE_LINES}
-_JOINERS = {"-": 1.2, "_": 1.2, " ": 0.6}
 _GLOSS = re.compile(r"(?<=\S)\s*(?:[=:：→–—]|\s-|-\s)[-=>\s]*")
 """What may stand between a term and its translation or a remark."""
 _MARK = re.compile(
@@ -94,9 +93,10 @@ def _plausible_marks(lines: Grid, file: InputFile) -> dict[str, float]:
     found = Counter(m for text in texts for m in dict.fromkeys(map(_bare, _MARK.findall(text))))
     marks = {mark: 1.0 for mark, count in found.most_common(4) if count * 2 > len(texts)}
     if not marks and texts[3:]:  # These also join words, so nearly every line must have one.
-        counts = Counter(m for text in texts for m in _JOINERS if 0 < text.count(m, 1) < 7)
-        marks = {m: x for m, x in _JOINERS.items() if counts[m] > 0.9 * len(texts)}
-    if texts[1:] and marks.keys() <= {" "} and _are_loose_words(texts):
+        marks = {m: 1.2 for m in "-_" if sum(m in text[1:] for text in texts) > 0.9 * len(texts)}
+        pairs = sum(neatness(x) <= 0.5 < min(map(neatness, x.split(" ", 1))) for x in texts)
+        marks |= {" ": 0.65} if pairs > 0.9 * len(texts) else {}
+    if texts[1:] and not marks and _are_loose_words(texts):
         marks[" "] = 1.15 * mean_likeness(texts)  # A close rival, so that we ask.
     if sum(bool(_GLOSS.search(x)) and neatness(x) < 0.5 for x in texts) > max(1, len(texts) / 8):
         marks[ANY_MARK] = 0.97
@@ -155,7 +155,7 @@ def with_lists_spread(grid: Grid) -> Grid:
     values = [line.at(1) for line in grid.top().lines if not grid.has_header]
     mark = max(",;", key="".join(values).count)
     lists = [entries for value in values if len(entries := value.split(mark)) > 1]
-    are_short = sum(all(len(entry.split()) < 4 for entry in entries) for entries in lists)
+    are_short = sum(max(len(x.split()) for x in xs) < 4 and xs[-1][-1:] != "." for xs in lists)
     if are_short * 2 <= len(values) or any(line.cells[2:] for line in grid.top().lines[:3]):
         return grid
     headings: dict[int, Headings] = {}

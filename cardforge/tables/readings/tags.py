@@ -23,7 +23,8 @@ _TAGS = [
         r"(?<=[^\s*★])\s*([*★]{1,5})$",
     )
 ]
-_LIST_MARK = re.compile(r"""^(\(?\d{1,6}([.):]|\s)|[^\w\s"'([{¿¡#]+)\s*(\[[ xX]\]\s+)?(?=\S)""")
+_BULLET, _BOX = r"""\(?\d{1,6}([.):]|\s)|[^\w\s"'([{¿¡#]+""", r"\[[ xX]\]\s+"
+_LIST_MARK = re.compile(rf"^(({_BULLET})\s*({_BOX})?|{_BOX})(?=\S)")
 _BARE_NUMBER = re.compile(r"(?<=\D) (\d{1,12})$")
 _COPIES = re.compile(
     r"^(\d{1,3}) ?[x×]\s+(?=\S)|(?<=\S)\s+\(?(?:[x×] ?(\d{1,3})|(\d{1,3})[x×])\)?$"

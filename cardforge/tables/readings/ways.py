@@ -67,12 +67,12 @@ def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     if groups[1:] and not field_named_by([group[0] for group in groups], titles.kind):
         odds = odds_of_terms(groups) * (1 if grid.has_keys else 0.3)
         if entries and (entries.required or (entries.printed and grid.has_keys)):
-            yield Way("keyed", 1.5, "the keys")
+            yield Way("keyed", 1.5, "the headings or keys")
         elif odds > 0.1:
-            yield Way("keyed", weight_of(min(2, odds)), "the keys")
+            yield Way("keyed", weight_of(min(2, odds)), "the headings or keys")
     is_plain = not grid.headings and grid.has_header is None and rows.body[3:]
     if is_plain and len(groups := as_groups(titled_blocks(rows.body))) > 1:
-        heads, terms = odds_of_heads(groups), odds_of_terms(groups)
+        heads, terms = odds_of_heads(groups, are_alike=True), odds_of_terms(groups)
         yield Way("columns", weight_of(min(2, heads / (1 + terms))), "each block, below its title")
         # Four lines to each block are likelier a card; five to seven, a term with its hints.
         is_even = {len(group) for group in groups[:-1]} in ({2}, {5}, {6}, {7}, {5, 6}, {6, 7})
@@ -86,13 +86,14 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     columns = {at: cells for at, cells in columns_of(rows.body).items() if at not in named}
     widths = Counter(max(line.filled, default=0) for line in rows.body)
     is_ragged = max(widths.values(), default=1) < 0.6 * len(rows.body) and len(widths) > 2
+    is_wide = rows.header_line is None and len(columns) > max(6, len(rows.body))
     merits = {at: merit(cells) for at, cells in columns.items() if not field_named_by(cells, kind)}
     tops = {at: "".join(rows.titles[at : at + 1]) for at in merits}
     ranks = {at: -has_word(x, "hint") or has_word(x, "name", "term") for at, x in tops.items()}
     likely = [at for at in merits if merits[at] >= 0.5 * max(merits.values())]
     likely.sort(key=lambda at: -ranks[at])
     for place, weight in zip(likely, (0.9, 0.75, 0.73), strict=False):
-        weight *= 0.7 if is_ragged else 0.8 if ranks[place] < ranks[likely[0]] else 1
+        weight *= 0.7 if is_ragged or is_wide else 0.8 if ranks[place] < ranks[likely[0]] else 1
         yield _column_way(rows, place, weight, kind.label)
     words = [[*filter(has_letters, cells)] for cells in columns.values()]
     if not (words := [cells for cells in words if len(cells) * 10 > len(rows.body)]):
@@ -119,5 +120,5 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
 def _column_way(rows: Reading, place: int, weight: float, label: str) -> Way:
     title = "".join(rows.titles[place : place + 1]).strip()
     column = title if rows.header_line == 0 and has_letters(title) else place + 1
-    meaning = f"the column {quoted(title) if title else place + 1}"
+    meaning = f"the column {quoted(title)}" if title else f"column {place + 1}"
     return Way("table", weight, meaning, f"{column}={label}")
