@@ -167,6 +167,8 @@ CATEGORIES = {
     "leading.txt": "Animals - otter\nAnimals - heron\nThings - kettle\nThings - no\n",
     "tight.txt --shape table": "Animals|otter\nAnimals|heron\nThings|kettle\nThings|no\n",
     "blocks.txt --shape columns": "Animals\notter\nheron\n\nThings\nkettle\nno\n",
+    "mixed.json": '[{"term": "otter", "topic": "Animals"}, {"word": "heron", "topic": "Animals"},'
+    '{"word": "kettle", "category": "Things"}, {"term": "no", "topic": "Things"}]',
     "second.csv": "otter,Animals\nheron,Animals\nkettle,Things\nno,Things\n",
 }
 

@@ -18,7 +18,7 @@ from cardforge.tables.grid import (
     joined,
     too_many_rows,
 )
-from cardforge.tables.readings.column_matcher import ColumnMatcher
+from cardforge.tables.readings.column_matcher import Column, ColumnMatcher
 
 Entry = tuple[Any, Sequence[str]]
 """A text, a pair, an array of cells or an object, with the keys and names above it."""
@@ -63,6 +63,13 @@ def object_lines(entries: Numbered, titles: ColumnMatcher, source: str) -> list[
     keys = list(dict.fromkeys(key for _, entry in flat for key in entry))
     if len(keys) > MAX_COLUMNS:
         raise CardforgeError(f"{source}: its objects' keys are {MANY_COLUMNS}")
+    # Some objects may say `word` where others say `term`.
+    first: dict[Column, str] = {}
+    columns = ((key, column) for key in keys if (column := titles.column(key)))
+    names = {key: first[each] for key, each in columns if first.setdefault(each, key) != key}
+    if names and all(len({names.get(key, key) for key in each}) == len(each) for _, each in flat):
+        flat = [(at, {names.get(key, key): entry[key] for key in entry}) for at, entry in flat]
+        keys = [key for key in keys if key not in names]
     lines = (GridRow(number, [entry.get(key, "") for key in keys]) for number, entry in flat)
     return [GridRow(0, keys), *lines]
 
