@@ -659,3 +659,55 @@ def test_nested_values_are_columns_and_a_colour_is_its_own(forge):
     front = tomllib.loads((forge.root / "templates/mine-front.toml").read_text("utf-8"))
     red, _, blue = ImageColor.getrgb(front["draw"]["frame"]["fill"]["red"])
     assert red > 2 * blue
+
+
+HEROES = ["Scout", "Knight", "Witch", "Giant", "Thief", "Bard", "Monk", "Smith"]
+SOME = [3, 1, 1, 2, 1, 3, 2, 1]
+
+
+def first_choice(forge, file):
+    return forge.json("new", "mine", file, exit_code=2)["choices"][0]["options"]
+
+
+def test_the_only_column_with_its_sum_below_may_be_the_count(forge):
+    rows = [[name, n, 9 - n] for name, n in zip(HEROES, SOME, strict=True)]
+    file = sheet([["Name", "Heap", "Luck"], *rows, ["", sum(SOME), ""]])
+    forge("new", "mine", file, *first_choice(forge, file))
+    assert forge.column("mine", "copies") == SOME
+
+
+@pytest.mark.parametrize("title", ["Heap", "Player count"])
+def test_numbers_that_may_be_counts_are_asked_about_but_are_likelier_the_cards_own(forge, title):
+    file = sheet([[title, "Name"], *zip(SOME, HEROES, strict=True)])
+    forge("new", "mine", file, *first_choice(forge, file))
+    assert forge.column("mine", title.lower().replace(" ", "_")) == SOME
+
+
+def test_a_level_is_no_count(forge):
+    forge("new", "mine", sheet([["Level", "Name"], *zip(SOME, HEROES, strict=True)]))
+    assert forge.column("mine", "level") == SOME
+
+
+def test_a_short_first_card_is_not_taken_for_the_header(forge):
+    pairs = [
+        ("Dull", "Keen"),
+        *((f"Hardly a {x}", f"Truly a {x}") for x in HEROES),
+        ("Cold", "Hot"),
+    ]
+    forge("new", "mine", sheet(pairs), *first_choice(forge, "cards.csv"))
+    assert len(forge.json("list", "mine")) == len(pairs)
+
+
+def test_tables_of_sums_below_the_cards_are_no_cards(forge):
+    titles = ["Name", "Wood", "Stone", "Clay", "Wool", "Effect"]
+    cards = [[name, 1, 0, 2, 1, "Draw two cards."] for name in HEROES]
+    sums = [[], ["", *titles[1:5], "Total"], ["Early", 4, 0, 8, 4, 16], ["Late", 4, 0, 8, 4, 16]]
+    forge("new", "mine", workbook({"Cards": [titles, *cards, *sums]}))
+    assert forge.column("mine", "name") == HEROES
+
+
+def test_a_column_of_colours_colours_the_cards_whatever_its_title(forge):
+    rows = zip(HEROES, ["red", "green"] * 4, ["open"] * 4 + ["secret"] * 4, strict=True)
+    forge("new", "mine", sheet([["Name", "Team", "Type"], *rows]))
+    front = tomllib.loads((forge.root / "templates/mine-front.toml").read_text("utf-8"))
+    assert front["draw"]["frame"]["fill"]["by"] == "team"

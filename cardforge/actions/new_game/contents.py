@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
 
+from cardforge.actions.new_game.colors import NAMED_COLORS
 from cardforge.actions.new_game.emoji import missing_emoji, spelled_length
 from cardforge.model.fields import Field
 from cardforge.tables.readings.card_table import GROUP_MARK
@@ -13,6 +14,7 @@ from cardforge.tables.readings.card_titles import means
 from cardforge.tables.readings.inference import Inferred
 
 _REPEATED = re.compile(r" \(\d+\)$")
+_BETWEEN_WORDS = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z])(?=[A-Z][a-z])")
 _BLANKS = ("-", "--", "–", "—", "~", "n/a", "null", "none")
 _LONGEST_NAME, _LONGEST_TYPE, _LONGEST_FACT, _LONGEST_STAT, _LONGEST_COST = 60, 30, 26, 9, 4
 # The letters that each place has room for at the smallest legible size.
@@ -57,7 +59,8 @@ class Content:
     @cached_property
     def blanks(self) -> list[str]:
         """The values that say that a card has none."""
-        return ["", *(each for each in self.values if each.lower() in _BLANKS)]
+        words = (*_BLANKS, "0") if self.longest > _LONGEST_FACT else _BLANKS
+        return ["", *(each for each in self.values if each.lower() in words)]
 
     @cached_property
     def longest(self) -> int:
@@ -70,7 +73,7 @@ class Content:
     @cached_property
     def caption(self) -> str:
         """Its title as a card shows it."""
-        words = re.sub(r"_+|(?<=[a-z]{2})(?=[A-Z])", " ", self.title).strip(" :@") or self.title
+        words = _BETWEEN_WORDS.sub(" ", self.title).strip(" :@") or self.title
         return words[0].upper() + words[1:]
 
     @property
@@ -148,13 +151,14 @@ class Places:
         # Alone, a name fills the card.
         names = [*self._titled("name"), *self.body[:1]] if self.body[1:] else []
         short = [x for x in names if median(map(spelled_length, x.values)) <= _LONGEST_NAME / 2]
-        # A few long ones shrink to fit.
+        short = [each for each in short if not each.is_titled("rules")]  # A few long ones shrink.
         self.name = self._take(short, 3 * _LONGEST_NAME) or self._take(names, _LONGEST_NAME)
         self.body = [replace(x, is_name=False) for x in self.body] if self.name else self.body
         cost = cost_among([each.field for each in self.body])
         costs = [x for x in self.body if x.field is cost and len(x.caption) <= _LONGEST_ON_BADGE]
         self.cost = self._take(costs, _LONGEST_COST)
         colors = [*filter(_are_codes, self.body), *self._titled("color")]
+        colors += [x for x in contents if {*map(str.lower, x.values)} <= NAMED_COLORS.keys()]
         choices = [each for each in self.body if each.field.choices and each.longest > 2]
         kinds = [each for each in choices if _are_words(each) and not each.is_numbered]
         types = sorted(self._titled("type"), key=lambda each: "typ" not in each.field.name)

@@ -9,6 +9,7 @@ from statistics import median
 
 from cardforge.actions.history.differences import Result
 from cardforge.actions.new_game import templates
+from cardforge.actions.new_game.colors import PALETTE
 from cardforge.actions.new_game.contents import Content, Places, for_the_back
 from cardforge.actions.new_game.pictures import SheetPictures
 from cardforge.actions.new_game.plans import NewOptions, Plan, game_heading, planned
@@ -55,7 +56,7 @@ def new_game(
         for number, plan in enumerate(plans, decks):
             draft.put(draft.deck(plan.deck.name).with_rows(plan.deck.rows))
             contents = _contents(plan, pictures)
-            accent = templates.PALETTE[number % len(templates.PALETTE)]
+            accent = PALETTE[number % len(PALETTE)]
             for name, text in _templates(plan, contents, options.token, accent):
                 if (workspace.templates_dir / f"{name}.toml").exists():
                     raise CardforgeError(

@@ -1,7 +1,6 @@
 """Reads one sheet for a new game, and asks where a row of it may not be one card."""
 
 from dataclasses import replace
-from statistics import median
 
 from cardforge.model.errors import quoted
 from cardforge.model.fields import tidy
@@ -10,7 +9,7 @@ from cardforge.tables.grid import columns_of
 from cardforge.tables.read import ReadOptions, read_file
 from cardforge.tables.readings.card_table import SECTION, unlike_tables
 from cardforge.tables.readings.card_titles import means
-from cardforge.tables.readings.column_matcher import ANY_CARD
+from cardforge.tables.readings.column_matcher import ANY_CARD, is_usual_title
 from cardforge.tables.readings.header import are_field_titles
 from cardforge.tables.readings.likeness import has_capital, has_letters, mean_likeness, script_of
 from cardforge.tables.readings.reading import Reading
@@ -49,15 +48,16 @@ def _starts_with_titles(reading: Reading) -> bool:
 
 
 def _starts_with_a_card(reading: Reading) -> bool:
-    """Tells unknown titles of which each has the form and the length of the cells below it."""
-    words = (word for title in reading.titles if len(title) < 25 for word in title.split())
-    if not reading.header_line or reading.grid.has_header or any(map(means, words)):
+    """Tells unknown titles of which each has the form and length of some cell below it."""
+    words = [word for title in reading.titles if len(title) < 25 for word in title.split()]
+    is_known = any(map(means, words)) or any(map(is_usual_title, reading.titles))
+    if not reading.header_line or reading.grid.has_header or is_known:
         return False
     pairs = (
         (x, [*filter(None, reading.cells(at))]) for at, x in enumerate(reading.titles) if x[1:]
     )
     return not are_field_titles(reading.titles) and all(
-        _form(title) in map(_form, cells) and len(title) * 2 >= median(map(len, cells))
+        _form(title) in map(_form, cells) and len(title) * 2 >= min(map(len, cells))
         for title, cells in pairs
     )
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import tomlkit
 
+from cardforge.actions.new_game.colors import NAMED_COLORS, PALETTE, darkened
 from cardforge.actions.new_game.contents import Content, Places
 from cardforge.actions.new_game.emoji import spelled_length
 from cardforge.printing.sizes import Size
@@ -19,22 +20,6 @@ from cardforge.tables.readings.card_table import GROUP_MARK
 Element = dict[str, Any]
 Elements = Iterator[tuple[str, Element]]
 
-_COLOR_WORDS = {
-    "#1f5f8b": "blue blau water wasser",
-    "#a8382c": "red rot fire feuer",
-    "#2b7350": "green grün nature",
-    "#64408f": "purple violet lila",
-    "#b5601a": "orange",
-    "#14747c": "teal türkis",
-    "#a3336d": "pink rosa",
-    "#5d6673": "grey gray grau",
-    "#a88408": "yellow gelb gold",
-    "#6b4a32": "brown braun earth erde",
-    "#8b9099": "white weiß",
-    "#2e323b": "black schwarz",
-}
-PALETTE = tuple(_COLOR_WORDS)
-_NAMED_COLORS = {word: color for color, words in _COLOR_WORDS.items() for word in words.split()}
 _COLORS = {"ink": "#23272e", "quiet": "#5c5446", "paper": "#fffcf4", "tint": "#f1e9d6"}
 _COLORS |= {"rule": "#d6c9a8", "gold": "#f6cf5c"}
 _MOST_COLORS = 40
@@ -256,19 +241,10 @@ def _fill(content: Content | None) -> object:
     if content is None or not 1 < len(content.values) <= _MOST_COLORS:
         return "accent"
     values = [each for each in content.values if each not in ("by", "else")]
-    named = {each: _NAMED_COLORS.get(each.lower()) or _darkened(each) for each in values}
+    named = {each: NAMED_COLORS.get(each.lower()) or darkened(each) for each in values}
     free = cycle([color for color in PALETTE if color not in named.values()] or PALETTE)
     colors = {each: color or next(free) for each, color in named.items()}
     return {"by": content.field.name, **colors, "else": "accent"}
-
-
-def _darkened(code: str) -> str | None:
-    """Makes a colour such as `#ffcc00` dark enough for white letters."""
-    if not re.fullmatch("#[0-9A-Fa-f]{6}", code):
-        return None
-    red, green, blue = parts = bytes.fromhex(code[1:])
-    factor = 140 / max(140, 0.3 * red + 0.59 * green + 0.11 * blue)
-    return "#" + bytes(round(part * factor) for part in parts).hex()
 
 
 def _text(words: object, size: float) -> Element:

@@ -64,6 +64,12 @@ def card_table(reading: Reading, are_apart: bool = False) -> Reading:
     return _with_dates_as_text(_with_groups_filled(united))
 
 
+def own_titles(titles: Sequence[str]) -> list[str]:
+    """Drops the upper title of each column whose lower one is enough to tell it by."""
+    lower = [title.rpartition(GROUP_MARK)[2] for title in titles]
+    return [own if lower.count(own) == 1 else x for own, x in zip(lower, titles, strict=True)]
+
+
 def _turned(reading: Reading) -> Reading | None:
     """Turns a table that has its titles in the first column, and a card in each of the others."""
     header = GridRow(reading.header_line or 0, reading.titles)
@@ -121,7 +127,7 @@ def _is_header(
         return False
     titles = [x.strip().lower() for x in top.titles if len(x) > 1]
     shared = {x.strip().lower() for x in cells.values()}.intersection(titles)
-    in_place = {x for x, title in zip(line.cells, top.titles, strict=False) if x[2:] and x == title}
+    in_place = {x for x, title in zip(line.cells, top.titles, strict=False) if x[1:] and x == title}
     is_repeated = len(shared) * 2 > max(len(cells), 2) or len(in_place) > 1
     if is_repeated or not (has_caption or is_set_off):
         return is_repeated

@@ -5,18 +5,17 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
-from cardforge.model.errors import CardforgeError, quoted
+from cardforge.model.errors import CardforgeError
 from cardforge.model.fields import JOINER, Field, tidy
-from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.model.terms import fold
 from cardforge.tables.formula_escaping import is_error_word
 from cardforge.tables.grid import FormulaCell, NumberCell, columns_of
-from cardforge.tables.readings.card_table import GROUP_MARK
+from cardforge.tables.readings.card_table import GROUP_MARK, own_titles
 from cardforge.tables.readings.card_titles import means
 from cardforge.tables.readings.cell_cleanup import are_lists, list_separator
 from cardforge.tables.readings.column_matcher import QUANTITY_TITLES, TERM_TITLES, Column, plain
+from cardforge.tables.readings.counts import count_column
 from cardforge.tables.readings.reading import Reading
 
 _PROGRESS = re.compile(
@@ -26,13 +25,14 @@ _PROGRESS = re.compile(
 )
 _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]00?)?")
-_COUNT = re.compile(r"[x×]? ?(\d{1,9})([.,]00?)? ?[x×]?", re.IGNORECASE)
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]\d?0)?")
 _VARIABLE = re.compile(r"[XYNxyn*?∞~/–—-]|(?i:n/a)")
 _PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg|webp|gif)", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+|.+\.(tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
-_CODE = re.compile(r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),|"\w+": ?.*|[][{},;]+""", re.DOTALL)
-"""JSON or SQL, which a formula has made of the other cells."""
+_CODE = re.compile(
+    r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),|"\w+": ?.*|[][{},;]+|\{\{ \S+ \}\}""", re.DOTALL
+)
+"""JSON or SQL, which a formula has made of the other cells, or another tool's variable."""
 _HASH = re.compile(
     r"(\S*[-_:{])?(?=\S*\d)(?=\S*[a-f])[\da-f]{8}-?[\da-f-]{8,}\}?|0x[\da-f]{6,}", re.IGNORECASE
 )
@@ -41,7 +41,6 @@ _KEY_TITLES = re.compile(r"(.*_)?(ref|(uu|gu)?id|slug|hash|asset|prefab)")
 _NO_ENTRY = re.compile(rf"[{JOINER}<*]|%n")
 """What joins a list's entries, and the marks of rules text."""
 _MOST_CHOICES, _LONGEST_CHOICE, _LONGEST_ENTRY, _LONGEST_NAME = 8, 24, 40, 40
-_MOST_USUAL_COPIES = 60
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], 
         raise CardforgeError(f"{reading.grid.source}: has a header but no rows")
     if "copies" not in mapped.values():
         unmapped = {at: each for at, each in usable.items() if at not in mapped}
-        mapped = {**mapped, **dict.fromkeys(_count_column(reading, unmapped), "copies")}
+        mapped = {**mapped, **dict.fromkeys(count_column(reading, unmapped), "copies")}
     found = _with_distinct_names(_fields(titles, usable, mapped))
     label = min(found, key=lambda each: _unfitness_as_name(each, usable[each.places[0]], len(body)))
     found.sort(key=lambda each: each is not label)
@@ -102,51 +101,6 @@ def is_failed(cell: str) -> bool:
     return isinstance(cell, FormulaCell) or is_error_word(cell.strip())
 
 
-def _count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list[int]:
-    """Finds the column that says how many copies a card has, if any. Asks where in doubt."""
-    titles = _own_titles(list(map(tidy, reading.titles)))
-    for place in sorted(columns, key=lambda at: not means(titles[at], "count")):
-        title, whole, cells = titles[place], tidy(reading.titles[place]), columns[place]
-        is_titled = means(title, "count")
-        numbers = [int(found[1]) for cell in cells if (found := _COUNT.fullmatch(cell))]
-        # Under a clear title, a stray cell is a fault to be named, and no reason to doubt the rest.
-        are_counts = len(numbers) >= len(cells) * (2 / 3 if is_titled else 0.9)
-        if not (are_counts and (is_titled or (numbers and _may_be_counts(title, cells)))):
-            continue
-        steps = [after - before for before, after in pairwise(numbers)]
-        counts_up = len(steps) > 1 and steps.count(1) * 2 > len(steps)
-        if not is_titled and max(numbers) > _MOST_USUAL_COPIES:
-            continue
-        if not is_titled and len(steps) > 2 and counts_up and min(steps) > 0:
-            continue
-        repeats = len(set(numbers)) < len(numbers)
-        is_certain = is_titled and re.search("qty|quantity|copies", title, re.IGNORECASE)
-        if is_certain or (not counts_up and (is_titled or (title == "#" and repeats))):
-            return [place]
-        own = "number" if is_titled or title == "#" else _name(title)
-        choices = [
-            Offer(("--map", f"{whole}=copies"), f"how many copies, {sum(numbers):,} cards in all"),
-            Offer(("--map", f"{whole}={own}"), "a number on the card, one card a row"),
-        ]
-        text = f"{reading.grid.source}: is {quoted(title)} ({', '.join(cells[:5])}) a count?"
-        raise OpenQuestion(text, choices[:: -1 if counts_up and not is_titled else 1])
-    return []
-
-
-def _may_be_counts(title: str, cells: Sequence[str]) -> bool:
-    """Tells a title such as `Number`, one that is the size of the deck, or cells such as `x2`."""
-    is_size = title.isdecimal() and int(title[:5]) >= max(len(cells), 20)
-    are_times = all("x" in cell or "×" in cell for cell in cells)
-    is_counted = means(title, "counted") and "0" not in cells and len({*cells}) * 2 < len(cells)
-    return title == "#" or means(title, "count_or_number") or is_size or are_times or is_counted
-
-
-def _own_titles(titles: Sequence[str]) -> list[str]:
-    """Drops the upper title of each column whose lower one is enough to tell it by."""
-    lower = [title.rpartition(GROUP_MARK)[2] for title in titles]
-    return [own if lower.count(own) == 1 else x for own, x in zip(lower, titles, strict=True)]
-
-
 def _fields(
     titles: Sequence[str], cells: dict[int, list[str]], mapped: Mapping[int, str]
 ) -> list[Inferred]:
@@ -163,7 +117,7 @@ def _fields(
         if _are_entries([cell for at in places for cell in cells[at]])
     ]
     in_lists = {place for each in found for place in each.places}
-    short = _own_titles(titles)
+    short = own_titles(titles)
     for place in [each for each in cells if each not in in_lists]:
         title, own = titles[place] or mapped.get(place, f"column {place + 1}"), cells[place]
         name = _name(mapped.get(place, short[place] or title))

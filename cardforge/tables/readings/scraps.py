@@ -23,9 +23,9 @@ def is_tally(table: Reading, block: Sequence[int], cards: Sequence[GridRow]) -> 
     words = [x for line in table.body for at in block if is_worded(x := line.at(at))]
     known = {x.strip().lower() for line in cards for x in line.cells}
     has_total = any(map(_has_total, [*words, *(table.titles[at] for at in block)]))
-    is_narrow = sum(bool(table.titles[at]) for at in block) < 4
+    is_small = sum(bool(table.titles[at]) for at in block) < 4 or not table.titles[block[0]]
     are_known = sum(x.strip().lower() in known for x in words) * 2 > len(words)
-    return are_known or (has_total and is_narrow and all(len(x) < 30 for x in words))
+    return are_known or (has_total and is_small and all(len(x) < 30 for x in words))
 
 
 def without_side_cells(table: Reading) -> Reading:
@@ -89,9 +89,10 @@ def without_other_rows(table: Reading, headings: Set[int]) -> Reading:
         is_sparse = len(line.filled) < usual and len(line.filled) <= max(2, usual / 2)
         is_named = any(line.at(at).strip() for at in names) or not has_names
         is_total = len(words) == 1 and means(first, "total")
-        is_total |= len(words) * 2 < usual_words and _has_total(first)
+        is_total |= len(words) * 2 < usual_words + (len(line.filled) < usual) and _has_total(first)
         is_stray = line.number in set_off and (len(words) < 2 or names[0] not in words)
-        is_scratch = bool(cards) and (is_total or (is_sparse and (is_scratch or is_stray)))
+        goes_on = is_scratch and (is_sparse or (len(words) < 2 and names[0] not in words))
+        is_scratch = bool(cards) and (is_total or goes_on or (is_sparse and is_stray))
         is_remark = len(line.filled) == 1 < usual and first.startswith(("#", "//"))
         is_other = (
             is_scratch

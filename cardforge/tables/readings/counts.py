@@ -1,0 +1,92 @@
+"""Finds the column of a designer's sheet that says how many copies each card has."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+
+from cardforge.model.errors import quoted
+from cardforge.model.fields import tidy
+from cardforge.model.questions import Offer, OpenQuestion
+from cardforge.tables.readings.card_table import own_titles
+from cardforge.tables.readings.card_titles import means
+from cardforge.tables.readings.likeness import has_letters
+from cardforge.tables.readings.reading import Reading
+
+_COUNT = re.compile(r"[x×]? ?(\d{1,9})([.,]00?)? ?[x×]?", re.IGNORECASE)
+_MOST_USUAL_COPIES = 60
+
+
+def count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list[int]:
+    """Gives its place, if there is one. Asks where a column may as well be a number on the card."""
+    titles = own_titles([*map(tidy, reading.titles)])
+    found = {at: [int(x[1]) for x in map(_COUNT.fullmatch, xs) if x] for at, xs in columns.items()}
+    # Under a clear title, a stray cell is a fault to be named, and no reason to doubt the rest.
+    numeric = {at: own for at, own in found.items() if len(own) * 3 >= len(columns[at]) * 2}
+    summed = [at for at, own in numeric.items() if _is_summed(reading, at, own)]
+    for place in sorted(numeric, key=lambda at: _rank(titles[at])):
+        title, numbers, cells = titles[place], numeric[place], columns[place]
+        steps = [after - before for before, after in pairwise(numbers)]
+        counts_up = len(steps) > 1 and steps.count(1) * 2 > len(steps)
+        if means(title, "count"):
+            if counts_up and not re.search("(?i)qty|quantity|copies", title):
+                raise _question(reading, place, numbers, is_likely=True)
+            return [place]
+        is_serial = len(steps) > 2 and counts_up and min(steps) > 0
+        if is_serial or len(numbers) <= 0.9 * len(cells) or max(numbers) > _MOST_USUAL_COPIES:
+            continue
+        if title == "#" and not counts_up and len(set(numbers)) < len(numbers):
+            return [place]
+        if _suggests_counts(title, cells):
+            raise _question(reading, place, numbers, not counts_up and not _counts_other(title))
+        is_unknown = not means(title, "statistic", "cost", "kind_of_cost", "type", "remark")
+        is_alone = sum(map(bool, numeric.values())) == 1
+        if is_unknown and (summed == [place] or _hold_counts(reading, place, numbers, is_alone)):
+            raise _question(reading, place, numbers, is_likely=summed == [place])
+    return []
+
+
+def _rank(title: str) -> tuple[bool, ...]:
+    return not means(title, "count"), not means(title, "count_or_number")
+
+
+def _hold_counts(reading: Reading, place: int, numbers: Sequence[int], is_alone: bool) -> bool:
+    """Tells a few values that every card has, as its only number or before all its words."""
+    is_first = not has_letters("".join(x for line in reading.body for x in line.cells[:place]))
+    are_few = 0 not in numbers and len(reading.body) * 0.9 <= len(numbers) > 2 * len({*numbers}) > 2
+    # An answer that names a column by its number would hold for a workbook's other sheets too.
+    has_name = bool(reading.titles[place]) or not reading.grid.sheet
+    return are_few and has_name and (is_alone or is_first)
+
+
+def _suggests_counts(title: str, cells: Sequence[str]) -> bool:
+    """Tells a title such as `Number`, one that is the size of the deck, or cells such as `x2`."""
+    is_size = title.isdecimal() and int(title[:5]) >= max(len(cells), 20)
+    are_times = all("x" in cell or "×" in cell for cell in cells)
+    is_counted = means(title, "counted") and "0" not in cells and len({*cells}) * 2 < len(cells)
+    return title == "#" or means(title, "count_or_number") or is_size or are_times or is_counted
+
+
+def _counts_other(title: str) -> bool:
+    """Tells `Player count` from `Count in deck`."""
+    words = re.findall(r"[^\W\d_]{4,}", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title))
+    return len(words) > 1 and not any(means(word, "deck") for word in words)
+
+
+def _is_summed(reading: Reading, place: int, numbers: Sequence[int]) -> bool:
+    cards = {line.number for line in reading.body}
+    others = {line.at(place).strip() for line in reading.grid.lines if line.number not in cards}
+    totals = [*accumulate(numbers)][len(numbers) // 2 + 1 :]  # Spare cards may follow the sum.
+    return any(str(total) in others for total in totals if total >= len(numbers))
+
+
+def _question(reading: Reading, at: int, numbers: Sequence[int], is_likely: bool) -> OpenQuestion:
+    column = (title := tidy(reading.titles[at])) or at + 1
+    is_worded = has_letters(title) and not means(title, "count")
+    own = re.sub(r"\W+", "_", title.lower()) if is_worded else "number"
+    choices = [
+        Offer(("--map", f"{column}=copies"), f"how many copies, {sum(numbers):,} cards in all"),
+        Offer(("--map", f"{column}={own}"), "a number on the card, one card a row"),
+    ]
+    named, some = quoted(title) if title else f"column {column}", ", ".join(map(str, numbers[:5]))
+    text = f"{reading.grid.source}: is {named} ({some}) a count?"
+    return OpenQuestion(text, choices if is_likely else choices[::-1])
