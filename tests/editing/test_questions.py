@@ -75,6 +75,10 @@ AT_ONCE = {
     "footer.txt": lines("{}", [*WORDS, "N/A", "Please add your own words.", "© 2026 Ours"]),
     "count.csv": "word,theme\n" + lines("{},things", WORDS) + "Total words:,8\n",
     "sentence.txt": ", ".join(WORDS) + ".",
+    "with-hints.json": {"pantry": WORDS, "hints": [f"up{word}" for word in WORDS]},
+    "topics.txt": lines("{}", ["Animals", *WORDS[:4], "Things", *WORDS[4:]]),
+    "comments.txt": lines("{}", WORDS).replace("kettle", "kettle  # too easy"),
+    "rounds.json": [{"round": at, "options": WORDS[at : at + 2]} for at in range(0, 8, 2)],
     "typed.json": "[ // ours\n" + lines('  "{}",', WORDS) + "]",
     "stray-quotes.txt": '{}"\n"{}\n{}\n{}\n{}\n{}\n{}\n{}'.format(*WORDS),
     "games.yaml": "a: {{Words: [{}, {}, {}, {}]}}\nb: {{Words: [{}, {}, {}, {}]}}".format(*WORDS),
@@ -107,6 +111,8 @@ ASKED = {
     "capitals.txt": lines("{}", ["WILD", *WORDS[:4], "HOME", *WORDS[4:]]),
     "described.txt": lines("{}", ["Ours", "These are some that we liked best last year", *WORDS]),
     "guess-and-words.csv": "guess_word,word_1,word_2\n" + lines("{0},up{0},{0}s", WORDS),
+    "themes.txt": "Kitchen\n{}\n{}\n{}\n{}\n\nspace\n{}\n{}\n{}\n{}".format(*WORDS).lower(),
+    "dashed-hints.txt": lines("{0}\n-up{0}\n-{0}s", WORDS),
     "titled.txt": lines("{}", ["charades ideas", *WORDS]),
     "taboo.json": TABOO,
     "taboo.txt": "".join(f"{word}: {', '.join(rest)}\n" for word, rest in TABOO.items()),
@@ -145,11 +151,14 @@ def first_choice(forge, name, content):
 MANY = [first + last for first in WORDS[:4] for last in WORDS[4:]]
 
 
-@pytest.mark.parametrize("end", ["\n", "\n\n"])
-def test_a_term_in_capitals_stands_above_its_taboo_words(forge, end):
-    cards = ([term.upper(), *(f"{term}{x}" for x in "abcde")] for term in MANY)
-    content = "GENERAL:\n" + end.join(line for card in cards for line in card)
-    assert first_choice(forge, "l.txt", content) == [term.upper() for term in MANY]
+@pytest.mark.parametrize(
+    ("top", "case", "end"),
+    [("GENERAL:\n", str.upper, "\n"), ("GENERAL:\n", str.upper, "\n\n"), ("", str.title, "\n")],
+)
+def test_a_term_in_capitals_stands_above_its_taboo_words(forge, top, case, end):
+    cards = ([case(term), *(f"{term}{x}" for x in "abcde")] for term in MANY)
+    content = top + end.join(line for card in cards for line in card)
+    assert first_choice(forge, "l.txt", content) == [*map(case, MANY)]
 
 
 def test_a_taboo_word_in_capitals_starts_no_card(forge):
@@ -205,6 +214,7 @@ def test_a_wide_grid_keeps_its_first_row(forge):
 def test_sayings_meet_no_question(forge):
     sayings = ["when in Rome, do as the Romans do", "let the cat out", "once in a blue moon"]
     sayings += ["better late than never", "hit the road", "time is money", "no pain, no gain"]
+    sayings += ["eat when you can, drink, sleep, walk, sing, be merry."]
     forge("import", "d", saved("l.txt", lines("{}", sayings)), "--lang", "xx")
     assert forge.column("d", "term") == sayings
 
@@ -247,6 +257,8 @@ def test_sheets_that_are_alike_are_first_offered_together(forge, header):
     with Workbook("l.xlsx") as book:
         book.add_worksheet("Wild").write_column(0, 0, header + WORDS[:4])
         book.add_worksheet("Home").write_column(0, 0, header + WORDS[4:])
+        if header:
+            book.add_worksheet("About").write_row(0, 0, ["Made for the party", 2026])
     asked = forge.json("import", "d", "l.xlsx", "--lang", "xx", exit_code=2)
     forge("import", "d", "l.xlsx", "--lang", "xx", *asked["choices"][0]["options"])
     assert forge.column("d", "term") == WORDS

@@ -10,7 +10,13 @@ from cardforge.tables.formats.documents import Numbered
 from cardforge.tables.formats.entries import Entry, entries_grid, is_nested
 from cardforge.tables.formats.input_file import InputFile
 from cardforge.tables.grid import Grid, View, skipped
-from cardforge.tables.readings.column_matcher import LEVEL_TITLES, has_word, language_named
+from cardforge.tables.readings.column_matcher import (
+    LEVEL_TITLES,
+    TITLES,
+    has_word,
+    language_named,
+    plain,
+)
 from cardforge.tables.readings.groups import odds_of_terms, weight_of
 from cardforge.tables.readings.levels import field_named_by, gives_points
 from cardforge.tables.readings.likeness import has_letters, likeness, mean_likeness
@@ -116,7 +122,7 @@ class _Walk:
         else:
             for key, each in (self._listing(inner) if is_inside else inner).items():
                 self.keys[key] = None
-                below = (*above, *(_names(each) or [key]))
+                below = (*above, *(_names(each, key) or [key]))
                 yield from self.entries(each, below, is_inside or key == self.key)
 
     def _listing(self, inner: dict[str, Any]) -> dict[str, Any]:
@@ -126,7 +132,8 @@ class _Walk:
             column = self._titles.column(key) if isinstance(value, list) else None
             is_remark = column and not column.field.printed and not any(map(_holds_list, value[:1]))
             is_list = _holds_list(value) and not is_remark and key.lower() not in _ABOUT_KEYS
-            return is_list or _names_rows(key, self._file)
+            is_hint = plain(key).removesuffix("s") in TITLES["hint"] and len(inner) < 5
+            return (is_list and not is_hint) or _names_rows(key, self._file)
 
         kept = {key: each for key, each in inner.items() if lists_terms(key, each)} or inner
         self.left_out |= dict.fromkeys(key for key in inner if key not in kept)
@@ -146,7 +153,8 @@ class _Walk:
         if lists and (field_named_by(lists, kind) or self._file.options.shape == "list"):
             return False
         are_known = len(keys) < _SOME and any(map(self._titles.column, lists or keys))
-        odds = odds_of_terms(groups) if lists and not are_known else 1
+        has_text = any(isinstance(x, str) and has_letters(x) for y in objects for x in y.values())
+        odds = odds_of_terms(groups) * has_text if lists and not are_known else 1
         if are_rows := are_known or (odds > 0.25 and 0 < len(keys) * 2 <= keys.total()):
             self.own_lists |= dict.fromkeys(sorted(lists) * (not are_known), 0.9 / weight_of(odds))
         return are_rows
@@ -162,10 +170,11 @@ def _holds_list(value: Any, depth: int = 0) -> bool:
     return isinstance(value, list)
 
 
-def _names(group: Any) -> Path:
-    """Gives a group's own headings: its name, or else its first word, and its level."""
+def _names(group: Any, key: str = "") -> Path:
+    """Gives a group's own headings: its name, key or first word, and its level."""
     pairs = group.items() if isinstance(group, dict) and _holds_list(group) else ()
-    texts = {key.lower(): str(x) for key, x in pairs if isinstance(x, str | int)}
-    levels = [texts.pop(key) for key in [*texts] if key.startswith(LEVEL_TITLES)]
-    names = [texts[key] for key in _NAME_KEYS if has_letters(texts.get(key, ""))]
-    return (*(names or [text for text in texts.values() if likeness(text) > 0.8])[:1], *levels)
+    texts = {name.lower(): str(x) for name, x in pairs if isinstance(x, str | int)}
+    levels = [texts.pop(name) for name in [*texts] if name.startswith(LEVEL_TITLES)]
+    names = [texts[name] for name in _NAME_KEYS if has_letters(texts.get(name, ""))]
+    words = [text for text in (key, *texts.values()) if likeness(text) > 0.8]
+    return (*(names or words)[:1], *levels)

@@ -20,7 +20,9 @@ from cardforge.tables.readings.tags import without_tags
 _TOTAL = re.compile(r"\d*(totals?|sum|summe|gesamt)\d*")
 _SPACING = re.compile(r"(?i)</?(br|p|div|li)\b[^<>]*>|(?<=[^\W_])_(?=[^\W_])")
 _ENTITY = re.compile(r"&#?[a-zA-Z0-9]{2,8}(;|$)")
-_MARKUP = re.compile(r"</?[a-zA-Z]\w*(\s[^<>]*)?/?>|\*\*|\[sound:.*\]|^[-*•]\s+|\s+[-–]$")
+_MARKUP = re.compile(
+    r"</?[a-zA-Z]\w*(\s[^<>]*)?/?>|\*\*|\[sound:.*\]|^[-*•]\s+|\s+([-–]|(#|//) .*)$"
+)
 _QUOTED = re.compile(r"""(?:(?:[\w ]+=\s*)?[\[({])?(["'`])((?:(?!\1).|"")+)\1[\])}]?;?""")
 _BRACKETED = re.compile(r'^[\[({]([^][(){}]+)[])}]$|^"([^"]+)$|^([^"]+[^"\d])"$')
 _NO_TERM = re.compile(
@@ -29,6 +31,7 @@ _NO_TERM = re.compile(
     r"|^(\d+[,;] ?){5}[\d,; ]*$"  # The numbers of columns.
 )
 _MANY = re.compile(r"([^,;]{1,40}[,;]){5,}[^,;]{0,40}|(\w+([ '-]\w+)? *\n\s*){2,}[\w '-]{1,30}\s*")
+_SENTENCE = re.compile(r"( \w+){3},.*[.!?]\s*$")
 _SEVERAL = re.compile(r"[^\s,;]+( \w+)?([,;] ?[^\s\d,;]+( \w+)?){2,}")
 _LABEL, _REMARK = re.compile(".*:"), re.compile(r"(\S+ ){3,}\w+\.|.*:|©.*")
 
@@ -57,7 +60,8 @@ def _without_junk(reading: Reading, places: Sequence[int], is_titled: bool) -> R
             continue
         cells = [_as_term(cell) if at in places else cell for at, cell in enumerate(line.cells)]
         at, row = places[0], GridRow(line.number, cells)
-        if (are_words and _SEVERAL.fullmatch(row.at(at))) or _MANY.fullmatch(row.at(at)):
+        is_many = _MANY.fullmatch(cell := row.at(at)) and not _SENTENCE.search(cell)
+        if is_many or (are_words and _SEVERAL.fullmatch(cell)):
             divided.append(f"divided {quoted(cells[at])} into its terms")
             parts = filter(None, map(_as_term, re.split("[,;\n]", cells[at])))
             body += (GridRow(line.number, [*cells[:at], x, *cells[at + 1 :]]) for x in parts)
@@ -88,7 +92,8 @@ def without_remarks(reading: Reading, kind: Kind) -> Reading:
     texts = [line.at(at).strip() for at in places[:1] for line in reading.body]
     remark = _LABEL if reading.shape == "table" else _REMARK  # A table's row is meant as a term.
     rows = [row for row, text in enumerate(texts) if not remark.fullmatch(text[:300])]
-    if not rows or places[1:] or len(texts) - len(rows) > min(3, len(rows) / 2):
+    are_words = sum(texts[row].count(" ") for row in rows) < len(rows)
+    if not are_words or places[1:] or len(texts) - len(rows) > min(3, len(rows) / 2):
         return reading
     note = skipped([*texts[: rows[0]], *texts[rows[-1] + 1 :]], "as no term")
     return replace(reading, body=reading.body[rows[0] : rows[-1] + 1]).noting(*note)

@@ -16,6 +16,7 @@ from cardforge.tables.readings.column_matcher import (
     TAG,
     Column,
     ColumnMatcher,
+    has_word,
     plain,
 )
 from cardforge.tables.readings.groups import are_topics
@@ -130,7 +131,7 @@ def _field_by_content(reading: Reading, place: int, kind: Kind, is_untitled: boo
         return named
     # One misfit is a bad row, to be reported; more make it a column of something else.
     closed = [each for each in kind.fields.values() if each.choices or each.type == "integer"]
-    misfits = {each: sum(n for x, n in counts.items() if not each.accepts(x)) for each in closed}
+    misfits = {f: sum(n for x, n in counts.most_common(50) if not f.accepts(x)) for f in closed}
     fitting = [
         f for f in closed if misfits[f] <= (len(cells) > 2) and not reading.places_of(f.name)
     ]
@@ -140,4 +141,5 @@ def _field_by_content(reading: Reading, place: int, kind: Kind, is_untitled: boo
     terms = [cell.strip() for at in reading.places_of(kind.label) for cell in reading.cells(at)]
     if BAR in "".join(counts) and [*map(spelled, cells)] == terms:
         return kind.fields.get(kind.role("split") or "")
-    return kind.fields.get("category") if len(counts) * 3 <= counts.total() * 2 else None
+    repeats = len(counts) * 3 <= counts.total() * 2 and not has_word(title, "hint")
+    return kind.fields.get("category") if repeats else None

@@ -35,7 +35,8 @@ def odds_of_heads(groups: Sequence[Group], are_alike: bool = False) -> float:
     filled = ([x.strip() for x in group[:50] if any(map(str.isalnum, x))] for group in groups[:50])
     signs = [_odds_of_head(group[0], group[1:]) for group in filled if group[1:]] or [1]
     usual = median_low(signs) if are_alike else geometric_mean(signs)
-    return (0.2 if groups[1:] else 0.1) * usual ** min(6, len(signs))
+    odds = 2.5 if are_topics([group[0] for group in groups[:50]]) else 0.2 if groups[1:] else 0.1
+    return odds * usual ** min(6, len(signs))
 
 
 def _odds_of_head(first: str, rest: Group) -> float:
@@ -66,7 +67,7 @@ def odds_of_terms(groups: Sequence[Group]) -> float:
 
 
 def are_topics(texts: Sequence[str]) -> bool:
-    return sum(has_word(text, "topics") for text in texts) * 4 > max(4, len(texts))
+    return sum(has_word(text, "topics", "themes") for text in texts) * 4 > max(4, len(texts))
 
 
 def weight_of(odds: float) -> float:

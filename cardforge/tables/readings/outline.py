@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cardforge.tables.grid import Grid, GridRow, Headings, skipped, under
-from cardforge.tables.readings.column_matcher import TERM_TITLES
+from cardforge.tables.readings.column_matcher import TERM_TITLES, has_word
 from cardforge.tables.readings.groups import Group, odds_of_heads
 
 LIST_MARK = re.compile(r"^(?:(?:\(?\d{1,6}[.)]|[-*•–]|\[[ xX]\])\s+){1,2}(?=\S)")
@@ -60,14 +60,19 @@ def outlined(grid: Grid) -> Grid:
 
 
 def blocks_of(lines: Sequence[GridRow]) -> list[list[GridRow]]:
-    """Divides lines at blank ones or, if that makes no blocks, before each of a few in capitals."""
+    """Divides lines at blank ones or, if that makes no blocks, before a few topics or capitals."""
     starts = [at for at, x in enumerate(lines) if not at or x.number > lines[at - 1].number + 1]
-    capitals = [at for at, line in enumerate(lines) if line.text.isupper()]
+    is_head = _is_topic if lines and _is_topic(lines[0].text) else str.isupper
+    capitals = [at for at, line in enumerate(lines) if is_head(line.text)]
     close = sum(after - before < 3 for before, after in pairwise([*capitals, len(lines)]))
     are_blocks = len(capitals) / 2 < len(starts) < len(lines) / 2
     if not are_blocks and capitals[:1] == [0] and close * 10 <= len(capitals) > 1:
         starts = capitals
     return [list(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
+
+
+def _is_topic(text: str) -> bool:
+    return text.istitle() and has_word(text, "topics")
 
 
 def as_groups(blocks: Sequence[Sequence[GridRow]]) -> list[Group]:
@@ -102,7 +107,8 @@ def _marked(texts: dict[int, str]) -> Iterator[tuple[int, str, str]]:
 def _set_off(lines: Sequence[GridRow], texts: dict[int, str]) -> list[int]:
     """Finds unmarked headings: above indented or bulleted lines, or unlike their blocks."""
     starts = [0 if line.cells[0] else min(line.filled) for line in lines]
-    margin, marks = min(starts, default=0), (LIST_MARK.match(texts[at]) for at, _ in lines)
+    margin = min(starts, default=0)
+    marks = (texts[at][0] in "-*•–" or LIST_MARK.match(texts[at]) for at, _ in lines)
     inner = [start > margin or bool(mark) for start, mark in zip(starts, marks, strict=True)]
     if len(lines) < 2 * sum(inner) < 2 * len(lines):
         pairs = zip(lines, inner, inner[1:], strict=False)

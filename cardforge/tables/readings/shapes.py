@@ -60,7 +60,7 @@ def shaped(rows: Reading, shape: str, titles: ColumnMatcher) -> Reading:
 def titled_blocks(lines: Sequence[GridRow]) -> list[list[GridRow]]:
     """Divides lines into blocks or else, if every other or every sixth stands out, before those."""
     blocks, texts = blocks_of(lines), [line.text for line in lines[:TRIAL_ROWS]]
-    sizes = range(2, min(8, len(texts) // 3)) if not 1 < len(blocks) < len(lines) / 1.5 else ()
+    sizes = range(min(7, len(texts) // 4), 1, -1) if not 1 < len(blocks) < len(lines) / 1.5 else ()
     for size in sizes:
         if all(are_unlike(texts[::size], texts[at::size]) for at in range(1, size)):
             return [list(lines[at : at + size]) for at in range(0, len(lines), size)]

@@ -23,6 +23,7 @@ def sheet_views(file: InputFile, sheets: Mapping[str, Grid]) -> list[View]:
         raise CardforgeError(f"{file.source}: has no sheet {quoted(wanted)}; {hint}")
     tops = {name: x.top().lines for name, x in sheets.items() if wanted in (None, ALL, name)}
     known = {name: _known(lines, file.titles) if lines[1:] else 0 for name, lines in tops.items()}
+    tops = {name: x for name, x in tops.items() if known[name]} or tops
     names = [name for name in tops if wanted or known[name] == max(known.values())]
     layouts = {tuple(mean_likeness(x) > 0.5 for x in columns_of(y).values()) for y in tops.values()}
     are_parts = file.titles.kind.role("term") and len(tops) == len(names) > len(layouts) == 1
@@ -33,7 +34,7 @@ def sheet_views(file: InputFile, sheets: Mapping[str, Grid]) -> list[View]:
     }
     longest, views = max((len(grid.lines) for grid in grids.values()), default=0), []
     for name, grid in grids.items() if wanted != ALL else ():
-        others = listed([quoted(each) for each in tops if each != name])
+        others = listed([quoted(each) for each in known if each != name])
         note = f"read the sheet {quoted(name)} and not {others} (--sheet names another)"
         weight = 0.9 * (len(grid.lines) / max(1, longest)) ** 0.25
         views.append(View(grid.noting(note) if others else grid, ("--sheet", name), weight))

@@ -73,7 +73,7 @@ def _list_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
     is_plain = not grid.headings and grid.has_header is None and rows.body[3:]
     if is_plain and len(groups := as_groups(titled_blocks(rows.body))) > 1:
         heads, terms = odds_of_heads(groups, are_alike=True), odds_of_terms(groups)
-        yield Way("columns", weight_of(min(2, heads / (1 + terms))), "each block, below its title")
+        yield Way("columns", weight_of(min(2, heads) / (1 + terms)), "each block, below its title")
         # Four lines to each block are likelier a card; five to seven, a term with its hints.
         is_even = {len(group) for group in groups[:-1]} in ({2}, {5}, {6}, {7}, {5, 6}, {6, 7})
         if (odds := terms * max(heads, is_even)) > 0.3:
@@ -110,7 +110,8 @@ def _table_ways(rows: Reading, titles: ColumnMatcher) -> Iterator[Way]:
         weight = NAMED if heads[1:] and field_named_by(heads, kind) else weight
         yield Way("columns", weight, "each column, below its title")
     elif words[2:] and len({*words[0]}) == len(rows.body):
-        stand_out = is_ragged and all(map(has_capital, words[0])) > any(map(has_capital, words[1]))
+        are_capitals = all(map(has_capital, words[0])) and not any(map(has_capital, words[1]))
+        stand_out = are_capitals and (is_ragged or words[7:])
         weight = _ASKED_FIRST if stand_out or are_topics(words[0]) else 0.8 * is_ragged * weight
         yield Way("columns", weight, "each row, after its title")
     if (entries := list_field(kind)) and entries.required:
