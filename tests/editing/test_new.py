@@ -711,3 +711,39 @@ def test_a_column_of_colours_colours_the_cards_whatever_its_title(forge):
     forge("new", "mine", sheet([["Name", "Team", "Type"], *rows]))
     front = tomllib.loads((forge.root / "templates/mine-front.toml").read_text("utf-8"))
     assert front["draw"]["frame"]["fill"]["by"] == "team"
+
+
+def test_a_count_among_statistics_is_asked_about(forge):
+    rows = [[name, 3, n, 5, 8] for name, n in zip(HEROES, [*SOME[1:], "endless"], strict=True)]
+    file = sheet([["Name", "Speed", "Count", "Damage", "Health"], *rows])
+    forge("new", "mine", file, *first_choice(forge, file))
+    assert forge.column("mine", "number")[-1] == "endless"
+
+
+def test_a_tally_that_touches_the_cards_is_left_out(forge):
+    rows = [[name, kind] for name, kind in zip(HEROES, ["Ally", "Enemy"] * 4, strict=True)]
+    rows[0] += ["Ally", 4]
+    rows[1] += ["Enemy", 4]
+    forge("new", "mine", workbook({"Cards": [["Name", "Type"], *rows]}))
+    assert "column_3" not in forge.json("list", "mine")[0]
+
+
+def test_garbled_letters_are_mended_and_colour_codes_stay_off_the_card(forge):
+    rows = [["Name", "Text", "Edge", "Ink"], ["Elk", "Runâ€¦", "#aa0000", "#00aa00"]]
+    front, _ = faces(forge, [*rows, ["Owl", "Fly", "#0000aa", "#000000"]])
+    assert "Run…" in front and "#" not in front
+
+
+def test_numbers_that_only_rise_are_likelier_no_counts(forge):
+    rows = [[f"{name} {tier}", tier] for tier in (1, 2, 3) for name in HEROES]
+    assert first_choice(forge, sheet([["Name", "Stock"], *rows])) == ["--map", "Stock=stock"]
+
+
+@pytest.mark.parametrize("is_near", [True, False])
+def test_a_link_to_a_picture_shows_it_only_if_the_file_is_near(forge, is_near):
+    if is_near:
+        Image.new("RGB", (900, 900), "red").save("elk.png")
+    front, _ = faces(forge, [["Name", "Art"], ["Elk", "https://example.org/a/elk.png"]])
+    page = pypdfium2.PdfDocument("shop.pdf")[0].render().to_pil()
+    assert "example" not in front
+    assert ((255, 0, 0) in [color for _, color in page.convert("RGB").getcolors(99999)]) == is_near

@@ -60,7 +60,7 @@ class Content:
     def blanks(self) -> list[str]:
         """The values that say that a card has none."""
         words = (*_BLANKS, "0") if self.longest > _LONGEST_FACT else _BLANKS
-        return ["", *(each for each in self.values if each.lower() in words)]
+        return ["", *(each for each in self.values if each.lower().strip("_") in ("", *words))]
 
     @cached_property
     def longest(self) -> int:
@@ -158,7 +158,7 @@ class Places:
         costs = [x for x in self.body if x.field is cost and len(x.caption) <= _LONGEST_ON_BADGE]
         self.cost = self._take(costs, _LONGEST_COST)
         colors = [*filter(_are_codes, self.body), *self._titled("color")]
-        colors += [x for x in contents if {*map(str.lower, x.values)} <= NAMED_COLORS.keys()]
+        colors += [each for each in contents if _name_colors(each)]
         choices = [each for each in self.body if each.field.choices and each.longest > 2]
         kinds = [each for each in choices if _are_words(each) and not each.is_numbered]
         types = sorted(self._titled("type"), key=lambda each: "typ" not in each.field.name)
@@ -166,7 +166,7 @@ class Places:
         self.subtype = self.type and self._take(self._titled("subtype"), _LONGEST_TYPE)
         self.color = next(filter(None, [*colors, self.type]), None)
         """The column that gives each card its colour."""
-        self._take([each for each in colors if _are_codes(each)], _LONGEST_FACT)
+        self.body = [each for each in self.body if not _are_codes(each)] or self.body
 
     def _titled(self, meaning: str) -> list[Content]:
         return [each for each in self.body if each.is_titled(meaning) and not each.picture]
@@ -181,6 +181,11 @@ class Places:
 
 def _are_codes(content: Content) -> bool:
     return all(re.fullmatch("#[0-9A-Fa-f]{6}", each) for each in content.values)
+
+
+def _name_colors(content: Content) -> bool:
+    are_known = {*map(str.lower, content.values)} <= NAMED_COLORS.keys()
+    return not content.picture and (are_known or content.is_titled("color"))
 
 
 def _are_words(content: Content) -> bool:

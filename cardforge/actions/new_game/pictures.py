@@ -62,7 +62,7 @@ class SheetPictures:
     def keys(self, field: str, values: Sequence[str], may_lack: bool) -> dict[str, str] | None:
         """Gives the `file` and `fallback` of the element that shows them.
 
-        Half of them must be found, unless they have an ending and `may_lack`.
+        Half of them must be found, unless they have an ending, are no links, and `may_lack`.
         """
         typed = [value.replace("\\", "/") for value in values]
         # Paths that lead elsewhere are looked for near the sheet only, and kept by their last part.
@@ -74,7 +74,7 @@ class SheetPictures:
         suffixes = [""] if has_suffix else _SUFFIXES
         suffix = max(suffixes, key=lambda each: len(self._found([x + each for x in names[:50]])))
         found = self._found(names := [name + suffix for name in names])
-        if not (has_suffix and may_lack) and len(found) * 2 < len(names):
+        if not (has_suffix and may_lack and "://" not in typed[0]) and len(found) * 2 < len(names):
             return None
         place, (root, *others) = self._home, {_root(found[x], x) for x in found} or [None]
         if (

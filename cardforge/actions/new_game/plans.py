@@ -14,6 +14,7 @@ from cardforge.actions.new_game.contents import cost_among, for_the_back
 from cardforge.actions.new_game.doubts import read_sheet
 from cardforge.actions.new_game.emoji import missing_emoji
 from cardforge.actions.new_game.sheet_choice import only_sheet
+from cardforge.checks.lints.garbled import ungarbled
 from cardforge.model.deck import Deck, new_row
 from cardforge.model.errors import CardforgeError, counted, did_you_mean, listed, quoted
 from cardforge.model.fields import Field, as_text, tidy
@@ -139,7 +140,7 @@ def _plan(game: str, name: str, title: str | None, reading: Reading, options: Ne
 
 
 def _with_usable_cells(reading: Reading) -> Reading:
-    """Takes a date as it is shown, and empties the cells that their fields refuse. Names each."""
+    """Takes a date as it is shown, mends garbled text, and empties what its field refuses."""
     warnings = list(reading.grid.warnings)
     for place, (field, _) in reading.columns.items():
         cells, causes = zip(*(_usable(cell, field) for cell in reading.cells(place)), strict=True)
@@ -158,7 +159,8 @@ def _usable(cell: str, field: Field) -> tuple[str, str]:
     text = cell.bare if field.is_numeric and isinstance(cell, NumberCell) else cell[:]
     if is_failed(cell) or (text.strip() and not field.accepts(text)):
         return "", f"left out {quoted(cell)}, which {field.name} cannot hold"
-    return text, ""
+    meant = ungarbled(text, field) or text
+    return meant, "" if meant == text else f"mended the garbled letters of {quoted(meant)}"
 
 
 def _doubts(found: Sequence[Inferred], table: Table) -> Iterator[str]:

@@ -27,14 +27,10 @@ _SUSPECT = re.compile(rf"[ÂÃ{_LOST}\x80-\x9f]|[^\0-\x7f][^\0-\x7fÀ-ÿ]|[^\0-\
 def find(scope: Scope) -> Iterator[Finding]:
     deck = scope.deck
     for row in scope.rows:
-        texts = {
-            name: text
-            for name, text in row.items()
-            if isinstance(text, str) and not text.isascii() and _SUSPECT.search(text)
-        }
+        texts = {name: x for name, x in row.items() if isinstance(x, str) and not x.isascii()}
         if not texts:
             continue
-        meant = {name: _meant(text, deck.kind.fields.get(name)) for name, text in texts.items()}
+        meant = {name: ungarbled(x, deck.kind.fields.get(name)) for name, x in texts.items()}
         garbled = {name: text for name, text in meant.items() if text != texts[name]}
         if not garbled:
             continue
@@ -44,12 +40,12 @@ def find(scope: Scope) -> Iterator[Finding]:
         yield GARBLED_TEXT.finding(deck, [row], f"{name} {quoted(texts[name])} {cause}", fix=fix)
 
 
-def _meant(text: str, field: Field | None) -> str | None:
+def ungarbled(text: str, field: Field | None) -> str | None:
     """Gives the text as it was before, or None if that cannot be told."""
+    if field is None or field.type == "choice" or not _SUSPECT.search(text):
+        return text
     from ftfy import fix_encoding
 
-    if field is None or field.type == "choice":
-        return text
     untidied = _TIDIED_I.sub("\xad", _TIDIED_A.sub("\xa0", text))
     if _LOST in (meant := fix_encoding(untidied)):
         return None

@@ -9,6 +9,7 @@ from cardforge.model.fields import tidy
 from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.tables.readings.card_table import own_titles
 from cardforge.tables.readings.card_titles import means
+from cardforge.tables.readings.column_matcher import plain
 from cardforge.tables.readings.likeness import has_letters
 from cardforge.tables.readings.reading import Reading
 
@@ -28,19 +29,24 @@ def count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list
         steps = [after - before for before, after in pairwise(numbers)]
         counts_up = len(steps) > 1 and steps.count(1) * 2 > len(steps)
         if means(title, "count"):
-            if counts_up and not re.search("(?i)qty|quantity|copies", title):
-                raise _question(reading, place, numbers, is_likely=True)
+            has_words = len(numbers) < len(cells)
+            is_among_statistics = len(numeric) > 3 and min(numeric) < place < max(numeric)
+            is_certain = re.search("(?i)qty|quantity|copies|card|deck", title)
+            if not is_certain and (counts_up or is_among_statistics):
+                raise _question(reading, place, numbers, not (has_words and is_among_statistics))
             return [place]
         is_serial = len(steps) > 2 and counts_up and min(steps) > 0
         if is_serial or len(numbers) <= 0.9 * len(cells) or max(numbers) > _MOST_USUAL_COPIES:
             continue
         if title == "#" and not counts_up and len(set(numbers)) < len(numbers):
             return [place]
+        rises = counts_up or (steps[8:] and min(steps) == 0 < max(steps))  # As tiers and ages do.
         if _suggests_counts(title, cells):
-            raise _question(reading, place, numbers, not counts_up and not _counts_other(title))
-        is_unknown = not means(title, "statistic", "cost", "kind_of_cost", "type", "remark")
-        is_alone = sum(map(bool, numeric.values())) == 1
-        if is_unknown and (summed == [place] or _hold_counts(reading, place, numbers, is_alone)):
+            raise _question(reading, place, numbers, not rises and not _counts_other(title))
+        if rises or means(title, "statistic", "cost", "kind_of_cost", "type", "remark", "footnote"):
+            continue
+        is_apart = place == 0 or sum(map(bool, numeric.values())) == 1
+        if summed == [place] or (is_apart and _hold_counts(reading, place, numbers)):
             raise _question(reading, place, numbers, is_likely=summed == [place])
     return []
 
@@ -49,13 +55,11 @@ def _rank(title: str) -> tuple[bool, ...]:
     return not means(title, "count"), not means(title, "count_or_number")
 
 
-def _hold_counts(reading: Reading, place: int, numbers: Sequence[int], is_alone: bool) -> bool:
-    """Tells a few values that every card has, as its only number or before all its words."""
-    is_first = not has_letters("".join(x for line in reading.body for x in line.cells[:place]))
+def _hold_counts(reading: Reading, place: int, numbers: Sequence[int]) -> bool:
+    """Tells a few values above 0 that every card has."""
     are_few = 0 not in numbers and len(reading.body) * 0.9 <= len(numbers) > 2 * len({*numbers}) > 2
     # An answer that names a column by its number would hold for a workbook's other sheets too.
-    has_name = bool(reading.titles[place]) or not reading.grid.sheet
-    return are_few and has_name and (is_alone or is_first)
+    return are_few and (bool(reading.titles[place]) or not reading.grid.sheet)
 
 
 def _suggests_counts(title: str, cells: Sequence[str]) -> bool:
@@ -67,9 +71,9 @@ def _suggests_counts(title: str, cells: Sequence[str]) -> bool:
 
 
 def _counts_other(title: str) -> bool:
-    """Tells `Player count` from `Count in deck`."""
+    """Tells `Player count` and `Deck` from `Count` and `Count in deck`."""
     words = re.findall(r"[^\W\d_]{4,}", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title))
-    return len(words) > 1 and not any(means(word, "deck") for word in words)
+    return plain(title) == "deck" or (len(words) > 1 and not any(means(x, "deck") for x in words))
 
 
 def _is_summed(reading: Reading, place: int, numbers: Sequence[int]) -> bool:
@@ -82,11 +86,11 @@ def _is_summed(reading: Reading, place: int, numbers: Sequence[int]) -> bool:
 def _question(reading: Reading, at: int, numbers: Sequence[int], is_likely: bool) -> OpenQuestion:
     column = (title := tidy(reading.titles[at])) or at + 1
     is_worded = has_letters(title) and not means(title, "count")
-    own = re.sub(r"\W+", "_", title.lower()) if is_worded else "number"
+    named = quoted(title) if title else f"column {column}"
+    own = re.sub(r"\W+", "_", title.lower()) if is_worded else "number" if title else named
     choices = [
         Offer(("--map", f"{column}=copies"), f"how many copies, {sum(numbers):,} cards in all"),
         Offer(("--map", f"{column}={own}"), "a number on the card, one card a row"),
     ]
-    named, some = quoted(title) if title else f"column {column}", ", ".join(map(str, numbers[:5]))
-    text = f"{reading.grid.source}: is {named} ({some}) a count?"
+    text = f"{reading.grid.source}: is {named} ({', '.join(map(str, numbers[:5]))}) a count?"
     return OpenQuestion(text, choices if is_likely else choices[::-1])

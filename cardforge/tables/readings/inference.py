@@ -27,7 +27,7 @@ _NUMBERED = re.compile(r"(\D*[^\W\d_])[\W_]*\d{1,3}")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]00?)?")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]\d?0)?")
 _VARIABLE = re.compile(r"[XYNxyn*?∞~/–—-]|(?i:n/a)")
-_PICTURE = re.compile(r"(?!https?://).+\.(png|jpe?g|svg|webp|gif)", re.IGNORECASE)
+_PICTURE = re.compile(r".+\.(png|jpe?g|svg|webp|gif)", re.IGNORECASE)
 _LINK = re.compile(r"https?://\S+|.+\.(tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
 _CODE = re.compile(
     r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),|"\w+": ?.*|[][{},;]+|\{\{ \S+ \}\}""", re.DOTALL
@@ -127,7 +127,7 @@ def _fields(
         elif place not in mapped and (
             means(name, "remark")
             or ((name == "status" or means(name, "note")) and _are_mostly(_PROGRESS, own))
-            or _are_mostly(_LINK, own)
+            or (_are_mostly(_LINK, own) and not is_picture)
             or _are_mostly(_CODE, own)
             or _are_mostly(_HASH, own)
         ):

@@ -49,6 +49,10 @@ def without_side_cells(table: Reading) -> Reading:
         at for at in titled if titled[at] == {0} and len(cards) > 2 and _has_total(titles[at])
     }
     own_cells = [GridRow(line.number, [*map(line.at, main)]) for line in body]
+    last = [at for at in main if at > max(titled)]  # A tally may touch the table.
+    if last[1:] and max(n for at in last for n in rows.get(at, [0])) * 3 < max(cards):
+        before = [GridRow(line.number, line.cells[: last[0]]) for line in body]
+        aside |= set(last) if is_tally(table, last, before) else set()
     for block in [each for each in blocks if each[0] not in main]:
         own = set().union(*(rows.get(at, ()) for at in block))
         is_at_top = max(own, default=0) < 0.67 * max(cards)
