@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from statistics import median
 
@@ -77,9 +78,8 @@ def _answered(game: str, data: bytes, source: str, options: NewOptions, ask: Ask
     def sample(answer: Answer) -> list[str]:
         """Gives the first name of each deck, and then the next."""
         decks = [each.deck for each in planned(game, data, source, options.with_answer(answer))]
-        return [
-            each.label_of(row) for at in range(5) for each in decks for row in each.rows[at:][:1]
-        ]
+        rounds = zip_longest(*(map(each.label_of, each.rows) for each in decks))
+        return [name for names in rounds for name in names if name is not None]
 
     try:
         return planned(game, data, source, options)

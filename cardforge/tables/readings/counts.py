@@ -14,6 +14,7 @@ from cardforge.tables.readings.likeness import has_letters
 from cardforge.tables.readings.reading import Reading
 
 _COUNT = re.compile(r"[x×]? ?(\d{1,9})([.,]00?)? ?[x×]?", re.IGNORECASE)
+_CERTAIN = re.compile("qty|quantity|copies|card|deck", re.IGNORECASE)
 _MOST_USUAL_COPIES = 60
 
 
@@ -23,36 +24,37 @@ def count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list
     found = {at: [int(x[1]) for x in map(_COUNT.fullmatch, xs) if x] for at, xs in columns.items()}
     # Under a clear title, a stray cell is a fault to be named, and no reason to doubt the rest.
     numeric = {at: own for at, own in found.items() if len(own) * 3 >= len(columns[at]) * 2}
+    for at in (at for at in numeric if means(titles[at], "count")):
+        is_among_statistics = len(numeric) > 3 and min(numeric) < at < max(numeric)
+        is_doubtful = is_among_statistics or _count_up(numeric[at])
+        if is_doubtful and not _CERTAIN.search(titles[at]):
+            has_words = len(numeric[at]) < len(columns[at])
+            raise _question(reading, at, numeric[at], not (has_words and is_among_statistics))
+        return [at]
     summed = [at for at, own in numeric.items() if _is_summed(reading, at, own)]
-    for place in sorted(numeric, key=lambda at: _rank(titles[at])):
-        title, numbers, cells = titles[place], numeric[place], columns[place]
-        steps = [after - before for before, after in pairwise(numbers)]
-        counts_up = len(steps) > 1 and steps.count(1) * 2 > len(steps)
-        if means(title, "count"):
-            has_words = len(numbers) < len(cells)
-            is_among_statistics = len(numeric) > 3 and min(numeric) < place < max(numeric)
-            is_certain = re.search("(?i)qty|quantity|copies|card|deck", title)
-            if not is_certain and (counts_up or is_among_statistics):
-                raise _question(reading, place, numbers, not (has_words and is_among_statistics))
-            return [place]
-        is_serial = len(steps) > 2 and counts_up and min(steps) > 0
+    for at in sorted(numeric, key=lambda at: not means(titles[at], "count_or_number")):
+        title, numbers, cells = titles[at], numeric[at], columns[at]
+        is_serial = numbers[3:] and _count_up(numbers) and numbers == sorted({*numbers})
         if is_serial or len(numbers) <= 0.9 * len(cells) or max(numbers) > _MOST_USUAL_COPIES:
             continue
-        if title == "#" and not counts_up and len(set(numbers)) < len(numbers):
-            return [place]
-        rises = counts_up or (steps[8:] and min(steps) == 0 < max(steps))  # As tiers and ages do.
+        if title == "#" and not _count_up(numbers) and len({*numbers}) < len(numbers):
+            return [at]
+        are_tiers = numbers[9:] and numbers == sorted(numbers) and numbers[0] < numbers[-1]
+        rise = are_tiers or _count_up(numbers)
         if _suggests_counts(title, cells):
-            raise _question(reading, place, numbers, not rises and not _counts_other(title))
-        if rises or means(title, "statistic", "cost", "kind_of_cost", "type", "remark", "footnote"):
+            raise _question(reading, at, numbers, not rise and not _counts_other(title))
+        if rise or means(title, "statistic", "cost", "kind_of_cost", "type", "remark", "footnote"):
             continue
-        is_apart = place == 0 or sum(map(bool, numeric.values())) == 1
-        if summed == [place] or (is_apart and _hold_counts(reading, place, numbers)):
-            raise _question(reading, place, numbers, is_likely=summed == [place])
+        is_apart = at == 0 or sum(map(bool, numeric.values())) == 1
+        if summed == [at] or (is_apart and _hold_counts(reading, at, numbers)):
+            raise _question(reading, at, numbers, is_likely=summed == [at])
     return []
 
 
-def _rank(title: str) -> tuple[bool, ...]:
-    return not means(title, "count"), not means(title, "count_or_number")
+def _count_up(numbers: Sequence[int]) -> bool:
+    """Tells the cards' own numbers, most of which are one more than the last."""
+    steps = [after - before for before, after in pairwise(numbers)]
+    return len(steps) > 1 and steps.count(1) * 2 > len(steps)
 
 
 def _hold_counts(reading: Reading, place: int, numbers: Sequence[int]) -> bool:
