@@ -128,7 +128,7 @@ def _offer(trial: Trial, trials: Sequence[Trial], given: ReadOptions) -> Offer:
     view, way, meaning = trial.view, trial.way, trial.way.meaning
     has_rival = any(each.view is not view and each.score * 2 > trial.score for each in trials)
     options = list(view.options) if has_rival else []
-    meaning += f" ({options[0][2:]} {quoted(options[1])})" if options else ""
+    meaning += f", {_worded(*options)}" if options else ""
     if way.mapping or not (given.shape or way.weight >= NAMED):
         options += ["--map", way.mapping] if way.mapping else ["--shape", way.shape]
     if not (trial.is_header_clear and options) or (way.shape == "columns" and trial.header is None):
@@ -136,6 +136,12 @@ def _offer(trial: Trial, trials: Sequence[Trial], given: ReadOptions) -> Offer:
         options += ["--header", "no" if trial.header is None else "yes"]
         meaning += ", without a header" if trial.header is None else f", below {quoted(header)}"
     return Offer(tuple(options), meaning)
+
+
+def _worded(option: str, value: str) -> str:
+    start = {"--sheet": "on the sheet", "--key": "under", "--separator": "cut at"}[option]
+    whole = {"--sheet *": "on all sheets", "--key .": "throughout", "--separator none": "uncut"}
+    return whole.get(f"{option} {value}", f"{start} {quoted(value)}")
 
 
 def _in_own_language(trials: list[Trial], language: str | None) -> list[Trial]:
