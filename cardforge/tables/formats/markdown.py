@@ -43,7 +43,7 @@ def read_markdown(file: InputFile) -> list[View]:
     items: list[tuple[GridRow, Headings]] = []
     prose: list[str] = []
     headings: Headings = {}
-    quoted = 0
+    quoted: list[str] = []
     for index, token in enumerate(tokens):
         if token.type == "tr_open":
             cells: list[str] = []
@@ -67,7 +67,7 @@ def read_markdown(file: InputFile) -> list[View]:
             headings = under(headings, _DEEPEST_HEADING + 1, words)
         elif tokens[index - 2].type != "list_item_open" or _CONTENTS_ENTRY.fullmatch(token.content):
             prose.append(words)
-            quoted += words.count("\n") + 1 if token.level > 1 else 0
+            quoted += words.splitlines() if token.level > 1 and items else []
         elif tokens[index + 2].type.endswith("_list_open"):  # An item with a list of its own.
             headings = under(headings, _DEEPEST_HEADING + token.level, words)
         else:
@@ -75,7 +75,8 @@ def read_markdown(file: InputFile) -> list[View]:
             items.append((GridRow(_line(token), [_item(token, words)]), headings))
     # Terms may as well stand a line each, which Markdown runs together as prose.
     bare = sum(line.count(" ") < 3 for each in prose for line in each.splitlines())
-    if len(items) + sum(map(len, tables.values())) <= bare - quoted:
+    bare -= sum(line.count(" ") < 3 for line in quoted)  # These are remarks on an item.
+    if len(items) + sum(map(len, tables.values())) <= bare:
         return text_views(file)
     rows = max(tables.values(), key=len, default=[])
     is_table = len(rows) >= len(items)
