@@ -79,6 +79,7 @@ AT_ONCE = {
     "topics.txt": lines("{}", ["Animals", *WORDS[:4], "Things", *WORDS[4:]]),
     "comments.txt": lines("{}", WORDS).replace("kettle", "kettle  # too easy"),
     "rounds.json": [{"round": at, "options": WORDS[at : at + 2]} for at in range(0, 8, 2)],
+    "keyed-hints.json": {x: {"hints": HINTS * 2, "emojis": ["🦦"]} for x in WORDS},
     "typed.json": "[ // ours\n" + lines('  "{}",', WORDS) + "]",
     "stray-quotes.txt": '{}"\n"{}\n{}\n{}\n{}\n{}\n{}\n{}'.format(*WORDS),
     "games.yaml": "a: {{Words: [{}, {}, {}, {}]}}\nb: {{Words: [{}, {}, {}, {}]}}".format(*WORDS),
@@ -113,6 +114,7 @@ ASKED = {
     "guess-and-words.csv": "guess_word,word_1,word_2\n" + lines("{0},up{0},{0}s", WORDS),
     "themes.txt": "Kitchen\n{}\n{}\n{}\n{}\n\nspace\n{}\n{}\n{}\n{}".format(*WORDS).lower(),
     "dashed-hints.txt": lines("{0}\n-up{0}\n-{0}s", WORDS),
+    "history.json": {"words": WORDS, "played": [*GERMAN, "Zelt"]},
     "titled.txt": lines("{}", ["charades ideas", *WORDS]),
     "taboo.json": TABOO,
     "taboo.txt": "".join(f"{word}: {', '.join(rest)}\n" for word, rest in TABOO.items()),
@@ -165,6 +167,16 @@ def test_a_taboo_word_in_capitals_starts_no_card(forge):
     cards = (lines("{}", [x.upper(), "up", "down", f"{x}s", "sun", "moon"]) for x in MANY)
     content = "\n".join(cards).replace("ottersaddles", "NASA")
     assert first_choice(forge, "l.txt", content) == [term.upper() for term in MANY]
+
+
+def test_a_word_may_have_a_row_for_each_sense(forge):
+    senses = ("{0},{0}heit\n", "{0},{0}keit (f.)\n", "{0},{0}ung/{0}en\n")
+    assert first_choice(forge, "l.csv", lines("".join(senses), MANY)) == MANY
+
+
+def test_a_term_above_the_first_heading_is_no_header(forge):
+    terms = [word.title() for word in WORDS]
+    assert first_choice(forge, "l.txt", lines("{}", [terms[0], "# Ours", *terms[1:]])) == terms
 
 
 def test_every_other_line_may_be_a_translation(forge):

@@ -60,6 +60,8 @@ def document_views(file: InputFile, entries: Numbered, is_one_value: bool) -> li
     shares = {key: size / len(whole.grid.headings) for key, size in sizes.most_common(4)}
     weights = {k: 3 if _names_rows(k, file) else x for k, x in shares.items() if 0.5 < x < 1}
     weights = {k: x for k, x in weights.items() if not (gives_points(k) or has_word(k, "topics"))}
+    tops = {next(iter(above.values())) for above in whole.grid.headings.values()}
+    weights = {k: 1.1 for k in tops if len(tops) > 1 and file.titles.means_label(k)} | weights
     return [whole, *(view(_Walk(file, key), x) for key, x in (weights | walk.own_lists).items())]
 
 
@@ -153,6 +155,7 @@ class _Walk:
         if lists and (field_named_by(lists, kind) or self._file.options.shape == "list"):
             return False
         are_known = len(keys) < _SOME and any(map(self._titles.column, lists or keys))
+        are_known |= len(objects) > 1 and any(has_word(key, "hint") for key in lists)
         has_text = any(isinstance(x, str) and has_letters(x) for y in objects for x in y.values())
         odds = odds_of_terms(groups) * has_text if lists and not are_known else 1
         if are_rows := are_known or (odds > 0.25 and 0 < len(keys) * 2 <= keys.total()):

@@ -17,8 +17,9 @@ def header_odds(grid: Grid, titles: ColumnMatcher, is_said: bool | None) -> dict
         return {None if lines[0].number else 0: 1}
     index, known = known_header(lines, titles)
     index, odds = (index, 1000) if known else _guessed_header(lines, titles)
-    is_under_heading = grid.headings.get(lines[0].number) and not (known or grid.places)
-    weight = weight_of(1000 if has_header else odds / 20 if is_under_heading else odds)
+    top = lines[:1] if lines[0].cells[1:] else lines[:2]
+    is_headed = any(grid.headings.get(line.number) for line in top) and not (known or grid.places)
+    weight = weight_of(1000 if has_header else odds / 20 if is_headed else odds)
     return {at: min(1, x) for at, x in ((index, weight), (None, 1 / weight)) if x > 0.8}
 
 

@@ -223,7 +223,7 @@ def _with_distinct_names(found: Sequence[Inferred]) -> list[Inferred]:
 def _unfitness_as_name(each: Inferred, cells: Sequence[str], rows: int) -> tuple[bool, ...]:
     field, is_varied = each.field, len(set(cells)) * 2 >= len(cells)
     is_text = field.type in ("text", "choice") and field.printed and not each.is_picture
-    is_text &= not means(field.name, "note")
+    is_text &= not means(field.name, "note", "icon")
     is_usable = is_text and len(cells) * 3 > rows * 2
     is_code = all(re.fullmatch(r"[\w-]*\d", cell) for cell in cells)
     is_code |= bool(_KEY_TITLES.fullmatch(field.name))

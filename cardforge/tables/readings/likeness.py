@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from statistics import fmean
 
 # What a text may hold, and how much of its likeness that leaves.
@@ -43,7 +44,11 @@ def merit(texts: Sequence[str]) -> float:
     """Rates texts as a list of terms: each like a term, all in one script, and none twice."""
     scripts = Counter(filter(None, map(script_of, texts)))
     alike = max(scripts.values()) / scripts.total() if scripts else 1.0
-    return mean_likeness(texts) * (1 + alike) / 2 * (len(set(texts)) / len(texts or "1")) ** 2
+    runs, distinct = len([*groupby(texts)]), len(set(texts))
+    # A vocabulary may give a word a row for each of its senses.
+    are_senses = distinct > 0.95 * runs and runs > max(12, len(texts) / 4)
+    variety = max((distinct / len(texts or "1")) ** 2, 0.8 * are_senses)
+    return mean_likeness(texts) * (1 + alike) / 2 * variety
 
 
 def are_unlike(some: Sequence[str], others: Sequence[str]) -> bool:
