@@ -747,3 +747,23 @@ def test_a_link_to_a_picture_shows_it_only_if_the_file_is_near(forge, is_near):
     page = pypdfium2.PdfDocument("shop.pdf")[0].render().to_pil()
     assert "example" not in front
     assert ((255, 0, 0) in [color for _, color in page.convert("RGB").getcolors(99999)]) == is_near
+
+
+def test_the_only_number_beside_the_cards_own_may_be_the_count(forge):
+    rows = [[at, name, n] for at, (name, n) in enumerate(zip(HEROES, SOME, strict=True), 1)]
+    choices = forge.json("new", "mine", sheet(rows), exit_code=2)["choices"]
+    assert ["--map", "3=copies"] in [each["options"] for each in choices]
+
+
+def test_one_long_cell_does_not_make_rows_of_a_matrix(forge):
+    rows = [[name, f"a {name} hat", f"{name}land"] for name in HEROES]
+    rows[0][1] = "a very tall hat"
+    file = sheet([["Who", "Wears", "Where"], *rows])
+    forge("new", "mine", file, *first_choice(forge, file))
+    assert len(forge.json("list", "mine")) == 3 * len(HEROES)
+
+
+def test_a_sheet_of_another_tools_variables_alone_is_refused(forge):
+    rows = [[2, "card.html", f"{{{{ {name}.png copy-only }}}}"] for name in HEROES]
+    told = forge.refused("new", "mine", sheet([["@count", "@template", "front"], *rows]))
+    assert "has only counts, links and code" in told

@@ -96,9 +96,8 @@ def _doubt_matrix(reading: Reading) -> None:
     # A list of names has no holes, and lists of other cards end in other rows.
     ends = [len(own) for at, own in words.items() if own[2:] and own == columns[at][: len(own)]]
     are_lists = len(ends) == len(words) and len({*ends}) > 1
-    are_short = (
-        len(words) > 2 and all(x.count(" ") < 3 for x in cells) and mean_likeness(cells) > 0.8
-    )
+    long = sum(cell.count(" ") > 2 for cell in cells)
+    are_short = len(words) > 2 and long * 10 < len(cells) and mean_likeness(cells) > 0.8
     are_names = all(words.values()) and len({*cells}) > max(11, 0.9 * len(cells))
     has_fields = any(means(x, "name") for x in reading.titles) or are_field_titles(reading.titles)
     if (are_short or are_lists) and are_names and not has_fields:

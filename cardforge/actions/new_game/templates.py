@@ -38,7 +38,7 @@ _HOW_TO = (
 
 def card_front(places: Places, accent: str, size: Size) -> str:
     name, cost, kind = places.name, places.cost, places.type
-    if kind and (kind.is_type or kind.is_untitled) and not name and not places.subtype:
+    if kind and not name and not places.subtype:
         name, kind = kind, None
     top = 19 if kind else 17.5 if name or cost else 4.5
     panel = {"left": 3.5, "right": 3.5, "top": top, "bottom": 7}

@@ -31,11 +31,11 @@ def count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list
             has_words = len(numeric[at]) < len(columns[at])
             raise _question(reading, at, numeric[at], not (has_words and is_among_statistics))
         return [at]
+    serial = [at for at, x in numeric.items() if x[3:] and _count_up(x) and x == sorted({*x})]
     summed = [at for at, own in numeric.items() if _is_summed(reading, at, own)]
     for at in sorted(numeric, key=lambda at: not means(titles[at], "count_or_number")):
         title, numbers, cells = titles[at], numeric[at], columns[at]
-        is_serial = numbers[3:] and _count_up(numbers) and numbers == sorted({*numbers})
-        if is_serial or len(numbers) <= 0.9 * len(cells) or max(numbers) > _MOST_USUAL_COPIES:
+        if at in serial or len(numbers) <= 0.9 * len(cells) or max(numbers) > _MOST_USUAL_COPIES:
             continue
         if title == "#" and not _count_up(numbers) and len({*numbers}) < len(numbers):
             return [at]
@@ -45,7 +45,7 @@ def count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list
             raise _question(reading, at, numbers, not rise and not _counts_other(title))
         if rise or means(title, "statistic", "cost", "kind_of_cost", "type", "remark", "footnote"):
             continue
-        is_apart = at == 0 or sum(map(bool, numeric.values())) == 1
+        is_apart = at == 0 or sum(map(bool, numeric.values())) == len(serial) + 1
         if summed == [at] or (is_apart and _hold_counts(reading, at, numbers)):
             raise _question(reading, at, numbers, is_likely=summed == [at])
     return []

@@ -28,9 +28,9 @@ _WHOLE = re.compile(r"-?(0|[1-9]\d{0,8})([.,]00?)?")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d*[1-9]|[.,]\d?0)?")
 _VARIABLE = re.compile(r"[XYNxyn*?∞~/–—-]|(?i:n/a)")
 _PICTURE = re.compile(r".+\.(png|jpe?g|svg|webp|gif)", re.IGNORECASE)
-_LINK = re.compile(r"https?://\S+|.+\.(tiff?|bmp|psd|pdf|tga|wav|mp3|ogg)", re.IGNORECASE)
+_LINK = re.compile(r"https?://\S+|.+\.(tiff?|bmp|psd|pdf|tga|wav|mp3|ogg|html)", re.IGNORECASE)
 _CODE = re.compile(
-    r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),|"\w+": ?.*|[][{},;]+|\{\{ \S+ \}\}""", re.DOTALL
+    r"""\{\s*"?\w+"?\s*:.*".*\},?|\(.*,.*\),|"\w+": ?.*|[][{},;^]+|\{\{ [^{}]+ \}\}""", re.DOTALL
 )
 """JSON or SQL, which a formula has made of the other cells, or another tool's variable."""
 _HASH = re.compile(
@@ -75,6 +75,9 @@ def infer(reading: Reading, mapped: Mapping[int, str]) -> tuple[list[Inferred], 
         unmapped = {at: each for at, each in usable.items() if at not in mapped}
         mapped = {**mapped, **dict.fromkeys(count_column(reading, unmapped), "copies")}
     found = _with_distinct_names(_fields(titles, usable, mapped))
+    if not any(x.field.printed and x.field.type != "copies" and usable[x.places[0]] for x in found):
+        cure = "give its cards a column of names, texts or picture files"
+        raise CardforgeError(f"{reading.grid.source}: has only counts, links and code", cure=cure)
     label = min(found, key=lambda each: _unfitness_as_name(each, usable[each.places[0]], len(body)))
     found.sort(key=lambda each: each is not label)
     terms, names = usable[label.places[0]], cells[label.places[0]]
