@@ -767,3 +767,17 @@ def test_a_sheet_of_another_tools_variables_alone_is_refused(forge):
     rows = [[2, "card.html", f"{{{{ {name}.png copy-only }}}}"] for name in HEROES]
     told = forge.refused("new", "mine", sheet([["@count", "@template", "front"], *rows]))
     assert "has only counts, links and code" in told
+
+
+def test_a_count_that_is_mostly_0_is_likelier_a_statistic(forge):
+    file = sheet([["Name", "nbCartes"], *zip(HEROES, [0, 2, 0, 0, 3, 0, 0, 1], strict=True)])
+    assert first_choice(forge, file) == ["--map", "nbCartes=nbcartes"]
+
+
+def test_the_sheet_with_the_cards_names_comes_first_in_any_language(forge):
+    cards = [["カード名", "色"], *([name, "赤"] for name in HEROES)]
+    code = [['{"name":"', name, '","picture":"picture-of-the-card"},'] for name in HEROES]
+    colours = [[colour, at] for at, colour in enumerate("赤青緑黄紫白黒灰")]
+    file = workbook({"色番号": colours, "Sheet1": cards, "JSON": code})
+    options = first_choice(forge, file)
+    assert options[:2] == ["--sheet", "Sheet1"] and "色番号" not in options

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from cardforge.model.errors import listed, quoted
 from cardforge.model.questions import Offer, OpenQuestion
 from cardforge.tables.grid import Grid
+from cardforge.tables.readings.card_titles import means
 from cardforge.tables.readings.column_matcher import ANY_CARD, ColumnMatcher, plain
 from cardforge.tables.readings.header import known_header
 
@@ -25,6 +26,7 @@ class _Sheet:
         self.name, self.lines = name, grid.top().lines
         index, self.known_titles = known_header(self.lines, ColumnMatcher(ANY_CARD))
         self.titles = set(map(plain, self.lines[index].cells)) - {""}
+        self.known_titles += any(means(title, "name") for title in self.titles)
         self.cells = [cell.strip() for line in self.lines for cell in line.filled.values()]
         self.firsts = {min(line.filled.items())[1].strip() for line in self.lines[index + 1 :]}
         self.letters = sum(sum(map(str.isalpha, cell[:200])) for cell in self.cells[:300])
@@ -34,7 +36,7 @@ class _Sheet:
         return len(self.titles & other.titles) * 2 > len(self.titles | other.titles)
 
     def is_derived(self, sheets: Sequence["_Sheet"]) -> bool:
-        """Tells a sheet of results, or one without text whose rows are named on a fuller sheet."""
+        """Tells a sheet of results or codes, or one without text whose rows a fuller one names."""
         fuller = (x for x in sheets if x.letters > self.letters and not x.is_like(self))
         known = {cell for each in fuller for cell in each.cells}
         names = {x for x in self.firsts - known if any(map(str.isalpha, x))}
@@ -42,7 +44,9 @@ class _Sheet:
         results = sum(map(bool, map(_RESULT.fullmatch, self.cells))) / len(self.cells)
         is_bare = not has_text and (results > 0.1 or len(names) * 2 < len(self.firsts))
         is_named = bool(_DOUBTFUL.search(self.name.lower()))
-        return is_named or (not self.known_titles and (is_bare or results > 0.25))
+        is_lookup = all(len(x.filled) == 2 and x.at(1).isdecimal() for x in self.lines)
+        is_lookup &= any(each.known_titles for each in sheets)
+        return is_named or (not self.known_titles and (is_bare or is_lookup or results > 0.25))
 
 
 def only_sheet(grids: Mapping[str, Grid], source: str, may_be_several: bool) -> str | None:

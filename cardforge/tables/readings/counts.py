@@ -42,7 +42,8 @@ def count_column(reading: Reading, columns: Mapping[int, Sequence[str]]) -> list
         are_tiers = numbers[9:] and numbers == sorted(numbers) and numbers[0] < numbers[-1]
         rise = are_tiers or _count_up(numbers)
         if _suggests_counts(title, cells):
-            raise _question(reading, at, numbers, not rise and not _counts_other(title))
+            is_other = rise or _counts_other(title) or numbers.count(0) * 2 > len(numbers)
+            raise _question(reading, at, numbers, not is_other)
         if rise or means(title, "statistic", "cost", "kind_of_cost", "type", "remark", "footnote"):
             continue
         is_apart = at == 0 or sum(map(bool, numeric.values())) == len(serial) + 1
