@@ -110,7 +110,7 @@ def test_the_same_sheet_can_be_imported_again_and_new_can_be_undone(forge):
         ("taboo-columns.csv", {"word": "term", "taboo": "list"}, "lighthouse sea tower lamp"),
         ("taboo-keyed.json", {"name": None, "entries": "list"}, "Leuchtturm Meer Licht Küste"),
         ("scratch-sheet.xlsx --sheet cards", {"guess_word": None, "taboo_word_1": None}, "walrus"),
-        ("headings.txt", {"name": None, "category": "choice"}, "otter Animals"),
+        ("headings.txt", {"name": None, "category": "choice"}, "Animals otter"),
         ("russian.txt", {"name": None}, "фонарь"),
     ],
 )
@@ -781,3 +781,15 @@ def test_the_sheet_with_the_cards_names_comes_first_in_any_language(forge):
     file = workbook({"色番号": colours, "Sheet1": cards, "JSON": code})
     options = first_choice(forge, file)
     assert options[:2] == ["--sheet", "Sheet1"] and "色番号" not in options
+
+
+def test_a_comment_of_several_lines_makes_no_card(forge):
+    cards = [[name, "Ally", 3] for name in HEROES]
+    comment = [["/*"], ["Levels: low", "middle", "high"], ["*/"]]
+    forge("new", "mine", sheet([["Name", "Type", "Level"], *cards, *comment]))
+    assert forge.column("mine", "name") == HEROES
+
+
+def test_a_name_fills_a_card_that_has_only_a_type_beside_it(forge):
+    front, _ = faces(forge, [["Name", "Type"], *zip(HEROES, ["Ally", "Enemy"] * 4, strict=True)])
+    assert front.startswith("Ally Scout")

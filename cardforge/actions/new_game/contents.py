@@ -167,6 +167,9 @@ class Places:
         self.color = next(filter(None, [*colors, self.type]), None)
         """The column that gives each card its colour."""
         self.body = [each for each in self.body if not _are_codes(each)] or self.body
+        if self.name and self.name.is_name and self.type and not (self.body or self.cost):
+            self.body = [self.name]  # The name fills the card, and its type heads it.
+            self.name = None
 
     def _titled(self, meaning: str) -> list[Content]:
         return [each for each in self.body if each.is_titled(meaning) and not each.picture]

@@ -119,7 +119,8 @@ def token_width(contents: Sequence[Content]) -> int:
 
 def _name(name: Content) -> Element:
     """Words the heading. A column of few values needs its title, as a name does not."""
-    is_plain = name.is_name or name.is_untitled or name.is_titled("name", "type")
+    is_plain = name.is_name or name.is_untitled or name.is_titled("name")
+    is_plain |= name.is_type and name.longest > 2
     return _field_text(name, 16, is_labelled=not is_plain) | {"leading": 1.05} | _if_any(name)
 
 

@@ -86,7 +86,7 @@ def without_other_rows(table: Reading, headings: Set[int]) -> Reading:
     names = [at for at, share in shares.items() if share >= 0.8 * max(shares.values())]
     has_names = len(worded) > len(table.body) / 2 or usual > 2
     cards, others, is_scratch = list[GridRow](), list[str](), False
-    set_off = lines_set_off(table)
+    set_off, commented = lines_set_off(table), _commented(table.body)
     for line in table.body:
         words = {at: cell for at, cell in line.filled.items() if is_worded(cell)}
         first = next(iter(words.values()), "")
@@ -98,6 +98,7 @@ def without_other_rows(table: Reading, headings: Set[int]) -> Reading:
         goes_on = is_scratch and (is_sparse or (len(words) < 2 and names[0] not in words))
         is_scratch = bool(cards) and (is_total or goes_on or (is_sparse and is_stray))
         is_remark = len(line.filled) == 1 < usual and first.startswith(("#", "//"))
+        is_remark |= line.number in commented
         is_other = (
             is_scratch
             or is_remark
@@ -110,6 +111,13 @@ def without_other_rows(table: Reading, headings: Set[int]) -> Reading:
         else:
             cards.append(line)
     return replace(table, body=cards).noting(*skipped(others, "among the rows, as no cards"))
+
+
+def _commented(lines: Sequence[GridRow]) -> range:
+    """Gives the numbers of the lines from `/*` to `*/`."""
+    start = next((line.number for line in lines if line.at(0).startswith("/*")), 0)
+    ends = (line.number + 1 for line in lines if 0 < start <= line.number and "*/" in line.text)
+    return range(start, next(ends, start))
 
 
 def _is_legend(line: GridRow, cards: Sequence[GridRow]) -> bool:
